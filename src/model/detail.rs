@@ -1,0 +1,52 @@
+//! The evidence for a failure. All of its text is bounded and printable.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Excerpt;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// Titled texts, such as `input` and `stderr`, in the order to show them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excerpts: Vec<(String, Excerpt)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+}
+
+impl Detail {
+    /// Adds an excerpt, unless it is empty.
+    pub fn quote(&mut self, title: &str, excerpt: Excerpt) {
+        if !excerpt.is_empty() {
+            self.excerpts.push((title.into(), excerpt));
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diff {
+    pub rows: Vec<Row>,
+    /// What the window leaves out, in words.
+    pub omitted: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub side: Side,
+    pub line: u64,
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Expected,
+    Got,
+}
+
+/// A piece of a line, and whether it differs from the other side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span(pub String, pub bool);

@@ -1,0 +1,43 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Detail, Points, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub id: String,
+    pub verdict: Verdict,
+    /// One printable line.
+    pub message: String,
+    pub cpu_ms: Option<f64>,
+    pub wall_ms: Option<f64>,
+    pub memory_kib: Option<u64>,
+    pub suite: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// The limit in force, with the language's allowance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<u64>,
+    /// For `PC`, the fraction of the case that was earned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    pub fn earned(&self) -> Points {
+        match self.verdict {
+            Verdict::Ac => Points::ONE,
+            _ => self.credit.unwrap_or_default(),
+        }
+    }
+
+    /// The verdict alone: even a time or a memory figure can carry a hidden input out.
+    pub fn concealed(self) -> Self {
+        if matches!(self.verdict, Verdict::Ce | Verdict::Skip) {
+            return self;
+        }
+        let message = if self.verdict.is_bad() { "hidden case".into() } else { String::new() };
+        Self { message, cpu_ms: None, wall_ms: None, memory_kib: None, detail: None, ..self }
+    }
+}

@@ -1,0 +1,122 @@
+//! Makes other people's bytes safe to show, without hiding anything.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// White space as C's `isspace` and `scanf` know it.
+#[inline]
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// One line of printable text. Whatever a terminal would obey or leave unseen is escaped.
+pub fn show(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            match letter {
+                ' '..='~' => text.push(letter),
+                '\t' => text.push('⇥'),
+                '\r' => text.push('␍'),
+                '\n' => text.push('⏎'),
+                '\0'..='\x7f' => _ = write!(text, "\\x{:02X}", letter as u32),
+                _ if unseen(letter) => _ = write!(text, "\\u{{{:04X}}}", letter as u32),
+                _ => text.push(letter),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+fn unseen(letter: char) -> bool {
+    let hangul_part = matches!(letter, '\u{1161}'..='\u{11FF}');
+    let hollow = letter.width().unwrap_or(0) == 0 && !hangul_part && !letter.is_alphabetic();
+    hollow
+        || letter.is_whitespace()
+        || matches!(letter, '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// As [`show`], with spaces drawn too.
+pub fn spell_out(bytes: &[u8]) -> String {
+    show(bytes).replace(' ', "·")
+}
+
+/// As [`show`], cut to `most` characters.
+pub fn brief(bytes: impl AsRef<[u8]>, most: usize) -> String {
+    let bytes = bytes.as_ref();
+    let mut text = show(&bytes[..bytes.len().min(most * 4 + 4)]);
+    if let Some((at, _)) = text.char_indices().nth(most) {
+        text.truncate(at);
+        text.push('…');
+    }
+    text
+}
+
+/// A path as the user would type it: relative to the current folder where it lies below it.
+pub fn show_path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(&here).unwrap_or(path).as_os_str() {
+        short if short.is_empty() => ".".into(),
+        short => show(short.as_encoded_bytes()),
+    }
+}
+
+/// One word of a shell command.
+pub fn quote(word: &str) -> String {
+    let plain = |letter: char| letter.is_alphanumeric() || "_-./=:,+@".contains(letter);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.into();
+    }
+    if !word.contains(|letter: char| letter.is_control()) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    format!("$'{}'", word.as_bytes().escape_ascii())
+}
+
+/// Terminal columns, of which a Korean letter takes two.
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+pub fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shown_bytes_hold_no_control_characters() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let bytes: Vec<u8> = (0..12).map(|_| rng.u8(..)).collect();
+            assert!(!show(&bytes).contains(char::is_control), "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn invisible_letters_are_spelt_and_korean_is_not() {
+        assert_eq!(show("가\u{200B}\u{A0}\u{202E}\u{FEFF}"), r"가\u{200B}\u{00A0}\u{202E}\u{FEFF}");
+    }
+
+    #[test]
+    fn a_quoted_word_splits_back_to_itself() {
+        for word in ["a", "a b", "it's", "$HOME", "", "풀이.py", "*", "a\"b\\"] {
+            assert_eq!(shlex::split(&quote(word)).unwrap(), [word]);
+        }
+    }
+}
