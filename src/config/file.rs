@@ -1,0 +1,161 @@
+//! Finds and parses `harness.toml`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
+use toml::de::DeTable;
+
+use super::keys::{self, Scope};
+use super::language::LanguageOptions;
+use super::values::one_or_many;
+use super::{RunOptions, SuiteOptions};
+use crate::text::{self, brief, show_path};
+
+pub const FILE_NAME: &str = "harness.toml";
+const LARGEST: u64 = 1 << 20;
+
+/// The keys that only a file has.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Layout {
+    pub cases: Option<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub suites: Vec<String>,
+    pub suite: BTreeMap<String, SuiteOptions>,
+    pub language: BTreeMap<String, LanguageOptions>,
+}
+
+#[derive(Default)]
+pub struct Config {
+    /// Canonical, like `folder`.
+    pub file: Option<PathBuf>,
+    /// The file's folder, or the current one.
+    pub folder: PathBuf,
+    pub layout: Layout,
+    pub top: SuiteOptions,
+    pub run: RunOptions,
+}
+
+impl Config {
+    /// The named file, or else the nearest one, or else none.
+    pub fn find(named: Option<&Path>) -> Result<Self> {
+        if let Some(path) = named {
+            return Self::load(path);
+        }
+        let here = std::env::current_dir().context("can't tell the current folder")?;
+        for folder in here.ancestors() {
+            if let Some(config) = Self::in_folder(folder)? {
+                return Ok(config);
+            }
+        }
+        Ok(Self { folder: here, ..Self::default() })
+    }
+
+    pub fn in_folder(folder: &Path) -> Result<Option<Self>> {
+        let exists = |name: &&str| folder.join(name).symlink_metadata().is_ok();
+        if exists(&FILE_NAME) {
+            return Self::load(&folder.join(FILE_NAME)).map(Some);
+        }
+        match ["harness.toml.txt", "harness.TOML", "Harness.toml", "HARNESS.TOML"].into_iter().find(exists) {
+            Some(near) => {
+                bail!("{} would not be read; rename it to {FILE_NAME}", show_path(&folder.join(near)))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn load(path: &Path) -> Result<Self> {
+        let read = || {
+            let file = fs::metadata(path)?;
+            if !file.is_file() || file.len() > LARGEST {
+                bail!("it must be a plain file of at most 1 MiB");
+            }
+            let folder = std::path::absolute(path)?.parent().unwrap_or(path).canonicalize()?;
+            Ok((text::decode(fs::read(path)?)?, folder))
+        };
+        let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
+        let mut config =
+            Self::parse(&source).map_err(|(span, problem)| point(path, &source, span, &problem))?;
+        config.top.anchor(&folder);
+        config.run.anchor(&folder);
+        config.layout.suite.values_mut().for_each(|suite| suite.anchor(&folder));
+        config.layout.suite =
+            config.layout.suite.into_iter().map(|(name, suite)| (text::nfc(&name), suite)).collect();
+        Ok(Self { file: Some(folder.join(path.file_name().unwrap_or_default())), folder, ..config })
+    }
+
+    fn parse(source: &str) -> Result<Self, (Range<usize>, String)> {
+        let located =
+            |error: toml::de::Error| (error.span().unwrap_or(0..0), text::show(error.message().trim()));
+        let table = DeTable::parse(source).map_err(located)?;
+        keys::check(table.get_ref(), Scope::Top)?;
+        // One table feeds three structs; `serde(flatten)` would lose the errors' places.
+        let view = || toml::de::Deserializer::from(table.clone());
+        Ok(Self {
+            layout: Deserialize::deserialize(view()).map_err(located)?,
+            top: Deserialize::deserialize(view()).map_err(located)?,
+            run: Deserialize::deserialize(view()).map_err(located)?,
+            ..Self::default()
+        })
+    }
+
+    pub fn cases_folder(&self) -> PathBuf {
+        match &self.layout.cases {
+            Some(cases) => self.folder.join(cases),
+            None if self.layout.suites.is_empty() => self.folder.join("cases"),
+            None => self.folder.clone(),
+        }
+    }
+}
+
+fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow::Error {
+    let (before, after) = source.split_at_checked(span.start).unwrap_or((source, ""));
+    let number = before.matches('\n').count() + 1;
+    let lead = brief(before.rsplit('\n').next().unwrap_or_default(), 80);
+    let rest = after.lines().next().unwrap_or_default();
+    let marks = "^".repeat(text::width(&brief(rest.get(..span.len()).unwrap_or(rest), 80)).max(1));
+    let advice = if rest.contains(['“', '”', '‘', '’']) {
+        "; use straight quotation marks"
+    } else if problem.contains("escape") || problem.contains("unicode value") {
+        "; write paths with /"
+    } else {
+        ""
+    };
+    anyhow!(
+        "{}:{number}:{}: {problem}{advice}\n{number:>5} | {lead}{}\n      | {}{marks}",
+        show_path(path),
+        lead.chars().count() + 1,
+        brief(rest, 80),
+        " ".repeat(text::width(&lead)),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_file_gives_a_place_inside_it() {
+        let clean = "cases = \"풀이\"\ntime-limit = \"2s\"\n[suite.a]\nengine = \"new-game-2\"\n[suite.a.group.b]\npoints = 6\n";
+        assert!(Config::parse(clean).is_ok());
+        let mut rng = fastrand::Rng::with_seed(9);
+        let mut refused = 0;
+        for _ in 0..2000 {
+            let mut letters: Vec<char> = clean.chars().collect();
+            let at = rng.usize(..letters.len());
+            letters[at] = rng.choice(['"', '[', ']', '=', '\n', '.', '가', '\\', '\0', '-']).unwrap();
+            let source: String = letters.into_iter().collect();
+            if let Err((span, problem)) = Config::parse(&source) {
+                refused += 1;
+                let message = point(Path::new("h.toml"), &source, span, &problem).to_string();
+                let line: usize = message.split(':').nth(1).unwrap().parse().unwrap();
+                assert!((1..=8).contains(&line) && message.contains('^'), "{message}");
+            }
+        }
+        assert!(refused > 1000);
+    }
+}

@@ -1,0 +1,249 @@
+//! The options. Each is declared once, as a flag and as a key of `harness.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde::Deserialize;
+
+use super::values::{
+    EngineName, Factor, FileName, Glob, Jobs, Pattern, Size, Spec, Time, Tolerance, Words, one_or_many,
+};
+use crate::model::{Points, Scoring};
+
+/// Options that can differ from suite to suite.
+#[derive(Args, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct SuiteOptions {
+    /// What to judge: an executable, a source file, a folder of sources or a command line
+    #[arg(short, long, value_name = "X", help_heading = "Solver")]
+    pub solver: Option<Spec>,
+    /// A built-in engine: magical-forest or new-game-2. With a solver, it only explains
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub engine: Option<EngineName>,
+    /// Give the input as this file in the solver's folder, instead of stdin
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub input_file: Option<FileName>,
+    /// Take the output from this file in the solver's folder, instead of stdout
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub output_file: Option<FileName>,
+
+    /// CPU time for a case: 2s, 500ms [default: 2s]
+    #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
+    pub time_limit: Option<Time>,
+    /// Resident memory: 256MiB; a bare number is MiB [default: 512MiB]
+    #[arg(short, long, value_name = "SIZE", help_heading = "Limits")]
+    pub memory_limit: Option<Size>,
+    /// [default: 64MiB, or twice the answer's size if that is more]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    pub output_limit: Option<Size>,
+    /// What the solver may write in its scratch folder [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    pub disk_limit: Option<Size>,
+
+    /// How output and answer must agree [default: lines]
+    #[arg(long, value_name = "MODE", help_heading = "Checking")]
+    pub compare: Option<Mode>,
+    /// Compare tokens, and let decimal numbers differ by E, absolute or relative
+    #[arg(long, value_name = "E", help_heading = "Checking")]
+    pub tolerance: Option<Tolerance>,
+    /// A program that judges the output, given as for --solver
+    #[arg(long, value_name = "X", help_heading = "Checking")]
+    pub checker: Option<Spec>,
+    /// A program that talks with the solver, given as for --solver
+    #[arg(long, value_name = "X", help_heading = "Checking")]
+    pub interactor: Option<Spec>,
+    /// The checker's convention. With no checker, icpc is ICPC's default comparison [default: testlib]
+    #[arg(long, value_name = "NAME", help_heading = "Checking")]
+    pub protocol: Option<Protocol>,
+    /// More arguments for the checker, or ICPC's flags such as "float_tolerance 1e-6"
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, help_heading = "Checking")]
+    pub checker_args: Option<Words>,
+    /// The testlib points that earn a whole case [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Checking")]
+    pub checker_points: Option<Factor>,
+    /// [default: 10s]
+    #[arg(long, value_name = "TIME", help_heading = "Checking")]
+    pub checker_time_limit: Option<Time>,
+    /// [default: 2GiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Checking")]
+    pub checker_memory_limit: Option<Size>,
+
+    /// Where the inputs are, in a layout that is not found by itself: "q/{name}.txt"
+    #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
+    pub input_pattern: Option<Pattern>,
+    /// Where their answers are: "a/{name}.txt"
+    #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
+    pub answer_pattern: Option<Pattern>,
+    /// Use the case files' bytes as they are, with any BOM, UTF-16 or CRLF
+    #[arg(long, help_heading = "Cases")]
+    pub raw: bool,
+
+    /// Let the solver and its compiler read this path
+    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow_read: Vec<PathBuf>,
+    /// Let the solver write to this path
+    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow_write: Vec<PathBuf>,
+    /// Pass this variable on, or set it with NAME=VALUE
+    #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow_env: Vec<String>,
+
+    /// Why the suite is not run.
+    #[arg(skip)]
+    pub skip: Option<String>,
+    #[arg(skip)]
+    pub group: BTreeMap<String, GroupOptions>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct GroupOptions {
+    pub points: Option<Points>,
+    pub scoring: Option<Scoring>,
+    pub hidden: Option<bool>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub checker_args: Option<Words>,
+}
+
+/// Options of a whole run.
+#[derive(Args, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct RunOptions {
+    /// Only the cases whose id, name or folder matches
+    #[arg(long, value_name = "GLOB", help_heading = "Cases")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub filter: Vec<Glob>,
+    /// Leave out the cases whose id, name or folder matches
+    #[arg(long, value_name = "GLOB", help_heading = "Cases")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub exclude: Vec<Glob>,
+    /// Stop at the first failure
+    #[arg(long, help_heading = "Cases")]
+    pub fail_fast: bool,
+
+    /// Cases at once [default: the cores, or fewer if memory is short]
+    #[arg(short, long, value_name = "N", help_heading = "Limits")]
+    pub jobs: Option<Jobs>,
+    /// Multiply every time limit, for a slow machine
+    #[arg(long, value_name = "X", help_heading = "Limits")]
+    pub time_scale: Option<Factor>,
+    /// auto uses what this machine has; required refuses to run without all of it [default: auto]
+    #[arg(long, value_name = "MODE", help_heading = "Sandbox")]
+    pub sandbox: Option<SandboxMode>,
+
+    /// Write a JUnit XML report; - is stdout
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub junit: Option<PathBuf>,
+    /// Write a JSON report; - is stdout
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub json: Option<PathBuf>,
+    /// Show the cases of hidden groups like any others
+    #[arg(long, help_heading = "Output")]
+    pub show_hidden: bool,
+    /// [default: auto, which honours NO_COLOR]
+    #[arg(long, value_name = "WHEN", help_heading = "Output")]
+    pub color: Option<Color>,
+    /// Show one line for each failure, and the summary
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+    /// List every case, and show every failure in full
+    #[arg(short, long, conflicts_with = "quiet", help_heading = "Output")]
+    pub verbose: bool,
+}
+
+macro_rules! choice {
+    ($name:ident: $first:ident $(, $other:ident)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub enum $name {
+            #[default]
+            $first,
+            $($other),*
+        }
+    };
+}
+
+choice!(Mode: Lines, Tokens, Exact);
+choice!(Protocol: Testlib, Icpc, Cms, Oj);
+choice!(SandboxMode: Auto, Required, Off);
+choice!(Color: Auto, Always, Never);
+
+/// Fills in each named field of `$upper` that is not set.
+macro_rules! inherit {
+    ($upper:expr, $lower:expr; $($field:ident),*) => {
+        $($upper.$field = $upper.$field.take().or_else(|| $lower.$field.clone());)*
+    };
+}
+
+impl SuiteOptions {
+    /// These options, with what they leave open taken from `lower`.
+    pub fn over(mut self, lower: &Self) -> Self {
+        // A way of checking is chosen as a whole, so that a flag can replace the file's.
+        if !self.compares() && self.checker.is_none() {
+            inherit!(self, lower; compare, tolerance, checker);
+        } else if self.compare == Some(Mode::Tokens) {
+            inherit!(self, lower; tolerance);
+        }
+        inherit!(self, lower; solver, engine, input_file, output_file, time_limit, memory_limit, output_limit);
+        inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
+        inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, skip);
+        self.raw |= lower.raw;
+        self.allow_read.extend(lower.allow_read.iter().cloned());
+        self.allow_write.extend(lower.allow_write.iter().cloned());
+        self.allow_env.splice(0..0, lower.allow_env.iter().cloned());
+        for (name, lower) in &lower.group {
+            let group = self.group.entry(name.clone()).or_default();
+            inherit!(group, lower; points, scoring, hidden, time_limit, memory_limit, output_limit, checker_args);
+        }
+        self
+    }
+
+    pub fn compares(&self) -> bool {
+        self.compare.is_some() || self.tolerance.is_some()
+    }
+
+    /// Makes relative paths start from the folder of the file that gave them.
+    pub(super) fn anchor(&mut self, folder: &Path) {
+        for spec in [&mut self.solver, &mut self.checker, &mut self.interactor].into_iter().flatten() {
+            spec.base = folder.into();
+        }
+        for path in self.allow_read.iter_mut().chain(&mut self.allow_write) {
+            let home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+            *path = home.map_or_else(|| folder.join(&path), |(rest, home)| home.join(rest));
+        }
+    }
+}
+
+impl RunOptions {
+    pub fn over(mut self, lower: &Self) -> Self {
+        inherit!(self, lower; jobs, time_scale, sandbox, junit, json, color);
+        if self.filter.is_empty() {
+            self.filter.clone_from(&lower.filter);
+        }
+        self.exclude.extend(lower.exclude.iter().cloned());
+        if !self.quiet && !self.verbose {
+            (self.quiet, self.verbose) = (lower.quiet, lower.verbose);
+        }
+        self.fail_fast |= lower.fail_fast;
+        self.show_hidden |= lower.show_hidden;
+        self
+    }
+
+    pub fn reports(&self) -> [&Option<PathBuf>; 2] {
+        [&self.junit, &self.json]
+    }
+
+    pub(super) fn anchor(&mut self, folder: &Path) {
+        for path in [&mut self.junit, &mut self.json].into_iter().flatten() {
+            if path != Path::new("-") {
+                *path = folder.join(&path);
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Values that read the same from a flag and from `harness.toml`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::engines::{self, Engine};
+use crate::text::units;
+
+/// A string or a number in the file, on its way to the flag's parser.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected text in quotes, or a number")]
+enum Scalar {
+    Text(String),
+    Number(f64),
+}
+
+macro_rules! value {
+    ($(#[$doc:meta])* $name:ident($inner:ty) = $parse:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Deserialize)]
+        #[serde(try_from = "Scalar")]
+        pub struct $name(pub $inner);
+
+        impl FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                $parse(text).map(Self)
+            }
+        }
+
+        impl TryFrom<Scalar> for $name {
+            type Error = String;
+
+            fn try_from(scalar: Scalar) -> Result<Self, String> {
+                match scalar {
+                    Scalar::Text(text) => text.parse(),
+                    Scalar::Number(number) => number.to_string().parse(),
+                }
+            }
+        }
+    };
+}
+
+value!(Time(Duration) = units::parse_time);
+value!(
+    /// A time that may be nothing.
+    Extra(Duration) = |text: &str| match text.trim_end_matches(['m', 's', ' ']) {
+        "0" => Ok(Duration::ZERO),
+        _ => units::parse_time(text),
+    }
+);
+value!(ExtraSize(u64) = |text: &str| if text == "0" { Ok(0) } else { units::parse_size(text) });
+value!(Size(u64) = units::parse_size);
+value!(EngineName(&'static dyn Engine) = engines::find);
+value!(Tolerance(f64) = |text| number(text, 0.0..=f64::MAX, "a number that is 0 or more, such as 1e-6"));
+value!(Factor(f64) = |text| number(text, 0.001..=1e6, "a number from 0.001 to 1000000, such as 2 or 1.5"));
+value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 1024"));
+value!(Words(Vec<String>) = split);
+value!(Glob(globset::GlobMatcher) = glob);
+value!(
+    /// A name in the scratch folder.
+    FileName(String) = file_name
+);
+value!(
+    /// What stands before and after `{name}` in a case file's path.
+    Pattern((String, String)) = pattern
+);
+
+fn number<T: FromStr + PartialOrd>(
+    text: &str,
+    range: std::ops::RangeInclusive<T>,
+    wanted: &str,
+) -> Result<T, String> {
+    text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| format!("write {wanted}"))
+}
+
+fn split(text: &str) -> Result<Vec<String>, String> {
+    shlex::split(text).ok_or_else(|| "a quotation mark is not closed".into())
+}
+
+fn glob(text: &str) -> Result<globset::GlobMatcher, String> {
+    let glob = globset::Glob::new(&crate::text::nfc(text)).map_err(|error| error.kind().to_string())?;
+    Ok(glob.compile_matcher())
+}
+
+fn file_name(text: &str) -> Result<String, String> {
+    if matches!(text, "" | "." | "..") || text.contains(['/', '\\', '\0']) {
+        return Err("write a file name with no folder, such as input.txt".into());
+    }
+    Ok(text.into())
+}
+
+fn pattern(text: &str) -> Result<(String, String), String> {
+    match crate::text::nfc(text).replace('*', "{name}").split("{name}").collect::<Vec<_>>()[..] {
+        [before, after] => Ok((before.into(), after.into())),
+        _ => Err("write a path with {name} in it once, such as \"question-{name}.txt\"".into()),
+    }
+}
+
+/// A program as the user named it: a path, a pattern or a command line.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "String")]
+pub struct Spec {
+    pub text: String,
+    /// The folder that its relative paths start from; empty for the current one.
+    pub base: PathBuf,
+}
+
+impl From<String> for Spec {
+    fn from(text: String) -> Self {
+        Self { text, base: PathBuf::new() }
+    }
+}
+
+/// Reads a list, or one item that stands for a list of one.
+pub fn one_or_many<'de, D: serde::Deserializer<'de>, T: FromStr<Err: ToString>>(
+    from: D,
+) -> Result<Vec<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected text in quotes, or a list of them")]
+    enum Items {
+        One(String),
+        Many(Vec<String>),
+    }
+    let items = match Items::deserialize(from)? {
+        Items::One(item) => vec![item],
+        Items::Many(items) => items,
+    };
+    items
+        .iter()
+        .map(|item| item.parse().map_err(|error: T::Err| serde::de::Error::custom(error.to_string())))
+        .collect()
+}
