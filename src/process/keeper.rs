@@ -1,0 +1,96 @@
+//! The supervisor's parent. It outlives the harness and the supervisor, and clears up after both.
+
+use std::fs;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
+
+use super::wire::{self, Reply};
+use super::{platform, scratch, supervisor};
+
+pub const FLAG: &str = "--internal-supervisor";
+pub const SANDBOXED: &str = "sandboxed";
+
+/// Call this first in `main`: whatever memory is touched before it counts against every solver.
+pub fn supervise_if_asked() {
+    let mut args = std::env::args_os().skip(1);
+    if args.next().is_none_or(|first| first != FLAG) {
+        return;
+    }
+    let sandboxed = args.next().is_some_and(|mode| mode == SANDBOXED);
+    close_inherited();
+    // The socket arrives as stdin, which must be free for the programs.
+    let code = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from).map_or(2, |control| {
+        keep(&control, sandboxed).map_or_else(
+            |error| {
+                _ = wire::send(&control, &Reply::Failed(error.to_string()), &[]);
+                2
+            },
+            |()| 0,
+        )
+    });
+    std::process::exit(code);
+}
+
+fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
+    hold_signals();
+    platform::adopt_orphans()?;
+    let folder = tempfile::Builder::new().prefix("harness-").tempdir().map_err(|error| {
+        io::Error::other(format!("can't make a scratch folder: {error}; set TMPDIR to a writable folder"))
+    })?;
+    let root = folder.path().canonicalize()?;
+    scratch::empty(&root)?;
+    let pid = platform::fork_confined(&root, sandboxed, |sandbox| {
+        supervisor::serve(control, &root, sandbox).unwrap_or_else(|error| {
+            _ = wire::send(control, &Reply::Failed(error.to_string()), &[]);
+        });
+    })?;
+    outlive(pid);
+    platform::kill_descendants(None, |_| {});
+    remove(&root)
+}
+
+fn outlive(supervisor: Pid) {
+    // With no sandbox, a program can stop its parent.
+    while matches!(waitpid(Some(supervisor), WaitOptions::UNTRACED), Ok(Some((_, status))) if status.stopped())
+    {
+        _ = kill_process(supervisor, Signal::CONT);
+    }
+}
+
+fn remove(root: &Path) -> io::Result<()> {
+    scratch::empty(root)?;
+    fs::remove_dir(root)
+}
+
+/// A descriptor that the caller left open would be a way out of the sandbox.
+fn close_inherited() {
+    let names = fs::read_dir("/dev/fd").or_else(|_| fs::read_dir("/proc/self/fd"));
+    let open: Vec<i32> = names
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|fd| fd.file_name().to_str()?.parse().ok())
+        .collect();
+    for fd in open.into_iter().filter(|&fd| fd > 2) {
+        // SAFETY: nothing in this new process owns a descriptor above 2 yet.
+        unsafe { libc::close(fd) };
+    }
+}
+
+/// Programs inherit default actions; we block all but SIGCHLD, and end when the socket closes.
+fn hold_signals() {
+    // SAFETY: the set is initialised before use, and this process has one thread and no handlers to lose.
+    unsafe {
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut held = std::mem::zeroed();
+        libc::sigfillset(&mut held);
+        libc::sigdelset(&mut held, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_SETMASK, &held, std::ptr::null_mut());
+    }
+}

@@ -1,0 +1,37 @@
+//! What to run, and within what.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    /// The first word is an absolute path.
+    pub words: Vec<OsString>,
+    /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
+    pub env: Vec<(OsString, OsString)>,
+    /// All that it may reach in the sandbox, beside its scratch folder.
+    pub grants: Vec<(OsString, Access)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Access {
+    /// The names in a folder, and nothing of the files.
+    List,
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Caps {
+    pub cpu: Duration,
+    /// Time spent waiting for a core does not count.
+    pub wall: Duration,
+    pub memory: u64,
+    pub output: u64,
+    /// Of the scratch folder.
+    pub disk: u64,
+    /// How much of the start of stderr to keep. Its end is always kept.
+    pub stderr: u64,
+}

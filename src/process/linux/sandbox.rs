@@ -1,0 +1,181 @@
+//! Puts together the layers that this kernel has.
+
+use std::ffi::{CString, OsString};
+use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use rustix::mount::{UnmountFlags, mount_bind, unmount};
+use rustix::process::{Pid, WaitOptions, getegid, geteuid, waitpid};
+use seccompiler::BpfProgram;
+
+use super::spawn::Spawn;
+use super::tree::{self, Process};
+use super::{files, namespaces, syscalls};
+use crate::model::Protection;
+use crate::process::scratch::{self, Usage};
+use crate::process::{Access, Caps, Isolation, Program};
+
+const DEV_SHM: &str = "/dev/shm";
+
+pub struct Sandbox {
+    root: PathBuf,
+    /// `None` when the sandbox is off.
+    layers: Option<Layers>,
+    private_shm: bool,
+}
+
+struct Layers {
+    namespaces: io::Result<()>,
+    landlock: io::Result<i64>,
+    seccomp: io::Result<()>,
+    /// The filter that each program adds for itself, if any.
+    own_filter: BpfProgram,
+}
+
+pub struct Prepared {
+    words: Vec<CString>,
+    env: Vec<CString>,
+    folder: CString,
+    ruleset: Option<OwnedFd>,
+}
+
+/// Runs `serve` in a child process, within as much of the sandbox as can be had.
+pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
+    let namespaces = match sandboxed.then(|| fork_into_namespaces(root)) {
+        Some(Ok(Some(pid))) => return Ok(pid),
+        Some(Ok(None)) => Some(Ok(())),
+        missing => {
+            if let Some(pid) = namespaces::fork(0)? {
+                return Ok(pid);
+            }
+            missing.map(|failure| failure.map(drop))
+        }
+    };
+    serve(Sandbox { root: root.into(), layers: namespaces.map(Layers::install), private_shm: false });
+    std::process::exit(0)
+}
+
+fn fork_into_namespaces(root: &Path) -> io::Result<Option<Pid>> {
+    let (user, group) = (geteuid(), getegid());
+    let (mut complaints, mut complain) = io::pipe()?;
+    let Some(pid) = namespaces::fork(namespaces::ALL)? else {
+        if let Err(error) = namespaces::settle_in(user, group, root) {
+            _ = write!(complain, "{error}");
+            std::process::exit(1);
+        }
+        return Ok(None);
+    };
+    drop(complain);
+    let mut complaint = String::new();
+    _ = complaints.read_to_string(&mut complaint);
+    if complaint.is_empty() {
+        return Ok(Some(pid));
+    }
+    waitpid(Some(pid), WaitOptions::empty())?;
+    Err(io::Error::other(complaint))
+}
+
+impl Layers {
+    fn install(namespaces: io::Result<()>) -> Self {
+        // Seccomp and Landlock both need this, and it keeps root from regaining its powers.
+        let landlock = rustix::thread::set_no_new_privs(true).map_err(io::Error::from).and(files::version());
+        let scoped = landlock.as_ref().is_ok_and(|&version| version >= files::SCOPES_SIGNALS);
+        let mut own_filter = Vec::new();
+        let seccomp = syscalls::common().and_then(|common| {
+            seccompiler::apply_filter(&common).map_err(io::Error::other)?;
+            if namespaces.is_err() {
+                own_filter = syscalls::without_namespace(scoped)?;
+            }
+            Ok(())
+        });
+        Self { namespaces, landlock, seccomp, own_filter }
+    }
+}
+
+impl Sandbox {
+    pub fn isolation(&self) -> Isolation {
+        let Some(Layers { namespaces, landlock, seccomp, .. }) = &self.layers else {
+            return Isolation::default();
+        };
+        let holds = |protection: &Protection| match protection {
+            Protection::Files => landlock.is_ok(),
+            Protection::Network => true,
+            Protection::Processes => landlock.is_ok() || namespaces.is_ok(),
+        };
+        let layer = |name: &str, found: Result<String, &io::Error>| {
+            (name.into(), found.map_err(io::Error::to_string))
+        };
+        Isolation {
+            protections: Protection::ALL.into_iter().filter(|each| seccomp.is_ok() && holds(each)).collect(),
+            layers: vec![
+                layer(
+                    "Landlock",
+                    landlock.as_ref().map(|version| format!("version {version}; limits the files in reach")),
+                ),
+                layer(
+                    "seccomp",
+                    seccomp.as_ref().map(|()| "refuses sockets, tracing and changes of mode".into()),
+                ),
+                layer(
+                    "namespaces",
+                    namespaces.as_ref().map(|()| "hide other processes; scratch is in memory".into()),
+                ),
+            ],
+        }
+    }
+
+    fn in_namespaces(&self) -> bool {
+        self.layers.as_ref().is_some_and(|layers| layers.namespaces.is_ok())
+    }
+
+    pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
+        let (work, shm) = (self.root.join(scratch::WORK), self.root.join(scratch::SHARED_MEMORY));
+        let own =
+            [&work, &shm, Path::new("/dev/null"), Path::new("/dev/zero")].map(|path| (path, Access::Write));
+        let grants = program.grants.iter().map(|(path, access)| (Path::new(path), *access)).chain(own);
+        // Python's `multiprocessing` needs a writable /dev/shm, but ours must hide nothing that was granted.
+        let private_shm = self.in_namespaces() && !grants.clone().any(|(path, _)| path.starts_with(DEV_SHM));
+        if private_shm && !self.private_shm {
+            self.private_shm = mount_bind(&shm, DEV_SHM).is_ok();
+        } else if self.private_shm && !private_shm {
+            unmount(DEV_SHM, UnmountFlags::DETACH)?;
+            self.private_shm = false;
+        }
+        let landlocked = self.layers.as_ref().is_some_and(|layers| layers.landlock.is_ok());
+        let c_string = |text: &OsString| CString::new(text.as_bytes());
+        let pair = |(name, value): &(OsString, OsString)| {
+            CString::new([name.as_bytes(), value.as_bytes()].join(&b'='))
+        };
+        Ok(Prepared {
+            words: program.words.iter().map(c_string).collect::<Result<_, _>>()?,
+            env: program.env.iter().map(pair).collect::<Result<_, _>>()?,
+            ruleset: landlocked.then(|| files::ruleset(grants)).transpose()?,
+            folder: c_string(&work.into())?,
+        })
+    }
+
+    pub fn spawn(&self, prepared: &Prepared, stdio: &[OwnedFd; 3], caps: &Caps) -> io::Result<Pid> {
+        let Prepared { words, env, folder, ruleset } = prepared;
+        let filter = self.layers.as_ref().map(|layers| layers.own_filter.clone()).unwrap_or_default();
+        let powerless = self.layers.is_some();
+        Spawn { words, env, folder, stdio, caps, ruleset: ruleset.as_ref(), filter, powerless }.start()
+    }
+
+    pub fn scratch_usage(&self, tree: &[Process]) -> Usage {
+        if self.in_namespaces()
+            && let Ok(mount) = rustix::fs::statvfs(&self.root)
+        {
+            // The mount's root and our two folders are not the program's.
+            let files = (mount.f_files - mount.f_ffree).saturating_sub(3);
+            return Usage { bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize, files };
+        }
+        let mut usage = scratch::measure(&self.root.join(scratch::WORK));
+        if !tree.is_empty() {
+            usage.bytes += self.root.metadata().map_or(0, |root| tree::nameless_bytes(tree, root.dev()));
+        }
+        usage
+    }
+}

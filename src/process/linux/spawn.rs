@@ -1,0 +1,116 @@
+//! Starts a program the way `vfork` does, without copying the supervisor.
+
+use std::convert::Infallible;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, OwnedFd};
+
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitOptions, chdir, getpid, getrlimit, set_parent_process_death_signal,
+    setrlimit, setsid, waitpid,
+};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use seccompiler::BpfProgram;
+
+use super::syscalls;
+use crate::process::Caps;
+
+const OPEN_FILES: u64 = 1024;
+/// The stack limit is also each thread's default reservation, which the kernel must grant.
+const LARGEST_STACK: u64 = 2 << 30;
+
+pub struct Spawn<'a> {
+    pub words: &'a [CString],
+    pub env: &'a [CString],
+    pub folder: &'a CStr,
+    pub stdio: &'a [OwnedFd; 3],
+    pub caps: &'a Caps,
+    pub ruleset: Option<&'a OwnedFd>,
+    pub filter: BpfProgram,
+    /// Gives up root's capabilities.
+    pub powerless: bool,
+}
+
+/// Shared with the child, which runs in our memory while we are suspended.
+struct Shared<'a> {
+    spawn: Spawn<'a>,
+    argv: Vec<*const c_char>,
+    envp: Vec<*const c_char>,
+    failure: Option<io::Error>,
+}
+
+impl Spawn<'_> {
+    pub fn start(self) -> io::Result<Pid> {
+        let pointers =
+            |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
+        let mut shared =
+            Shared { argv: pointers(self.words), envp: pointers(self.env), spawn: self, failure: None };
+        let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: CLONE_VFORK suspends this, the only thread, until the child has exec'd or exited,
+        // so it has `shared` and the aligned `stack` to itself while both are alive.
+        let pid = unsafe {
+            libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
+        };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        let Some(failure) = shared.failure else { return Ok(pid) };
+        rustix::io::retry_on_intr(|| waitpid(Some(pid), WaitOptions::empty()))?;
+        Err(failure)
+    }
+}
+
+extern "C" fn child(shared: *mut c_void) -> c_int {
+    // SAFETY: this is the pointer that `start` passed, and its owner is suspended.
+    let shared = unsafe { &mut *shared.cast::<Shared>() };
+    let Err(failure) = become_program(shared);
+    shared.failure = Some(failure);
+    127
+}
+
+fn check(result: impl Into<i64>) -> io::Result<()> {
+    if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Makes system calls only: it must not allocate.
+fn become_program(Shared { spawn, argv, envp, .. }: &mut Shared) -> io::Result<Infallible> {
+    setsid()?;
+    set_parent_process_death_signal(Some(Signal::KILL))?;
+    chdir(spawn.folder)?;
+    for (target, fd) in (0..).zip(spawn.stdio) {
+        // SAFETY: the child has its own descriptor table, and the sources are all above 2.
+        check(unsafe { libc::dup2(fd.as_raw_fd(), target) })?;
+    }
+    // A core limit of 1, unlike 0, also keeps crash reporters from being started.
+    let stack = spawn.caps.memory.min(LARGEST_STACK);
+    let limits = [(Resource::Stack, stack), (Resource::Fsize, spawn.caps.disk), (Resource::Core, 1)];
+    for (resource, wanted) in limits.into_iter().chain([(Resource::Nofile, OPEN_FILES)]) {
+        let hard = getrlimit(resource).maximum;
+        let limit = Some(wanted.min(hard.unwrap_or(u64::MAX)));
+        // Solvers often raise their own stack limit, and the memory limit still holds if they do.
+        setrlimit(
+            resource,
+            Rlimit { current: limit, maximum: if resource == Resource::Stack { hard } else { limit } },
+        )?;
+    }
+    if spawn.powerless {
+        let none = CapabilitySet::empty();
+        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    }
+    if let Some(ruleset) = spawn.ruleset {
+        // SAFETY: the call takes a descriptor and flags, and reads no memory.
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
+    }
+    if !spawn.filter.is_empty() {
+        syscalls::fill_in_pid(&mut spawn.filter, getpid().as_raw_pid() as u32);
+        seccompiler::apply_filter(&spawn.filter).map_err(|_| io::Error::last_os_error())?;
+    }
+    // SAFETY: the set is initialised before use; both lists end in null and point into live strings.
+    unsafe {
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+        libc::execve(argv[0], argv.as_ptr(), envp.as_ptr());
+    }
+    Err(io::Error::last_os_error())
+}

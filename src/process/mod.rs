@@ -1,0 +1,27 @@
+//! Runs programs under limits and reports the facts. All `unsafe` and all Unix types live here.
+//!
+//! Each worker owns a [`Runner`], which talks to a small supervisor: this binary, run again.
+//! A child's peak memory starts from its parent's, so the harness itself never launches a solver.
+
+#![allow(unsafe_code)]
+
+mod capture;
+mod facts;
+pub mod interrupt;
+mod keeper;
+mod launch;
+pub mod os;
+mod runner;
+mod scratch;
+mod supervisor;
+mod watch;
+mod wire;
+
+#[path = "linux/mod.rs"]
+mod platform;
+
+pub use capture::Stderr;
+pub use facts::{End, Execution, Isolation, MAX_PROCESSES, MAX_THREADS, Stop};
+pub use keeper::supervise_if_asked;
+pub use launch::{Access, Caps, Program};
+pub use runner::{LaunchError, Runner};

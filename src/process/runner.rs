@@ -1,0 +1,229 @@
+//! A worker's handle on its supervisor.
+
+use std::io::{self, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use super::capture::{StderrTap, Tap};
+use super::wire::{self, Reply, Request, readable};
+use super::{Caps, Execution, Isolation, Program, Stop, interrupt, keeper, platform, scratch};
+use crate::text::Blob;
+
+/// The program never started, so it is not to blame for anything.
+#[derive(Debug)]
+pub struct LaunchError(String);
+
+impl std::fmt::Display for LaunchError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for LaunchError {}
+
+/// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
+/// first use, and again if that was lost.
+pub struct Runner {
+    sandboxed: bool,
+    link: Option<Link>,
+}
+
+pub(super) struct Link {
+    pub control: UnixStream,
+    keeper: Child,
+    isolation: Isolation,
+    /// The supervisor's root folder as we reach it, and the descriptor that keeps that path alive.
+    root: (PathBuf, Option<OwnedFd>),
+    last_program: Option<Arc<Program>>,
+    /// The scratch folder holds files that the next program must not see.
+    stale: bool,
+    /// It holds files put there for the next program.
+    furnished: bool,
+    /// A run was begun and its end never read, so the conversation is out of step.
+    running: bool,
+    pub buffer: Vec<u8>,
+}
+
+impl Runner {
+    pub fn new(sandboxed: bool) -> Self {
+        Self { sandboxed, link: None }
+    }
+
+    /// The link, with nothing left in the scratch folder from an earlier run.
+    pub(super) fn link(&mut self) -> io::Result<&mut Link> {
+        let usable =
+            self.link.take().and_then(|mut link| (!link.running && link.tidy().is_ok()).then_some(link));
+        Ok(self.link.insert(usable.map_or_else(|| Link::start(self.sandboxed), Ok)?))
+    }
+
+    pub fn isolation(&mut self) -> io::Result<Isolation> {
+        Ok(self.link()?.isolation.clone())
+    }
+
+    /// The next run's folder, to put files in.
+    pub fn furnish(&mut self) -> io::Result<PathBuf> {
+        let link = self.link()?;
+        // Files from a run that was prepared and never made must go too.
+        link.stale = link.furnished;
+        link.tidy()?;
+        link.furnished = true;
+        Ok(link.root.0.join(scratch::WORK))
+    }
+
+    /// The last run's folder, if anything is in it.
+    pub fn left_behind(&self) -> Option<PathBuf> {
+        self.link.as_ref().filter(|link| link.stale).map(|link| link.root.0.join(scratch::WORK))
+    }
+
+    /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
+    pub fn run(
+        &mut self,
+        program: &Arc<Program>,
+        caps: Caps,
+        stdin: &Blob,
+        stdout: &mut dyn Write,
+    ) -> io::Result<Execution> {
+        let link = self.link()?;
+        let resumes = interrupt::resumes();
+        let (mut output, output_end) = Tap::open()?;
+        let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
+        link.begin(
+            program,
+            caps,
+            [platform::sealed(stdin)?.as_fd(), output_end.as_fd(), errors_end.as_fd()],
+        )?;
+        let mut keep = |bytes: &[u8], total: u64| {
+            let excess = total.saturating_sub(caps.output) as usize;
+            stdout.write_all(&bytes[..bytes.len().saturating_sub(excess)])
+        };
+        let mut stopping = false;
+        // We hold the writing ends too, so these pipes are ready only when they have data.
+        let mut execution = loop {
+            let waits =
+                [readable(&link.control), output.ready(), errors.tap.ready(), readable(interrupt::bell()?)];
+            let [news, printed, complained, interrupted] = wire::wait(waits, None)?;
+            if interrupted {
+                return Err(io::ErrorKind::Interrupted.into());
+            }
+            if printed {
+                keep(output.read(&mut link.buffer)?, output.total)?;
+            }
+            if complained {
+                errors.pump(&mut link.buffer)?;
+            }
+            if news && let News::Finished(execution) = link.news()? {
+                break execution;
+            }
+            if output.total > caps.output && !std::mem::replace(&mut stopping, true) {
+                link.ask(&Request::Stop)?;
+            }
+        };
+        while let Some(bytes) = output.leftover(&mut link.buffer)? {
+            keep(bytes, output.total)?;
+        }
+        if output.total > caps.output {
+            execution.stop = Some(Stop::Output);
+        }
+        // While we were suspended, nobody emptied its pipes.
+        execution.disturbed |= interrupt::resumes() != resumes;
+        execution.stderr = errors.finish(&mut link.buffer)?;
+        Ok(execution)
+    }
+}
+
+pub(super) enum News {
+    Busy(std::time::Duration),
+    Finished(Execution),
+}
+
+impl Link {
+    fn start(sandboxed: bool) -> io::Result<Self> {
+        interrupt::bell()?;
+        let (control, theirs) = UnixStream::pair()?;
+        let kept = ["TMPDIR", "LD_LIBRARY_PATH"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let keeper = Command::new(platform::own_binary()?)
+            .arg0("harness")
+            .args([keeper::FLAG, if sandboxed { keeper::SANDBOXED } else { "plain" }])
+            .env_clear()
+            .envs(kept)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            // Out of the terminal's reach: it must live to clear up after Ctrl-C.
+            .process_group(0)
+            .spawn()?;
+        let mut link = Self {
+            control,
+            keeper,
+            isolation: Isolation::default(),
+            root: Default::default(),
+            last_program: None,
+            stale: false,
+            furnished: false,
+            running: false,
+            buffer: vec![0; 128 << 10],
+        };
+        match wire::receive(&link.control).map_err(lost)? {
+            (Reply::Ready { isolation, root }, mut fds) if fds.len() == 1 => {
+                link.isolation = isolation;
+                link.root = (platform::reach(Path::new(&root), &fds[0]), fds.pop());
+                Ok(link)
+            }
+            (Reply::Failed(reason), _) => Err(io::Error::other(reason)),
+            _ => Err(lost(io::ErrorKind::InvalidData.into())),
+        }
+    }
+
+    fn tidy(&mut self) -> io::Result<()> {
+        if self.stale {
+            scratch::empty(&self.root.0.join(scratch::WORK))?;
+            scratch::empty(&self.root.0.join(scratch::SHARED_MEMORY))?;
+            self.stale = false;
+        }
+        Ok(())
+    }
+
+    pub fn begin(&mut self, program: &Arc<Program>, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
+        let same = self.last_program.replace(program.clone()).is_some_and(|last| Arc::ptr_eq(&last, program));
+        self.running = true;
+        self.stale = std::mem::take(&mut self.furnished);
+        wire::send(&self.control, &Request::Run((!same).then(|| Program::clone(program)), caps), &stdio)
+            .map_err(lost)
+    }
+
+    pub fn ask(&self, request: &Request) -> io::Result<()> {
+        wire::send(&self.control, request, &[]).map_err(lost)
+    }
+
+    pub fn news(&mut self) -> io::Result<News> {
+        match wire::receive(&self.control).map_err(lost)?.0 {
+            Reply::Busy(time) => Ok(News::Busy(time)),
+            Reply::Finished { execution, left_files } => {
+                self.running = false;
+                self.stale |= left_files;
+                Ok(News::Finished(execution))
+            }
+            Reply::Failed(reason) => Err(io::Error::other(LaunchError(reason))),
+            Reply::Ready { .. } => Err(lost(io::ErrorKind::InvalidData.into())),
+        }
+    }
+}
+
+fn lost(error: io::Error) -> io::Error {
+    io::Error::other(format!("the supervisor process was lost ({error})"))
+}
+
+impl Drop for Link {
+    /// Closing the socket ends whatever runs; the keeper's exit says that all is cleared away.
+    fn drop(&mut self) {
+        _ = self.control.shutdown(Shutdown::Both);
+        _ = self.keeper.wait();
+    }
+}

@@ -1,0 +1,53 @@
+//! Launches one program after another for a worker, until the worker's socket closes.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Instant;
+
+use super::platform::{self, Prepared, Sandbox};
+use super::watch::Watch;
+use super::wire::{self, Reply, Request};
+use super::{Program, scratch};
+
+pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Result<()> {
+    platform::adopt_orphans()?;
+    let work = root.join(scratch::WORK);
+    fs::create_dir(&work)?;
+    fs::create_dir(root.join(scratch::SHARED_MEMORY))?;
+    let (deaths, bell) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
+    let ready = Reply::Ready { isolation: sandbox.isolation(), root: root.into() };
+    wire::send(control, &ready, &[File::open(root)?.as_fd()])?;
+
+    let mut prepared: Result<Prepared, String> = Err("no program was given".into());
+    loop {
+        let (Request::Run(program, caps), fds) = wire::receive(control)? else { continue };
+        let stdio: [OwnedFd; 3] = fds.try_into().map_err(|_| io::Error::other("too many open files"))?;
+        if let Some(program) = program {
+            prepared = sandbox.prepare(&at_home(program, &work)).map_err(|error| error.to_string());
+        }
+        let started = Instant::now();
+        let spawned = match &prepared {
+            Ok(prepared) => sandbox.spawn(prepared, &stdio, &caps).map_err(|error| error.to_string()),
+            Err(error) => Err(error.clone()),
+        };
+        let reply = match spawned {
+            Ok(pid) => Watch::new(pid, started, caps, &sandbox).finish(control, &deaths)?,
+            Err(error) => Reply::Failed(error),
+        };
+        // `stdio` stays open until the news is sent, so that end-of-file never arrives first.
+        wire::send(control, &reply, &[])?;
+    }
+}
+
+fn at_home(mut program: Program, work: &Path) -> Program {
+    for name in ["HOME", "TMPDIR"] {
+        if !program.env.iter().any(|(set, _)| set == name) {
+            program.env.push((name.into(), work.into()));
+        }
+    }
+    program
+}
