@@ -1,0 +1,7 @@
+mod config;
+mod engines;
+mod model;
+mod process;
+mod solver;
+mod text;
+fn main() {}

@@ -1,0 +1,75 @@
+//! Finished builds, by the hash of all that went into them. An entry appears by one rename and never
+//! changes, so harnesses that share the cache need no lock.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+pub struct Cache {
+    pub folder: PathBuf,
+    /// Stands in for this run when the usual place can't be written.
+    _temporary: Option<TempDir>,
+}
+
+impl Cache {
+    pub fn usual_folder() -> Option<PathBuf> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let base = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        variable("HARNESS_CACHE_DIR").or_else(|| Some(base()?.join("harness")))
+    }
+
+    pub fn open() -> io::Result<Self> {
+        let usable = Self::usual_folder().and_then(|folder| {
+            fs::create_dir_all(folder.join("builds")).ok()?;
+            tempfile::tempfile_in(folder.join("builds")).ok()?;
+            folder.canonicalize().ok()
+        });
+        if let Some(folder) = usable {
+            return Ok(Self { folder, _temporary: None });
+        }
+        let temporary = tempfile::Builder::new().prefix("harness-").tempdir()?;
+        fs::create_dir(temporary.path().join("builds"))?;
+        Ok(Self { folder: temporary.path().canonicalize()?, _temporary: Some(temporary) })
+    }
+
+    fn entry(&self, key: blake3::Hash) -> PathBuf {
+        self.folder.join("builds").join(&key.to_hex()[..32])
+    }
+
+    pub fn find(&self, key: blake3::Hash) -> Option<PathBuf> {
+        let entry = self.entry(key);
+        _ = File::open(&entry).ok()?.set_modified(SystemTime::now());
+        Some(entry)
+    }
+
+    pub fn store(
+        &self,
+        key: blake3::Hash,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<PathBuf> {
+        let (entry, draft) = (self.entry(key), tempfile::tempdir_in(self.folder.join("builds"))?);
+        fill(draft.path())?;
+        // Losing the race to another harness is fine: its entry is as good.
+        fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
+        if key.as_bytes()[0] < 8 {
+            self.sweep();
+        }
+        Ok(entry)
+    }
+
+    fn sweep(&self) {
+        for entry in self.folder.join("builds").read_dir().into_iter().flatten().flatten() {
+            let age =
+                entry.metadata().and_then(|entry| entry.modified()).ok().and_then(|time| time.elapsed().ok());
+            let doomed = entry.path().with_extension("old");
+            if age.is_some_and(|age| age > KEPT_UNUSED) && fs::rename(entry.path(), &doomed).is_ok() {
+                _ = fs::remove_dir_all(doomed);
+            }
+        }
+    }
+}

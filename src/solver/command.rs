@@ -1,0 +1,113 @@
+//! An executable or a command line: checked before it runs, and made to work from another folder.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::reach::Reach;
+use super::tools::which;
+use crate::process::Access;
+use crate::process::os::is_executable;
+use crate::text::{quote, show, show_path};
+
+/// A script's `#!` line.
+pub struct Shebang {
+    pub interpreter: PathBuf,
+    /// The interpreter was looked up in the user's `PATH`, by `env` with no other words.
+    pub from_path: bool,
+}
+
+/// Refuses a file that could only fail on every case.
+pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
+    let shown = show_path(path);
+    if !path.is_file() {
+        bail!("{shown} is not a plain file; name an executable or a source file");
+    }
+    let mut head = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(256).read_to_end(&mut head))
+        .with_context(|| format!("can't read {shown}"))?;
+    if head.starts_with(b"MZ") {
+        bail!("{shown} is a Windows program; give its source file instead, or build it on this system");
+    }
+    let native = head.starts_with(b"\x7FELF")
+        || head.starts_with(b"\xCF\xFA\xED\xFE")
+        || head.starts_with(b"\xCA\xFE\xBA\xBE\0\0\0\x02");
+    if !native && !head.starts_with(b"#!") {
+        bail!(
+            "{shown} is not an executable, and no known language has its extension; start it with a #! line \
+             (with no BOM), give a command line such as \"sh {shown}\", or add a [language.NAME] to harness.toml"
+        );
+    }
+    let line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    if !native && line.ends_with(b"\r") {
+        bail!("{shown}: line 1 ends in CRLF, which breaks its #! line; save it with Unix (LF) line ends");
+    }
+    if !is_executable(path) {
+        bail!("{shown} is not executable; run: chmod +x {}", quote(&shown));
+    }
+    if native {
+        return Ok(None);
+    }
+    let line = String::from_utf8_lossy(&line[2..]);
+    let (name, from_path) = match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [env, name] if env.ends_with("/env") && !name.contains(['/', '=']) && !name.starts_with('-') => {
+            (name, true)
+        }
+        [interpreter, ..] => (interpreter, false),
+        [] => ("", false),
+    };
+    let interpreter = which(name, Path::new("")).with_context(|| {
+        format!(
+            "{shown}: line 1 asks for `{}`, which is not installed; install it or change that line",
+            show(name)
+        )
+    })?;
+    Ok(Some(Shebang { interpreter, from_path }))
+}
+
+/// Makes the paths among `args` absolute and readable, and adds the files to `named`.
+pub fn anchor(args: &[String], base: &Path, reach: &mut Reach, named: &mut Vec<PathBuf>) -> Vec<OsString> {
+    let mut resolve = |word: &str, after_option: bool| {
+        let path =
+            std::path::absolute(base.join(word)).ok().filter(|path| !word.is_empty() && path.exists())?;
+        if path.is_dir() {
+            // `tr . x` and `echo src` name no folder.
+            if !after_option && (word.len() < 2 || !word.contains('/')) {
+                return None;
+            }
+            reach.own_code(&path);
+        } else if path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc") {
+            reach.exactly(&path, Access::Read);
+            reach.own_code(path.canonicalize().ok()?.parent()?);
+            named.push(path.clone());
+        }
+        Some(path)
+    };
+    let mut anchored = Vec::new();
+    let mut previous = "";
+    for word in args {
+        let assigned = word.split_once('=').filter(|(option, _)| option.starts_with('-'));
+        anchored.push(if let Some(path) = resolve(word, previous.starts_with('-') && previous != "-m") {
+            path.into()
+        } else if let Some((option, path)) =
+            assigned.and_then(|(option, value)| Some((option, resolve(value, true)?)))
+        {
+            [option.into(), path.into_os_string()].join("=".as_ref())
+        } else if previous == "-c" {
+            // The paths inside `sh -c '…'` need the same help.
+            let parts = word.split(' ').map(|part| {
+                let path = part.contains(['/', '.']).then(|| resolve(part, false)).flatten();
+                path.map_or(part.into(), |path| quote(&path.to_string_lossy()))
+            });
+            parts.collect::<Vec<_>>().join(" ").into()
+        } else {
+            word.into()
+        });
+        previous = word;
+    }
+    anchored
+}

@@ -1,0 +1,62 @@
+//! Java wants a file named after its public class, and to be told which class to start.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub struct Classes {
+    pub public: Option<String>,
+    /// With its package.
+    pub main: Option<String>,
+}
+
+pub fn classes(source: &str) -> Classes {
+    // Comments and literals are matched too, so that what they hold is passed over.
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w$.]+|[{}(;]"#)
+            .expect("a valid pattern")
+    });
+    let tokens: Vec<_> = TOKEN
+        .find_iter(source)
+        .map(|token| token.as_str())
+        .filter(|token| !token.starts_with(['/', '"', '\'']))
+        .collect();
+    let mut classes = Classes { public: None, main: None };
+    let (mut package, mut public, mut declared) = (String::new(), false, None);
+    // For each open brace, the class that it opened, if any.
+    let mut nesting: Vec<Option<&str>> = Vec::new();
+    for at in 0..tokens.len() {
+        match tokens[at..] {
+            ["package", name, ..] if nesting.is_empty() => package = format!("{name}."),
+            ["public", ..] if nesting.is_empty() => public = true,
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
+                declared = Some(name);
+                if std::mem::take(&mut public) {
+                    classes.public = Some(name.into());
+                }
+            }
+            ["{", ..] => nesting.push(declared.take()),
+            ["}", ..] => _ = nesting.pop(),
+            ["void", "main", "(", ..] if !nesting.is_empty() => {
+                let name = nesting.iter().flatten().copied().collect::<Vec<_>>().join("$");
+                if classes.main.is_none() || classes.public.as_ref() == Some(&name) || name == "Main" {
+                    classes.main = Some(format!("{package}{name}"));
+                }
+            }
+            _ => {}
+        }
+    }
+    classes
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn comments_strings_and_helpers_do_not_mislead() {
+        let found = super::classes(
+            "package a.b; // public class No {\nclass Helper { char c = '{'; String s = \"class X {\"; }\n\
+             /* class Y { void main( */ public final class 풀이 { static class In {} public static void main(String[] a) {} }",
+        );
+        assert_eq!((found.public.as_deref(), found.main.as_deref()), (Some("풀이"), Some("a.b.풀이")));
+    }
+}

@@ -1,0 +1,113 @@
+//! Finds compilers and interpreters, and sees through version managers' shims.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::reach::Reach;
+use crate::config::Languages;
+use crate::process::os::is_executable;
+use crate::text::brief;
+
+#[derive(Default)]
+pub struct Tool {
+    pub path: PathBuf,
+    folders: Vec<PathBuf>,
+    pub env: Vec<String>,
+    version: OnceLock<String>,
+}
+
+impl Tool {
+    /// Taken as it is, since asking it anything would run it outside the sandbox.
+    pub fn untrusted(path: PathBuf) -> Self {
+        Self { path, ..Self::default() }
+    }
+
+    pub fn grant(&self, reach: &mut Reach) {
+        reach.tool(&self.path);
+        for folder in &self.folders {
+            reach.tree(folder);
+            // Debian's Go is a folder of links to other places.
+            for part in ["src", "pkg"] {
+                reach.tree(&folder.join(part));
+            }
+        }
+    }
+
+    pub fn version(&self, args: &[String]) -> &str {
+        self.version.get_or_init(|| {
+            let said = ask(&self.path, args).unwrap_or_default();
+            brief(
+                said.lines()
+                    .find(|line| line.contains(|c: char| c.is_ascii_digit()))
+                    .unwrap_or("unknown")
+                    .trim(),
+                120,
+            )
+        })
+    }
+}
+
+type Found = Arc<OnceLock<Arc<Tool>>>;
+
+/// Asks each tool about itself once, however many workers want it.
+#[derive(Default)]
+pub struct Tools(Mutex<HashMap<PathBuf, Found>>);
+
+pub fn search_path() -> impl Iterator<Item = PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    std::env::split_paths(&path).collect::<Vec<_>>().into_iter()
+}
+
+/// An executable by name from `PATH`, or by path from `base`.
+pub fn which(word: &str, base: &Path) -> Option<PathBuf> {
+    let folders: Vec<_> = if word.contains('/') { vec![base.into()] } else { search_path().collect() };
+    std::path::absolute(folders.iter().map(|folder| folder.join(word)).find(|path| is_executable(path))?).ok()
+}
+
+impl Tools {
+    /// Only for tools that the user chose: they run outside the sandbox, though on none of the solver's code.
+    pub fn trusted(&self, path: PathBuf, languages: &Languages) -> Arc<Tool> {
+        let found =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.clone()).or_default().clone();
+        found.get_or_init(|| Arc::new(locate(path, languages))).clone()
+    }
+}
+
+/// The answer to `locate` has a line for the real executable, each folder and each variable.
+fn locate(path: PathBuf, languages: &Languages) -> Tool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let language = languages.0.iter().find(|language| language.tools.iter().any(|tool| tool == family));
+    let said = language.and_then(|language| ask(&path, &language.locate)).unwrap_or_default();
+    let mut tool = Tool::untrusted(path);
+    for (index, line) in said.lines().enumerate() {
+        let found = Path::new(line);
+        if !found.is_absolute() {
+            tool.env.extend(line.contains('=').then(|| line.into()));
+            continue;
+        }
+        if index == 0
+            && let Some(real) = [found.into(), found.join("bin").join(&name)]
+                .into_iter()
+                .find(|path: &PathBuf| is_executable(path))
+        {
+            tool.path = real;
+        }
+        tool.folders.push(found.into());
+    }
+    tool
+}
+
+fn ask(path: &Path, args: &[String]) -> Option<String> {
+    let mut command = Command::new(path);
+    // These would add the user's own folders, or code, to the answer.
+    command.env_remove("PYTHONPATH").env_remove("NODE_OPTIONS").env_remove("JAVA_TOOL_OPTIONS");
+    let output =
+        command.args(args).stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(
+        String::from_utf8_lossy(if output.stdout.is_empty() { &output.stderr } else { &output.stdout })
+            .into(),
+    )
+}
