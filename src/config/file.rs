@@ -38,6 +38,8 @@ pub struct Config {
     pub layout: Layout,
     pub top: SuiteOptions,
     pub run: RunOptions,
+    /// The keys in it that have no effect when it is one suite's own file.
+    pub project_keys: Vec<String>,
 }
 
 impl Config {
@@ -47,12 +49,11 @@ impl Config {
             return Self::load(path);
         }
         let here = std::env::current_dir().context("can't tell the current folder")?;
-        for folder in here.ancestors() {
-            if let Some(config) = Self::in_folder(folder)? {
-                return Ok(config);
-            }
-        }
-        Ok(Self { folder: here, ..Self::default() })
+        Ok(Self::nearest(&here)?.unwrap_or(Self { folder: here, ..Self::default() }))
+    }
+
+    pub fn nearest(folder: &Path) -> Result<Option<Self>> {
+        folder.ancestors().find_map(|folder| Self::in_folder(folder).transpose()).transpose()
     }
 
     pub fn in_folder(folder: &Path) -> Result<Option<Self>> {
@@ -93,12 +94,16 @@ impl Config {
             |error: toml::de::Error| (error.span().unwrap_or(0..0), text::show(error.message().trim()));
         let table = DeTable::parse(source).map_err(located)?;
         keys::check(table.get_ref(), Scope::Top)?;
+        let names = table.get_ref().keys().map(|key| key.get_ref().to_string());
         // One table feeds three structs; `serde(flatten)` would lose the errors' places.
         let view = || toml::de::Deserializer::from(table.clone());
         Ok(Self {
             layout: Deserialize::deserialize(view()).map_err(located)?,
             top: Deserialize::deserialize(view()).map_err(located)?,
             run: Deserialize::deserialize(view()).map_err(located)?,
+            project_keys: names
+                .filter(|name| name != "cases" && !Scope::Suite.keys().contains(&name.as_str()))
+                .collect(),
             ..Self::default()
         })
     }

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::file::Layout;
 use super::language::LanguageOptions;
-use super::{GroupOptions, RunOptions, SuiteOptions};
+use super::{GroupOptions, RunOptions, SuiteOptions, WrongSolver};
 use crate::text::show;
 
 #[derive(Clone, Copy)]
@@ -15,15 +15,17 @@ pub enum Scope {
     Top,
     Suite,
     Group,
+    Wrong,
     Language,
 }
 
 impl Scope {
-    fn keys(self) -> Vec<&'static str> {
+    pub fn keys(self) -> Vec<&'static str> {
         match self {
             Self::Top => [fields::<Layout>(), fields::<SuiteOptions>(), fields::<RunOptions>()].concat(),
             Self::Suite => fields::<SuiteOptions>().into(),
             Self::Group => fields::<GroupOptions>().into(),
+            Self::Wrong => fields::<WrongSolver>().into(),
             Self::Language => fields::<LanguageOptions>().into(),
         }
     }
@@ -33,6 +35,7 @@ impl Scope {
             Self::Top => "at the top of the file, above every [table]",
             Self::Suite => "under [suite.NAME]",
             Self::Group => "under [suite.NAME.group.NAME]",
+            Self::Wrong => "under [suite.NAME.wrong.NAME]",
             Self::Language => "under [language.NAME]",
         }
     }
@@ -50,6 +53,7 @@ pub fn check(table: &DeTable, scope: Scope) -> Result<(), (Range<usize>, String)
         let inner = match name {
             "suite" => Scope::Suite,
             "group" => Scope::Group,
+            "wrong" => Scope::Wrong,
             "language" => Scope::Language,
             "suites" if value.get_ref().is_table() => {
                 return Err((key.span(), "a suite's table is [suite.NAME], with no s".into()));
@@ -67,7 +71,7 @@ pub fn check(table: &DeTable, scope: Scope) -> Result<(), (Range<usize>, String)
 
 fn unknown(name: &str, known: &[&str]) -> String {
     let shown = show(name);
-    let scopes = [Scope::Top, Scope::Suite, Scope::Group, Scope::Language];
+    let scopes = [Scope::Top, Scope::Suite, Scope::Group, Scope::Wrong, Scope::Language];
     if let Some(home) = scopes.into_iter().find(|scope| scope.keys().contains(&name)) {
         return format!("`{shown}` has no meaning here; move it {}", home.place().replacen("at", "to", 1));
     }

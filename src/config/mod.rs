@@ -11,6 +11,6 @@ mod values;
 pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
 pub use language::{Language, Languages};
-pub use options::{Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions};
+pub use options::{Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver};
 pub use settings::{Allowed, Comparison, Rules, Settings};
-pub use values::{Pattern, Size, Spec, Time, Words};
+pub use values::{EngineName, Glob, Pattern, Spec, Words};

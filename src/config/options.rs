@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
 use super::values::{
-    EngineName, Factor, FileName, Glob, Jobs, Pattern, Size, Spec, Time, Tolerance, Words, one_or_many,
+    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use crate::model::{Points, Scoring};
 
@@ -97,6 +97,12 @@ pub struct SuiteOptions {
     pub skip: Option<String>,
     #[arg(skip)]
     pub group: BTreeMap<String, GroupOptions>,
+    /// Known wrong solvers, by the name of their mistake.
+    #[arg(skip)]
+    pub wrong: BTreeMap<String, WrongSolver>,
+    /// In `grade`, the name of the student's file for this suite.
+    #[arg(skip)]
+    pub submission: Option<Glob>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -109,6 +115,12 @@ pub struct GroupOptions {
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
     pub checker_args: Option<Words>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct WrongSolver {
+    pub solver: Spec,
+    pub note: String,
 }
 
 /// Options of a whole run.
@@ -126,6 +138,12 @@ pub struct RunOptions {
     /// Stop at the first failure
     #[arg(long, help_heading = "Cases")]
     pub fail_fast: bool,
+    /// Only part K of N, counting from 1; `harness report` merges the parts
+    #[arg(long, value_name = "K/N", help_heading = "Cases")]
+    pub shard: Option<Part>,
+    /// Run again whenever a source, a case or harness.toml is saved
+    #[arg(long, help_heading = "Cases")]
+    pub watch: bool,
 
     /// Cases at once [default: the cores, or fewer if memory is short]
     #[arg(short, long, value_name = "N", help_heading = "Limits")]
@@ -143,6 +161,21 @@ pub struct RunOptions {
     /// Write a JSON report; - is stdout
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub json: Option<PathBuf>,
+    /// Write a report as one HTML page; - is stdout
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub html: Option<PathBuf>,
+    /// Save the whole stdout and stderr of each failing case in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub keep: Option<PathBuf>,
+    /// Cut the first failing input of an engine's suite down to a small one
+    #[arg(long, help_heading = "Output")]
+    pub shrink: bool,
+    /// Don't run a wrong solver on further inputs to name its mistake
+    #[arg(long, help_heading = "Output")]
+    pub no_diagnosis: bool,
+    /// Show answer and output in two columns, where they fit
+    #[arg(long, help_heading = "Output")]
+    pub side_by_side: bool,
     /// Show the cases of hidden groups like any others
     #[arg(long, help_heading = "Output")]
     pub show_hidden: bool,
@@ -192,7 +225,10 @@ impl SuiteOptions {
         }
         inherit!(self, lower; solver, engine, input_file, output_file, time_limit, memory_limit, output_limit);
         inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
-        inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, skip);
+        inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, skip, submission);
+        for (name, wrong) in &lower.wrong {
+            self.wrong.entry(name.clone()).or_insert_with(|| wrong.clone());
+        }
         self.raw |= lower.raw;
         self.allow_read.extend(lower.allow_read.iter().cloned());
         self.allow_write.extend(lower.allow_write.iter().cloned());
@@ -210,7 +246,10 @@ impl SuiteOptions {
 
     /// Makes relative paths start from the folder of the file that gave them.
     pub(super) fn anchor(&mut self, folder: &Path) {
-        for spec in [&mut self.solver, &mut self.checker, &mut self.interactor].into_iter().flatten() {
+        let wrong = self.wrong.values_mut().map(|wrong| &mut wrong.solver);
+        for spec in
+            [&mut self.solver, &mut self.checker, &mut self.interactor].into_iter().flatten().chain(wrong)
+        {
             spec.base = folder.into();
         }
         for path in self.allow_read.iter_mut().chain(&mut self.allow_write) {
@@ -222,7 +261,7 @@ impl SuiteOptions {
 
 impl RunOptions {
     pub fn over(mut self, lower: &Self) -> Self {
-        inherit!(self, lower; jobs, time_scale, sandbox, junit, json, color);
+        inherit!(self, lower; jobs, time_scale, sandbox, shard, junit, json, html, keep, color);
         if self.filter.is_empty() {
             self.filter.clone_from(&lower.filter);
         }
@@ -232,15 +271,20 @@ impl RunOptions {
         }
         self.fail_fast |= lower.fail_fast;
         self.show_hidden |= lower.show_hidden;
+        self.watch |= lower.watch;
+        self.shrink |= lower.shrink;
+        self.no_diagnosis |= lower.no_diagnosis;
+        self.side_by_side |= lower.side_by_side;
         self
     }
 
-    pub fn reports(&self) -> [&Option<PathBuf>; 2] {
-        [&self.junit, &self.json]
+    /// Where results are written.
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.junit, &self.json, &self.html, &self.keep].into_iter().flatten()
     }
 
     pub(super) fn anchor(&mut self, folder: &Path) {
-        for path in [&mut self.junit, &mut self.json].into_iter().flatten() {
+        for path in [&mut self.junit, &mut self.json, &mut self.html, &mut self.keep].into_iter().flatten() {
             if path != Path::new("-") {
                 *path = folder.join(&path);
             }

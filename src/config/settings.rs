@@ -1,12 +1,14 @@
 //! One suite's options, settled: every default filled in and every conflict refused.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::options::Mode;
-use super::{GroupOptions, IcpcFlags, Pattern, Protocol, Spec, SuiteOptions};
+use super::{Glob, GroupOptions, IcpcFlags, Pattern, Protocol, Spec, SuiteOptions, WrongSolver};
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits};
 use crate::text::nfc;
@@ -30,9 +32,11 @@ pub struct Settings {
     pub raw: bool,
     pub allowed: Allowed,
     pub skip: Option<String>,
+    pub wrong: BTreeMap<String, WrongSolver>,
+    pub submission: Option<Glob>,
     /// For the cases outside every group.
-    pub rules: Rules,
-    pub groups: Vec<(GroupInfo, Rules)>,
+    pub rules: Arc<Rules>,
+    pub groups: Vec<(GroupInfo, Arc<Rules>)>,
 }
 
 /// What can differ from group to group.
@@ -111,7 +115,16 @@ impl Settings {
             raw: options.raw,
             allowed: Allowed { read: options.allow_read, write: options.allow_write, env: options.allow_env },
             skip: options.skip,
+            wrong: options.wrong,
+            submission: options.submission,
         })
+    }
+
+    /// The innermost group that holds the case at `path` within the suite, and the rules for that case.
+    pub fn place(&self, path: &str) -> (Option<usize>, Arc<Rules>) {
+        let holds = |name: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+        let group = self.groups.iter().rposition(|(group, _)| holds(&group.name));
+        (group, group.map_or(&self.rules, |group| &self.groups[group].1).clone())
     }
 }
 
@@ -137,7 +150,7 @@ fn check(options: &SuiteOptions) -> Result<()> {
     Ok(())
 }
 
-fn rules(options: &SuiteOptions) -> Result<Rules> {
+fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
     let checker_args = options.checker_args.clone().map(|words| words.0).unwrap_or_default();
     let has_jury = options.checker.is_some() || options.interactor.is_some();
     let comparison = match (&options.tolerance, options.compare) {
@@ -158,5 +171,5 @@ fn rules(options: &SuiteOptions) -> Result<Rules> {
         memory: options.memory_limit.as_ref().map_or(default.memory, |size| size.0),
         output: options.output_limit.as_ref().map(|size| size.0),
     };
-    Ok(Rules { limits, comparison, checker_args })
+    Ok(Arc::new(Rules { limits, comparison, checker_args }))
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::engines::{self, Engine};
+use crate::model::Shard;
 use crate::text::units;
 
 /// A string or a number in the file, on its way to the flag's parser.
@@ -60,6 +61,7 @@ value!(Tolerance(f64) = |text| number(text, 0.0..=f64::MAX, "a number that is 0 
 value!(Factor(f64) = |text| number(text, 0.001..=1e6, "a number from 0.001 to 1000000, such as 2 or 1.5"));
 value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 1024"));
 value!(Words(Vec<String>) = split);
+value!(Part(Shard) = shard);
 value!(Glob(globset::GlobMatcher) = glob);
 value!(
     /// A name in the scratch folder.
@@ -76,6 +78,14 @@ fn number<T: FromStr + PartialOrd>(
     wanted: &str,
 ) -> Result<T, String> {
     text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| format!("write {wanted}"))
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let shard = numbers.map(|(index, count)| Shard { index, count });
+    shard
+        .filter(|shard| (1..=shard.count).contains(&shard.index))
+        .ok_or("write K/N with K from 1 to N, such as 2/3".into())
 }
 
 fn split(text: &str) -> Result<Vec<String>, String> {

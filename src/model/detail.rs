@@ -14,6 +14,9 @@ pub struct Detail {
     pub excerpts: Vec<(String, Excerpt)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// What a checker said to the grader. It is kept out of feedback.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_grader: Option<Excerpt>,
 }
 
 impl Detail {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, GroupScore, Outcome, Points, Verdict, score};
+use super::{CaseResult, GroupScore, Outcome, Points, Status, Student, Verdict, score};
 
 /// The version of the JSON report. Fields may be added within a version, never changed.
 pub const FORMAT: u32 = 1;
@@ -14,8 +14,28 @@ pub struct Report {
     pub format: u32,
     pub complete: bool,
     pub elapsed_ms: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// In `grade`, a hash of all the submissions, in this shard or not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
     pub suites: Vec<SuiteInfo>,
     pub runs: Vec<Run>,
+}
+
+/// Part `index` of `count`, counting from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    /// Goes by the name alone, so that adding a case or a student moves no other.
+    pub fn holds(self, name: &str) -> bool {
+        let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
+        u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.index
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,8 +71,11 @@ pub enum Scoring {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Run {
     pub name: String,
-    pub score: Points,
+    /// `None` for a student who can't be given a true score yet.
+    pub score: Option<Points>,
     pub max_score: Points,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
     pub sandbox: Vec<Protection>,
     pub diagnosis: Vec<Diagnosis>,
     pub programs: Vec<ProgramInfo>,
@@ -85,6 +108,18 @@ impl Protection {
 pub struct Diagnosis {
     pub mistake: String,
     pub explanation: String,
+    pub suite: String,
+    /// False when it explains only some of the wrong answers.
+    pub certain: bool,
+    pub example: Option<Example>,
+}
+
+/// A small input on which a mistake shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub input: String,
+    pub expected: String,
+    pub got: String,
 }
 
 /// What was judged on one suite.
@@ -106,15 +141,42 @@ pub struct SourceInfo {
 impl Report {
     pub fn outcome(&self) -> Outcome {
         let cases = self.runs.iter().flat_map(|run| &run.cases);
-        cases.map(|case| case.verdict.outcome()).max().unwrap_or(Outcome::Unjudged)
+        let worst = cases.map(|case| case.verdict.outcome()).max().unwrap_or(Outcome::Skipped);
+        match worst {
+            _ if !self.complete => Outcome::Unjudged,
+            // A student's failure is a result like any other.
+            Outcome::Failed if self.class.is_some() => Outcome::Passed,
+            _ => worst,
+        }
     }
 }
 
 impl Run {
     pub fn rescore(&mut self, suites: &[SuiteInfo]) {
         self.groups = score::by_group(suites, &self.cases);
-        self.score = self.groups.iter().map(|group| group.score).sum();
+        self.score = Some(self.groups.iter().map(|group| group.score).sum());
         self.max_score = self.groups.iter().map(|group| group.max_score).sum();
+    }
+
+    /// With nothing that was meant for the grader, and nothing of hidden cases but their verdicts.
+    pub fn for_student(mut self, suites: &[SuiteInfo]) -> Self {
+        if let Some(student) = self.student.as_mut().filter(|student| student.status == Status::Unjudged) {
+            student.reason = "grading is not finished".into();
+        }
+        for case in &mut self.cases {
+            case.detail.iter_mut().for_each(|detail| detail.for_grader = None);
+            // A checker's crash may quote the answer.
+            if case.verdict == Verdict::Je {
+                (case.message, case.detail) =
+                    ("not judged, through a fault on the grader's side".into(), None);
+            }
+        }
+        self.cases = self
+            .cases
+            .into_iter()
+            .map(|case| if case.is_hidden(suites) { case.concealed() } else { case })
+            .collect();
+        self
     }
 
     pub fn tally(&self) -> BTreeMap<Verdict, usize> {

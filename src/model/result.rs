@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Points, Verdict};
+use super::{Detail, Points, SuiteInfo, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -20,16 +20,34 @@ pub struct CaseResult {
     /// For `PC`, the fraction of the case that was earned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Points>,
+    /// For `WA`, the output's tokens, or a hash of them if they are long.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 
 impl CaseResult {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: message.into(), ..Self::default() }
+    }
+
+    pub fn detail_mut(&mut self) -> &mut Detail {
+        self.detail.get_or_insert_default()
+    }
+
     pub fn earned(&self) -> Points {
         match self.verdict {
             Verdict::Ac => Points::ONE,
             _ => self.credit.unwrap_or_default(),
         }
+    }
+
+    pub fn is_hidden(&self, suites: &[SuiteInfo]) -> bool {
+        self.group.as_ref().is_some_and(|name| {
+            let own = suites.iter().filter(|suite| suite.name == self.suite);
+            own.flat_map(|suite| &suite.groups).any(|group| group.hidden && group.name == *name)
+        })
     }
 
     /// The verdict alone: even a time or a memory figure can carry a hidden input out.
@@ -38,6 +56,6 @@ impl CaseResult {
             return self;
         }
         let message = if self.verdict.is_bad() { "hidden case".into() } else { String::new() };
-        Self { message, cpu_ms: None, wall_ms: None, memory_kib: None, detail: None, ..self }
+        Self { message, cpu_ms: None, wall_ms: None, memory_kib: None, output: None, detail: None, ..self }
     }
 }

@@ -1,12 +1,18 @@
 //! New Game 2. The rules are in `docs/engines.md`.
 
 mod fast;
+mod generate;
 mod input;
+mod misreadings;
 #[cfg(test)]
 mod oracle;
+mod plain;
+mod trace;
 
-use super::{Engine, InputError};
-use input::Input;
+use std::ops::RangeInclusive;
+
+use super::{Engine, InputError, Instance, Misreading, Reading, Scale, Step};
+use input::{Colour, Input};
 
 const LAST_TURN: i64 = 1000;
 
@@ -17,7 +23,46 @@ impl Engine for NewGame2 {
         "new-game-2"
     }
 
-    fn solve(&self, input: &[u8]) -> Result<i64, InputError> {
-        Ok(fast::solve(&Input::parse(input)?))
+    fn parse(&self, input: &[u8]) -> Result<Box<dyn Instance>, InputError> {
+        Ok(Box::new(Input::parse(input)?))
+    }
+
+    fn generate(&self, rng: &mut fastrand::Rng, scale: Scale) -> Box<dyn Instance> {
+        Box::new(generate::random(rng, scale))
+    }
+
+    fn misreadings(&self) -> &'static [Misreading] {
+        misreadings::MISREADINGS
+    }
+}
+
+impl Instance for Input {
+    fn answer(&self) -> i64 {
+        fast::solve(self)
+    }
+
+    fn answer_as(&self, reading: Reading) -> i64 {
+        plain::simulate(self, reading, |_, _| {})
+    }
+
+    fn size(&self) -> [usize; 3] {
+        let coloured = self.board.iter().flatten().filter(|&&colour| colour != Colour::White).count();
+        [self.pieces.len(), self.board.len().pow(2), coloured]
+    }
+
+    fn summary(&self) -> String {
+        format!("{} pieces on a {1} by {1} board", self.pieces.len(), self.board.len())
+    }
+
+    fn smaller(&self) -> Vec<Box<dyn Instance>> {
+        generate::smaller(self).into_iter().map(|input| Box::new(input) as _).collect()
+    }
+
+    fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
+        plain::simulate(self, Reading::RIGHT, |game, last| {
+            if steps.contains(&(last.turn as usize)) {
+                each(trace::draw(game, last));
+            }
+        });
     }
 }

@@ -1,0 +1,111 @@
+//! The rules square by square, as any reading has them. Traces and diagnoses come from here.
+
+use super::LAST_TURN;
+use super::input::{Colour, Input, Piece};
+use super::misreadings::Mistake::*;
+use crate::engines::Reading;
+
+pub struct Game<'a> {
+    pub board: &'a [Vec<Colour>],
+    pub pieces: Vec<Piece>,
+    /// By square, the pieces from the bottom up.
+    stacks: Vec<Vec<usize>>,
+    carried: Vec<usize>,
+    reading: Reading,
+}
+
+pub struct Move {
+    pub turn: i64,
+    pub piece: usize,
+    pub from: (usize, usize),
+}
+
+pub fn simulate(input: &Input, reading: Reading, mut observe: impl FnMut(&Game, &Move)) -> i64 {
+    let stacks = vec![Vec::new(); input.board.len().pow(2)];
+    let mut game =
+        Game { board: &input.board, pieces: input.pieces.clone(), stacks, carried: Vec::new(), reading };
+    for (number, piece) in input.pieces.iter().enumerate() {
+        game.stack_mut(piece.square()).push(number);
+    }
+    let exact = reading.has(ExactlyFour) || reading.has(ExactlyFourAnywhere);
+    let ends = |game: &Game, square| {
+        if exact { game.stack(square).len() == 4 } else { game.stack(square).len() >= 4 }
+    };
+    for turn in 1..=LAST_TURN {
+        for piece in 0..input.pieces.len() {
+            let from = game.pieces[piece].square();
+            game.play(piece);
+            observe(&game, &Move { turn, piece, from });
+            let to = game.pieces[piece].square();
+            if !reading.has(EndOfTurnCheck)
+                && (ends(&game, to) || reading.has(ExactlyFourAnywhere) && ends(&game, from))
+            {
+                return turn;
+            }
+        }
+        if reading.has(EndOfTurnCheck) && game.pieces.iter().any(|piece| ends(&game, piece.square())) {
+            return turn;
+        }
+    }
+    -1
+}
+
+impl Game<'_> {
+    pub fn stack(&self, (row, column): (usize, usize)) -> &[usize] {
+        &self.stacks[row * self.board.len() + column]
+    }
+
+    fn stack_mut(&mut self, (row, column): (usize, usize)) -> &mut Vec<usize> {
+        &mut self.stacks[row * self.board.len() + column]
+    }
+
+    fn ahead(&self, Piece { row, column, direction }: Piece) -> Option<(usize, usize)> {
+        let (down, right) = [(0, 1), (0, -1), (-1, 0), (1, 0)][direction];
+        let (row, column) = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
+        (*self.board.get(row)?.get(column)? != Colour::Blue).then_some((row, column))
+    }
+
+    fn play(&mut self, number: usize) {
+        let (reading, from) = (self.reading, self.pieces[number].square());
+        let level = self.stack(from).iter().position(|&other| other == number).unwrap_or(0);
+        if level > 0 && reading.has(BottomOnly) {
+            return;
+        }
+        let end = if reading.has(MovesAlone) { level + 1 } else { self.stack(from).len() };
+        let bounced = self.ahead(self.pieces[number]).is_none();
+        if bounced {
+            self.pieces[number].direction ^= 1;
+        }
+        let to = self.ahead(self.pieces[number]);
+        if bounced && (reading.has(BlueFlipsCarried) || reading.has(BlueFlipsCarriedIfMoved) && to.is_some())
+        {
+            for level in level + 1..end {
+                let above = self.stack(from)[level];
+                self.pieces[above].direction ^= 1;
+            }
+        }
+        if to.is_none() && reading.has(BlueFlipsBack) {
+            self.pieces[number].direction ^= 1;
+        }
+        let Some(to) = to.filter(|_| !(bounced && reading.has(BlueNoStep))) else { return };
+
+        let mut carried = std::mem::take(&mut self.carried);
+        carried.extend(self.stack_mut(from).drain(level..end));
+        let red = self.board[to.0][to.1] == Colour::Red && !(bounced && reading.has(BlueThenWhite));
+        let direction = self.pieces[number].direction;
+        for &piece in &carried {
+            let direction = if red && reading.has(RedOverwritesDirection) {
+                direction
+            } else {
+                self.pieces[piece].direction
+            };
+            self.pieces[piece] = Piece { row: to.0, column: to.1, direction };
+        }
+        let below = if reading.has(RedReversesAll) { 0 } else { self.stack(to).len() };
+        self.stack_mut(to).append(&mut carried);
+        if red && !reading.has(RedNoReverse) {
+            self.stack_mut(to)[below..].reverse();
+        }
+        self.carried = carried;
+    }
+}

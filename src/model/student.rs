@@ -1,0 +1,52 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Points;
+
+/// What a gradebook says of a student beside the results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    /// The course site's or the roster's id.
+    pub id: String,
+    pub late: bool,
+    pub status: Status,
+    /// Why the status is not `graded`, or which problems have no program.
+    pub reason: String,
+    /// The score before any override.
+    pub automatic_score: Option<Points>,
+    /// The grader's note.
+    pub note: String,
+    /// The name of the feedback page, without its extension.
+    pub page: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Graded,
+    /// On the roster, with nothing handed in.
+    Missing,
+    /// Handed in, with no program in it.
+    Empty,
+    /// Damaged, or refused as unsafe.
+    Broken,
+    /// Several programs could be the answer.
+    Ambiguous,
+    /// Not judged to the end, through no fault of the student's.
+    Unjudged,
+}
+
+impl Status {
+    /// A zero must not stand in for a score that is not known.
+    pub fn has_score(self) -> bool {
+        self < Self::Ambiguous
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
