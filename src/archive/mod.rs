@@ -1,0 +1,179 @@
+//! Unpacks zips that nobody has vouched for.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use encoding_rs::EUC_KR;
+use zip::ZipArchive;
+
+use crate::text::{brief, nfc, units};
+
+pub const DEEPEST: usize = 32;
+
+/// What may still be written.
+pub struct Budget {
+    most: (u64, u64),
+    bytes: u64,
+    files: u64,
+}
+
+impl Budget {
+    pub fn new(bytes: u64, files: u64) -> Self {
+        Self { most: (bytes, files), bytes, files }
+    }
+
+    pub fn spend(&mut self, bytes: u64) -> Result<()> {
+        let (most_bytes, most_files) = self.most;
+        self.files =
+            self.files.checked_sub(1).with_context(|| format!("it holds over {most_files} files"))?;
+        self.bytes = self
+            .bytes
+            .checked_sub(bytes)
+            .with_context(|| format!("it expands to over {}", units::size(most_bytes)))?;
+        Ok(())
+    }
+}
+
+/// The disk failed us, so the archive is not to blame.
+#[derive(Debug)]
+pub struct DiskError(pub String);
+
+impl std::fmt::Display for DiskError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for DiskError {}
+
+#[derive(Clone)]
+pub struct Entry {
+    /// With `/` between its parts, and not yet known to be safe.
+    pub name: String,
+    pub is_folder: bool,
+    pub is_link: bool,
+    pub size: u64,
+    pub index: usize,
+}
+
+pub struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    pub entries: Vec<Entry>,
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !path.is_dir()
+}
+
+/// What operating systems, editors and tools leave beside people's files.
+pub fn is_clutter(name: &str) -> bool {
+    let known = ["__MACOSX", "Thumbs.db", "desktop.ini", "node_modules", "__pycache__"];
+    name.starts_with('.') && name != ".." && name != "." || name.ends_with('~') || known.contains(&name)
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<Self> {
+        if !fs::metadata(path)?.is_file() {
+            bail!("it is not a plain file");
+        }
+        let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(damaged)?;
+        let describe = |index| {
+            let entry = archive.by_index_data(index).map_err(damaged)?;
+            // Korean Windows writes names in CP949, and says nothing of it.
+            let raw = entry.name_raw();
+            let name =
+                str::from_utf8(raw).map_or_else(|_| nfc(&EUC_KR.decode_without_bom_handling(raw).0), nfc);
+            let name = name.replace('\\', "/");
+            Ok(Entry {
+                is_folder: name.ends_with('/'),
+                is_link: entry.is_symlink(),
+                size: entry.size(),
+                name,
+                index,
+            })
+        };
+        Ok(Self { entries: (0..archive.len()).map(describe).collect::<Result<_>>()?, archive })
+    }
+
+    /// Writes one entry, which the caller has paid for. It gets no run bit, whatever the archive says.
+    pub fn extract(&mut self, entry: &Entry, to: &Path) -> Result<()> {
+        let source = self.archive.by_index(entry.index).map_err(damaged)?;
+        write_new(source, entry.size, to)
+    }
+
+    pub fn unpack(&mut self, into: &Path, budget: &mut Budget) -> Result<()> {
+        let mut wanted = Vec::new();
+        for entry in &self.entries {
+            let path = inside(&entry.name)?;
+            // A package's time limit is in `.timelimit`.
+            if entry.is_folder || entry.name.split('/').any(|part| is_clutter(part) && part != ".timelimit") {
+                continue;
+            }
+            if entry.is_link {
+                bail!("{} is a symbolic link", brief(&entry.name, 80));
+            }
+            budget.spend(entry.size)?;
+            wanted.push((entry.clone(), into.join(path)));
+        }
+        wanted
+            .iter()
+            .try_for_each(|(entry, to)| self.extract(entry, to).with_context(|| brief(&entry.name, 80)))
+    }
+}
+
+fn damaged(error: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("the zip is damaged, or of a kind that can't be read ({})", brief(error.to_string(), 120))
+}
+
+/// An entry's name as a path that stays within the folder that it is joined to.
+pub fn inside(name: &str) -> Result<PathBuf> {
+    let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if name.starts_with('/') || name.contains('\0') || parts.contains(&"..") {
+        bail!("the entry {} points outside the archive", brief(name, 80));
+    }
+    if parts.len() > DEEPEST {
+        bail!("{} is over {DEEPEST} folders deep", brief(name, 80));
+    }
+    Ok(parts.iter().collect())
+}
+
+/// Copies `size` bytes to a file that must not exist yet.
+pub fn write_new(source: impl Read, size: u64, to: &Path) -> Result<()> {
+    let blame = |error: io::Error| match error.kind() {
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => anyhow!("two entries have this name"),
+        io::ErrorKind::InvalidFilename => anyhow!("its name is too long"),
+        _ => {
+            DiskError(format!("can't write a temporary file: {error}; free some space or set TMPDIR")).into()
+        }
+    };
+    fs::create_dir_all(to.parent().unwrap_or(to)).map_err(blame)?;
+    let mut file = File::create_new(to).map_err(blame)?;
+    let (mut source, mut buffer) =
+        (source.take(size.saturating_add(1)), vec![0; size.clamp(1, 64 << 10) as usize]);
+    loop {
+        match source.read(&mut buffer).map_err(damaged)? {
+            0 if source.limit() == 0 => bail!("it is larger than it claims"),
+            0 => return Ok(()),
+            len => file.write_all(&buffer[..len]).map_err(blame)?,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Component;
+
+    #[test]
+    fn an_accepted_name_has_only_plain_parts() {
+        let mut rng = fastrand::Rng::with_seed(10);
+        let names = (0..3000)
+            .map(|_| (0..6).map(|_| ["/", ".", "..", "a", "\0"][rng.usize(..5)]).collect::<String>());
+        let accepted: Vec<_> = names.filter_map(|name| super::inside(&name).ok()).collect();
+        assert!(accepted.len() > 100);
+        for path in accepted {
+            assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?}");
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! From PATH arguments to suites, each with its settings and its cases.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::icpc::Package;
+use super::pairs::{Pair, Search};
+use super::roots::{self, Root, Site};
+use super::{Case, Collection, Suite, select};
+use crate::config::{Comparison, Config, RunOptions, Settings, SuiteOptions};
+use crate::text::{show, show_path};
+
+struct Finder<'a> {
+    config: &'a Config,
+    flags: &'a SuiteOptions,
+    time_scale: f64,
+    collection: Collection,
+}
+
+/// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one.
+pub fn discover(
+    paths: &[PathBuf],
+    config: &Config,
+    flags: &SuiteOptions,
+    run: &RunOptions,
+) -> Result<Collection> {
+    let time_scale = run.time_scale.as_ref().map_or(1.0, |scale| scale.0);
+    let mut finder = Finder { config, flags, time_scale, collection: Collection::default() };
+    finder.collection.guarded.extend(config.cases_folder().canonicalize());
+    let roots = roots::gather(paths, config, &mut finder.collection)?;
+    let mut by_root = roots.iter().map(|root| finder.search(root)).collect::<Result<Vec<_>>>()?;
+    tell_apart(&roots, &mut by_root);
+    let mut collection = Collection { suites: by_root.into_iter().flatten().collect(), ..finder.collection };
+    let places =
+        roots.iter().flat_map(|root| &root.wanted).map(|path| show_path(path)).collect::<Vec<_>>().join(", ");
+    if collection.suites.is_empty() {
+        let warnings: String = collection.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+        bail!(
+            "there are no cases in {places}; add a pair such as 1.in and 1.out, or set `input-pattern` and `answer-pattern`{warnings}"
+        );
+    }
+    select::by_globs(&mut collection.suites, run)
+        .with_context(|| format!("no case in {places} is selected"))?;
+    if collection.cases().any(|(_, case)| matches!(case.rules.comparison, Comparison::Tolerance(1.0..))) {
+        collection.warnings.push(
+            "a tolerance of 1 or more accepts almost any decimal number; for six places, write 1e-6".into(),
+        );
+    }
+    Ok(collection)
+}
+
+impl Finder<'_> {
+    fn search(&mut self, root: &Root) -> Result<Vec<Suite>> {
+        self.collection.guarded.extend(root.folder.canonicalize());
+        let top = self.flags.clone().over(&self.config.top);
+        let sites = root.sites(self.config, &top, &mut self.collection.warnings)?;
+        for name in self.config.layout.suite.keys().filter(|_| root.home) {
+            if sites.iter().all(|site| site.name != *name) {
+                let warning = format!(
+                    "harness.toml has [suite.{}], but {} has no such suite",
+                    show(name),
+                    show_path(&root.folder)
+                );
+                self.collection.warnings.push(warning);
+            }
+        }
+        if root.home && !root.foreign {
+            self.collection.watched.push(root.folder.clone());
+        }
+        let mut suites = Vec::new();
+        for site in sites {
+            self.collection.guarded.extend(site.folder.canonicalize());
+            let whole = root.wanted.iter().any(|wanted| site.folder.starts_with(wanted));
+            let own = |wanted: &&PathBuf| {
+                let first = wanted
+                    .strip_prefix(&site.folder)
+                    .ok()
+                    .and_then(|rest| rest.iter().next())
+                    .map(|first| site.folder.join(first));
+                first.is_some_and(|first| {
+                    !site.shallow || !first.is_dir() || roots::is_layout_folder(&first, &top)
+                })
+            };
+            let parts: Vec<_> = root.wanted.iter().filter(own).collect();
+            if !whole && parts.is_empty() {
+                continue;
+            }
+            let name = show(&site.name);
+            let mut suite = self.suite(site, root, &top).with_context(|| format!("in the suite {name}"))?;
+            let holds = |part: &Path, case: &Case| {
+                case.input.starts_with(part) || case.answer.as_deref() == Some(part)
+            };
+            if let Some(part) =
+                parts.iter().find(|part| !part.is_dir() && !suite.cases.iter().any(|case| holds(part, case)))
+            {
+                bail!(
+                    "{} is not the input of a case; name it NAME.in, or set `input-pattern`; a solver goes after -s",
+                    show_path(part)
+                );
+            }
+            suite.cases.retain(|case| whole || parts.iter().any(|part| holds(part, case)));
+            suites.extend(Some(suite).filter(|suite| !suite.cases.is_empty()));
+        }
+        Ok(suites)
+    }
+
+    fn suite(&mut self, site: Site, root: &Root, top: &SuiteOptions) -> Result<Suite> {
+        let package = Package::read(&site.folder)?;
+        let mut data = package.as_ref().map_or(site.folder.clone(), |_| site.folder.join("data"));
+        let mut chosen = self.config.layout.suite.get(&site.name).cloned().unwrap_or_default();
+        if let Some(own) = self.own_file(&site, root)? {
+            let cases = site.folder.join(own.layout.cases.as_deref().unwrap_or("cases".as_ref()));
+            if own.layout.cases.is_some() || cases.is_dir() {
+                self.collection.guarded.extend(cases.canonicalize());
+                data = cases;
+            }
+            chosen = own.top.over(&chosen);
+        }
+        let resolve = |middle: &SuiteOptions| {
+            let below = chosen.clone().over(middle).over(&self.config.top);
+            Settings::resolve(&site.name, self.flags, &below, self.time_scale)
+        };
+        let mut settings =
+            resolve(&package.as_ref().map(|package| package.options.clone()).unwrap_or_default())?;
+        let enter = |folder: &Path| match package {
+            Some(_) => folder.ends_with("sample") || folder.ends_with("secret"),
+            None => !site.shallow || roots::is_layout_folder(folder, top),
+        };
+        let search = Search {
+            folder: &data,
+            patterns: settings.patterns.as_ref(),
+            enter: &enter,
+            package: package.is_some(),
+        };
+        let found = if data.is_dir() { search.run()? } else { Default::default() };
+        let inner = data.strip_prefix(&site.folder).ok().filter(|inner| !inner.as_os_str().is_empty());
+        let prefix =
+            inner.map_or(site.prefix.clone(), |inner| format!("{}{}/", site.prefix, inner.to_string_lossy()));
+        let mut cases = Vec::with_capacity(found.pairs.len());
+        for Pair { id, input, answer, mut fault } in found.pairs {
+            let (group, mut rules) = settings.place(&id);
+            match package.as_ref().map(|package| package.options_for(&input)) {
+                Some(Ok(Some(options))) => rules = resolve(&options)?.place(&id).1,
+                Some(Err(error)) => fault = Some(format!("{error:#}")),
+                _ => {}
+            }
+            if let Some(group) = group {
+                settings.groups[group].0.cases += 1;
+            }
+            cases.push(Case { id: format!("{prefix}{id}"), input, answer, group, rules, fault });
+        }
+        let empty = settings.groups.iter().find(|(group, _)| group.cases == 0).filter(|_| !cases.is_empty());
+        if let Some((group, _)) = empty {
+            bail!(
+                "the group {} has no cases; put them in {}, or correct its name",
+                show(&group.name),
+                show_path(&data.join(&group.name))
+            );
+        }
+        if cases.is_empty() && (site.declared || package.is_some()) {
+            let fault = Some(format!(
+                "there are no cases in {}; add one with `harness add`, or set `skip`",
+                show_path(&data)
+            ));
+            cases.push(Case {
+                id: site.name.clone(),
+                input: data.clone(),
+                answer: None,
+                group: None,
+                rules: settings.rules.clone(),
+                fault,
+            });
+        }
+        self.collection.warnings.extend(
+            found.warnings.into_iter().chain(package.into_iter().flat_map(|package| package.warnings)),
+        );
+        self.collection.guarded.extend(found.linked);
+        if !root.foreign {
+            self.collection.watched.extend([site.folder.clone(), data]);
+        }
+        Ok(Suite { name: site.name, folder: site.folder, settings, cases })
+    }
+
+    /// The `harness.toml` in the suite's own folder.
+    fn own_file(&mut self, site: &Site, root: &Root) -> Result<Option<Config>> {
+        let own = Config::in_folder(&site.folder)?.filter(|own| own.file != self.config.file);
+        let Some(mut own) = own else { return Ok(None) };
+        let path = own.file.clone().unwrap_or_default();
+        let shown = show_path(&path);
+        if !own.layout.suite.is_empty() || !own.layout.suites.is_empty() {
+            bail!(
+                "{shown} describes a whole project, not one suite; run from its folder, or give --config {shown}"
+            );
+        }
+        let mut unused = own.project_keys.clone();
+        let top = &mut own.top;
+        if root.foreign
+            && !(top.allow_read.is_empty() && top.allow_write.is_empty() && top.allow_env.is_empty())
+        {
+            (top.allow_read, top.allow_write, top.allow_env) = Default::default();
+            unused.push("allow-*".into());
+        }
+        if !unused.is_empty() {
+            self.collection.warnings.push(format!(
+                "{shown}: {} can't be set there; use the project's harness.toml",
+                unused.join(", ")
+            ));
+        }
+        self.collection.watched.push(path);
+        Ok(Some(own))
+    }
+}
+
+/// Puts their PATH's name before the ids of roots that would collide.
+fn tell_apart(roots: &[Root], by_root: &mut [Vec<Suite>]) {
+    if roots.len() < 2 {
+        return;
+    }
+    let names = |suites: &Vec<Suite>| -> HashSet<(bool, String)> {
+        let ids = suites.iter().flat_map(|suite| &suite.cases).map(|case| (false, case.id.clone()));
+        ids.chain(suites.iter().map(|suite| (true, suite.name.clone()))).collect()
+    };
+    let all: Vec<_> = by_root.iter().map(names).collect();
+    for (index, (root, suites)) in roots.iter().zip(by_root).enumerate() {
+        let others = || (0..roots.len()).filter(|&other| other != index);
+        if others().all(|other| all[other].is_disjoint(&all[index])) {
+            continue;
+        }
+        let parts: Vec<_> = root.folder.iter().collect();
+        let mut endings = (0..parts.len()).rev().map(|start| parts[start..].iter().collect::<PathBuf>());
+        let label = endings.find(|ending| others().all(|other| !roots[other].folder.ends_with(ending)));
+        let label = label.unwrap_or_default().to_string_lossy().into_owned();
+        for suite in suites {
+            suite.name =
+                if suite.folder == root.folder { label.clone() } else { format!("{label}/{}", suite.name) };
+            suite.cases.iter_mut().for_each(|case| case.id = format!("{label}/{}", case.id));
+        }
+    }
+}

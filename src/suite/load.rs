@@ -1,0 +1,104 @@
+//! Reads a case's files, clean.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+use super::Case;
+use crate::text::{Blob, Cleaning, clean, count, show_path};
+
+const LARGEST_INPUT: u64 = 2 << 30;
+
+#[derive(Clone)]
+pub struct CaseData {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+}
+
+/// The files that had to be cleaned, so that the user is told once.
+#[derive(Default)]
+pub struct Conversions(Mutex<BTreeMap<PathBuf, Vec<Cleaning>>>);
+
+impl Conversions {
+    pub fn notice(&self) -> Option<String> {
+        let files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = show_path(files.keys().next()?);
+        let kinds: BTreeSet<_> = files.values().flatten().collect();
+        let others = if files.len() > 1 {
+            format!(" and {}", count(files.len() - 1, "other file"))
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "converted {first}{others} from {} while reading; nothing on disk was changed, and --raw passes the bytes as they are",
+            kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
+        ))
+    }
+}
+
+impl Case {
+    pub fn load(&self, raw: bool, conversions: &Conversions) -> Result<CaseData> {
+        if let Some(fault) = &self.fault {
+            bail!("{fault}");
+        }
+        let read = |path: &Path, is_input: bool| {
+            let (blob, done) =
+                read(path, is_input, raw).with_context(|| format!("can't read {}", show_path(path)))?;
+            if !done.is_empty() {
+                conversions.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), done);
+            }
+            anyhow::Ok(blob)
+        };
+        Ok(CaseData {
+            input: read(&self.input, true)?,
+            answer: self.answer.as_deref().map(|path| read(path, false)).transpose()?,
+        })
+    }
+
+    /// Of the files as they lie on disk.
+    pub fn hash(&self) -> blake3::Hash {
+        let mut all = blake3::Hasher::new();
+        for path in
+            [Some(&self.input), self.answer.as_ref()].into_iter().flatten().filter(|_| self.fault.is_none())
+        {
+            let mut one = blake3::Hasher::new();
+            // An unreadable file is reported when its case is judged.
+            let readable = File::open(path).and_then(|file| one.update_reader(file).map(drop)).is_ok();
+            all.update(one.finalize().as_bytes()).update(&[readable.into()]);
+        }
+        all.finalize()
+    }
+}
+
+fn read(path: &Path, is_input: bool, raw: bool) -> Result<(Blob, Vec<Cleaning>)> {
+    let blob = Blob::open(path)?;
+    if is_input && blob.len() > LARGEST_INPUT {
+        bail!("it is over 2 GiB, the most that an input may be");
+    }
+    if raw {
+        return Ok((blob, Vec::new()));
+    }
+    if blob.len() < 200 && blob.read(0..32)? == b"version https://git-lfs.github.c" {
+        bail!("it is only a Git LFS pointer; run `git lfs pull`");
+    }
+    let (blob, done) = clean(blob)?;
+    if blob.read(0..6)? == br"{\rtf1" {
+        bail!("it is rich text; save it as plain text");
+    }
+    // A solver that reads by lines may lose a last line that has no newline.
+    let open = is_input && blob.last()?.is_some_and(|byte| byte != b'\n');
+    Ok((if open { blob.join("\n".into()) } else { blob }, done))
+}
+
+/// Whether two files say the same, however each was saved.
+pub fn same_text(one: &Path, other: &Path) -> bool {
+    let hash = |path| {
+        let mut hasher = blake3::Hasher::new();
+        read(path, true, false).ok()?.0.write_to(&mut hasher).ok()?;
+        Some(hasher.finalize())
+    };
+    hash(one).is_some_and(|one| Some(one) == hash(other))
+}

@@ -1,0 +1,223 @@
+//! Walks one suite's folder, and pairs the files in it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use walkdir::WalkDir;
+
+use super::names::{self, Reading, Role, Sureness};
+use super::{MOST_CASES, load};
+use crate::archive::{DEEPEST, is_clutter};
+use crate::config::Pattern;
+use crate::text::{count, natural, nfc, show_path};
+
+pub struct Pair {
+    /// Its path in the suite.
+    pub id: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub fault: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub pairs: Vec<Pair>,
+    pub warnings: Vec<String>,
+    /// Where links lead, since a case is secret wherever it lies.
+    pub linked: BTreeSet<PathBuf>,
+}
+
+pub struct Search<'a> {
+    pub folder: &'a Path,
+    pub patterns: Option<&'a (Pattern, Option<Pattern>)>,
+    /// Says whether to enter a folder directly under `folder`.
+    pub enter: &'a dyn Fn(&Path) -> bool,
+    /// In an ICPC package, only `.in` and `.ans` count.
+    pub package: bool,
+}
+
+struct Named {
+    reading: Reading,
+    path: PathBuf,
+    plain: bool,
+}
+
+impl Search<'_> {
+    pub fn run(&self) -> Result<Found> {
+        let mut found = Found::default();
+        let mut files = self.walk(&mut found)?;
+        files.sort_unstable_by(|a, b| {
+            (&a.reading.key, a.reading.role, &a.path).cmp(&(&b.reading.key, b.reading.role, &b.path))
+        });
+        let (mut orphans, mut doubtful, mut numbered) = (Vec::new(), Vec::new(), Vec::new());
+        let mut polygon = false;
+        for same in files.chunk_by(|a, b| a.reading.key == b.reading.key) {
+            let (mut inputs, answers): (Vec<_>, Vec<_>) =
+                same.iter().partition(|file| file.reading.role == Role::Input);
+            // The program `sum` may lie beside `sum.in`, or beside `sum.out` alone.
+            let has_dot_a = answers.iter().any(|answer| answer.reading.sureness == Sureness::Guess);
+            if !answers.is_empty() && !has_dot_a
+                || inputs.iter().any(|input| input.reading.sureness > Sureness::Guess)
+            {
+                inputs.retain(|input| input.reading.sureness > Sureness::Guess);
+            }
+            match (inputs.first().map(|input| input.reading.sureness), answers.is_empty()) {
+                (None, _) => orphans.extend(
+                    answers
+                        .iter()
+                        .filter(|file| file.reading.sureness > Sureness::Guess)
+                        .map(|file| &file.path),
+                ),
+                (Some(Sureness::Guess), true) => numbered.push(pair(&inputs, &answers)),
+                (Some(Sureness::Likely), true)
+                    if !inputs[0].reading.key.contains(|c: char| c.is_ascii_digit()) =>
+                {
+                    doubtful.push(pair(&inputs, &answers));
+                }
+                (Some(sureness), _) => {
+                    polygon |= sureness == Sureness::Guess;
+                    found.pairs.push(pair(&inputs, &answers));
+                }
+            }
+        }
+        let is_number = |pair: &Pair| {
+            pair.id.rsplit('/').next().is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        found.pairs.extend(numbered.into_iter().filter(|pair| polygon && is_number(pair)));
+        if found.pairs.is_empty() {
+            found.pairs = doubtful;
+        } else {
+            found.warnings.extend(doubtful.iter().map(|pair| {
+                format!("{} has no answer, and is not taken for a case", show_path(&pair.input))
+            }));
+        }
+        orphans.retain(|path| !is_program(path));
+        if !orphans.is_empty() {
+            let names: Vec<_> = orphans.iter().take(5).map(|path| show_path(path)).collect();
+            let more = if orphans.len() > names.len() { ", …" } else { "" };
+            found.warnings.push(format!(
+                "{} with no input: {}{more}; add the input or remove the answer",
+                count(orphans.len(), "answer"),
+                names.join(", ")
+            ));
+        }
+        separate_ids(&mut found.pairs);
+        Ok(found)
+    }
+
+    fn walk(&self, found: &mut Found) -> Result<Vec<Named>> {
+        let walk =
+            WalkDir::new(self.folder).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
+                // Build tools mark their folders with this file.
+                let closed = || {
+                    entry.depth() == 1 && !(self.enter)(entry.path())
+                        || entry.path().join("CACHEDIR.TAG").exists()
+                };
+                !(is_clutter(&entry.file_name().to_string_lossy()) || entry.file_type().is_dir() && closed())
+            });
+        let mut files = Vec::new();
+        for entry in walk {
+            let (path, plain) = match entry {
+                Ok(entry) if entry.depth() > DEEPEST => {
+                    bail!("{} is over {DEEPEST} folders deep; move the cases up", show_path(entry.path()))
+                }
+                Ok(entry) => {
+                    if entry.path_is_symlink() {
+                        found.linked.extend(entry.path().canonicalize());
+                    }
+                    if entry.file_type().is_dir() {
+                        continue;
+                    }
+                    (entry.path().to_path_buf(), entry.file_type().is_file())
+                }
+                Err(error) => (error.path().unwrap_or(self.folder).to_path_buf(), false),
+            };
+            let relative = nfc(&path.strip_prefix(self.folder).unwrap_or(&path).to_string_lossy());
+            if relative.split('/').any(is_clutter) {
+                continue;
+            }
+            match self.read(&relative).filter(|reading| plain || reading.sureness > Sureness::Guess) {
+                Some(reading) => files.push(Named { reading, path, plain }),
+                None if plain => {}
+                // A folder that can't be listed may hold cases, and a run without them would be a false pass.
+                None if path.is_dir() && !path.is_symlink() => {
+                    bail!("can't list {}; give it read permission", show_path(&path))
+                }
+                None => found.warnings.push(format!("{}, and is passed over", oddity(&path))),
+            }
+            if files.len() > 2 * MOST_CASES {
+                bail!("{} holds over {MOST_CASES} cases; judge it in parts", show_path(self.folder));
+            }
+        }
+        Ok(files)
+    }
+
+    fn read(&self, path: &str) -> Option<Reading> {
+        if self.package {
+            let pattern = |ending: &str| Pattern((String::new(), ending.into()));
+            return names::read_by_pattern(path, &(pattern(".in"), Some(pattern(".ans"))))
+                .filter(|_| !path.contains(".files/"));
+        }
+        self.patterns.map_or_else(|| names::read(path), |patterns| names::read_by_pattern(path, patterns))
+    }
+}
+
+fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
+    let odd = inputs
+        .iter()
+        .chain(answers)
+        .find(|file| !file.plain)
+        .map(|file| format!("{}; replace it with a plain file", oddity(&file.path)));
+    let rivals = |files: &[&Named], role: &str| {
+        let (first, others) = files.split_first()?;
+        let other = others.iter().find(|other| !load::same_text(&first.path, &other.path))?;
+        Some(format!(
+            "{} and {} differ, and either could be the {role}; remove one",
+            show_path(&first.path),
+            show_path(&other.path)
+        ))
+    };
+    let compiled = || {
+        let file = answers.iter().find(|file| file.path.ends_with("a.out") && is_program(&file.path))?;
+        Some(format!("{} is a compiled program, not an answer; restore the answer", show_path(&file.path)))
+    };
+    Pair {
+        id: inputs[0].reading.id.clone(),
+        input: inputs[0].path.clone(),
+        answer: answers.first().map(|file| file.path.clone()),
+        fault: odd
+            .or_else(|| rivals(inputs, "input"))
+            .or_else(|| rivals(answers, "answer"))
+            .or_else(compiled),
+    }
+}
+
+/// Sorts the pairs. Those that would share an id, such as `input1.in` and `input1.txt`, are told apart.
+fn separate_ids(pairs: &mut [Pair]) {
+    pairs.sort_by(|a, b| natural(&a.id, &b.id));
+    let shared: HashSet<_> =
+        pairs.windows(2).filter(|two| two[0].id == two[1].id).map(|two| two[0].id.clone()).collect();
+    for pair in pairs.iter_mut().filter(|pair| shared.contains(&pair.id)) {
+        pair.id = format!("{}.{}", pair.id, pair.input.extension().unwrap_or_default().to_string_lossy());
+    }
+}
+
+pub fn oddity(path: &Path) -> String {
+    let what = match fs::metadata(path) {
+        Ok(file) if file.is_dir() => "a link that loops back to a folder above it",
+        Ok(_) => "a pipe, a socket or a device",
+        Err(_) if path.is_symlink() => "a link that leads nowhere",
+        Err(_) => "unreadable",
+    };
+    format!("{} is {what}", show_path(path))
+}
+
+fn is_program(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7FELF" | b"\xCF\xFA\xED\xFE")
+}

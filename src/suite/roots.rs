@@ -1,0 +1,239 @@
+//! Decides which folder acts as the cases folder for a PATH, and which folders in it are suites.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::names::folder_role;
+use super::{Collection, MOST_CASES, icpc, pairs};
+use crate::archive::{self, Budget, Zip, is_clutter};
+use crate::config::{Config, FILE_NAME, SuiteOptions};
+use crate::engines;
+use crate::text::{natural, nfc, show, show_path};
+
+const LARGEST_ZIP: u64 = 16 << 30;
+
+pub struct Root {
+    pub folder: PathBuf,
+    pub name: String,
+    /// It is the project's own cases folder.
+    pub home: bool,
+    /// It came out of a zip, so its settings may grant nothing.
+    pub foreign: bool,
+    /// The files and folders in it that were asked for.
+    pub wanted: Vec<PathBuf>,
+}
+
+/// A folder that may be a suite.
+pub struct Site {
+    pub name: String,
+    pub folder: PathBuf,
+    /// What stands before its cases' ids.
+    pub prefix: String,
+    /// Its subfolders are suites of their own, but for a layout's.
+    pub shallow: bool,
+    /// The user has called it a suite, so it must have cases.
+    pub declared: bool,
+}
+
+/// The project that the current folder belongs to, and the folder to judge when no PATH is given.
+///
+/// In one problem's folder of a larger project, that is the larger project and that one problem.
+pub fn project_of(named: Option<&Path>) -> Result<(Config, Option<PathBuf>)> {
+    let nearest = Config::find(named)?;
+    if named.is_some() {
+        return Ok((nearest, None));
+    }
+    let is_own_file = nearest.file.is_some() && nearest.project_keys.is_empty();
+    let above = nearest
+        .folder
+        .parent()
+        .filter(|_| is_own_file)
+        .and_then(|parent| Config::nearest(parent).ok().flatten());
+    if let Some(above) = above
+        && (listed(&above)?.contains(&nearest.folder)
+            || above.layout.suites.is_empty() && nearest.folder.parent() == Some(&above.cases_folder()))
+    {
+        return Ok((above, Some(nearest.folder)));
+    }
+    let here = std::env::current_dir()?;
+    let own = listed(&nearest)?.into_iter().find(|suite| here.starts_with(suite));
+    Ok((nearest, own))
+}
+
+fn name_of(path: &Path) -> String {
+    nfc(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
+/// With `..` resolved. Links are followed only where that is needed, so that ids keep the names on view.
+fn tidy(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    let parts: Vec<_> = path.iter().collect();
+    let Some(last) = parts.iter().rposition(|part| *part == "..") else { return Ok(parts.iter().collect()) };
+    let mut tidy = parts[..=last].iter().collect::<PathBuf>().canonicalize()?;
+    tidy.extend(&parts[last + 1..]);
+    Ok(tidy)
+}
+
+pub fn gather(paths: &[PathBuf], config: &Config, collection: &mut Collection) -> Result<Vec<Root>> {
+    let home = tidy(&config.cases_folder()).unwrap_or_else(|_| config.cases_folder());
+    if paths.is_empty() && !home.exists() {
+        bail!(
+            "there are no cases: {} does not exist; name a folder (`harness .` for this one), or start one with `harness init`",
+            show_path(&home)
+        );
+    }
+    let mut roots: Vec<Root> = Vec::new();
+    for given in if paths.is_empty() { std::slice::from_ref(&home) } else { paths } {
+        let found = given.symlink_metadata().map_err(anyhow::Error::from).and_then(|_| tidy(given));
+        let path = found.with_context(|| format!("can't find {}", show_path(given)))?;
+        let root =
+            if archive::is_zip(&path) { unpack(&path, collection)? } else { around(path, &home, config)? };
+        match roots.iter_mut().find(|known| known.folder == root.folder) {
+            Some(known) => known.wanted.extend(root.wanted),
+            None => roots.push(root),
+        }
+    }
+    Ok(roots)
+}
+
+fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
+    let real = home.canonicalize().ok().zip(path.canonicalize().ok()).filter(|_| !path.starts_with(home));
+    if let Some(inner) = real.and_then(|(home, path)| Some(path.strip_prefix(home).ok()?.to_path_buf())) {
+        path = home.join(inner);
+    }
+    if path == config.folder && home.is_dir() {
+        path = home.into();
+    }
+    let related = |suite: &PathBuf| suite.starts_with(&path) || path.starts_with(suite);
+    let is_home = path.starts_with(home)
+        && (config.layout.suites.is_empty() || path == home || listed(config)?.iter().any(related));
+    let mut folder = if is_home {
+        home
+    } else if path.is_dir() {
+        &path
+    } else {
+        path.parent().unwrap_or(&path)
+    };
+    if !is_home {
+        // A part of a suite needs the rest: the answers' folder, or the package's settings.
+        let package = folder
+            .ancestors()
+            .find(|above| above.ends_with("data") && above.parent().is_some_and(icpc::is_package));
+        let layout = Some(folder).filter(|folder| folder_role(&name_of(folder)).is_some());
+        folder = package.or(layout).and_then(Path::parent).unwrap_or(folder);
+    }
+    Ok(Root {
+        name: name_of(folder),
+        folder: folder.into(),
+        home: is_home,
+        foreign: false,
+        wanted: vec![path],
+    })
+}
+
+fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
+    let place = crate::process::os::private_folder().context("can't make a temporary folder")?;
+    let name = name_of(&zip.with_extension(""));
+    let folder = place.path().canonicalize()?.join(&name);
+    std::fs::create_dir(&folder)?;
+    let mut budget = Budget::new(LARGEST_ZIP, 2 * MOST_CASES as u64);
+    Zip::open(zip)
+        .and_then(|mut zip| zip.unpack(&folder, &mut budget))
+        .with_context(|| format!("can't unpack {}", show_path(zip)))?;
+    collection.guarded.extend(zip.canonicalize());
+    collection.watched.push(zip.into());
+    collection.unpacked.push((zip.into(), place));
+    Ok(Root { wanted: vec![folder.clone()], folder, name, home: false, foreign: true })
+}
+
+fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| format!("can't list {}", show_path(folder)))?.flatten();
+    let is_folder = |entry: &std::fs::DirEntry| {
+        entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir())
+    };
+    let mut folders: Vec<_> = entries
+        .filter(is_folder)
+        .map(|entry| entry.path())
+        .filter(|path| !is_clutter(&name_of(path)))
+        .collect();
+    folders.sort_by(|a, b| natural(&name_of(a), &name_of(b)));
+    Ok(folders)
+}
+
+/// The folders that the `suites` patterns match.
+fn listed(config: &Config) -> Result<Vec<PathBuf>> {
+    let mut all = Vec::new();
+    for pattern in &config.layout.suites {
+        let mut folders = vec![config.cases_folder()];
+        for part in pattern.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            if part == "**" {
+                bail!("`suites` can't hold **; list each depth, such as [\"a/*\", \"b/*/*\"]");
+            }
+            let glob = globset::Glob::new(&nfc(part))
+                .with_context(|| format!("`suites` has a bad pattern, {}", show(pattern)))?
+                .compile_matcher();
+            folders = folders.iter().map(|folder| subfolders(folder)).collect::<Result<Vec<_>>>()?.concat();
+            folders.retain(|folder| glob.is_match(name_of(folder)));
+        }
+        all.extend(folders);
+    }
+    all.sort_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    all.dedup();
+    Ok(all)
+}
+
+/// Whether a folder is part of its parent's layout, rather than a suite.
+pub fn is_layout_folder(folder: &Path, options: &SuiteOptions) -> bool {
+    let name = name_of(folder);
+    let mut patterns = [&options.input_pattern, &options.answer_pattern].into_iter().flatten();
+    folder_role(&name).is_some()
+        || patterns.any(|pattern| pattern.0.0.split_once('/').is_some_and(|(first, _)| first == name))
+}
+
+impl Root {
+    /// `top` holds the options that apply to every suite.
+    pub fn sites(
+        &self,
+        config: &Config,
+        top: &SuiteOptions,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Site>> {
+        let below = |folder: PathBuf, declared| {
+            let name = nfc(&folder.strip_prefix(&self.folder).unwrap_or(&folder).to_string_lossy());
+            let declared =
+                declared || config.layout.suite.contains_key(&name) || folder.join(FILE_NAME).exists();
+            Site { prefix: format!("{name}/"), name, folder, shallow: false, declared }
+        };
+        if self.home && !config.layout.suites.is_empty() {
+            return Ok(listed(config)?.into_iter().map(|folder| below(folder, true)).collect());
+        }
+        let mut folders = subfolders(&self.folder)?;
+        folders.retain(|folder| !is_layout_folder(folder, top));
+        let is_group = |folder: &PathBuf| {
+            top.group.keys().any(|group| group.split('/').next() == Some(&name_of(folder)))
+        };
+        let holds_namesake = folders.iter().any(|folder| name_of(folder) == self.name);
+        let is_suite = icpc::is_package(&self.folder)
+            || !holds_namesake
+                && (engines::find(&self.name).is_ok() || config.layout.suite.contains_key(&self.name))
+            || self.folder != config.folder && self.folder.join(FILE_NAME).exists()
+            || folders.iter().any(is_group);
+        let mut sites = vec![Site {
+            name: self.name.clone(),
+            folder: self.folder.clone(),
+            prefix: String::new(),
+            shallow: !is_suite,
+            declared: false,
+        }];
+        let real = self.folder.canonicalize()?;
+        for folder in folders.into_iter().filter(|_| !is_suite) {
+            if folder.is_symlink() && folder.canonicalize().is_ok_and(|target| real.starts_with(target)) {
+                warnings.push(format!("{}, and is passed over", pairs::oddity(&folder)));
+            } else if !folder.join("CACHEDIR.TAG").exists() {
+                sites.push(below(folder, false));
+            }
+        }
+        Ok(sites)
+    }
+}
