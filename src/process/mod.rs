@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod capture;
+mod dialogue;
 mod facts;
 pub mod interrupt;
 mod keeper;
@@ -21,7 +22,9 @@ mod wire;
 mod platform;
 
 pub use capture::Stderr;
+pub use dialogue::{Party, Turn, converse};
 pub use facts::{End, Execution, Isolation, MAX_PROCESSES, MAX_THREADS, Stop};
 pub use keeper::supervise_if_asked;
 pub use launch::{Access, Caps, Program};
-pub use runner::{LaunchError, Runner};
+pub use runner::Runner;
+pub use scratch::MAX_FILES;

@@ -6,6 +6,7 @@ use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::time::Duration;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
 pub use super::platform::{SYSTEM_PATHS, available_memory};
@@ -27,4 +28,18 @@ pub fn open_left_file(path: &Path) -> Option<File> {
 
 pub fn thread_cpu_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+/// Each worker holds a dozen descriptors, and macOS starts with room for 256.
+pub fn allow_more_files() {
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
+    if limit.current.is_some_and(|current| current < wanted) {
+        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
+    }
+}
+
+/// A temporary folder that other users can't look into.
+pub fn private_folder() -> io::Result<tempfile::TempDir> {
+    tempfile::Builder::new().prefix("harness-").permissions(Permissions::from_mode(0o700)).tempdir()
 }

@@ -14,18 +14,6 @@ use super::wire::{self, Reply, Request, readable};
 use super::{Caps, Execution, Isolation, Program, Stop, interrupt, keeper, platform, scratch};
 use crate::text::Blob;
 
-/// The program never started, so it is not to blame for anything.
-#[derive(Debug)]
-pub struct LaunchError(String);
-
-impl std::fmt::Display for LaunchError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LaunchError {}
-
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
 /// first use, and again if that was lost.
 pub struct Runner {
@@ -63,6 +51,11 @@ impl Runner {
 
     pub fn isolation(&mut self) -> io::Result<Isolation> {
         Ok(self.link()?.isolation.clone())
+    }
+
+    /// Tells the supervisor to clear up and end. Dropping the runner waits for that.
+    pub fn dismiss(&self) {
+        _ = self.link.as_ref().map(|link| link.control.shutdown(Shutdown::Both));
     }
 
     /// The next run's folder, to put files in.
@@ -210,7 +203,7 @@ impl Link {
                 self.stale |= left_files;
                 Ok(News::Finished(execution))
             }
-            Reply::Failed(reason) => Err(io::Error::other(LaunchError(reason))),
+            Reply::Failed(reason) => Err(io::Error::other(reason)),
             Reply::Ready { .. } => Err(lost(io::ErrorKind::InvalidData.into())),
         }
     }

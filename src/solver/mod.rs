@@ -3,6 +3,8 @@
 mod cache;
 mod command;
 mod compile;
+mod environment;
+mod from_sources;
 mod java;
 mod pattern;
 mod reach;
@@ -18,14 +20,17 @@ use crate::model::{Limits, ProgramInfo};
 use crate::process::Program;
 use crate::text::Excerpt;
 use crate::text::units::MIB;
-pub use pattern::expand;
+pub use pattern::{expand, is_pattern};
 pub use reach::Secrets;
+pub use sources::{FOREIGN, entry_points};
 pub use workshop::Workshop;
 
 pub struct Build {
     pub info: ProgramInfo,
     /// The user's files that it was made from.
     pub files: Vec<PathBuf>,
+    /// Of how it is built and run, and so with the sources' hashes of all that it could do.
+    pub recipe: String,
     pub outcome: Result<Runnable, CompileError>,
 }
 
@@ -44,6 +49,14 @@ pub struct Runnable {
     extra_memory: u64,
     /// What it writes to stderr when an allocation fails.
     pub out_of_memory: Vec<String>,
+}
+
+impl Build {
+    /// Changes whenever its results could.
+    pub fn identity(&self) -> String {
+        let hashes: Vec<_> = self.info.sources.iter().map(|source| &source.blake3).collect();
+        blake3::hash(format!("{} {hashes:?}", self.recipe).as_bytes()).to_string()
+    }
 }
 
 impl Runnable {

@@ -8,11 +8,16 @@ use crate::config::{Languages, Spec};
 use crate::process::os::is_executable;
 use crate::text::{quote, show, show_path};
 
+pub fn is_pattern(spec: &Spec) -> bool {
+    let templated = spec.text.contains("{suite}") || spec.text.contains("{name}");
+    let starred = spec.text.contains('*') && !spec.text.contains(char::is_whitespace);
+    (templated || starred) && !spec.base.join(&spec.text).exists()
+}
+
 /// The program that `spec` names for the suite called `name`, which lies in `folder`.
 pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> Result<Spec> {
-    let templated = spec.text.contains("{suite}") || spec.text.contains("{name}");
     let one_word = !spec.text.contains(char::is_whitespace);
-    if spec.base.join(&spec.text).exists() || !(templated || one_word && spec.text.contains('*')) {
+    if !is_pattern(spec) {
         return Ok(spec.clone());
     }
     // `{suite}/…` means the suite's own folder, wherever that is.

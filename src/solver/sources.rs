@@ -14,6 +14,8 @@ use crate::text::{self, show_path};
 
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 32 << 20;
+/// Folders that hold other people's code, or a build's.
+pub const FOREIGN: &[&str] = &["__MACOSX", "node_modules", "__pycache__", "venv", "target", "CMakeFiles"];
 
 pub struct SourceFile {
     pub path: PathBuf,
@@ -34,24 +36,45 @@ pub struct Sources<'a> {
 }
 
 /// The source files in and below `folder`.
-pub fn under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+fn under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(12).sort_by_file_name().into_iter();
-    let foreign = ["__MACOSX", "node_modules", "__pycache__", "venv", "target", "CMakeFiles"];
+
     let own = walk
-        .filter_entry(|entry| !entry.is_hidden() && !foreign.iter().any(|name| entry.file_name() == *name));
+        .filter_entry(|entry| !entry.is_hidden() && !FOREIGN.iter().any(|name| entry.file_name() == *name));
     let files = own.flatten().filter(|entry| !entry.file_type().is_dir()).map(|entry| entry.into_path());
     files.filter(|path| languages.of(path).is_some() && path.is_file()).take(MOST_FILES + 1).collect()
 }
 
-/// Those of `paths` in which a program could start.
+/// Those of `paths` in which a program could start. If none could, all of them.
 pub fn entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p PathBuf> {
-    let starts = |path: &&PathBuf| {
-        let pattern = languages.of(path).and_then(|language| Regex::new(language.entry.as_ref()?).ok());
-        pattern.is_some_and(|pattern| read(path).is_ok_and(|file| pattern.is_match(&file.bytes)))
+    if paths.len() < 2 {
+        return paths.iter().collect();
+    }
+    let files: Vec<_> =
+        paths.iter().map(|path| (path, read(path).map(|file| file.bytes).unwrap_or_default())).collect();
+    let holds =
+        |pattern: &str, bytes: &[u8]| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(bytes));
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let starts = |(path, bytes): &&(&PathBuf, Vec<u8>)| {
+        let Some(language) = languages.of(path) else { return false };
+        let marked = language.entry.as_ref().map(|entry| holds(entry, bytes));
+        if language.run.iter().any(|word| word.contains("{output}")) {
+            return marked.unwrap_or(true);
+        }
+        // Any script can be run, so only being imported shows that one is not the program.
+        let import = format!(r"\b(?:import|from|require)\b[^\n]*\b{}\b", regex::escape(&stem(path)));
+        let imported = || files.iter().any(|(other, bytes)| other != path && holds(&import, bytes));
+        marked == Some(true) || !bytes.is_empty() && stem(path) != "__init__" && !imported()
     };
-    let named_main = |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
-    let marked: Vec<_> = paths.iter().filter(|path| starts(path) || named_main(path)).collect();
-    if marked.is_empty() { paths.iter().collect() } else { marked }
+    let mut found: Vec<_> = files.iter().filter(starts).collect();
+    let is_test = |path: &Path| {
+        stem(path).starts_with("test_")
+            || ["_test", ".test", "Test"].iter().any(|end| stem(path).ends_with(end))
+    };
+    if !found.iter().all(|(path, _)| is_test(path)) {
+        found.retain(|(path, _)| !is_test(path));
+    }
+    if found.is_empty() { paths.iter().collect() } else { found.into_iter().map(|(path, _)| *path).collect() }
 }
 
 impl<'a> Sources<'a> {
@@ -62,7 +85,14 @@ impl<'a> Sources<'a> {
         may_read: impl Fn(&Language, &Path) -> bool,
     ) -> Result<Self> {
         let mut paths = if path.is_dir() { under(path, languages) } else { vec![path.into()] };
-        let main = match entry_points(&paths, languages)[..] {
+        let mut starts = entry_points(&paths, languages);
+        let others: Vec<_> = starts.iter().map(|&path| path.clone()).collect();
+        let named_main =
+            |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"));
+        if starts.iter().any(named_main) {
+            starts.retain(named_main);
+        }
+        let main = match starts[..] {
             [main] => main.clone(),
             [] => bail!(
                 "{} holds no source file in a known language; `harness doctor` lists them",
@@ -74,11 +104,22 @@ impl<'a> Sources<'a> {
                 several.iter().take(6).map(|path| show_path(path)).collect::<Vec<_>>().join(", ")
             ),
         };
-        let language = languages.of(&main).context("no language has its extension")?;
-        paths.retain(|path| {
-            *path != main && languages.of(path).is_some_and(|other| other.name == language.name)
-        });
-        let files = [main].iter().chain(&paths).map(|path| read(path)).collect::<Result<_>>()?;
+        paths.retain(|path| !others.contains(path));
+        paths.insert(0, main);
+        Self::of(&paths, languages, may_read)
+    }
+
+    /// The first of `paths`, and the others that are in its language.
+    pub fn of(
+        paths: &[PathBuf],
+        languages: &'a Languages,
+        may_read: impl Fn(&Language, &Path) -> bool,
+    ) -> Result<Self> {
+        let language =
+            paths.first().and_then(|main| languages.of(main)).context("no language has its extension")?;
+        let own =
+            paths.iter().filter(|path| languages.of(path).is_some_and(|other| other.name == language.name));
+        let files = own.map(|path| read(path)).collect::<Result<_>>()?;
         let mut sources = Self { language, files, class: String::new() };
         sources.follow_includes(|path| may_read(language, path))?;
         sources.name_files();

@@ -1,0 +1,237 @@
+//! Finds the first difference that counts, reading both sides as streams of bytes.
+
+use std::io::{self, BufRead};
+
+use super::capture::common_len;
+use super::numbers;
+use crate::config::Comparison;
+use crate::text::{Blob, Reader, is_space};
+
+/// No number is longer, so a longer token is compared piece by piece, as text.
+const PIECE: usize = 1 << 20;
+
+/// An offset into each side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mismatch {
+    pub answer: u64,
+    pub output: u64,
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    byte != b'\n' && is_space(byte)
+}
+
+/// The first `agreed` bytes are known to be equal.
+pub fn mismatch(mode: Comparison, answer: &Blob, output: &Blob, agreed: u64) -> io::Result<Option<Mismatch>> {
+    if agreed == answer.len() && agreed == output.len() {
+        return Ok(None);
+    }
+    let start = match mode {
+        Comparison::Exact | Comparison::Lines => agreed,
+        _ => answer.after_last(agreed, is_space)?,
+    };
+    let mut pair = Pair { answer: answer.skip(start).reader(), output: output.skip(start).reader() };
+    let found = match mode {
+        Comparison::Exact => pair.exact(),
+        Comparison::Lines => pair.lines(),
+        Comparison::Tokens => pair.tokens(),
+        Comparison::Tolerance(_) => pair.token_by_token(mode, false),
+        Comparison::Icpc(flags) => pair.token_by_token(mode, flags.space_change_sensitive),
+    };
+    Ok(found?.map(|at| Mismatch { answer: start + at.answer, output: start + at.output }))
+}
+
+pub fn same_token(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
+    expected == got
+        || match mode {
+            Comparison::Tolerance(tolerance) => numbers::within(expected, got, tolerance),
+            Comparison::Icpc(flags) => {
+                numbers::within_icpc(expected, got, flags).unwrap_or_else(|| same_text(mode, expected, got))
+            }
+            _ => false,
+        }
+}
+
+fn same_text(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
+    match mode {
+        Comparison::Icpc(flags) if !flags.case_sensitive => expected.eq_ignore_ascii_case(got),
+        _ => expected == got,
+    }
+}
+
+struct Pair {
+    answer: Reader,
+    output: Reader,
+}
+
+impl Pair {
+    fn here(&self) -> Mismatch {
+        Mismatch { answer: self.answer.position(), output: self.output.position() }
+    }
+
+    /// Passes over what is equal, and gives the last byte of that.
+    fn skip_common(&mut self) -> io::Result<Option<u8>> {
+        let mut last = None;
+        loop {
+            let (answer, output) = (self.answer.fill_buf()?, self.output.fill_buf()?);
+            let same = common_len(answer, output);
+            if same == 0 {
+                return Ok(last);
+            }
+            last = Some(answer[same - 1]);
+            self.answer.consume(same);
+            self.output.consume(same);
+        }
+    }
+
+    /// The next byte on each side, after those that `skip` accepts.
+    fn next(&mut self, skip: impl Fn(u8) -> bool + Copy) -> io::Result<(Option<u8>, Option<u8>)> {
+        Ok((self.answer.skip_while(skip)?, self.output.skip_while(skip)?))
+    }
+
+    fn exact(&mut self) -> io::Result<Option<Mismatch>> {
+        self.skip_common()?;
+        Ok((self.next(|_| false)? != (None, None)).then(|| self.here()))
+    }
+
+    fn lines(&mut self) -> io::Result<Option<Mismatch>> {
+        loop {
+            self.skip_common()?;
+            let at = self.here();
+            match self.next(is_blank)? {
+                (Some(b'\n'), Some(b'\n')) => {}
+                (None, _) | (_, None) if self.next(is_space)? == (None, None) => return Ok(None),
+                _ => return Ok(Some(at)),
+            }
+        }
+    }
+
+    fn tokens(&mut self) -> io::Result<Option<Mismatch>> {
+        loop {
+            let in_token = self.skip_common()?.is_some_and(|byte| !is_space(byte));
+            let (at, (expected, got)) = (self.here(), self.next(|_| false)?);
+            if in_token && !(expected.is_none_or(is_space) && got.is_none_or(is_space)) {
+                return Ok(Some(at));
+            }
+            match self.next(is_space)? {
+                (None, None) => return Ok(None),
+                (expected, got) if expected != got => return Ok(Some(self.here())),
+                _ => {}
+            }
+        }
+    }
+
+    fn token_by_token(&mut self, mode: Comparison, exact_spaces: bool) -> io::Result<Option<Mismatch>> {
+        let (mut expected, mut got) = (Vec::new(), Vec::new());
+        let mut continued = false;
+        loop {
+            if exact_spaces && !continued {
+                while let (Some(one), Some(other)) = self.next(|_| false)?
+                    && one == other
+                    && is_space(one)
+                {
+                    self.answer.consume(1);
+                    self.output.consume(1);
+                }
+                if matches!(self.next(|_| false)?, (Some(byte), _) | (_, Some(byte)) if is_space(byte)) {
+                    return Ok(Some(self.here()));
+                }
+            }
+            if !continued && self.next(is_space)? == (None, None) {
+                return Ok(None);
+            }
+            let at = self.here();
+            read_piece(&mut self.answer, &mut expected)?;
+            read_piece(&mut self.output, &mut got)?;
+            let whole = !continued && expected.len().max(got.len()) < PIECE;
+            if !(if whole { same_token(mode, &expected, &got) } else { same_text(mode, &expected, &got) }) {
+                return Ok(Some(at));
+            }
+            continued = expected.len() == PIECE;
+        }
+    }
+}
+
+fn read_piece(reader: &mut Reader, piece: &mut Vec<u8>) -> io::Result<()> {
+    piece.clear();
+    loop {
+        let chunk = reader.fill_buf()?;
+        let chunk = &chunk[..chunk.len().min(PIECE - piece.len())];
+        let end = chunk.iter().position(|&byte| is_space(byte));
+        let len = end.unwrap_or(chunk.len());
+        piece.extend_from_slice(&chunk[..len]);
+        reader.consume(len);
+        if end.is_some() || len == 0 {
+            return Ok(());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::check::Capture;
+    use crate::config::IcpcFlags;
+
+    /// Each mode as the manual words it.
+    fn normal_form(mode: Comparison, text: &str) -> String {
+        let tokens = || text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        match mode {
+            Comparison::Exact => text.into(),
+            Comparison::Lines => {
+                text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().into()
+            }
+            Comparison::Tokens | Comparison::Tolerance(_) => tokens(),
+            Comparison::Icpc(flags) if flags.space_change_sensitive => text.to_lowercase(),
+            Comparison::Icpc(_) => tokens().to_lowercase(),
+        }
+    }
+
+    #[test]
+    fn streaming_agrees_with_each_modes_definition_and_can_always_explain_itself() {
+        let spaced = IcpcFlags { space_change_sensitive: true, ..IcpcFlags::default() };
+        let modes = [
+            Comparison::Exact,
+            Comparison::Lines,
+            Comparison::Tokens,
+            Comparison::Tolerance(0.1),
+            Comparison::Icpc(IcpcFlags::default()),
+            Comparison::Icpc(spaced),
+        ];
+        let parts = ["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"];
+        let mut rng = fastrand::Rng::with_seed(12);
+        let mut passed = 0;
+        for round in 0..12_000 {
+            let mut text: Vec<_> = (0..rng.usize(..10)).map(|_| parts[rng.usize(..parts.len())]).collect();
+            // Some texts cross the readers' chunks.
+            let lead = "x y\n".repeat(if round % 50 == 0 { 1022 } else { 0 });
+            let answer = lead.clone() + &text.concat();
+            for _ in 0..rng.usize(..3) {
+                let at = rng.usize(..=text.len());
+                text.splice(
+                    at..(at + rng.usize(..2)).min(text.len()),
+                    rng.choice(parts).filter(|_| rng.bool()),
+                );
+            }
+            let (printed, mode) = (lead + &text.concat(), modes[round % modes.len()]);
+            let mut capture = Capture::new(answer.as_str().into());
+            capture.write_all(printed.as_bytes()).unwrap();
+            let mut output = capture.finish().unwrap();
+            assert_eq!(output.blob.read(0..9999).unwrap(), printed.as_bytes());
+            output.agreed = rng.u64(..=output.agreed);
+            let result = crate::check::compare(mode, &answer.as_str().into(), &output).unwrap();
+            let right = normal_form(mode, &answer) == normal_form(mode, &printed);
+            assert_eq!(!result.verdict.is_bad(), right, "{mode:?} {answer:?} {printed:?}");
+            let rows = result.detail.and_then(|detail| detail.diff).unwrap_or_default().rows;
+            assert_eq!(
+                rows.iter().all(|row| row.side == crate::model::Side::Both),
+                right,
+                "{mode:?} {answer:?} {printed:?}"
+            );
+            passed += usize::from(right);
+        }
+        assert!((3000..10_000).contains(&passed), "{passed}");
+    }
+}

@@ -1,0 +1,139 @@
+//! Runs a checker or an interactor, in a sandbox and under limits of its own.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::protocol::{self, Said};
+use crate::config::{Protocol, Settings};
+use crate::model::{CaseResult, Limits, Verdict};
+use crate::process::{Caps, End, Execution, Party, Program, Runner, Stop, os};
+use crate::solver::Runnable;
+use crate::suite::CaseData;
+use crate::text::units::{self, MIB};
+use crate::text::{Blob, Excerpt, Spool};
+
+const INPUT: &str = "input";
+const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback/";
+
+pub struct Jury {
+    /// `checker` or `interactor`.
+    role: &'static str,
+    program: Arc<Program>,
+    protocol: Protocol,
+    points: f64,
+    limits: Limits,
+}
+
+impl Jury {
+    pub fn new(role: &'static str, runnable: &Runnable, settings: &Settings) -> Self {
+        Self {
+            role,
+            program: runnable.program(settings.checker_limits.memory),
+            protocol: settings.protocol,
+            points: settings.checker_points,
+            limits: runnable.limits(settings.checker_limits, 1.0),
+        }
+    }
+
+    /// Puts the case's files in the runner's folder, and gives the program with its arguments.
+    pub fn seat<'a>(
+        &self,
+        runner: &'a mut Runner,
+        case: &CaseData,
+        output: &Blob,
+        args: &[String],
+    ) -> io::Result<Party<'a>> {
+        let (folder, answer) = (runner.furnish()?, case.answer.clone().unwrap_or_default());
+        case.input.save(&folder.join(INPUT))?;
+        answer.save(&folder.join(ANSWER))?;
+        let files = match self.protocol {
+            Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
+            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
+            Protocol::Icpc => [INPUT, ANSWER, FEEDBACK],
+        };
+        match self.protocol {
+            Protocol::Icpc => std::fs::create_dir(folder.join(FEEDBACK))?,
+            _ => output.save(&folder.join(OUTPUT))?,
+        }
+        let mut program = Program::clone(&self.program);
+        program.words.extend(files.into_iter().chain(args.iter().map(String::as_str)).map(Into::into));
+        let caps = Caps {
+            cpu: self.limits.time,
+            wall: self.limits.wall(),
+            memory: self.limits.memory,
+            output: 64 * MIB + 2 * case.input.len(),
+            disk: case.input.len() + answer.len() + output.len() + 256 * MIB,
+            stderr: 8 << 10,
+        };
+        Ok(Party { runner, program: Arc::new(program), caps })
+    }
+
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        case: &CaseData,
+        output: &Blob,
+        args: &[String],
+    ) -> io::Result<CaseResult> {
+        let Party { runner, program, caps } = self.seat(runner, case, output, args)?;
+        let stdin = if self.protocol == Protocol::Icpc { output.clone() } else { Blob::default() };
+        let mut stdout = Spool::default();
+        let execution = runner.run(&program, caps, &stdin, &mut stdout)?;
+        self.ruling(runner, &execution, &stdout.finish()?)
+    }
+
+    /// What a testlib interactor wrote for the checker.
+    pub fn log(runner: &Runner) -> io::Result<Blob> {
+        left_file(runner, OUTPUT.as_ref())
+    }
+
+    /// The verdict of the program that `runner` ran last.
+    pub fn ruling(&self, runner: &Runner, execution: &Execution, stdout: &Blob) -> io::Result<CaseResult> {
+        let text =
+            |blob: &Blob| io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned());
+        let feedback = |name: &str| left_file(runner, &Path::new(FEEDBACK).join(name));
+        let (for_student, for_grader) = (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
+        let ruling = match (execution.stop, execution.end) {
+            (Some(Stop::Cpu | Stop::Wall), _) => {
+                Err(format!("took over {}; see `checker-time-limit`", units::time(self.limits.time)))
+            }
+            (Some(Stop::Memory), _) => {
+                Err(format!("used over {}; see `checker-memory-limit`", units::size(self.limits.memory)))
+            }
+            (Some(Stop::Asked), _) => Err("hangs: it did not end when its input did".into()),
+            (Some(_), _) => Err("wrote too much or started too many processes".into()),
+            (None, End::Signal(_)) => Err(format!("crashed: {}", execution.end)),
+            (None, End::Exit(code)) => {
+                let said = Said {
+                    code,
+                    stdout: text(stdout)?,
+                    stderr: text(&execution.stderr.head)?,
+                    for_student: text(&for_student)?,
+                };
+                protocol::read(self.protocol, &said, self.points)
+            }
+        };
+        let mut result =
+            ruling.unwrap_or_else(|fault| CaseResult::new(Verdict::Je, format!("the {} {fault}", self.role)));
+        if !result.verdict.is_bad() {
+            return Ok(result);
+        }
+        if result.message.is_empty() {
+            result.message = format!("the {} rejected the output", self.role);
+        }
+        let mut private = Excerpt::head(&for_grader, 6)?;
+        if private.is_empty() && (result.verdict == Verdict::Je || self.protocol == Protocol::Icpc) {
+            private = execution.stderr.ending();
+        }
+        result.detail_mut().for_grader = Some(private).filter(|excerpt| !excerpt.is_empty());
+        Ok(result)
+    }
+}
+
+fn left_file(runner: &Runner, name: &Path) -> io::Result<Blob> {
+    let file = runner.left_behind().and_then(|folder| os::open_left_file(&folder.join(name)));
+    Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
+}

@@ -1,0 +1,90 @@
+//! What a checker's or an interactor's exit and messages mean, in each convention.
+
+use crate::config::Protocol;
+use crate::model::{CaseResult, Points, Verdict};
+use crate::text::brief;
+
+/// What it left, each part cut to a few KiB.
+pub struct Said {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+    /// ICPC's `teammessage.txt`.
+    pub for_student: String,
+}
+
+fn first_line(text: &str) -> String {
+    brief(text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default(), 300)
+}
+
+/// An error says how the program broke its protocol. `full` is the testlib points of a whole case.
+pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, String> {
+    let stderr = first_line(&said.stderr);
+    let wrong = |message: String| Ok(CaseResult::new(Verdict::Wa, message));
+    let accepted = Ok(CaseResult::new(Verdict::Ac, ""));
+    match (protocol, said.code) {
+        (Protocol::Testlib | Protocol::Oj, 0) | (Protocol::Icpc, 42) => accepted,
+        // These interpreters exit 1 when the checker itself has crashed.
+        (Protocol::Testlib, 1) if crashed(&said.stderr) => Err("crashed".into()),
+        (Protocol::Oj, _) if crashed(&said.stderr) && !said.stderr.contains("AssertionError") => {
+            Err("crashed".into())
+        }
+        (Protocol::Testlib, 1 | 2 | 4 | 8) => wrong(stderr),
+        (Protocol::Testlib, 3) => Err(format!("reported its own failure: {stderr}")),
+        (Protocol::Testlib, 7) => {
+            let rest = stderr
+                .strip_prefix("points ")
+                .ok_or("exited with 7, but its stderr does not start with `points`")?;
+            let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
+            scored(points, full, message)
+        }
+        (Protocol::Oj, 126 | 127) => Err(format!("could not run a command: {stderr}")),
+        (Protocol::Oj, _) => wrong(if stderr.is_empty() { first_line(&said.stdout) } else { stderr }),
+        (Protocol::Cms, 0) => {
+            let message = match stderr.as_str() {
+                "translate:success" => "output is correct",
+                "translate:wrong" => "output isn't correct",
+                "translate:partial" => "output is partially correct",
+                own => own,
+            };
+            scored(&first_line(&said.stdout), 1.0, message)
+        }
+        (Protocol::Icpc, 43) => wrong(first_line(&said.for_student)),
+        (Protocol::Icpc, code) => {
+            Err(format!("exited with {code}, but an ICPC validator must exit with 42 or 43"))
+        }
+        (Protocol::Cms, code) => Err(format!("exited with {code}, but a CMS checker must exit with 0")),
+        (Protocol::Testlib, code @ (42 | 43)) => {
+            Err(format!("exited with {code}, as ICPC's do; give --protocol icpc"))
+        }
+        (Protocol::Testlib, code) => {
+            Err(format!("exited with {code}, which means nothing in testlib; see --protocol"))
+        }
+    }
+}
+
+fn crashed(stderr: &str) -> bool {
+    let signs = ["Traceback (most recent call last):", "Exception in thread \"", "Node.js v"];
+    stderr.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)))
+}
+
+fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
+    let points = text.parse().ok().filter(|points| (0.0..=full).contains(points));
+    let advice = if text.parse().is_ok_and(|points: f64| points > full) {
+        "; for testlib, `checker-points` sets the maximum"
+    } else {
+        ""
+    };
+    let points: f64 = points
+        .ok_or_else(|| format!("gave the score `{text}`, which is not a number from 0 to {full}{advice}"))?;
+    if points == full {
+        return Ok(CaseResult::new(Verdict::Ac, ""));
+    }
+    if points == 0.0 {
+        return Ok(CaseResult::new(Verdict::Wa, message));
+    }
+    // Rounding must not turn part of a case into all of it.
+    let credit = Points::try_from((points / full).min(0.999_999))?;
+    let message = format!("{credit} of the case{}{message}", if message.is_empty() { "" } else { ": " });
+    Ok(CaseResult { credit: Some(credit), ..CaseResult::new(Verdict::Pc, message) })
+}

@@ -1,0 +1,214 @@
+//! One solver on one input.
+
+use std::io::{self, Write};
+use std::sync::PoisonError;
+use std::time::{Duration, Instant};
+
+use super::{Bench, Entrant, Judge, Worker, blame, clues, interactive};
+use crate::check::{self, Capture, Output};
+use crate::config::Rules;
+use crate::engines::{Engine, MAX_INPUT};
+use crate::model::{CaseResult, Limits, Verdict};
+use crate::process::{Caps, Execution, Stop, os};
+use crate::solver::{Build, Runnable};
+use crate::suite::CaseData;
+use crate::text::units::MIB;
+use crate::text::{Blob, Excerpt, show};
+
+#[derive(Default)]
+pub struct Attempt {
+    /// Not yet labelled with a case's id.
+    pub result: CaseResult,
+    pub output: Blob,
+    pub stderr: Blob,
+    /// A `TLE` that a busy machine could have caused.
+    pub(super) doubtful: bool,
+}
+
+impl From<CaseResult> for Attempt {
+    fn from(result: CaseResult) -> Self {
+        Self { result, ..Self::default() }
+    }
+}
+
+/// All that one attempt is made of.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub bench: &'a Bench<'a>,
+    pub rules: &'a Rules,
+    pub data: &'a CaseData,
+}
+
+impl Judge {
+    pub fn attempt(&self, worker: &mut Worker, entrant: &Entrant, trial: Trial) -> Attempt {
+        let attempt = match entrant {
+            Entrant::Absent(result) => return result.clone().into(),
+            Entrant::Engine(engine) => by_engine(worker, *engine, trial),
+            Entrant::Program(build) => match &build.outcome {
+                Ok(runnable) => self.until_sure(worker, build, runnable, trial),
+                Err(error) => return CaseResult::new(Verdict::Ce, &error.message).into(),
+            },
+        };
+        attempt.unwrap_or_else(|error| match self.interrupted() {
+            true => CaseResult::new(Verdict::Skip, "interrupted").into(),
+            false => CaseResult::new(Verdict::Je, show(format!("the case could not be run: {error}"))).into(),
+        })
+    }
+
+    fn until_sure(
+        &self,
+        worker: &mut Worker,
+        build: &Build,
+        runnable: &Runnable,
+        trial: Trial,
+    ) -> io::Result<Attempt> {
+        let first = {
+            let _shared = self.pool.gate.read().unwrap_or_else(PoisonError::into_inner);
+            self.by_program(worker, build, runnable, trial)?
+        };
+        if !first.doubtful {
+            return Ok(first);
+        }
+        let _alone = self.pool.gate.write().unwrap_or_else(PoisonError::into_inner);
+        self.by_program(worker, build, runnable, trial)
+    }
+
+    fn by_program(
+        &self,
+        worker: &mut Worker,
+        build: &Build,
+        runnable: &Runnable,
+        trial: Trial,
+    ) -> io::Result<Attempt> {
+        let settings = &trial.bench.suite.settings;
+        let limits = runnable.limits(trial.rules.limits, settings.time_scale);
+        let answer = trial.data.answer.clone().unwrap_or_default();
+        let output = limits.output_for(answer.len());
+        let caps = Caps {
+            // Running on shows whether it was close, and so worth a second try.
+            cpu: limits.time.mul_f64(1.5),
+            wall: limits.wall(),
+            memory: limits.memory,
+            output,
+            disk: settings.disk_limit
+                + settings.input_file.as_ref().map_or(0, |_| trial.data.input.len())
+                + settings.output_file.as_ref().map_or(0, |_| output),
+            stderr: if self.options.keep.is_some() { 64 * MIB } else { 8 << 10 },
+        };
+        let program = runnable.program(trial.rules.limits.memory);
+        let fault = |execution: &Execution| blame::fault(execution, &limits, &caps, runnable);
+        let (mut result, execution, output) = match &trial.bench.interactor {
+            Some(interactor) => interactive::play(worker, interactor, program, caps, trial, fault)?,
+            None => {
+                let (execution, output) = run_alone(worker, &program, caps, trial)?;
+                let result = match fault(&execution) {
+                    Some(fault) => with_output(fault, &output, trial)?,
+                    None => weigh(worker, &output, trial)?,
+                };
+                (result, execution, output.blob)
+            }
+        };
+        if result.verdict.is_bad() {
+            let sandboxed = self.options.sandbox != Some(crate::config::SandboxMode::Off);
+            let hints = clues::gather(build, &execution, settings, output.is_empty(), sandboxed);
+            result.detail_mut().hints.extend(hints);
+            result.detail_mut().quote("stderr", execution.stderr.ending());
+        }
+        let doubtful = result.verdict == Verdict::Tle && (execution.stop.is_none() || execution.disturbed);
+        Ok(Attempt {
+            result: measured(result, &execution, &limits),
+            output,
+            stderr: execution.stderr.head,
+            doubtful,
+        })
+    }
+}
+
+fn run_alone(
+    worker: &mut Worker,
+    program: &std::sync::Arc<crate::process::Program>,
+    caps: Caps,
+    trial: Trial,
+) -> io::Result<(Execution, Output)> {
+    let settings = &trial.bench.suite.settings;
+    let mut stdin = trial.data.input.clone();
+    if let Some(name) = &settings.input_file {
+        std::mem::take(&mut stdin).save(&worker.solver.furnish()?.join(name))?;
+    }
+    let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
+    let Some(name) = &settings.output_file else {
+        return Ok((worker.solver.run(program, caps, &stdin, &mut capture)?, capture.finish()?));
+    };
+    let mut execution = worker.solver.run(program, caps, &stdin, &mut io::sink())?;
+    let file = worker.solver.left_behind().and_then(|folder| os::open_left_file(&folder.join(name)));
+    let written = file.map(Blob::of_file).transpose()?.unwrap_or_default();
+    if written.len() > caps.output {
+        execution.stop = Some(Stop::Output);
+    }
+    written.slice(0..caps.output).write_to(&mut capture)?;
+    Ok((execution, capture.finish()?))
+}
+
+fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Result<Attempt> {
+    let (started, cpu_before) = (Instant::now(), os::thread_cpu_time());
+    let answer = match engine.solve(&trial.data.input.read(0..MAX_INPUT)?) {
+        Ok(answer) => answer,
+        Err(error) => return Ok(CaseResult::new(Verdict::Je, error.to_string()).into()),
+    };
+    let (cpu, wall) = (os::thread_cpu_time() - cpu_before, started.elapsed());
+    let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
+    writeln!(capture, "{answer}")?;
+    let output = capture.finish()?;
+    let result = CaseResult { cpu_ms: millis(cpu), wall_ms: millis(wall), ..weigh(worker, &output, trial)? };
+    Ok(Attempt { result, output: output.blob, ..Attempt::default() })
+}
+
+/// The verdict on the output of a solver that ended well.
+fn weigh(worker: &mut Worker, output: &Output, trial: Trial) -> io::Result<CaseResult> {
+    let mut result = match (&trial.bench.checker, &trial.data.answer) {
+        (Some(checker), _) => {
+            checker.check(&mut worker.jury, trial.data, &output.blob, &trial.rules.checker_args)?
+        }
+        (None, Some(answer)) => check::compare(trial.rules.comparison, answer, output)?,
+        (None, None) => CaseResult::new(
+            Verdict::Na,
+            "there is no answer to judge by; add one, or write it with `harness bless`",
+        ),
+    };
+    if result.verdict.is_bad() && result.detail_mut().diff.is_none() {
+        result.detail_mut().quote("output", Excerpt::head(&output.blob, 10)?);
+        result
+            .detail_mut()
+            .quote("answer", Excerpt::head(&trial.data.answer.clone().unwrap_or_default(), 10)?);
+    }
+    if result.verdict == Verdict::Wa {
+        result.output = Some(check::digest(&output.blob)?);
+    }
+    Ok(result)
+}
+
+/// Adds to a crash or an overrun what had been printed by then.
+fn with_output(mut fault: CaseResult, output: &Output, trial: Trial) -> io::Result<CaseResult> {
+    let answer =
+        trial.data.answer.as_ref().filter(|_| trial.bench.checker.is_none() && !output.blob.is_empty());
+    if answer.map(|answer| check::agrees(trial.rules.comparison, answer, output)).transpose()? == Some(true) {
+        fault.message += "; the output was right";
+    } else {
+        fault.detail_mut().quote("output", Excerpt::head(&output.blob, 5)?);
+    }
+    Ok(fault)
+}
+
+fn measured(result: CaseResult, execution: &Execution, limits: &Limits) -> CaseResult {
+    CaseResult {
+        cpu_ms: millis(execution.cpu),
+        wall_ms: millis(execution.wall),
+        memory_kib: Some(execution.memory >> 10),
+        time_limit_ms: Some(limits.time.as_millis() as u64),
+        ..result
+    }
+}
+
+fn millis(time: Duration) -> Option<f64> {
+    Some(time.as_micros() as f64 / 1000.0)
+}

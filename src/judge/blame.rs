@@ -1,0 +1,61 @@
+//! From the facts of an execution to a verdict, whatever the output. A limit wins over the crash that it causes.
+
+use crate::model::{CaseResult, Limits, Verdict};
+use crate::process::{Caps, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
+use crate::solver::Runnable;
+use crate::text::units::{size, time};
+
+pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Runnable) -> Option<CaseResult> {
+    let (cpu, memory) = (time(limits.time), size(limits.memory));
+    let starved = || runnable.out_of_memory.iter().any(|text| execution.stderr.mentions(text));
+    let (verdict, message) = match (execution.stop, execution.end) {
+        (Some(Stop::Memory), _) => (Verdict::Mle, format!("used over the memory limit of {memory}")),
+        (Some(Stop::Output), _) => {
+            (Verdict::Ole, format!("printed over the output limit of {}", size(caps.output)))
+        }
+        (Some(Stop::Disk), _) => {
+            (Verdict::Ole, format!("wrote over the disk limit of {} or {MAX_FILES} files", size(caps.disk)))
+        }
+        (Some(Stop::Processes), _) => {
+            (Verdict::Re, format!("started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"))
+        }
+        (Some(Stop::Cpu), _) => (Verdict::Tle, format!("still running past the CPU time limit of {cpu}")),
+        _ if execution.cpu > limits.time => {
+            (Verdict::Tle, format!("took {}, over the CPU time limit of {cpu}", time(execution.cpu)))
+        }
+        (Some(Stop::Wall), _) => (
+            Verdict::Tle,
+            format!(
+                "slept or waited past the wall-clock limit of {}, with a time limit of {cpu}",
+                time(caps.wall)
+            ),
+        ),
+        (Some(Stop::Asked), _) | (None, End::Exit(0)) => return None,
+        _ if starved() => {
+            (Verdict::Mle, format!("asked for more memory than it could have; the limit is {memory}"))
+        }
+        (None, end) => (Verdict::Re, cause(end).map_or(end.to_string(), |cause| format!("{end}: {cause}"))),
+    };
+    Some(CaseResult::new(verdict, message))
+}
+
+fn cause(end: End) -> Option<&'static str> {
+    Some(match (end.signal_name(), end) {
+        (Some("SIGSEGV"), _) => {
+            "a bad memory access, such as an index out of range, a null pointer or endless recursion"
+        }
+        (Some("SIGABRT"), _) => "it aborted, as on a failed assert, an uncaught exception or a damaged heap",
+        (Some("SIGFPE"), _) => "an integer division or remainder by zero",
+        (Some("SIGBUS"), _) => "a bad memory access, such as through a wild pointer",
+        (Some("SIGILL" | "SIGTRAP"), _) => {
+            "a trap for undefined behaviour, such as a missing return, a null pointer or a division by zero"
+        }
+        (Some("SIGKILL"), _) => "it killed itself, or the machine ran out of memory",
+        (Some("SIGPIPE"), _) => "it wrote to a pipe that was closed",
+        (_, End::Exit(126 | 127)) => "a shell's code for a command that it can't find or run",
+        (_, End::Exit(134)) => "a shell's code for a child killed by SIGABRT",
+        (_, End::Exit(136)) => "a shell's code for a child killed by SIGFPE",
+        (_, End::Exit(139)) => "a shell's code for a child killed by SIGSEGV",
+        _ => return None,
+    })
+}

@@ -1,0 +1,81 @@
+//! Likely causes of a failure that lie in how the solver was run, not in its logic.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::config::Settings;
+use crate::process::Execution;
+use crate::solver::Build;
+use crate::text::Blob;
+
+const DENIALS: &[&str] = &[
+    "Permission denied",
+    "not permitted",
+    "EACCES",
+    "EPERM",
+    "PermissionError",
+    "AccessDenied",
+    "permission denied",
+];
+const ABSENCES: &[&str] = &["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
+
+pub fn gather(
+    build: &Build,
+    execution: &Execution,
+    settings: &Settings,
+    silent: bool,
+    sandboxed: bool,
+) -> Vec<String> {
+    let says = |any: &[&str]| any.iter().any(|text| execution.stderr.mentions(text));
+    let mut hints = Vec::new();
+    if settings.input_file.is_none()
+        && let Some(name) = named_file(build, execution, false)
+    {
+        hints.push(format!(
+            "it seems to open {name}, but the case comes on stdin; remove that line, or give --input-file {name}"
+        ));
+    } else if says(ABSENCES) {
+        hints.push("it runs in an empty scratch folder, so a relative path finds nothing".into());
+    }
+    match &settings.output_file {
+        Some(name) if silent => hints.push(format!("the output is taken from {name}, which it left missing or empty")),
+        None if silent => hints.extend(named_file(build, execution, true).map(|name| {
+            format!("it seems to write {name}, but the output is taken from stdout; remove that line, or give --output-file {name}")
+        })),
+        _ => {}
+    }
+    if sandboxed && says(DENIALS) {
+        hints.push("the sandbox probably denied it a file or the network; allow-read and allow-write grant paths, and --sandbox off lifts it".into());
+    }
+    if says(&["RecursionError"]) {
+        hints.push("Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".into());
+    }
+    hints
+}
+
+/// The `input.txt` or `output.txt` that the program's errors or its code name.
+fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<String> {
+    static NAME: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        ["in", "out"].map(|word| {
+            Regex::new(&format!(
+                r#"["'`/\x00 ]((?:[a-z_]*{word}put[0-9a-z_]*|{word})\.txt|[0-9a-z_]+\.{word})["'`\x00 :]"#
+            ))
+            .expect("a valid pattern")
+        })
+    });
+    let find = |text: &str| Some(NAME[usize::from(output)].captures(text)?[1].to_string());
+    let in_code = |path: &std::path::PathBuf| {
+        let code = Blob::open(path).and_then(|file| file.read(0..256 << 10)).ok()?;
+        let code = String::from_utf8_lossy(&code);
+        // Such a line is often commented out, or switched off for judges.
+        let live = code.lines().filter(|line| {
+            !line.trim_start().starts_with(['#', '/', '*']) && !code.contains("ONLINE_JUDGE")
+                || line.contains('\0')
+        });
+        live.filter(|line| line.contains(".txt") || line.contains(".in\"") || line.contains(".out\""))
+            .find_map(find)
+    };
+    find(&String::from_utf8_lossy(&execution.stderr.tail))
+        .or_else(|| build.files.iter().take(8).find_map(in_code))
+}

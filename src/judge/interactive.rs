@@ -1,0 +1,65 @@
+//! An interactive case: whoever failed first decides the verdict.
+
+use std::io;
+use std::sync::Arc;
+
+use super::Worker;
+use super::attempt::Trial;
+use crate::check::Jury;
+use crate::model::{CaseResult, Verdict};
+use crate::process::{Caps, End, Execution, Party, Program, Stop, Turn, converse};
+use crate::text::{Blob, Excerpt, brief};
+
+pub fn play(
+    worker: &mut Worker,
+    interactor: &Jury,
+    program: Arc<Program>,
+    caps: Caps,
+    trial: Trial,
+    fault: impl Fn(&Execution) -> Option<CaseResult>,
+) -> io::Result<(CaseResult, Execution, Blob)> {
+    let args = &trial.rules.checker_args;
+    let seated = interactor.seat(&mut worker.jury, trial.data, &Blob::default(), args)?;
+    let content =
+        |execution: &Execution| execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42));
+    let talk = converse(Party { runner: &mut worker.solver, program, caps }, seated, content)?;
+    let ruling = interactor.ruling(&worker.jury, &talk.interactor, &Blob::default())?;
+    let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
+    // An interactor that does not even notice end-of-file was not waiting for the solver.
+    let hung = talk.deadlock && talk.interactor.stop == Some(Stop::Asked);
+    let mut result = match fault(&talk.solver) {
+        _ if rejected && talk.interactor_first && !talk.deadlock || hung => ruling,
+        Some(mut fault) if talk.deadlock => {
+            fault.message =
+                format!("{}; the interactor was waiting too, so a flush may be missing", fault.message);
+            fault
+                .detail_mut()
+                .hints
+                .push("flush after each line: fflush(stdout), cout << endl, or print(…, flush=True)".into());
+            fault
+        }
+        Some(fault) => fault,
+        None if ruling.verdict == Verdict::Je
+            && (talk.cut_off || talk.interactor.end.signal_name() == Some("SIGPIPE")) =>
+        {
+            CaseResult::new(Verdict::Wa, "the solver ended while the interactor was still talking to it")
+        }
+        None => match trial.bench.checker.as_ref().filter(|_| !rejected) {
+            Some(checker) => {
+                let log = Jury::log(&worker.jury)?;
+                checker.check(&mut worker.jury, trial.data, &log, args)?
+            }
+            None => ruling,
+        },
+    };
+    let line = |turn: &Turn| {
+        let speaker = if turn.by_solver { "solver    " } else { "interactor" };
+        format!("{speaker} > {}", brief(turn.bytes.strip_suffix(b"\n").unwrap_or(&turn.bytes), 120))
+    };
+    let lines: Vec<_> = talk.ending.iter().map(line).collect();
+    let said = Blob::from(lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_str());
+    if result.verdict.is_bad() {
+        result.detail_mut().quote("end of the conversation", Excerpt { lines, omitted: String::new() });
+    }
+    Ok((result, talk.solver, said))
+}

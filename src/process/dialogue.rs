@@ -1,0 +1,250 @@
+//! Two programs that talk to each other. We pass their words on, and so can show them afterwards.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeWriter, Write};
+use std::os::fd::AsFd;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+
+use super::capture::{StderrTap, Tap};
+use super::runner::{Link, News};
+use super::wire::{self, Request, readable};
+use super::{Caps, Execution, Program, Runner, Stop, interrupt};
+
+const TICK: Duration = Duration::from_millis(25);
+/// How long an interactor may rest, or go on talking, once it has been told that the solver is gone.
+const GRACE: Duration = Duration::from_secs(1);
+const MOST_UNREAD: usize = 1 << 20;
+const REMEMBERED: usize = 12;
+
+pub struct Party<'a> {
+    pub runner: &'a mut Runner,
+    pub program: Arc<Program>,
+    /// The solver's `wall` counts only the time when neither side is at work.
+    pub caps: Caps,
+}
+
+/// One line of the conversation, or its start.
+pub struct Turn {
+    pub by_solver: bool,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Dialogue {
+    pub solver: Execution,
+    pub interactor: Execution,
+    /// The interactor ended on what it had read, before it could know of the solver's end.
+    pub interactor_first: bool,
+    /// Both waited until the wall clock ran out.
+    pub deadlock: bool,
+    /// The interactor talked on and on to a solver that had gone, so we closed its pipe.
+    pub cut_off: bool,
+    pub ending: VecDeque<Turn>,
+}
+
+struct Side<'a> {
+    link: &'a mut Link,
+    /// `None` once it has been given end-of-file.
+    stdin: Option<PipeWriter>,
+    unread: VecDeque<u8>,
+    stdout: Option<Tap>,
+    stderr: StderrTap,
+    most_output: u64,
+    /// Its answer to the last [`Request::Peek`].
+    busy: Duration,
+    execution: Option<Execution>,
+    stopped_for: Option<Stop>,
+}
+
+impl<'a> Side<'a> {
+    fn start(party: Party<'a>, wall: Duration) -> io::Result<Self> {
+        let link = party.runner.link()?;
+        let (stdin_end, stdin) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&stdin, true)?;
+        let ((stdout, stdout_end), (stderr, stderr_end)) =
+            (Tap::open()?, StderrTap::open(party.caps.stderr)?);
+        link.begin(
+            &party.program,
+            Caps { wall, ..party.caps },
+            [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()],
+        )?;
+        Ok(Self {
+            link,
+            stdin: Some(stdin),
+            unread: VecDeque::new(),
+            stdout: Some(stdout),
+            stderr,
+            most_output: party.caps.output,
+            busy: Duration::ZERO,
+            execution: None,
+            stopped_for: None,
+        })
+    }
+
+    /// Its news, its output, its errors and room in its input. `never` stands in for what is not wanted.
+    fn waits<'b>(&'b self, listener: &Self, never: &PollFd<'b>) -> [PollFd<'b>; 4] {
+        let running = self.execution.is_none();
+        let stdout = self.stdout.as_ref().filter(|_| listener.unread.len() < MOST_UNREAD).map(Tap::ready);
+        let stdin = self
+            .stdin
+            .as_ref()
+            .filter(|_| !self.unread.is_empty())
+            .map(|stdin| PollFd::new(stdin, PollFlags::OUT));
+        [Some(readable(&self.link.control)), stdout, Some(self.stderr.tap.ready()), stdin]
+            .map(|wait| wait.filter(|_| running).unwrap_or_else(|| never.clone()))
+    }
+
+    fn stop(&mut self, reason: Stop) -> io::Result<()> {
+        if self.execution.is_some() || self.stopped_for.is_some() {
+            return Ok(());
+        }
+        self.stopped_for = Some(reason);
+        self.link.ask(&Request::Stop)
+    }
+
+    /// Passes on what it can, then end-of-file if `closing`.
+    fn feed(&mut self, closing: bool) {
+        while let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unread.is_empty()) {
+            match stdin.write(self.unread.as_slices().0) {
+                Ok(len) => _ = self.unread.drain(..len),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
+                Err(_) => break,
+            }
+        }
+        self.unread.clear();
+        self.stdin.take_if(|_| closing);
+    }
+
+    /// Reads what is ready, and says whether it did any work.
+    fn attend(&mut self, ready: &[bool], heard: &mut impl FnMut(&[u8])) -> io::Result<bool> {
+        let mut worked = ready[1];
+        if let Some(stdout) = self.stdout.as_mut().filter(|_| ready[1]) {
+            heard(stdout.read(&mut self.link.buffer)?);
+        }
+        if ready[2] {
+            self.stderr.pump(&mut self.link.buffer)?;
+        }
+        match ready[0].then(|| self.link.news()).transpose()? {
+            Some(News::Busy(busy)) => worked |= std::mem::replace(&mut self.busy, busy) != busy,
+            Some(News::Finished(execution)) => {
+                while let Some(bytes) =
+                    self.stdout.as_mut().map(|tap| tap.leftover(&mut self.link.buffer)).transpose()?.flatten()
+                {
+                    heard(bytes);
+                }
+                (self.execution, self.stdin, worked) = (Some(execution), None, true);
+            }
+            None => {}
+        }
+        if self.stdout.as_ref().is_some_and(|stdout| stdout.total > self.most_output) {
+            self.stop(Stop::Output)?;
+            self.stopped_for = Some(Stop::Output);
+        }
+        Ok(worked)
+    }
+
+    fn finish(self) -> io::Result<Execution> {
+        let mut execution = self.execution.ok_or_else(|| io::Error::other("the program's exit was lost"))?;
+        if execution.stop == Some(Stop::Asked) || self.stopped_for == Some(Stop::Output) {
+            execution.stop = self.stopped_for;
+        }
+        Ok(Execution { stderr: self.stderr.finish(&mut self.link.buffer)?, ..execution })
+    }
+}
+
+fn remember(ending: &mut VecDeque<Turn>, by_solver: bool, bytes: &[u8]) {
+    for line in bytes[bytes.len().saturating_sub(4096)..].split_inclusive(|&byte| byte == b'\n') {
+        match ending.back_mut().filter(|last| last.by_solver == by_solver && !last.bytes.ends_with(b"\n")) {
+            Some(last) => {
+                last.bytes.truncate(4096);
+                last.bytes.extend(line);
+            }
+            None => ending.push_back(Turn { by_solver, bytes: line.into() }),
+        }
+        if ending.len() > REMEMBERED {
+            ending.pop_front();
+        }
+    }
+}
+
+/// `accepts` says whether an interactor that ended so is content, so that the solver may finish.
+pub fn converse(
+    solver: Party,
+    interactor: Party,
+    accepts: impl Fn(&Execution) -> bool,
+) -> io::Result<Dialogue> {
+    let patience = solver.caps.wall;
+    let backstop = patience + solver.caps.cpu + interactor.caps.wall;
+    let mut interactor = Side::start(interactor, 2 * backstop)?;
+    let mut solver = Side::start(solver, backstop)?;
+    let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);
+    let (mut idle, mut last_tick) = (Duration::ZERO, Instant::now());
+    // When the solver was seen to be gone, and when the interactor was told so.
+    let (mut gone, mut told) = (None, None);
+    loop {
+        let bell = readable(interrupt::bell()?);
+        let ([a, b, c, d], [e, f, g, h]) =
+            (solver.waits(&interactor, &bell), interactor.waits(&solver, &bell));
+        let ready = wire::wait([a, b, c, d, e, f, g, h, bell.clone()], Some(TICK))?;
+        if interrupt::requested() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let solver_worked = solver.attend(&ready[..4], &mut |bytes| {
+            remember(&mut ending, true, bytes);
+            interactor.unread.extend(bytes);
+        })?;
+        let interactor_worked = interactor.attend(&ready[4..], &mut |bytes| {
+            remember(&mut ending, false, bytes);
+            solver.unread.extend(bytes);
+        })?;
+        if solver_worked || interactor_worked {
+            (idle, last_tick) = (Duration::ZERO, Instant::now());
+        } else if last_tick.elapsed() >= TICK {
+            (idle, last_tick) = (idle + TICK, Instant::now());
+            for side in [&solver, &interactor].into_iter().filter(|side| side.execution.is_none()) {
+                side.link.ask(&Request::Peek)?;
+            }
+        }
+
+        match (&solver.execution, &interactor.execution) {
+            (Some(_), Some(_)) => break,
+            (None, Some(execution)) if !accepts(execution) => solver.stop(Stop::Asked)?,
+            (None, _) if idle > patience => {
+                deadlock = interactor.execution.is_none();
+                solver.stop(Stop::Wall)?;
+            }
+            // A failed solver's last words may have been wrong. Let the interactor weigh them first.
+            (Some(execution), None)
+                if execution.succeeded()
+                    || deadlock
+                    || told.is_some()
+                    || idle >= 4 * TICK
+                    || gone.get_or_insert_with(Instant::now).elapsed() > GRACE =>
+            {
+                let said = interactor.stdout.as_ref().map_or(u64::MAX, |stdout| stdout.total);
+                let (since, said_before) = *told.get_or_insert((Instant::now(), said));
+                if said - said_before > 64 << 10 || said > said_before && since.elapsed() > GRACE {
+                    interactor.stdout = None;
+                }
+                if idle > 2 * GRACE {
+                    interactor.stop(Stop::Asked)?;
+                }
+            }
+            _ => {}
+        }
+        interactor_first = told.is_none();
+        solver.feed(interactor.execution.is_some());
+        interactor.feed(told.is_some());
+    }
+    let cut_off = interactor.stdout.is_none();
+    Ok(Dialogue {
+        solver: solver.finish()?,
+        interactor: interactor.finish()?,
+        interactor_first,
+        deadlock,
+        cut_off,
+        ending,
+    })
+}
