@@ -1,0 +1,101 @@
+//! The end of a plain run.
+
+use super::{Page, Tone, evidence, listing};
+use crate::model::{Outcome, Report, Run, Verdict};
+use crate::text::units::millis;
+use crate::text::{count, pad, show, width};
+
+/// With more suites than this, only those that lost points get a line.
+const FEW: usize = 12;
+
+pub fn page(report: &Report, run: &Run) -> Page {
+    let mut page = Page::default();
+    for diagnosis in &run.diagnosis {
+        page.append(0, evidence::of_diagnosis(diagnosis)).gap();
+    }
+    page.append(0, scores(run)).append(0, headline(report, run));
+    page
+}
+
+/// `2 of 24 failed (1 WA, 1 TLE)`.
+pub fn tally(run: &Run) -> (Tone, String) {
+    let tally = run.tally();
+    let with = |outcome| tally.iter().filter(move |(verdict, _)| verdict.outcome() == outcome);
+    let number = |outcome| with(outcome).map(|(_, cases)| cases).sum::<usize>();
+    let kinds = |outcome| {
+        with(outcome).map(|(verdict, cases)| format!("{cases} {verdict}")).collect::<Vec<_>>().join(", ")
+    };
+    let (total, passed) = (run.cases.len(), number(Outcome::Passed));
+    let (tone, mut text) = match (number(Outcome::Failed), number(Outcome::Unjudged)) {
+        (0, 0) if passed == 0 => (Tone::Warning, format!("0 of {total} passed")),
+        (0, 0) => (Tone::Good, format!("{passed} of {total} passed")),
+        (0, _) => (Tone::Warning, format!("{passed} of {total} passed")),
+        (failed, _) => {
+            (Tone::Bad, format!("{failed} of {total} failed ({}), {passed} passed", kinds(Outcome::Failed)))
+        }
+    };
+    if let unjudged @ 1.. = number(Outcome::Unjudged) {
+        text += &format!(", {unjudged} could not be judged ({})", kinds(Outcome::Unjudged));
+    }
+    if let skipped @ 1.. = number(Outcome::Skipped) {
+        text += &format!(", {skipped} skipped");
+    }
+    (tone, text)
+}
+
+fn headline(report: &Report, run: &Run) -> Page {
+    let (tone, tally) = tally(run);
+    let mut page = Page::of(Tone::Strong, format!("{}: ", run.name));
+    page.put(if report.complete { tone } else { Tone::Warning }, tally)
+        .put(Tone::Plain, format!(" in {}", millis(report.elapsed_ms)));
+    let passes = run.cases.iter().filter(|case| case.verdict == Verdict::Ac);
+    let loads = passes.filter_map(|case| Some((case, case.cpu_ms? / case.time_limit_ms? as f64)));
+    if let Some((case, _)) = loads.max_by(|a, b| a.1.total_cmp(&b.1)) {
+        let limit = millis(case.time_limit_ms.unwrap_or(0) as f64);
+        page.put(
+            Tone::Faint,
+            format!("; slowest pass: {}, {} of {limit}", show(&case.id), listing::time(case)),
+        );
+    }
+    if let Some(shard) = report.shard {
+        page.line(
+            Tone::Plain,
+            format!(
+                "this is shard {} of {}; `harness report` merges the shards' JSON",
+                shard.index, shard.count
+            ),
+        );
+    }
+    if !report.complete {
+        page.line(Tone::Warning, "interrupted: the result is incomplete");
+    }
+    page
+}
+
+/// A line for each group, or for each of several suites.
+pub fn scores(run: &Run) -> Page {
+    let mut page = Page::default();
+    let grouped = run.groups.iter().any(|group| group.group.is_some());
+    if !grouped && run.groups.len() < 2 {
+        return page;
+    }
+    let shown: Vec<_> =
+        run.groups.iter().filter(|group| run.groups.len() <= FEW || group.passed < group.cases).collect();
+    let titles = shown.iter().map(|group| width(&group.title())).fold(5, usize::max);
+    for group in &shown {
+        let tone = if group.passed == group.cases { Tone::Green } else { Tone::Red };
+        page.line(Tone::Plain, pad(&show(group.title()), titles))
+            .put(tone, format!("  {} of {} passed", group.passed, group.cases));
+        if grouped {
+            page.put(Tone::Plain, format!(", {} / {} points", group.score, group.max_score));
+        }
+    }
+    if shown.len() < run.groups.len() {
+        let rest = count(run.groups.len() - shown.len(), if grouped { "group" } else { "suite" });
+        page.line(Tone::Green, format!("{rest} passed whole"));
+    }
+    if let Some(score) = run.score.filter(|_| grouped) {
+        page.line(Tone::Strong, format!("{}  {score} / {}", pad("score", titles), run.max_score));
+    }
+    page
+}
