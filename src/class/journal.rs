@@ -1,0 +1,124 @@
+//! The grading state: a file that only grows, one record a line. A later record replaces an earlier
+//! one with its key, and a line that a crash tore off is dropped.
+
+use std::collections::HashMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::process::interrupt;
+use crate::text::show_path;
+
+const FORMAT: u32 = 1;
+const KEY_DIGITS: usize = 32;
+/// A power cut costs at most this much work.
+const SYNC: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u32,
+}
+
+pub struct Journal {
+    path: PathBuf,
+    /// Holds the lock, until this process ends in any way.
+    file: File,
+    /// Where each record's JSON starts, and its length.
+    index: HashMap<u128, (u64, usize)>,
+    len: u64,
+    synced: Instant,
+}
+
+fn key_of(subject: &str) -> u128 {
+    u128::from_le_bytes(blake3::hash(subject.as_bytes()).as_bytes().as_chunks().0[0])
+}
+
+impl Journal {
+    /// Calls `waiting` once if another grader has the folder, and waits for it.
+    pub fn open(folder: &Path, waiting: impl FnOnce()) -> Result<Self> {
+        let path = folder.join("state/journal");
+        let open = || {
+            fs::create_dir_all(folder.join("state"))?;
+            let file = File::options().read(true).append(true).create(true).open(&path)?;
+            let mut waiting = Some(waiting);
+            while let Err(error) = file.try_lock() {
+                match error {
+                    TryLockError::Error(error) => {
+                        return Err(error).context("it can't be locked; give --out a folder on a local disk");
+                    }
+                    TryLockError::WouldBlock if interrupt::requested() => bail!("interrupted"),
+                    TryLockError::WouldBlock => waiting.take().into_iter().for_each(|tell| tell()),
+                }
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            let mut journal =
+                Self { path: path.clone(), file, index: HashMap::new(), len: 0, synced: Instant::now() };
+            journal.scan()?;
+            Ok(journal)
+        };
+        open().with_context(|| format!("can't use {}", show_path(&path)))
+    }
+
+    fn scan(&mut self) -> Result<()> {
+        let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
+        while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            if self.len == 0 {
+                let Header { format } = serde_json::from_slice(&line)
+                    .context("it is not a grading state; move it away to grade afresh")?;
+                if format != FORMAT {
+                    bail!(
+                        "it is in format {format}, and this harness reads format {FORMAT}; use the harness that wrote it, or a newer one"
+                    );
+                }
+            }
+            let key = line
+                .get(..KEY_DIGITS)
+                .and_then(|digits| u128::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
+            self.index.extend(key.map(|key| (key, (self.len + KEY_DIGITS as u64, line.len() - KEY_DIGITS))));
+            self.len += std::mem::take(&mut line).len() as u64;
+        }
+        self.file.set_len(self.len)?;
+        if self.len == 0 {
+            self.append(format!("{}\n", serde_json::to_string(&Header { format: FORMAT })?))?;
+        }
+        Ok(())
+    }
+
+    /// A record that can't be read counts as absent, and its work is done again.
+    pub fn get<T: DeserializeOwned>(&self, subject: &str) -> Option<T> {
+        let &(start, len) = self.index.get(&key_of(subject))?;
+        let (mut file, mut json) = (&self.file, vec![0; len]);
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut json)).ok()?;
+        serde_json::from_slice(&json).ok()
+    }
+
+    pub fn put(&mut self, subject: &str, value: &impl Serialize) -> Result<()> {
+        let (key, start) = (key_of(subject), self.len + KEY_DIGITS as u64);
+        self.append(format!("{key:032x} {}\n", serde_json::to_string(value)?))?;
+        self.index.insert(key, (start, (self.len - start) as usize));
+        Ok(())
+    }
+
+    fn append(&mut self, line: String) -> Result<()> {
+        let mut written = self.file.write_all(line.as_bytes());
+        if written.is_ok() && self.synced.elapsed() > SYNC {
+            (written, self.synced) = (self.file.sync_data(), Instant::now());
+        }
+        if written.is_err() {
+            _ = self.file.set_len(self.len);
+        }
+        written.with_context(|| {
+            format!(
+                "can't write {}; make room, and the same command goes on from here",
+                show_path(&self.path)
+            )
+        })?;
+        self.len += line.len() as u64;
+        Ok(())
+    }
+}

@@ -1,0 +1,337 @@
+//! Sorts an export's entries by student, and copies each one's code to a folder of its own.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::sites::{self, Owner};
+use super::{Overrides, Staged, Submission};
+use crate::archive::{self, Budget, DiskError, Entry, Zip, is_clutter};
+use crate::config::Languages;
+use crate::model::{Status, Student};
+use crate::process::{interrupt, os};
+use crate::solver::FOREIGN;
+use crate::text::units::MIB;
+use crate::text::{brief, natural, nfc, show, show_path};
+
+const MOST_BYTES: u64 = 256 * MIB;
+const MOST_FILES: u64 = 10_000;
+const MOST_NESTING: usize = 3;
+
+pub struct Class {
+    pub submissions: Vec<Submission>,
+    pub staging: TempDir,
+}
+
+enum Source {
+    /// By each entry's index, where it lies.
+    Folder(Vec<PathBuf>),
+    Zip(Zip),
+}
+
+struct Stager<'a> {
+    languages: &'a Languages,
+    budget: Budget,
+    submission: Submission,
+    /// The names of what is not code.
+    others: Vec<String>,
+}
+
+impl Class {
+    /// With `single`, all of `export` is one student's. What lies in `ours` is nobody's work.
+    pub fn stage(
+        export: &Path,
+        single: bool,
+        problems: &[&str],
+        ours: &[PathBuf],
+        languages: &Languages,
+    ) -> Result<Self> {
+        let read = || {
+            if !archive::is_zip(export) {
+                return list(export, single, ours);
+            }
+            Zip::open(export).map(|zip| (zip.entries.clone(), Source::Zip(zip)))
+        };
+        let (entries, mut source) =
+            read().with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
+        let label = nfc(&export.canonicalize()?.file_stem().unwrap_or_default().to_string_lossy());
+        let students = match single {
+            true => vec![(
+                Owner { name: label, ..Owner::default() },
+                entries.iter().map(|entry| (entry, entry.name.clone())).collect(),
+            )],
+            false => by_student(&entries, &label, matches!(source, Source::Zip(_)), problems),
+        };
+        let staging = os::private_folder().context("can't make a temporary folder")?;
+        let mut submissions = Vec::new();
+        for (nth, (owner, own)) in students.into_iter().enumerate().take_while(|_| !interrupt::requested()) {
+            let student = Student { id: show(&owner.id), late: owner.late, ..Student::default() };
+            let folder = staging.path().canonicalize()?.join(nth.to_string());
+            let submission = Submission { name: show(&owner.name), student, folder, files: Vec::new() };
+            let mut stager = Stager {
+                languages,
+                budget: Budget::new(MOST_BYTES, MOST_FILES),
+                submission,
+                others: Vec::new(),
+            };
+            let outcome = stager.take(&mut source, &own, "", 0);
+            submissions.push(stager.finish(outcome, owner.renumbered)?);
+        }
+        Ok(Self { submissions, staging })
+    }
+
+    /// The same for all the shards of one grading.
+    pub fn identity(&self, overrides: &Overrides) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for one in &self.submissions {
+            let files: Vec<_> = one
+                .files
+                .iter()
+                .map(|file| (&file.given, std::fs::read(&file.path).ok().map(|bytes| blake3::hash(&bytes))))
+                .collect();
+            hasher.update(
+                format!("{:?} {} {files:?} {:?}", one.name, one.student.status, overrides.of(&one.name))
+                    .as_bytes(),
+            );
+        }
+        hasher.finalize().to_string()
+    }
+
+    /// Sorts the class, and gives each student a name and a page that no other has.
+    pub fn settle_names(&mut self) {
+        let all = &mut self.submissions;
+        all.sort_by(|a, b| natural(&a.name, &b.name).then_with(|| natural(&a.student.id, &b.student.id)));
+        for namesakes in all.chunk_by_mut(|a, b| a.name == b.name).filter(|namesakes| namesakes.len() > 1) {
+            namesakes
+                .iter_mut()
+                .filter(|one| !one.student.id.is_empty())
+                .for_each(|one| one.name += &format!(" ({})", one.student.id));
+        }
+        let plain = |name: &str| {
+            name.chars()
+                .take(60)
+                .map(|c| if c.is_alphanumeric() || "-_".contains(c) { c } else { '_' })
+                .collect::<String>()
+        };
+        let mut uses = BTreeMap::new();
+        all.iter().for_each(|one| *uses.entry(plain(&one.name).to_lowercase()).or_insert(0) += 1);
+        for one in all {
+            // Names that differ only in case are one file on Windows and macOS.
+            let shared = uses[&plain(&one.name).to_lowercase()] > 1;
+            let mark = if shared {
+                format!("-{:.8}", blake3::hash(one.name.as_bytes()).to_hex())
+            } else {
+                String::new()
+            };
+            one.student.page = plain(&one.name) + &mark;
+        }
+    }
+}
+
+fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, Source)> {
+    let root = export.canonicalize()?;
+    if !root.is_dir() && !single {
+        bail!("it is neither a folder nor a zip");
+    }
+    let base = if root.is_dir() { &root } else { root.parent().unwrap_or(&root) };
+    let (mut entries, mut paths) = (Vec::new(), Vec::new());
+    let mut walk = WalkDir::new(&root)
+        .min_depth(usize::from(root.is_dir()))
+        .max_depth(archive::DEEPEST + 1)
+        .sort_by_file_name()
+        .into_iter();
+    while let Some(found) = walk.next() {
+        let path = match found {
+            Ok(found) => found.into_path(),
+            Err(error) => {
+                bail!("can't list {}; give it read permission", show_path(error.path().unwrap_or(&root)))
+            }
+        };
+        let (name, file) = (nfc(&path.strip_prefix(base)?.to_string_lossy()), path.symlink_metadata()?);
+        let is_ours = ours.contains(&path);
+        if file.is_dir() && (is_ours || name.split('/').skip(usize::from(!single)).any(is_passed_over)) {
+            walk.skip_current_dir();
+        }
+        if !is_ours {
+            entries.push(Entry {
+                name,
+                is_folder: file.is_dir(),
+                is_link: !file.is_dir() && !file.is_file(),
+                size: file.len(),
+                index: paths.len(),
+            });
+            paths.push(path);
+        }
+    }
+    Ok((entries, Source::Folder(paths)))
+}
+
+fn is_passed_over(part: &str) -> bool {
+    is_clutter(part) || FOREIGN.contains(&part) || part == "cases"
+}
+
+/// Each entry comes with its path within its student's work.
+fn by_student<'e>(
+    entries: &'e [Entry],
+    label: &str,
+    zipped: bool,
+    problems: &[&str],
+) -> Vec<(Owner, Vec<(&'e Entry, String)>)> {
+    let parts = |entry: &'e Entry| {
+        entry.name.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>()
+    };
+    let are_clones = entries.iter().any(|entry| parts(entry).iter().any(|part| part.starts_with(".git")));
+    let mut all: Vec<_> = entries
+        .iter()
+        .map(|entry| (entry, parts(entry)))
+        .filter(|(_, parts)| !parts.is_empty() && !parts.iter().any(|part| is_clutter(part)))
+        .collect();
+    if is_wrapped(&all, label, zipped, problems) {
+        all.retain_mut(|(_, parts)| {
+            parts.remove(0);
+            !parts.is_empty()
+        });
+    }
+    let is_folder = |(entry, parts): &(&Entry, Vec<&str>)| parts.len() > 1 || entry.is_folder;
+    let mut folders: Vec<_> = all.iter().filter(|one| is_folder(one)).map(|(_, parts)| parts[0]).collect();
+    folders.sort_unstable();
+    folders.dedup();
+    let prefix = sites::classroom_prefix(&folders, are_clones);
+
+    let mut students: BTreeMap<(String, String), (Owner, Vec<_>)> = BTreeMap::new();
+    for one @ (entry, parts) in &all {
+        let owner = match prefix.and_then(|prefix| parts[0].strip_prefix(prefix)).filter(|_| is_folder(one)) {
+            _ if parts[0] == ".." => Owner { name: entry.name.clone(), ..Owner::default() },
+            Some(username) => Owner { name: username.into(), id: username.into(), ..Owner::default() },
+            None => sites::owner(parts[0], is_folder(one), problems),
+        };
+        let given: Vec<_> = [owner.original.as_str()]
+            .into_iter()
+            .filter(|original| !original.is_empty())
+            .chain(parts[1..].iter().copied())
+            .collect();
+        let (known, own) =
+            students.entry((owner.name.clone(), owner.id.clone())).or_insert((owner.clone(), Vec::new()));
+        known.late |= owner.late;
+        own.push((*entry, given.join("/")));
+    }
+    students.into_values().collect()
+}
+
+/// Whether everything lies in one folder that stands for the class, not for a student.
+fn is_wrapped(all: &[(&Entry, Vec<&str>)], label: &str, zipped: bool, problems: &[&str]) -> bool {
+    let Some(top) =
+        all.first().map(|(_, parts)| parts[0]).filter(|top| all.iter().all(|(_, parts)| parts[0] == *top))
+    else {
+        return false;
+    };
+    let children: HashSet<_> = all.iter().filter_map(|(_, parts)| parts.get(1)).collect();
+    let is_work = |child: &&&str| {
+        let stem = child.split('.').next().unwrap_or_default().to_lowercase();
+        ["main", "sol", "solution", "src"].contains(&stem.as_str()) || problems.contains(&stem.as_str())
+    };
+    let named_so =
+        top.to_lowercase().contains("submissions") || zipped && (top == label || children.len() > 1);
+    named_so
+        && !children.is_empty()
+        && !children.iter().any(is_work)
+        && sites::owner(top, true, problems).id.is_empty()
+}
+
+impl Stager<'_> {
+    /// `within` is the path in the export of the zip that `source` is, if it is an inner one.
+    fn take(
+        &mut self,
+        source: &mut Source,
+        entries: &[(&Entry, String)],
+        within: &str,
+        nesting: usize,
+    ) -> Result<()> {
+        let mut wanted = Vec::new();
+        for (entry, given) in entries {
+            archive::inside(&entry.name)?;
+            if entry.is_folder || given.split('/').any(is_passed_over) {
+                continue;
+            }
+            if entry.is_link {
+                bail!("{} is a link or a special file", brief(given, 80));
+            }
+            let name = Path::new(given);
+            let is_code = self.languages.0.iter().any(|language| language.may_include(name));
+            if is_code || archive::is_zip(name) || matches!(source, Source::Zip(_)) {
+                self.budget.spend(entry.size)?;
+            }
+            match is_code || archive::is_zip(name) {
+                true => wanted.push((entry, given)),
+                false => self.others.push(given.clone()),
+            }
+        }
+        for (entry, given) in wanted {
+            let (mut path, origin) =
+                (self.submission.folder.join(archive::inside(given)?), format!("{within}{}", entry.name));
+            // A site may hold two files that the student gave one name.
+            if path.exists() {
+                path = self.submission.folder.join(entry.index.to_string()).join(archive::inside(given)?);
+            }
+            let copied = match source {
+                Source::Zip(zip) => zip.extract(entry, &path),
+                Source::Folder(paths) => File::open(&paths[entry.index])
+                    .map_err(|error| DiskError(format!("can't read {}: {error}", show(&origin))).into())
+                    .and_then(|file| archive::write_new(file, entry.size, &path)),
+            };
+            copied.with_context(|| brief(given, 80))?;
+            if !archive::is_zip(&path) {
+                self.submission.files.push(Staged { path, given: given.clone(), origin });
+                continue;
+            }
+            if nesting == MOST_NESTING {
+                bail!("zips are nested over {MOST_NESTING} deep");
+            }
+            let zip = Zip::open(&path).with_context(|| brief(given, 80))?;
+            std::fs::remove_file(&path)?;
+            let inner = zip.entries.clone();
+            let inner: Vec<_> =
+                inner.iter().map(|entry| (entry, format!("{given}/{}", entry.name))).collect();
+            self.take(&mut Source::Zip(zip), &inner, &format!("{origin}/"), nesting + 1)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, outcome: Result<()>, renumbered: bool) -> Result<Submission> {
+        let Self { mut submission, mut others, languages, .. } = self;
+        let (status, reason) = match outcome {
+            Err(error) if error.is::<DiskError>() => return Err(error),
+            Err(error) => (Status::Broken, format!("{error:#}")),
+            Ok(()) if submission.files.iter().any(|file| languages.of(&file.path).is_some()) => {
+                (Status::Graded, String::new())
+            }
+            Ok(()) => {
+                others.extend(submission.files.iter().map(|file| file.given.clone()));
+                let names = brief(others.join(", "), 120);
+                (
+                    Status::Empty,
+                    if others.is_empty() {
+                        "it holds no files".into()
+                    } else {
+                        format!("it holds no source file in a known language, only {names}")
+                    },
+                )
+            }
+        };
+        (submission.student.status, submission.student.reason) = (status, show(reason));
+        // A header or a module must have the name that the other files know it by.
+        for file in submission.files.iter_mut().filter(|file| renumbered && !file.given.contains('/')) {
+            if let Some(plain) = sites::unnumbered(&file.given)
+                .map(|name| file.path.with_file_name(name))
+                .filter(|path| !path.exists())
+            {
+                std::fs::rename(std::mem::replace(&mut file.path, plain), &file.path)?;
+            }
+        }
+        Ok(submission)
+    }
+}

@@ -1,0 +1,103 @@
+//! All that is known about the ways of failing one suite.
+
+use std::sync::{Arc, OnceLock};
+
+use super::diagnose::{Ask, diagnose};
+use super::known::{self, Known};
+use super::probes::{Probe, Probes};
+use crate::engines::{self, Engine, MAX_INPUT};
+use crate::judge::{Bench, Judge};
+use crate::model::{CaseResult, Diagnosis, Verdict};
+use crate::suite::{Case, Conversions, Suite};
+
+/// Of the passes, and of the failures, so many are weighed.
+const MOST_CASES: usize = 60;
+
+pub struct Casebook<'a> {
+    bench: &'a Bench<'a>,
+    pub(super) known: Vec<Known>,
+    probes: OnceLock<Probes>,
+    cases: Vec<OnceLock<Option<Arc<Probe>>>>,
+}
+
+impl<'a> Casebook<'a> {
+    pub fn new(judge: &Judge, bench: &'a Bench<'a>) -> Self {
+        let cases = bench.suite.cases.iter().map(|_| OnceLock::new()).collect();
+        Self { bench, known: Known::build_all(judge, bench), probes: OnceLock::new(), cases }
+    }
+
+    /// Changes whenever a diagnosis of the same results could.
+    pub fn identity(&self) -> String {
+        let known: Vec<_> = self.known.iter().map(Known::identity).collect();
+        format!(
+            "{} {:?} {known:?}",
+            env!("CARGO_PKG_VERSION"),
+            self.bench.suite.settings.engine.map(Engine::name)
+        )
+    }
+
+    /// Whether there is a failure here that could have a diagnosis.
+    pub fn applies(suite: &Suite, results: &[&CaseResult]) -> bool {
+        let failed = |result: &&CaseResult| {
+            result.verdict.outcome() == crate::model::Outcome::Failed && result.verdict != Verdict::Ce
+        };
+        (suite.settings.engine.is_some() || !suite.settings.wrong.is_empty()) && results.iter().any(failed)
+    }
+
+    /// Runs the known wrong solvers, and gives a warning for each that can't be run.
+    pub fn study(&mut self, judge: &Judge) -> Vec<String> {
+        self.known.iter_mut().for_each(|known| known.run(judge, self.bench));
+        let faults = self.known.iter().filter_map(|known| {
+            Some(format!("the known wrong solver {} can't be used: {}", known.name, known.fault()?))
+        });
+        faults.collect()
+    }
+
+    /// `results` are the solver's on all or some of the suite's cases.
+    pub fn diagnose(&self, results: &[&CaseResult], ask: Ask) -> Vec<Diagnosis> {
+        let suite = self.bench.suite;
+        let mut found: Vec<_> = known::diagnose(&self.known, results).into_iter().collect();
+        if let Some(engine) = suite.settings.engine.filter(|_| self.bench.interactor.is_none()) {
+            let with = |passed: bool| {
+                let ran = move |result: &&&CaseResult| {
+                    result.cpu_ms.is_some() && (result.verdict == Verdict::Ac) == passed
+                };
+                results.iter().filter(ran).take(MOST_CASES)
+            };
+            let observe = |result: &&CaseResult| {
+                let probe = self.probe(engine, suite.cases.iter().position(|case| case.id == result.id)?)?;
+                let got = if result.verdict == Verdict::Ac {
+                    Some(probe.right)
+                } else {
+                    result.output.as_ref().and_then(|output| output.parse().ok())
+                };
+                Some((probe, got))
+            };
+            let seen = with(false).chain(with(true)).filter_map(observe).collect();
+            let named: Vec<_> = found.iter().map(|known| known.mistake.clone()).collect();
+            let misread = diagnose(self.probes.get_or_init(|| Probes::new(engine)), seen, ask);
+            found.extend(misread.into_iter().filter(|diagnosis| !named.contains(&diagnosis.mistake)));
+        }
+        found.into_iter().map(|diagnosis| Diagnosis { suite: suite.name.clone(), ..diagnosis }).collect()
+    }
+
+    pub(super) fn probe(&self, engine: &dyn Engine, nth: usize) -> Option<Arc<Probe>> {
+        self.cases[nth].get_or_init(|| probe_of(engine, &self.bench.suite.cases[nth])).clone()
+    }
+}
+
+/// Only for a case whose answer the engine agrees with.
+fn probe_of(engine: &dyn Engine, case: &Case) -> Option<Arc<Probe>> {
+    let data = case.load(false, &Conversions::default()).ok()?;
+    let probe = Probe::new(engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()?);
+    (crate::check::digest(&data.answer?).ok()? == probe.right.to_string()).then_some(probe)
+}
+
+/// The engine that reproduces every answer of a suite that has none.
+pub fn fitting_engine(suite: &Suite) -> Option<&'static dyn Engine> {
+    let answered = || suite.cases.iter().filter(|case| case.answer.is_some());
+    let fits = |engine: &&dyn Engine| {
+        answered().next().is_some() && answered().all(|case| probe_of(*engine, case).is_some())
+    };
+    engines::ALL.into_iter().filter(|_| suite.settings.engine.is_none()).find(fits)
+}

@@ -1,0 +1,50 @@
+//! Says why a solver is wrong: a small failing input, and the rule that it misreads.
+
+pub mod audit;
+mod casebook;
+mod counterexample;
+mod diagnose;
+mod known;
+mod probes;
+mod reduce;
+pub mod stress;
+
+use crate::config::Rules;
+use crate::engines::Instance;
+use crate::judge::{Attempt, Bench, Entrant, Judge, Trial, Worker};
+use crate::model::Verdict;
+use crate::suite::CaseData;
+pub use casebook::{Casebook, fitting_engine};
+pub use counterexample::Counterexample;
+
+/// A solver under examination, with the settings that it runs under.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub judge: &'a Judge,
+    pub bench: &'a Bench<'a>,
+    pub entrant: &'a Entrant,
+    pub rules: &'a Rules,
+}
+
+impl Subject<'_> {
+    fn attempt(&self, worker: &mut Worker, data: &CaseData) -> Attempt {
+        self.judge.attempt(worker, self.entrant, Trial { bench: self.bench, rules: self.rules, data })
+    }
+
+    /// The integer that it prints for `input`, if it does.
+    pub fn answer(&self, worker: &mut Worker, input: &dyn Instance) -> Option<i64> {
+        let result = self.attempt(worker, &case_of(input)).result;
+        if result.verdict == Verdict::Ac { Some(input.answer()) } else { result.output?.parse().ok() }
+    }
+
+    pub fn answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {
+        self.judge.pool.map(inputs, |worker, input| self.answer(worker, *input))
+    }
+}
+
+fn case_of(input: &dyn Instance) -> CaseData {
+    CaseData {
+        input: input.to_string().into_bytes().into(),
+        answer: Some(format!("{}\n", input.answer()).into_bytes().into()),
+    }
+}

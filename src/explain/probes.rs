@@ -1,0 +1,97 @@
+//! Inputs that tell readings of the rules apart. They are found once, and serve a whole class.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::engines::{Engine, Instance, Reading, Scale, search};
+use crate::model::Example;
+
+pub const PER_QUESTION: usize = 12;
+const CONTROLS: usize = 8;
+/// So that no constant, and no constant error, can pass for a misreading.
+const MOST_ALIKE: usize = 3;
+
+/// Remembers what was worked out for each key.
+struct Memo<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(make).clone()
+    }
+}
+
+pub struct Probe {
+    pub input: Box<dyn Instance>,
+    pub right: i64,
+    answers: Memo<Reading, i64>,
+}
+
+impl Probe {
+    pub fn new(input: Box<dyn Instance>) -> Arc<Self> {
+        Arc::new(Self { right: input.answer(), input, answers: Memo::new() })
+    }
+
+    pub fn answer_as(&self, reading: Reading) -> i64 {
+        if reading == Reading::RIGHT {
+            self.right
+        } else {
+            self.answers.get(reading, || self.input.answer_as(reading))
+        }
+    }
+}
+
+pub struct Probes {
+    pub engine: &'static dyn Engine,
+    /// Aimed at nothing.
+    pub controls: Vec<Arc<Probe>>,
+    telling: Memo<(Reading, Reading), Vec<Arc<Probe>>>,
+    examples: Memo<Reading, Option<Example>>,
+}
+
+impl Probes {
+    pub fn new(engine: &'static dyn Engine) -> Self {
+        let mut rng = search::rng(1, 0);
+        let controls = (0..CONTROLS).map(|_| Probe::new(engine.generate(&mut rng, Scale::Tiny))).collect();
+        Self { engine, controls, telling: Memo::new(), examples: Memo::new() }
+    }
+
+    /// Small inputs on which `one` differs from `other`, with varied answers.
+    pub fn telling(&self, one: Reading, other: Reading) -> Vec<Arc<Probe>> {
+        self.telling.get((one, other), || {
+            let (mut chosen, mut spare) = (Vec::<Arc<Probe>>::new(), Vec::new());
+            let mut rng = search::rng(2, 0);
+            for scale in [Scale::Tiny, Scale::Small] {
+                for probe in
+                    search::telling(self.engine, &mut rng, scale, one, other).take(40).map(Probe::new)
+                {
+                    let alike = |aspect: &dyn Fn(&Probe) -> i64| {
+                        chosen.iter().filter(|known| aspect(known) == aspect(&probe)).count()
+                    };
+                    let fresh = alike(&|probe| probe.answer_as(one))
+                        .max(alike(&|probe| (probe.answer_as(one) - probe.right).abs()))
+                        < MOST_ALIKE;
+                    if fresh { &mut chosen } else { &mut spare }.push(probe);
+                    if chosen.len() == PER_QUESTION {
+                        return chosen;
+                    }
+                }
+            }
+            chosen.into_iter().chain(spare).take(PER_QUESTION).collect()
+        })
+    }
+
+    pub fn example(&self, reading: Reading) -> Option<Example> {
+        self.examples.get(reading, || {
+            let input = search::smallest_telling(self.engine, Reading::RIGHT, reading)?;
+            Some(Example {
+                input: input.to_string(),
+                expected: input.answer().to_string(),
+                got: input.answer_as(reading).to_string(),
+            })
+        })
+    }
+}
