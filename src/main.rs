@@ -1,7 +1,21 @@
+//! A local judge. Each module imports only those before it in `docs/architecture.md`.
+
+mod archive;
+mod check;
+mod class;
+mod cli;
 mod config;
 mod engines;
+mod explain;
+mod judge;
 mod model;
 mod process;
+mod report;
 mod solver;
+mod suite;
 mod text;
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    process::supervise_if_asked();
+    cli::main().into()
+}

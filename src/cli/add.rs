@@ -1,0 +1,98 @@
+//! `harness add`.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::args::Common;
+use super::console::Console;
+use super::project::Project;
+use crate::suite::{next_pair, write_new};
+use crate::text::{Blob, clean, show_path};
+
+const SEPARATOR: &[u8] = b"---";
+
+#[derive(Args)]
+#[command(
+    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D ends either part too."
+)]
+pub struct Arguments {
+    /// The suite's folder [default: cases/]
+    dir: Option<PathBuf>,
+    /// Take the input from this file
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Take the answer from this file
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn main(args: &Arguments) -> Result<()> {
+    let console = Console::default();
+    let folder = args.dir.clone().map_or_else(|| usual_folder(&args.common), Ok)?;
+    let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
+        let blob = match file {
+            Some(file) => Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?,
+            None => paste(&console, what, separated)?,
+        };
+        let blob = clean(blob)?.0;
+        anyhow::Ok(if blob.last()?.is_some_and(|byte| byte != b'\n') { blob.join("\n".into()) } else { blob })
+    };
+    let input = part(&args.input, "input", args.answer.is_none())?;
+    let answer = part(&args.answer, "answer", io::stdin().is_terminal())?;
+    if input.is_empty() && answer.is_empty() {
+        bail!("nothing was pasted, so no case was saved; give the input, a line ---, and the answer");
+    }
+    let (input_path, answer_path) = next_pair(&folder);
+    write_new(&input_path, &input)?;
+    if answer.is_empty() && args.answer.is_none() {
+        console.say(format!(
+            "saved {} with no answer; write {}, or run `harness bless`",
+            show_path(&input_path),
+            show_path(&answer_path)
+        ));
+        return Ok(());
+    }
+    write_new(&answer_path, &answer)?;
+    console.say(format!("saved {} and {}", show_path(&input_path), show_path(&answer_path)));
+    Ok(())
+}
+
+fn paste(console: &Console, what: &str, separated: bool) -> io::Result<Blob> {
+    if io::stdin().is_terminal() {
+        console.note(&format!("paste the {what}, then press Ctrl-D on an empty line"));
+    }
+    let (mut bytes, mut line) = (Vec::new(), Vec::new());
+    while io::stdin().lock().read_until(b'\n', &mut line)? > 0
+        && !(separated && line.trim_ascii_end() == SEPARATOR)
+    {
+        bytes.append(&mut line);
+    }
+    Ok(bytes.into())
+}
+
+/// The one suite that can be meant.
+fn usual_folder(common: &Common) -> Result<PathBuf> {
+    let project = Project::load(common, &[])?;
+    let Ok(collection) =
+        crate::suite::discover(&project.paths, &project.config, &project.flags, &Default::default())
+    else {
+        return Ok(project.config.cases_folder());
+    };
+    match &collection.suites[..] {
+        [suite] => {
+            let holder =
+                suite.cases.last().filter(|case| case.input.is_file()).and_then(|case| case.input.parent());
+            Ok(holder
+                .filter(|folder| folder.ends_with("cases"))
+                .map_or(suite.folder.clone(), Path::to_path_buf))
+        }
+        suites => {
+            bail!("there are several suites; name one, as in: harness add {}", show_path(&suites[0].folder))
+        }
+    }
+}

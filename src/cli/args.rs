@@ -1,0 +1,197 @@
+//! Parses the command line.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::{add, bless, generate, grade, init, report, solve, stress};
+use crate::config::{RunOptions, SuiteOptions};
+use crate::text::quote;
+
+/// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
+#[derive(Parser)]
+#[command(name = "harness", version, args_conflicts_with_subcommands = true, max_term_width = 110, after_help = AFTER_HELP)]
+#[command(override_usage = "harness [run] [PATH]... [OPTIONS]\n       harness <COMMAND> ...")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: Selection,
+}
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 all passed, 1 the solver failed a case, 2 no true result can be given, 130 or 143 interrupted.
+
+Examples:
+  harness main.cpp                      judge main.cpp on cases/
+  harness tests.zip -s main.py -t 1s    judge main.py on a downloaded archive
+  harness stress -s main.py --engine new-game-2";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge the cases (the default)
+    Run(Selection),
+    /// Print the cases' ids
+    List(Selection),
+    /// Answer one input with a built-in engine, or draw its run
+    Solve(solve::Arguments),
+    /// Judge a whole class, and write a gradebook and feedback
+    Grade(grade::Arguments),
+    /// Find a failing input, and shrink it
+    Stress(stress::Arguments),
+    /// Write seeded cases for a built-in engine
+    Gen(generate::Arguments),
+    /// Say which known mistakes the cases let through
+    Audit(Selection),
+    /// Write the missing answers, from an engine or a solver
+    Bless(bless::Arguments),
+    /// Merge JSON reports, and render them again
+    Report(report::Arguments),
+    /// Start a problem
+    Init(init::Arguments),
+    /// Save a pasted input and answer as the next case
+    Add(add::Arguments),
+    /// Say what this machine enforces, and which languages it has
+    Doctor(Common),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man -l -`
+    Man,
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// Folders, zips or input files [default: cases/]. A source file among them is the solver
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// All the options of `run`. The other commands take those that [`applies`] lists for them.
+#[derive(Args, Clone, Default)]
+pub struct Common {
+    /// The settings [default: the nearest harness.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub suite: SuiteOptions,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+const FINDING: &[&str] = &["filter", "exclude", "input_pattern", "answer_pattern"];
+const REPORTS: &[&str] = &["junit", "json", "html"];
+const DISPLAY: &[&str] = &["color", "quiet", "verbose", "side_by_side"];
+const RUN_ONLY: &[&str] = &["watch", "keep", "shrink", "fail_fast", "show_hidden"];
+
+fn applies(command: &str, option: &str) -> bool {
+    let among = |lists: &[&[&str]]| lists.iter().any(|list| list.contains(&option));
+    match command {
+        "list" => among(&[FINDING, &["config", "shard", "color", "engine"]]),
+        "doctor" | "add" => among(&[&["config", "color"]]),
+        "report" => among(&[REPORTS, DISPLAY]),
+        "grade" => !among(&[RUN_ONLY, &["solver"]]),
+        "stress" => !among(&[RUN_ONLY, REPORTS, FINDING, &["shard", "raw", "side_by_side"]]),
+        "bless" | "audit" => !among(&[RUN_ONLY, REPORTS, &["shard", "no_diagnosis", "side_by_side"]]),
+        _ => true,
+    }
+}
+
+fn common_options() -> Vec<clap::Arg> {
+    Common::augment_args(clap::Command::new("")).get_arguments().cloned().collect()
+}
+
+/// With each command's help cut to the options that it takes.
+pub fn command() -> clap::Command {
+    let common = common_options();
+    Cli::command().mut_subcommands(|command| {
+        let name = command.get_name().to_string();
+        command.mut_args(|option| {
+            let foreign = common.iter().any(|one| one.get_id() == option.get_id())
+                && !applies(&name, option.get_id().as_str());
+            option.hide(foreign)
+        })
+    })
+}
+
+pub struct Invocation {
+    pub command: Command,
+    /// The options that were given and that bear on a verdict, each with a space before it.
+    pub repeatable: String,
+}
+
+pub fn parse() -> Invocation {
+    let mut command = command();
+    let matches = command.get_matches_mut();
+    let (name, own) = matches.subcommand().unwrap_or(("run", &matches));
+    let given: Vec<_> = common_options().into_iter().filter(|option| was_given(own, option)).collect();
+    if let Some(option) = given.iter().find(|option| !applies(name, option.get_id().as_str())) {
+        let problem = format!(
+            "--{} has no meaning for `harness {name}`; leave it out",
+            option.get_long().unwrap_or_default()
+        );
+        command.error(ErrorKind::ArgumentConflict, problem).exit();
+    }
+    let passing = [REPORTS, DISPLAY, RUN_ONLY, &["filter", "exclude", "shard", "jobs"]].concat();
+    let lasting = given
+        .iter()
+        .filter(|option| !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden");
+    let repeatable = lasting.map(|option| spell(own, option)).collect();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    Invocation { command: cli.command.unwrap_or(Command::Run(cli.run)), repeatable }
+}
+
+fn was_given(matches: &ArgMatches, option: &clap::Arg) -> bool {
+    matches.ids().any(|id| id == option.get_id())
+        && matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+}
+
+fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
+    let flag = option
+        .get_short()
+        .map_or_else(|| format!("--{}", option.get_long().unwrap_or_default()), |short| format!("-{short}"));
+    if !option.get_action().takes_values() {
+        return format!(" {flag}");
+    }
+    let values = matches.get_raw(option.get_id().as_str()).into_iter().flatten();
+    values.map(|value| format!(" {flag} {}", quote(&value.to_string_lossy()))).collect()
+}
+
+/// One page, with a section for each command that has options of its own.
+pub fn man_page() -> std::io::Result<String> {
+    let (mut page, mut command) = (Vec::new(), command().disable_help_subcommand(true));
+    command.build();
+    let main = clap_mangen::Man::new(command.clone());
+    main.render_title(&mut page)?;
+    main.render_name_section(&mut page)?;
+    main.render_synopsis_section(&mut page)?;
+    main.render_options_section(&mut page)?;
+    let shared = common_options();
+    for own in command.get_subcommands() {
+        let is_own = |option: &&clap::Arg| {
+            option.get_id() != "help" && shared.iter().all(|one| one.get_id() != option.get_id())
+        };
+        let mut options = Vec::new();
+        clap_mangen::Man::new(
+            clap::Command::new("harness")
+                .disable_help_flag(true)
+                .args(own.get_arguments().filter(is_own).cloned()),
+        )
+        .render_options_section(&mut options)?;
+        let options = String::from_utf8_lossy(&options);
+        let about = own.get_about().unwrap_or_default();
+        page.extend(
+            format!(
+                ".SH \"HARNESS {}\"\n{about}.\n{}",
+                own.get_name().to_uppercase(),
+                options.split_once(".SH OPTIONS\n").unwrap_or_default().1
+            )
+            .bytes(),
+        );
+    }
+    main.render_extra_section(&mut page)?;
+    Ok(String::from_utf8_lossy(&page).into())
+}

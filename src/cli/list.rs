@@ -1,0 +1,24 @@
+//! `harness list`.
+
+use anyhow::Result;
+
+use super::args::Selection;
+use super::console::Console;
+use super::project::Project;
+use crate::class::Progress;
+use crate::text::show;
+
+pub fn main(args: &Selection) -> Result<()> {
+    let project = Project::load(&args.common, &args.paths)?;
+    let console = Console::new(&project.options, false);
+    let collection = project.discover(&console)?;
+    let mut ids = String::new();
+    for (_, case) in collection
+        .cases()
+        .filter(|(_, case)| project.options.shard.as_ref().is_none_or(|part| part.0.holds(&case.id)))
+    {
+        case.fault.as_ref().inspect(|fault| console.warn(fault));
+        ids.extend([show(&case.id).as_str(), "\n"]);
+    }
+    console.raw(&ids)
+}

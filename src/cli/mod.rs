@@ -1,0 +1,61 @@
+//! The command line: one file a subcommand, and wiring only.
+
+mod add;
+mod advice;
+mod args;
+mod audit;
+mod bless;
+mod console;
+mod doctor;
+mod generate;
+mod grade;
+mod init;
+mod list;
+mod outputs;
+mod project;
+mod report;
+mod run;
+mod solve;
+mod stress;
+mod watch;
+
+use anyhow::Result;
+
+use crate::model::Outcome;
+use crate::process::interrupt;
+use args::{Command, Invocation};
+use console::Console;
+
+pub fn main() -> u8 {
+    let outcome = dispatch(args::parse()).unwrap_or_else(|error| {
+        if !interrupt::requested() {
+            console::error(&error);
+        }
+        Outcome::Unjudged
+    });
+    interrupt::exit_code().unwrap_or(outcome.exit_code())
+}
+
+fn dispatch(Invocation { command, repeatable }: Invocation) -> Result<Outcome> {
+    let done = |()| Outcome::Passed;
+    match command {
+        Command::Run(args) => run::main(&args, &repeatable),
+        Command::List(args) => list::main(&args).map(done),
+        Command::Solve(args) => solve::main(&args).map(done),
+        Command::Grade(args) => grade::main(&args),
+        Command::Stress(args) => stress::main(&args, &repeatable),
+        Command::Gen(args) => generate::main(&args).map(done),
+        Command::Audit(args) => audit::main(&args),
+        Command::Bless(args) => bless::main(&args),
+        Command::Report(args) => report::main(&args),
+        Command::Init(args) => init::main(&args).map(done),
+        Command::Add(args) => add::main(&args).map(done),
+        Command::Doctor(args) => doctor::main(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut args::command(), "harness", &mut script);
+            Console::default().raw(&String::from_utf8_lossy(&script)).map(done)
+        }
+        Command::Man => Console::default().raw(&args::man_page()?).map(done),
+    }
+}

@@ -1,0 +1,82 @@
+//! What most commands start with: the flags laid over the project's settings.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::args::Common;
+use super::console::Console;
+use crate::class::Progress;
+use crate::config::{Config, Languages, RunOptions, SuiteOptions};
+use crate::judge::Judge;
+use crate::model::Protection;
+use crate::process::interrupt;
+use crate::solver::Secrets;
+use crate::suite::{self, Collection};
+use crate::text::show_path;
+
+pub struct Project {
+    pub config: Config,
+    pub flags: SuiteOptions,
+    pub options: RunOptions,
+    /// The PATHs, less the solver.
+    pub paths: Vec<PathBuf>,
+    /// The solver, if it was given as a PATH.
+    pub source: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn load(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        super::console::set_color(common.run.color);
+        let (config, own_suite) = suite::project_of(common.config.as_deref())?;
+        let languages = Languages::new(&config.layout.language)?;
+        let (sources, mut paths): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|path| languages.of(path).is_some() && !path.is_dir());
+        let mut flags = common.suite.clone();
+        match (&sources[..], &flags.solver) {
+            ([], _) => {}
+            ([source], None) if source.exists() => {
+                flags.solver = Some(source.to_string_lossy().into_owned().into())
+            }
+            ([source], None) => bail!("can't find {}", show_path(source)),
+            ([.., last], _) => bail!(
+                "{} would be a second solver; give one, or a folder of sources with -s",
+                show_path(last)
+            ),
+        }
+        if paths.is_empty() {
+            paths.extend(own_suite);
+        }
+        Ok(Self {
+            options: common.run.clone().over(&config.run),
+            config,
+            flags,
+            paths,
+            source: sources.into_iter().next(),
+        })
+    }
+
+    /// From here on, a signal winds the command down, so that temporary files are cleared away.
+    pub fn discover(&self, console: &Console) -> Result<Collection> {
+        interrupt::catch()?;
+        let collection = suite::discover(&self.paths, &self.config, &self.flags, &self.options)?;
+        collection.warnings.iter().for_each(|warning| console.warn(warning));
+        Ok(collection)
+    }
+
+    pub fn judge(&self, collection: &Collection) -> Result<Judge> {
+        Judge::new(&self.config, &self.options, collection, Secrets::default())
+    }
+}
+
+/// The protections in force. It is asked before anything is compiled, and only if a program will run.
+pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<Vec<Protection>> {
+    let (held, lack) = if needed { judge.sandbox()? } else { Default::default() };
+    lack.inspect(|lack| console.warn(lack));
+    Ok(held)
+}
+
+pub fn runs_programs(collection: &Collection) -> bool {
+    let mut settings = collection.suites.iter().map(|suite| &suite.settings);
+    settings.any(|one| one.solver.is_some() || one.checker.is_some() || one.interactor.is_some())
+}
