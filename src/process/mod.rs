@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod capture;
+mod child;
 mod dialogue;
 mod facts;
 pub mod interrupt;
@@ -18,7 +19,8 @@ mod supervisor;
 mod watch;
 mod wire;
 
-#[path = "linux/mod.rs"]
+#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "linux/mod.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "portable/mod.rs")]
 mod platform;
 
 pub use capture::Stderr;

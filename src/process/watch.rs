@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::platform::{self, Reaped, Sandbox};
+use super::child::{self, Reaped};
+use super::platform::{self, Sandbox, TICK};
 use super::scratch::{MAX_FILES, Usage};
 use super::wire::{self, Reply, Request, readable};
 use super::{Caps, End, Execution, MAX_PROCESSES, MAX_THREADS, Stop};
 
-const TICK: Duration = Duration::from_millis(10);
 /// However busy the machine, the wall cap stretches no further than this many times.
 const MOST_STRETCH: u32 = 30;
 
@@ -82,7 +82,7 @@ impl<'a> Watch<'a> {
                 _ = deaths.read(&mut [0; 256])?;
             }
             // Bounded, so that a stream of dying orphans can't keep us from sampling.
-            for reaped in std::iter::from_fn(platform::reap).take(MAX_THREADS) {
+            for reaped in std::iter::from_fn(child::reap).take(MAX_THREADS) {
                 self.count(reaped);
             }
             if self.end.is_some() {
@@ -113,7 +113,7 @@ impl<'a> Watch<'a> {
 
     fn sample(&mut self) -> Option<Stop> {
         self.ticks += 1;
-        let tree = platform::descendants(self.pid, MAX_PROCESSES + 1);
+        let tree = platform::descendants(MAX_PROCESSES + 1);
         let living = tree.iter().map(|process| process.cpu + process.children_cpu).sum::<Duration>();
         self.seen_cpu.extend(tree.iter().map(|process| (process.pid, process.cpu)));
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + living).max(self.seen_cpu.values().sum());

@@ -11,13 +11,17 @@ use std::fs::{self, File};
 use std::io::{self, PipeReader};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use crate::text::Blob;
 pub use files::SYSTEM_PATHS;
 pub use sandbox::{Prepared, Sandbox, fork_confined};
-pub use tree::{Reaped, adopt_orphans, descendants, kill_descendants, proportional_memory, reap};
+pub use tree::{adopt_orphans, descendants, kill_descendants, proportional_memory};
+
+/// How often a running program is sampled.
+pub const TICK: Duration = Duration::from_millis(10);
 
 /// Still right when the binary is replaced during a run.
 pub fn own_binary() -> io::Result<PathBuf> {

@@ -12,9 +12,9 @@ use rustix::process::{Pid, WaitOptions, getegid, geteuid, waitpid};
 use seccompiler::BpfProgram;
 
 use super::spawn::Spawn;
-use super::tree::{self, Process};
-use super::{files, namespaces, syscalls};
+use super::{files, namespaces, syscalls, tree};
 use crate::model::Protection;
+use crate::process::child::Process;
 use crate::process::scratch::{self, Usage};
 use crate::process::{Access, Caps, Isolation, Program};
 

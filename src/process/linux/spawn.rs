@@ -7,18 +7,13 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, chdir, getpid, getrlimit, set_parent_process_death_signal,
-    setrlimit, setsid, waitpid,
+    Pid, Signal, WaitOptions, chdir, getpid, set_parent_process_death_signal, setsid, waitpid,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use seccompiler::BpfProgram;
 
 use super::syscalls;
-use crate::process::Caps;
-
-const OPEN_FILES: u64 = 1024;
-/// The stack limit is also each thread's default reservation, which the kernel must grant.
-const LARGEST_STACK: u64 = 2 << 30;
+use crate::process::{Caps, child};
 
 pub struct Spawn<'a> {
     pub words: &'a [CString],
@@ -51,7 +46,7 @@ impl Spawn<'_> {
         // SAFETY: CLONE_VFORK suspends this, the only thread, until the child has exec'd or exited,
         // so it has `shared` and the aligned `stack` to itself while both are alive.
         let pid = unsafe {
-            libc::clone(child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
+            libc::clone(in_child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
         let Some(failure) = shared.failure else { return Ok(pid) };
@@ -60,7 +55,7 @@ impl Spawn<'_> {
     }
 }
 
-extern "C" fn child(shared: *mut c_void) -> c_int {
+extern "C" fn in_child(shared: *mut c_void) -> c_int {
     // SAFETY: this is the pointer that `start` passed, and its owner is suspended.
     let shared = unsafe { &mut *shared.cast::<Shared>() };
     let Err(failure) = become_program(shared);
@@ -81,18 +76,7 @@ fn become_program(Shared { spawn, argv, envp, .. }: &mut Shared) -> io::Result<I
         // SAFETY: the child has its own descriptor table, and the sources are all above 2.
         check(unsafe { libc::dup2(fd.as_raw_fd(), target) })?;
     }
-    // A core limit of 1, unlike 0, also keeps crash reporters from being started.
-    let stack = spawn.caps.memory.min(LARGEST_STACK);
-    let limits = [(Resource::Stack, stack), (Resource::Fsize, spawn.caps.disk), (Resource::Core, 1)];
-    for (resource, wanted) in limits.into_iter().chain([(Resource::Nofile, OPEN_FILES)]) {
-        let hard = getrlimit(resource).maximum;
-        let limit = Some(wanted.min(hard.unwrap_or(u64::MAX)));
-        // Solvers often raise their own stack limit, and the memory limit still holds if they do.
-        setrlimit(
-            resource,
-            Rlimit { current: limit, maximum: if resource == Resource::Stack { hard } else { limit } },
-        )?;
-    }
+    child::settle(spawn.caps)?;
     if spawn.powerless {
         let none = CapabilitySet::empty();
         set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
@@ -105,12 +89,7 @@ fn become_program(Shared { spawn, argv, envp, .. }: &mut Shared) -> io::Result<I
         syscalls::fill_in_pid(&mut spawn.filter, getpid().as_raw_pid() as u32);
         seccompiler::apply_filter(&spawn.filter).map_err(|_| io::Error::last_os_error())?;
     }
-    // SAFETY: the set is initialised before use; both lists end in null and point into live strings.
-    unsafe {
-        let mut none = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-        libc::execve(argv[0], argv.as_ptr(), envp.as_ptr());
-    }
+    // SAFETY: both lists end in null and point into live strings.
+    unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
     Err(io::Error::last_os_error())
 }

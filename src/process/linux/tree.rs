@@ -10,27 +10,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
 
-use crate::process::End;
-
-pub struct Process {
-    pub pid: Pid,
-    pub cpu: Duration,
-    /// Of the children that it has waited for.
-    pub children_cpu: Duration,
-    pub memory: u64,
-    pub runnable: bool,
-    /// In a wait that no signal ends, such as a `vfork`.
-    pub blocked: bool,
-    /// Each thread's time spent waiting for a core.
-    pub threads: Vec<(Pid, Duration)>,
-}
-
-pub struct Reaped {
-    pub pid: Pid,
-    pub end: End,
-    pub cpu: Duration,
-    pub memory: u64,
-}
+use crate::process::child::{Process, Reaped, wait};
 
 pub fn adopt_orphans() -> io::Result<()> {
     // Numbers from another namespace's `/proc` would name strangers.
@@ -40,31 +20,6 @@ pub fn adopt_orphans() -> io::Result<()> {
         ));
     }
     Ok(set_child_subreaper(Some(getpid()))?)
-}
-
-fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
-    let mut status = 0;
-    // SAFETY: a zeroed `rusage` is valid, and both pointers are to locals that outlive the call.
-    let (pid, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, flags | libc::__WALL, &mut usage), usage)
-    };
-    if pid < 0 {
-        return Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::CHILD));
-    }
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let end = if libc::WIFSIGNALED(status) {
-        End::Signal(libc::WTERMSIG(status))
-    } else {
-        End::Exit(libc::WEXITSTATUS(status))
-    };
-    let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), (usage.ru_maxrss as u64) << 10);
-    Ok(Pid::from_raw(pid).map(|pid| Reaped { pid, end, cpu, memory }))
-}
-
-/// A child that has already ended.
-pub fn reap() -> Option<Reaped> {
-    wait(libc::WNOHANG).ok().flatten()
 }
 
 /// Returns once no descendant is left.
@@ -133,7 +88,7 @@ fn children(parent: Pid, threads: &[Pid]) -> Vec<Pid> {
 }
 
 /// Parents come first, so a child that is reaped meanwhile is missed, never counted twice.
-pub fn descendants(_leader: Pid, most: usize) -> Vec<Process> {
+pub fn descendants(most: usize) -> Vec<Process> {
     let mut pending = children(getpid(), &[getpid()]);
     let mut tree: Vec<Process> = Vec::new();
     while let Some(pid) = pending.pop().filter(|_| tree.len() < most) {

@@ -1,0 +1,88 @@
+//! What every Unix does alike for a child: setting its limits, and collecting its end.
+
+use std::io;
+use std::time::Duration;
+
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Caps, End};
+
+const OPEN_FILES: u64 = 1024;
+/// The stack limit is also each thread's default reservation, which the kernel must grant.
+const LARGEST_STACK: u64 = 2 << 30;
+/// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
+const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// One member of a program's tree, as a sample saw it.
+pub struct Process {
+    pub pid: Pid,
+    pub cpu: Duration,
+    /// Of the children that it has waited for.
+    pub children_cpu: Duration,
+    pub memory: u64,
+    pub runnable: bool,
+    /// In a wait that no signal ends, such as a `vfork`.
+    pub blocked: bool,
+    /// Each thread's time spent waiting for a core.
+    pub threads: Vec<(Pid, Duration)>,
+}
+
+pub struct Reaped {
+    pub pid: Pid,
+    pub end: End,
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+/// For the child to call before `exec`. It makes system calls only.
+pub fn settle(caps: &Caps) -> io::Result<()> {
+    // A core limit of 1, unlike 0, also keeps crash reporters from being started.
+    let limits = [
+        (Resource::Stack, caps.memory.min(LARGEST_STACK) & !0xFFFF),
+        (Resource::Fsize, caps.disk),
+        (Resource::Core, 1),
+        (Resource::Nofile, OPEN_FILES),
+    ];
+    for (resource, wanted) in limits {
+        let hard = getrlimit(resource).maximum;
+        let current = Some(wanted.min(hard.unwrap_or(u64::MAX)));
+        // Solvers often raise their own stack limit, and the memory limit still holds if they do.
+        let maximum = if resource == Resource::Stack { hard } else { current };
+        setrlimit(resource, Rlimit { current, maximum })?;
+    }
+    // SAFETY: the set is initialised before use.
+    unsafe {
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+    Ok(())
+}
+
+/// Any child's end. With `WNOHANG`, `None` means that all are still running.
+pub fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
+    #[cfg(target_os = "linux")]
+    let flags = flags | libc::__WALL;
+    let mut status = 0;
+    // SAFETY: a zeroed `rusage` is valid, and both pointers are to locals that outlive the call.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, flags, &mut usage), usage)
+    };
+    if pid < 0 {
+        return Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::CHILD));
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let end = match libc::WIFSIGNALED(status) {
+        true => End::Signal(libc::WTERMSIG(status)),
+        false => End::Exit(libc::WEXITSTATUS(status)),
+    };
+    let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * RSS_UNIT);
+    Ok(Pid::from_raw(pid).map(|pid| Reaped { pid, end, cpu, memory }))
+}
+
+/// A child that has already ended.
+pub fn reap() -> Option<Reaped> {
+    wait(libc::WNOHANG).ok().flatten()
+}

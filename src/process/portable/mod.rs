@@ -1,0 +1,106 @@
+//! The back end for any Unix, macOS above all: process groups and `wait4`, and no sandbox.
+
+mod tree;
+
+use std::fs::File;
+use std::io::{self, PipeReader, Seek};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::process::{Pid, setsid};
+
+use super::child::{self, Process};
+use super::scratch::{self, Usage};
+use super::{Caps, Isolation, Program};
+use crate::text::Blob;
+
+pub use tree::{descendants, kill_descendants};
+
+/// A sample lists every process on the machine, so it can't be taken often.
+pub const TICK: Duration = Duration::from_millis(40);
+pub const SYSTEM_PATHS: &[&str] = &[];
+
+pub struct Sandbox {
+    work: PathBuf,
+}
+
+pub type Prepared = Program;
+
+/// Runs `serve` in a child that leads a new session. That session is how its programs are found.
+pub fn fork_confined(root: &Path, _sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
+    // SAFETY: the caller has one thread, so no lock is held by a thread that the child lacks.
+    let pid = unsafe { libc::fork() };
+    if pid < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let Some(pid) = Pid::from_raw(pid) else {
+        if let Ok(session) = setsid() {
+            tree::follow(session);
+            serve(Sandbox { work: root.join(scratch::WORK) });
+        }
+        std::process::exit(0)
+    };
+    tree::follow(pid);
+    Ok(pid)
+}
+
+impl Sandbox {
+    pub fn isolation(&self) -> Isolation {
+        let lack = "there is no sandbox here: it needs Linux. A solver can do all that you can";
+        Isolation { protections: Vec::new(), layers: vec![("sandbox".into(), Err(lack.into()))] }
+    }
+
+    pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
+        Ok(program.clone())
+    }
+
+    pub fn spawn(&self, program: &Prepared, stdio: &[OwnedFd; 3], &caps: &Caps) -> io::Result<Pid> {
+        let mut command = Command::new(&program.words[0]);
+        command.args(&program.words[1..]).env_clear().envs(program.env.iter().cloned());
+        command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
+        // SAFETY: `settle` makes system calls only.
+        unsafe { command.pre_exec(move || child::settle(&caps)) };
+        Ok(Pid::from_child(&command.current_dir(&self.work).process_group(0).spawn()?))
+    }
+
+    pub fn scratch_usage(&self, _tree: &[Process]) -> Usage {
+        scratch::measure(&self.work)
+    }
+}
+
+/// Orphans go to `init` here, and are found by their session.
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+/// There is no portable way to tell which pages are shared.
+pub fn proportional_memory(process: &Process) -> u64 {
+    process.memory
+}
+
+pub fn own_binary() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn reach(folder: &Path, _fd: &OwnedFd) -> PathBuf {
+    folder.into()
+}
+
+/// A nameless copy, so that a program that changes it spoils only its own input.
+pub fn sealed(bytes: &Blob) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    bytes.write_to(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn widen(_pipe: &PipeReader) {}
+
+pub fn available_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
