@@ -1,5 +1,6 @@
 //! Grades a class: from what a course site exports to what a teaching assistant hands back.
 
+mod export;
 mod grader;
 mod journal;
 mod overrides;

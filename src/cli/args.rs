@@ -162,8 +162,7 @@ fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
 
 /// One page, with a section for each command that has options of its own.
 pub fn man_page() -> std::io::Result<String> {
-    let (mut page, mut command) = (Vec::new(), command().disable_help_subcommand(true));
-    command.build();
+    let (mut page, command) = (Vec::new(), command());
     let main = clap_mangen::Man::new(command.clone());
     main.render_title(&mut page)?;
     main.render_name_section(&mut page)?;
@@ -171,9 +170,7 @@ pub fn man_page() -> std::io::Result<String> {
     main.render_options_section(&mut page)?;
     let shared = common_options();
     for own in command.get_subcommands() {
-        let is_own = |option: &&clap::Arg| {
-            option.get_id() != "help" && shared.iter().all(|one| one.get_id() != option.get_id())
-        };
+        let is_own = |option: &&clap::Arg| shared.iter().all(|one| one.get_id() != option.get_id());
         let mut options = Vec::new();
         clap_mangen::Man::new(
             clap::Command::new("harness")

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::args::Common;
 use super::console::Console;
-use super::grade::Handback;
+use super::handback::Handback;
 use super::outputs::Outputs;
 use crate::class::publish;
 use crate::model::{Outcome, Report, Run};

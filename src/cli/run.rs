@@ -6,17 +6,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::advice::Advisor;
 use super::args::Selection;
 use super::console::{Console, on_github};
 use super::outputs::{Outputs, tell_github};
 use super::project::{Project, check_sandbox, runs_programs};
+use super::sitting::Sitting;
 use super::watch;
 use crate::class::Progress;
-use crate::judge::{Bench, Entrant, Judge, Task};
-use crate::model::{CaseResult, FORMAT, Outcome, ProgramInfo, Report, Run};
-use crate::report::{Listing, Page, summary};
-use crate::suite::Collection;
+use crate::judge::Entrant;
+use crate::model::{FORMAT, Outcome, ProgramInfo, Report, Run};
+use crate::report::{Page, summary};
 use crate::text::{count, show_path};
 
 /// What one run leaves for the next, under `--watch`.
@@ -57,7 +56,15 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
     let programs: Vec<_> =
         entrants.iter().zip(&collection.suites).filter_map(|(entrant, suite)| entrant.info(suite)).collect();
     let brief = outputs.is_empty() && !on_github();
-    let cases = judge_all(project, &judge, &collection, &benches, &entrants, &console, &memory.failed, brief);
+    let sitting = Sitting {
+        project,
+        judge: &judge,
+        collection: &collection,
+        benches: &benches,
+        entrants: &entrants,
+        console: &console,
+    };
+    let cases = sitting.judge_all(&memory.failed, brief);
     memory.failed = cases
         .iter()
         .filter(|case| case.verdict.is_bad() && options.watch)
@@ -71,18 +78,9 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
         Run { name: name(project, &programs, &entrants), sandbox, programs, cases, ..Run::default() };
     run.rescore(&suites);
     let complete = !judge.interrupted();
-    let advisor = Advisor {
-        project,
-        judge: &judge,
-        collection: &collection,
-        benches: &benches,
-        entrants: &entrants,
-        console: &console,
-        repeatable,
-    };
     let elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    run.diagnosis = advisor.diagnose(&run);
-    advisor.shrink(&run)?;
+    run.diagnosis = sitting.diagnose(&run);
+    sitting.shrink(&run)?;
     console.end_progress();
     judge.conversions.notice().inspect(|notice| console.note(notice));
 
@@ -96,55 +94,16 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
         runs: vec![run],
     };
     let (written, run) = (outputs.write(&report), &report.runs[0]);
-    if let Err(error) = tell_github(&report, &console, |case| advisor.file_of(case)) {
+    if let Err(error) = tell_github(&report, &console, |case| sitting.file_of(case)) {
         console.warn(&format!("{error:#}"));
     }
     console.show(
-        Page::default().gap().append(2, summary::page(&report, run)).append(2, advisor.next_steps(run)),
+        Page::default()
+            .gap()
+            .append(2, summary::page(&report, run))
+            .append(2, sitting.next_steps(run, repeatable)),
     );
     written.map(|()| report.outcome())
-}
-
-/// Lists the results as they come, and gives them in case order. `brief` drops what no report will need.
-#[expect(clippy::too_many_arguments)]
-fn judge_all(
-    project: &Project,
-    judge: &Judge,
-    collection: &Collection,
-    benches: &[Bench],
-    entrants: &[Entrant],
-    console: &Console,
-    failed: &HashSet<String>,
-    brief: bool,
-) -> Vec<CaseResult> {
-    let options = &project.options;
-    let own = collection
-        .cases()
-        .filter(|(_, case)| options.shard.as_ref().is_none_or(|part| part.0.holds(&case.id)));
-    let mut order: Vec<_> = own
-        .map(|(suite, case)| Task { bench: &benches[suite], entrant: &entrants[suite], case })
-        .enumerate()
-        .collect();
-    order.sort_by_key(|(_, task)| !failed.contains(&task.case.id));
-    let (places, tasks): (Vec<_>, Vec<_>) = order.into_iter().unzip();
-    let mut listing =
-        Listing::new(tasks.iter().map(|task| task.case.id.as_str()), console.verbosity, console.columns);
-    let mut results = vec![CaseResult::default(); tasks.len()];
-    console.begin_progress("judging", tasks.len());
-    judge.run(
-        &tasks,
-        || console.advance(),
-        |nth, mut result| {
-            if tasks[nth].bench.suite.is_hidden(tasks[nth].case) && !options.show_hidden {
-                result = result.concealed();
-            }
-            console.show(&listing.add(&result));
-            result.detail.take_if(|_| brief);
-            results[places[nth]] = result;
-        },
-    );
-    console.show(&listing.finish());
-    results
 }
 
 /// What was judged, so that an engine's pass is never taken for one's own.

@@ -74,3 +74,8 @@ pub fn smallest_telling(engine: &dyn Engine, one: Reading, other: Reading) -> Op
         .map(|input| shrink(input, |input| input.smaller(), first_kept));
     shrunk.min_by_key(|input| input.size())
 }
+
+/// The sizes of cut to try, the boldest first.
+pub fn halving(most: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
+}

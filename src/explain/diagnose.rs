@@ -32,14 +32,10 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
     let Some((reading, certain)) = inquiry.conclude() else { return Vec::new() };
     let diagnosis = |place: usize| {
         let misreading = &probes.engine.misreadings()[place];
-        let rest = if certain {
-            ""
-        } else {
-            " That explains only some of the wrong answers, so something else is wrong too."
-        };
+
         Diagnosis {
             mistake: misreading.name.into(),
-            explanation: format!("{}{rest}", misreading.explanation),
+            explanation: super::qualified(misreading.explanation, certain),
             suite: String::new(),
             certain,
             example: probes.example(Reading::of(place)),

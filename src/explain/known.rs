@@ -79,14 +79,10 @@ pub fn diagnose(known: &[Known], results: &[&CaseResult]) -> Option<Diagnosis> {
         |certain| known.iter().filter(|known| known.likeness(results) == Some(certain)).collect::<Vec<_>>();
     let certain = !fitting(true).is_empty();
     let [known] = fitting(certain)[..] else { return None };
-    let rest = if certain {
-        ""
-    } else {
-        " That explains only some of the wrong answers, so something else is wrong too."
-    };
+
     Some(Diagnosis {
         mistake: known.name.clone(),
-        explanation: format!("{}{rest}", known.note),
+        explanation: super::qualified(&known.note, certain),
         suite: String::new(),
         certain,
         example: None,

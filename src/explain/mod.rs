@@ -48,3 +48,8 @@ fn case_of(input: &dyn Instance) -> CaseData {
         answer: Some(format!("{}\n", input.answer()).into_bytes().into()),
     }
 }
+
+fn qualified(explanation: &str, certain: bool) -> String {
+    let doubt = " That explains only some of the wrong answers, so something else is wrong too.";
+    format!("{explanation}{}", if certain { "" } else { doubt })
+}

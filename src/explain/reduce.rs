@@ -1,5 +1,7 @@
 //! Smaller versions of an input of unknown structure. Most are invalid, so a validator must sift them.
 
+use crate::engines::search::halving;
+
 /// The candidates together stay within about this many bytes.
 const ROOM: usize = 32 << 20;
 
@@ -16,7 +18,7 @@ pub fn smaller(text: &str) -> Vec<String> {
             all.push(other.iter().map(|line| line.join(" ") + "\n").collect());
         }
     };
-    let halving = |most: usize| std::iter::successors(Some(most), |n| Some(n / 2)).take_while(|&n| n > 0);
+
     let longest = lines.iter().map(Vec::len).fold(lines.len(), usize::max);
     for len in halving(longest / 2) {
         // What is cut out was probably counted by a number near the top, or just before it.

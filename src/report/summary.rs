@@ -1,5 +1,7 @@
 //! The end of a plain run.
 
+use std::collections::HashSet;
+
 use super::{Page, Tone, evidence, listing};
 use crate::model::{Outcome, Report, Run, Verdict};
 use crate::text::units::millis;
@@ -81,11 +83,16 @@ pub fn scores(run: &Run) -> Page {
     }
     let shown: Vec<_> =
         run.groups.iter().filter(|group| run.groups.len() <= FEW || group.passed < group.cases).collect();
+    let judged = run.cases.iter().filter(|case| case.verdict != Verdict::Skip);
+    let tried: HashSet<_> = judged.map(|case| (&case.suite, &case.group)).collect();
     let titles = shown.iter().map(|group| width(&group.title())).fold(5, usize::max);
     for group in &shown {
+        page.line(Tone::Plain, pad(&show(group.title()), titles));
         let tone = if group.passed == group.cases { Tone::Green } else { Tone::Red };
-        page.line(Tone::Plain, pad(&show(group.title()), titles))
-            .put(tone, format!("  {} of {} passed", group.passed, group.cases));
+        match tried.contains(&(&group.suite, &group.group)) {
+            true => page.put(tone, format!("  {} of {} passed", group.passed, group.cases)),
+            false => page.put(Tone::Faint, "  skipped"),
+        };
         if grouped {
             page.put(Tone::Plain, format!(", {} / {} points", group.score, group.max_score));
         }

@@ -41,7 +41,7 @@ impl Tool {
             brief(
                 said.lines()
                     .find(|line| line.contains(|c: char| c.is_ascii_digit()))
-                    .unwrap_or("unknown")
+                    .unwrap_or("no version given")
                     .trim(),
                 120,
             )

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::input::{Golem, Input, MAX_GOLEMS, MAX_SIDE, MIN_SIDE};
 use crate::engines::Scale;
+use crate::engines::search::halving;
 
 pub fn random(rng: &mut Rng, scale: Scale) -> Input {
     let (sides, counts) = match scale {
@@ -28,7 +29,7 @@ pub fn smaller(input: &Input) -> Vec<Input> {
         change(&mut other);
         all.push(other);
     };
-    let halving = |most: usize| std::iter::successors(Some(most), |n| Some(n / 2)).take_while(|&n| n > 0);
+
     let count = input.golems.len();
     for len in halving(count / 2) {
         for start in (0..count).step_by(len).rev() {

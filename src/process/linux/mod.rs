@@ -1,6 +1,7 @@
 //! The Linux back end: a subreaper that reads `/proc`, and the sandbox.
 
 mod files;
+mod footprint;
 mod namespaces;
 mod sandbox;
 mod spawn;

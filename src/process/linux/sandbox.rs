@@ -12,7 +12,7 @@ use rustix::process::{Pid, WaitOptions, getegid, geteuid, waitpid};
 use seccompiler::BpfProgram;
 
 use super::spawn::Spawn;
-use super::{files, namespaces, syscalls, tree};
+use super::{files, footprint, namespaces, syscalls, tree};
 use crate::model::Protection;
 use crate::process::child::Process;
 use crate::process::scratch::{self, Usage};
@@ -44,6 +44,7 @@ pub struct Prepared {
 
 /// Runs `serve` in a child process, within as much of the sandbox as can be had.
 pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
+    footprint::narrow();
     let namespaces = match sandboxed.then(|| fork_into_namespaces(root)) {
         Some(Ok(Some(pid))) => return Ok(pid),
         Some(Ok(None)) => Some(Ok(())),

@@ -1,0 +1,83 @@
+//! One run, with its programs built and its cases found.
+
+use std::collections::HashSet;
+
+use super::console::Console;
+use super::project::Project;
+use crate::class::Progress;
+use crate::judge::{Bench, Entrant, Judge, Task};
+use crate::model::{CaseResult, Outcome};
+use crate::report::Listing;
+use crate::suite::{Case, Collection};
+use crate::text::show_path;
+
+pub struct Sitting<'a> {
+    pub project: &'a Project,
+    pub judge: &'a Judge,
+    pub collection: &'a Collection,
+    pub benches: &'a [Bench<'a>],
+    pub entrants: &'a [Entrant],
+    pub console: &'a Console,
+}
+
+impl<'a> Sitting<'a> {
+    /// Lists the results as they come, those that `failed` before first, and gives them in case order.
+    /// `brief` drops what no report will need.
+    pub fn judge_all(&self, failed: &HashSet<String>, brief: bool) -> Vec<CaseResult> {
+        let Self { project, judge, collection, benches, entrants, console } = self;
+
+        let options = &project.options;
+        let own = collection
+            .cases()
+            .filter(|(_, case)| options.shard.as_ref().is_none_or(|part| part.0.holds(&case.id)));
+        let mut order: Vec<_> = own
+            .map(|(suite, case)| Task { bench: &benches[suite], entrant: &entrants[suite], case })
+            .enumerate()
+            .collect();
+        order.sort_by_key(|(_, task)| !failed.contains(&task.case.id));
+        let (places, tasks): (Vec<_>, Vec<_>) = order.into_iter().unzip();
+        let mut listing =
+            Listing::new(tasks.iter().map(|task| task.case.id.as_str()), console.verbosity, console.columns);
+        let mut results = vec![CaseResult::default(); tasks.len()];
+        console.begin_progress("judging", tasks.len());
+        judge.run(
+            &tasks,
+            || console.advance(),
+            |nth, mut result| {
+                if tasks[nth].bench.suite.is_hidden(tasks[nth].case) && !options.show_hidden {
+                    result = result.concealed();
+                }
+                console.show(&listing.add(&result));
+                result.detail.take_if(|_| brief);
+                results[places[nth]] = result;
+            },
+        );
+        console.show(&listing.finish());
+        results
+    }
+
+    /// The result's suite, by its place, and its case.
+    pub fn locate(&self, result: &CaseResult) -> Option<(usize, &'a Case)> {
+        let suite = self.collection.suites.iter().position(|suite| suite.name == result.suite)?;
+        Some((suite, self.collection.suites[suite].cases.iter().find(|case| case.id == result.id)?))
+    }
+
+    pub fn first_bad(&self, results: &[CaseResult]) -> Option<(usize, &'a Case)> {
+        self.locate(results.iter().find(|result| result.verdict.is_bad())?)
+    }
+
+    /// The file in the repository that a failure is pinned to.
+    pub fn file_of(&self, result: &CaseResult) -> Option<String> {
+        let (suite, case) = self.locate(result)?;
+        let source = self.entrants[suite]
+            .build()
+            .and_then(|build| build.files.first())
+            .filter(|_| result.verdict.outcome() == Outcome::Failed);
+        let root = std::env::var_os("GITHUB_WORKSPACE")
+            .map_or_else(|| std::env::current_dir().unwrap_or_default(), Into::into);
+        [source, Some(&case.input)]
+            .into_iter()
+            .flatten()
+            .find_map(|path| Some(show_path(path.strip_prefix(&root).ok()?)))
+    }
+}
