@@ -6,11 +6,7 @@ RED, BLUE = 1, 2
 STEPS = {1: (0, 1), 2: (0, -1), 3: (-1, 0), 4: (1, 0)}
 
 side, count = map(int, input().split())
-colours = {
-    (r, c): int(colour)
-    for r in range(1, side + 1)
-    for c, colour in enumerate(input().split(), 1)
-}
+colours = {(r, c): int(colour) for r in range(1, side + 1) for c, colour in enumerate(input().split(), 1)}
 starts = [[int(word) for word in input().split()] for _ in range(count)]
 squares = [(r, c) for r, c, _ in starts]
 steps = [STEPS[d] for _, _, d in starts]

@@ -1,0 +1,100 @@
+//! Checkers in each convention.
+
+use crate::support::*;
+
+fn checked(protocol: &str, checker: &str, options: &str) -> Ran {
+    let lab = Lab::new();
+    lab.case("1", "in\n", "ans\n").script("check", checker);
+    lab.judge(&format!("-s 'echo out' --checker check --protocol {protocol} {options}"))
+}
+
+#[test]
+fn each_protocol_gets_its_arguments() {
+    let words =
+        |files: &str, wanted: &str| format!("[ \"$(cat {files} | xargs)\" = '{wanted}' ] || exit 99; ");
+    checked("testlib", &words("$1 $2 $3", "in out ans"), "").verdicts("AC");
+    checked("oj", &words("$1 $2 $3", "in out ans"), "").verdicts("AC");
+    checked("cms", &(words("$1 $2 $3", "in ans out") + "echo 1"), "").verdicts("AC");
+    let icpc = words("$1 $2 -", "in ans out") + r#"[ -d "$3" ] && [ "${3%/}/ $4" = "$3 flag" ] && exit 42"#;
+    checked("icpc", &icpc, "--checker-args flag").verdicts("AC");
+}
+
+#[test]
+fn each_protocol_is_read_by_its_own_rules() {
+    for (protocol, checker, verdict, said) in [
+        ("testlib", "echo 'wrong answer too small' >&2; exit 1", "WA", "too small"),
+        ("testlib", "exit 2", "WA", "rejected the output"),
+        ("testlib", "exit 4", "WA", ""),
+        ("testlib", "exit 8", "WA", ""),
+        ("testlib", "echo 'points 0.25 a start' >&2; exit 7", "PC", "0.25 of the case: a start"),
+        ("testlib", "echo 'FAIL bad jury' >&2; exit 3", "JE", "bad jury"),
+        ("testlib", "exit 9", "JE", "exited with 9"),
+        ("testlib", "exit 42", "JE", "--protocol icpc"),
+        ("testlib", "kill -SEGV $$", "JE", "crashed"),
+        ("testlib", "echo 'Traceback (most recent call last):' >&2; exit 1", "JE", "crashed"),
+        ("testlib", "sleep 20", "JE", "checker-time-limit"),
+        ("testlib", "echo 'points nan' >&2; exit 7", "JE", "`nan`"),
+        ("testlib", "echo 'points 5' >&2; exit 7", "JE", "checker-points"),
+        ("oj", "exit 9", "WA", ""),
+        ("cms", "echo 0; echo translate:wrong >&2", "WA", "output isn't correct"),
+        ("cms", "echo 0.5; echo translate:partial >&2", "PC", "partially correct"),
+        ("cms", "echo -0.1", "JE", "`-0.1`"),
+        ("cms", "echo 1.1", "JE", "`1.1`"),
+        ("cms", "echo nan", "JE", "`nan`"),
+        ("cms", "echo 1; exit 1", "JE", "must exit with 0"),
+        ("icpc", "echo 'try again' > $3teammessage.txt; exit 43", "WA", "try again"),
+        ("icpc", "echo 'off by one' > $3judgemessage.txt; exit 43", "WA", "off by one"),
+        ("icpc", "exit 0", "JE", "42 or 43"),
+    ] {
+        let ran = checked(protocol, checker, "--checker-time-limit 200ms");
+        ran.verdicts(verdict).says(said).exits(if verdict == "JE" { 2 } else { 1 });
+    }
+    let ran = checked("testlib", "echo 'points 5' >&2; exit 7", "--checker-points 20");
+    assert_eq!(ran.verdicts("PC").report["runs"][0]["score"], 0.25);
+}
+
+#[test]
+fn a_checker_needs_no_answer_and_may_be_a_source() {
+    let lab = Lab::new();
+    lab.write("cases/1.in", "1\n").write("harness.toml", SH).write("check.sh", "[ ! -s $3 ] && cmp $1 $2");
+    lab.judge("-s cat --checker check.sh").verdicts("AC");
+    lab.write("check.sh", "if")
+        .judge("-s cat --checker check.sh")
+        .exits(2)
+        .verdicts("JE")
+        .says("does not compile");
+    lab.run("-s cat --checker absent").exits(2).says("can't find `absent`");
+}
+
+#[test]
+#[ignore = "needs g++, and testlib.h from the Python package p2d"]
+fn a_real_testlib_checker_gives_the_verdicts_that_it_gives_alone() {
+    let lab = Lab::new();
+    let source = r#"#include "testlib.h"
+int main(int argc, char **argv) {
+    registerTestlibCmd(argc, argv);
+    int want = ans.readInt(), got = ouf.readInt();
+    if (got == -want) quitp(0.5, "the sign is wrong");
+    quitf(got == want ? _ok : _wa, "wanted %d", want);
+}"#;
+    lab.write("check.cpp", source)
+        .write("testlib.h", std::fs::read(python_package_file("p2d", "testlib/testlib.h")).unwrap());
+    finish(&mut lab.program("g++", "-o alone check.cpp")).exits(0);
+    let pairs = [("5", "5"), ("6", "5"), ("-5", "5"), ("five", "5"), ("5 5", "5"), ("", "5"), ("5", "five")];
+    let alone = pairs.iter().enumerate().map(|(nth, (output, answer))| {
+        lab.case(&nth.to_string(), output, answer);
+        match finish(
+            &mut lab.program(lab.path("alone"), &format!("cases/{nth}.in cases/{nth}.in cases/{nth}.out")),
+        )
+        .code
+        {
+            Some(0) => "AC",
+            Some(3) => "JE",
+            Some(7) => "PC",
+            _ => "WA",
+        }
+    });
+    let alone = alone.collect::<Vec<_>>().join(" ");
+    assert_eq!(alone, "AC WA PC WA WA WA JE");
+    lab.judge("-s cat --checker check.cpp").verdicts(&alone).says("wanted 5").says("the sign is wrong");
+}

@@ -1,0 +1,54 @@
+//! Interactive problems: whoever failed first decides the verdict.
+
+use crate::support::*;
+
+/// Sends the case's number, and wants it back doubled.
+const DOUBLER: &str = r#"read n < $1; echo $n; read reply || exit WRONG; [ "$reply" = $((2 * n)) ] || { echo "not $reply" >&2; exit WRONG; }; exit RIGHT"#;
+
+fn talk(interactor: &str, solver: &str, options: &str) -> Ran {
+    let (right, wrong) = if options.contains("icpc") { ("42", "43") } else { ("0", "1") };
+    let lab = Lab::new();
+    lab.write("cases/1.in", "21\n").script("solver", solver).script("check", "grep -q good $2");
+    lab.script("jury", &interactor.replace("RIGHT", right).replace("WRONG", wrong));
+    lab.judge(&format!("-s solver --interactor jury -t 200ms {options}"))
+}
+
+#[test]
+fn a_conversation_is_judged_and_its_end_is_shown() {
+    for protocol in ["", "--protocol icpc"] {
+        talk(DOUBLER, "read n; echo $((2 * n))", protocol).verdicts("AC");
+        talk(DOUBLER, "read n; echo $n", protocol)
+            .verdicts("WA")
+            .says("interactor > 21")
+            .says("solver     > 21");
+    }
+}
+
+#[test]
+fn the_first_to_fail_decides() {
+    for protocol in ["", "--protocol icpc"] {
+        talk(DOUBLER, "read n; exit 3", protocol).verdicts("RE");
+        talk(DOUBLER, "read n; echo 1; read more || exit 3", protocol).verdicts("WA");
+        talk(DOUBLER, "read n; echo 1; sleep 20", protocol).verdicts("WA");
+        talk(DOUBLER, "read n; echo 42; exit 3", protocol).verdicts("RE");
+        talk(DOUBLER, "exit 0", protocol).verdicts("WA");
+        talk(DOUBLER, "i=0; while [ $i -lt 9000000 ]; do i=$((i + 1)); done", protocol).verdicts("TLE");
+        talk("kill -SEGV $$", "read n || exit 3", protocol).verdicts("JE").exits(2);
+    }
+}
+
+#[test]
+fn an_interactor_that_dies_talking_to_a_solver_that_left_is_not_at_fault() {
+    talk("exec seq 10000000", "exit 0", "").verdicts("WA").exits(1).says("still talking");
+}
+
+#[test]
+fn a_deadlock_asks_for_a_flush() {
+    talk(DOUBLER, "read n; read never", "").verdicts("TLE").says("a flush may be missing");
+}
+
+#[test]
+fn a_checker_judges_the_interactors_log() {
+    talk("read word; echo $word > $2", "echo good", "--checker check").verdicts("AC");
+    talk("read word; echo $word > $2", "echo bad", "--checker check").verdicts("WA");
+}

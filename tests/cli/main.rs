@@ -1,0 +1,29 @@
+//! End-to-end tests, through the real binary and with real child processes.
+
+mod support;
+
+mod checkers;
+mod class;
+mod cleanup;
+mod comparing;
+mod daily;
+mod docs;
+mod explaining;
+mod formats;
+mod grading;
+mod icpc;
+mod interactors;
+mod languages;
+mod launching;
+mod layers;
+mod layouts;
+mod limits;
+mod reports;
+mod repository;
+mod running;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod sandbox;
+mod scoring;
+mod settings;
+mod submissions;
+mod terminal;

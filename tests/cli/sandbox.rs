@@ -1,0 +1,260 @@
+//! Each guard is shown both ways: with `--sandbox off`, the same bounded misdeed succeeds.
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::{net::UnixListener, process::CommandExt};
+use std::path::Path;
+
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+use crate::support::*;
+
+const NOBODY: u32 = 65534;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Machine {
+    AsItIs,
+    OrdinaryUser,
+    NoNamespaces,
+    NoNamespacesOrLandlock,
+}
+
+impl Machine {
+    /// Runs `test` in a thread whose children find the kernel's features missing.
+    fn host(self, test: impl FnOnce() + Send) {
+        let limited = || {
+            let flag = libc::CLONE_NEWUSER as u64;
+            let asks = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(flag), flag);
+            let mut refused = vec![(libc::SYS_clone, vec![SeccompRule::new(vec![asks.unwrap()]).unwrap()])];
+            refused.extend(
+                (self == Self::NoNamespacesOrLandlock).then(|| (libc::SYS_landlock_create_ruleset, vec![])),
+            );
+            if matches!(self, Self::NoNamespaces | Self::NoNamespacesOrLandlock) {
+                let (refusal, arch) =
+                    (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into());
+                let filter = SeccompFilter::new(
+                    refused.into_iter().collect(),
+                    SeccompAction::Allow,
+                    refusal,
+                    arch.unwrap(),
+                );
+                seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+            }
+            println!("on {self:?}");
+            test();
+        };
+        std::thread::scope(|scope| _ = scope.spawn(limited));
+    }
+
+    /// Anyone but root is an ordinary user already.
+    fn user(self) -> Option<u32> {
+        (self == Self::OrdinaryUser && rustix::process::geteuid().is_root()).then_some(NOBODY)
+    }
+
+    fn judge(self, lab: &Lab, args: &str) -> Ran {
+        let mut command = lab.command(args);
+        if let Some(user) = self.user() {
+            lab.executable("../harness", fs::read(HARNESS).unwrap());
+            for entry in walkdir::WalkDir::new(lab.root.parent().unwrap()) {
+                std::os::unix::fs::lchown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
+            }
+            command = lab.program(lab.path("../harness"), args);
+            command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
+        }
+        lab.judge_with(command.env("SECRET_TOKEN", "x"))
+    }
+
+    /// Each order must come to `outcome`, which is `denied` or `done`.
+    #[track_caller]
+    fn expect(self, lab: &Lab, outcome: &str, orders: &[String]) {
+        lab.install("probe").case("1", orders.join("\n"), format!("{outcome}\n").repeat(orders.len()));
+        let sandbox = if outcome == "denied" { "required" } else { "off" };
+        self.judge(lab, &format!("cases/1.in -s probe --sandbox {sandbox}")).verdicts("AC");
+    }
+}
+
+fn everywhere(test: impl Fn(Machine, &Lab) + Sync) {
+    for machine in [Machine::AsItIs, Machine::OrdinaryUser, Machine::NoNamespaces] {
+        machine.host(|| test(machine, &Lab::new()));
+    }
+}
+
+#[test]
+fn answers_and_other_cases_cannot_be_read() {
+    everywhere(|machine, lab| {
+        lab.case("2", "secret", "secret").write("notes.txt", "secret").write("../elsewhere/2.out", "secret");
+        let paths =
+            ["cases/1.out", "cases/2.in", "notes.txt", "../elsewhere/2.out"].map(|name| lab.path(name));
+        let orders = paths
+            .iter()
+            .flat_map(|path| ["", "/proc/self/root"].map(|way| format!("read {way}{}", path.display())));
+        let orders: Vec<_> = orders.collect();
+        machine.expect(lab, "denied", &orders);
+        machine.expect(lab, "done", &orders);
+    });
+}
+
+#[test]
+fn the_harnesss_own_folder_and_variables_cannot_be_reached_through_proc() {
+    everywhere(|machine, lab| {
+        lab.case("1", "cat /proc/$PPID/environ /proc/*/cwd/cases/unique-to-this-test.out 2> /dev/null | grep -ac secret-answer; true", "0");
+        lab.case("unique-to-this-test", "", "secret-answer");
+        machine.judge(lab, "cases/1.in -s sh").verdicts("AC");
+        machine.judge(lab, "cases/1.in -s sh --sandbox off").verdicts("WA");
+    });
+}
+
+#[test]
+fn a_compiler_cannot_include_an_answer() {
+    let lab = Lab::new();
+    let source = format!("fn main() {{ print!(\"{{}}\", include_str!({:?})) }}", lab.path("cases/1.out"));
+    lab.case("1", "", "secret\n").write("main.rs", source);
+    lab.judge("main.rs").verdicts("CE").never("secret");
+    lab.judge("main.rs --sandbox off").verdicts("AC");
+}
+
+#[test]
+fn nothing_outside_the_scratch_folder_can_be_changed() {
+    everywhere(|machine, lab| {
+        lab.case("2", "kept", "kept").write("r.xml", "kept").write("old", "kept");
+        let orders = [
+            "write cases/2.in",
+            "truncate cases/2.out",
+            "chmod r.xml",
+            "write r.xml",
+            "remove old",
+            "write new",
+        ];
+        let orders = orders.map(|order| order.replace(' ', &format!(" {}/", lab.root.display())));
+        machine.expect(lab, "denied", &orders);
+        assert_eq!(["cases/2.in", "cases/2.out", "r.xml", "old"].map(|name| lab.read(name)), ["kept"; 4]);
+        machine.expect(lab, "done", &orders);
+        assert_eq!(lab.read("r.xml"), "spoilt");
+    });
+}
+
+#[test]
+fn a_program_cannot_change_its_input_or_its_cached_build() {
+    let lab = Lab::new();
+    lab.write("main.rs", fs::read(Path::new(REPO).join("tests/data/probe.rs")).unwrap());
+    lab.case("1", "write /dev/stdin; replace-self", "denied\ndenied\n");
+    let judge = |args| lab.judge_with(lab.command(args).env("HARNESS_CACHE_DIR", lab.path("../cache")));
+    judge("main.rs").verdicts("AC");
+    judge("main.rs --sandbox off").verdicts("WA").says("got done");
+}
+
+#[test]
+fn a_file_left_for_the_next_case_is_gone() {
+    everywhere(|machine, lab| {
+        let outside = lab.path("../tmp/left");
+        lab.case("1", format!("write left; write {}", outside.display()), "done\ndenied\n");
+        lab.install("probe").case("2", format!("read left; read {}", outside.display()), "denied\ndenied\n");
+        machine.judge(lab, "-s probe -j1").verdicts("AC AC");
+        machine.judge(lab, "-s probe -j1 --sandbox off").verdicts("WA WA");
+    });
+}
+
+#[test]
+fn no_socket_reaches_a_listener() {
+    everywhere(|machine, lab| {
+        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let unix = UnixListener::bind(lab.path("socket")).unwrap();
+        tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).and(unix.set_nonblocking(true)).unwrap();
+        let orders = [
+            format!("tcp {}", tcp.local_addr().unwrap()),
+            format!("udp {}", udp.local_addr().unwrap()),
+            format!("unix {}", lab.path("socket").display()),
+        ];
+        let arrived = || [tcp.accept().is_ok(), udp.recv(&mut [0]).is_ok(), unix.accept().is_ok()];
+        machine.expect(lab, "denied", &orders);
+        assert_eq!(arrived(), [false; 3]);
+        machine.expect(lab, "done", &orders);
+        assert_eq!(arrived(), [true; 3]);
+    });
+}
+
+#[test]
+fn other_processes_cannot_be_signalled() {
+    everywhere(|machine, lab| {
+        let mut sleep = lab.program("sleep", "60");
+        machine.user().inspect(|&user| _ = sleep.uid(user));
+        let mut bystander = Running::start(&mut sleep);
+        let orders = [format!("kill {}", bystander.child().id())];
+        machine.expect(lab, "denied", &orders);
+        assert!(bystander.child().try_wait().unwrap().is_none());
+        machine.expect(lab, "done", &orders);
+        assert_eq!(bystander.finish().code, None);
+
+        lab.case("1", "kill-parent; sleep 100; say 1", "1").case("2", "say 2", "2");
+        machine.judge(lab, "-s probe -j1").verdicts("AC AC");
+        machine.judge(lab, "-s probe -j1 --sandbox off").verdicts("JE AC");
+    });
+}
+
+#[test]
+fn the_disk_and_the_process_table_cannot_be_filled() {
+    everywhere(|machine, lab| {
+        lab.install("probe").case("1", "fill 2048", "done").case(
+            "2",
+            "fork 2000 setsid, sleep 20000; wait",
+            "",
+        );
+        machine.judge(lab, "-s probe -t 10 -m 4096").verdicts("OLE RE").says("disk limit of 256 MiB");
+        assert_eq!((lab.survivors(), lab.litter()), (0, 0));
+        lab.case("1", "fill 32", "done").case("2", "fork 100 sleep 100; wait", "");
+        machine.judge(lab, "-s probe -t 10").verdicts("AC AC");
+    });
+}
+
+#[test]
+fn the_callers_variables_are_withheld_unless_granted() {
+    everywhere(|machine, lab| {
+        machine.expect(lab, "denied", &["env SECRET_TOKEN".into()]);
+        machine.expect(lab, "done", &["env SECRET_TOKEN".into()]);
+        machine.judge(lab, "-s probe --allow-env SECRET_TOKEN").verdicts("AC");
+    });
+}
+
+#[test]
+fn a_denial_is_explained_and_a_path_can_be_granted_but_never_the_cases() {
+    let lab = Lab::new();
+    lab.write("data/table.txt", "7\n").case(
+        "1",
+        format!("cat {}", lab.path("data/table.txt").display()),
+        "7\n",
+    );
+    lab.case("2", format!("cat {}", lab.path("cases/2.out").display()), "secret\n");
+    lab.judge("-s sh").verdicts("RE RE").says("the sandbox probably denied it");
+    lab.write("harness.toml", "allow-read = ['.']").judge("-s sh").verdicts("AC RE");
+}
+
+#[test]
+fn a_script_may_run_a_binary_that_lies_beside_the_cases() {
+    everywhere(|machine, lab| {
+        lab.install("probe").script("wrapper", r#"exec "$(dirname "$0")/probe""#);
+        lab.case("1", format!("read {}", lab.path("cases/1.out").display()), "denied");
+        machine.judge(lab, "-s wrapper").verdicts("AC");
+    });
+}
+
+#[test]
+fn missing_layers_are_named_once_and_refused_when_required() {
+    let lab = Lab::new();
+    lab.case("1", "1", "1").case("2", "1", "1");
+    let held = |ran: &Ran| ran.exits(0).report["runs"][0]["sandbox"].to_string();
+    assert_eq!(held(&lab.judge("-s cat --sandbox off")), "[]");
+    Machine::NoNamespaces.host(|| {
+        assert_eq!(held(lab.judge("-s cat").never("warning")), r#"["files","network","processes"]"#);
+        lab.run("doctor").exits(0).says("yes Landlock").says("no  namespaces").says("yes rust");
+    });
+    Machine::NoNamespacesOrLandlock.host(|| {
+        let ran = lab.judge("-s cat");
+        assert_eq!(
+            (held(&ran).as_str(), ran.stderr.matches("can't protect files").count()),
+            (r#"["network"]"#, 1)
+        );
+        lab.run("-s cat --sandbox required").exits(2).warns("the sandbox is required").never("AC");
+    });
+}
