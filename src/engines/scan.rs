@@ -39,8 +39,23 @@ impl<'a> Scanner<'a> {
         Some(&self.input[start..self.at])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn int(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, InputError> {
+        // Nearly every value is one or two digits between single spaces, and needs no loop.
+        if let Some(&[b' ' | b'\n', first @ b'0'..=b'9', second, third]) = self.input[self.at..].first_chunk()
+        {
+            let (first, long) = (usize::from(first - b'0'), second.is_ascii_digit());
+            let (value, next) =
+                if long { (first * 10 + usize::from(second - b'0'), third) } else { (first, second) };
+            if is_space(next) && range.contains(&value) {
+                self.at += 2 + usize::from(long);
+                return Ok(value);
+            }
+        }
+        self.any_int(what, range)
+    }
+
+    fn any_int(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, InputError> {
         let token = self.token();
         let value = token.and_then(|digits| {
             digits.iter().try_fold(0usize, |value, &digit| {

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::config::Settings;
 use crate::process::Execution;
 use crate::solver::Build;
-use crate::text::Blob;
+use crate::text::{Blob, brief};
 
 const DENIALS: &[&str] = &[
     "Permission denied",
@@ -18,6 +18,8 @@ const DENIALS: &[&str] = &[
     "AccessDenied",
     "permission denied",
 ];
+const CAUSES: &[&str] =
+    &["SUMMARY: ", "Exception in thread", "Error: ", "panicked at", "panic: ", "fatal error: "];
 const ABSENCES: &[&str] = &["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
 
 pub fn gather(
@@ -28,7 +30,7 @@ pub fn gather(
     sandboxed: bool,
 ) -> Vec<String> {
     let says = |any: &[&str]| any.iter().any(|text| execution.stderr.mentions(text));
-    let mut hints = Vec::new();
+    let mut hints = Vec::from_iter(buried_cause(execution).map(|line| format!("earlier on stderr: {line}")));
     if settings.input_file.is_none()
         && let Some(name) = named_file(build, execution, false)
     {
@@ -54,6 +56,17 @@ pub fn gather(
     hints
 }
 
+/// Most runtimes name the cause first, and then print more than the end of stderr that is shown.
+fn buried_cause(execution: &Execution) -> Option<String> {
+    let names_cause = |line: &&str| CAUSES.iter().any(|cause| line.contains(cause));
+    if execution.stderr.ending().lines.iter().any(|line| names_cause(&line.as_str())) {
+        return None;
+    }
+    let head = execution.stderr.head.read(0..8 << 10).ok()?;
+    let text = [head, execution.stderr.tail.clone()].join(&b'\n');
+    String::from_utf8_lossy(&text).lines().find(names_cause).map(|line| brief(line.trim(), 200))
+}
+
 /// The `input.txt` or `output.txt` that the program's errors or its code name.
 fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<String> {
     static NAME: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -69,9 +82,9 @@ fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<Stri
         let code = Blob::open(path).and_then(|file| file.read(0..256 << 10)).ok()?;
         let code = String::from_utf8_lossy(&code);
         // Such a line is often commented out, or switched off for judges.
+        let switched = code.contains("ONLINE_JUDGE");
         let live = code.lines().filter(|line| {
-            !line.trim_start().starts_with(['#', '/', '*']) && !code.contains("ONLINE_JUDGE")
-                || line.contains('\0')
+            !switched && !line.trim_start().starts_with(['#', '/', '*']) || line.contains('\0')
         });
         live.filter(|line| line.contains(".txt") || line.contains(".in\"") || line.contains(".out\""))
             .find_map(find)

@@ -77,24 +77,31 @@ int main(int argc, char **argv) {
     if (got == -want) quitp(0.5, "the sign is wrong");
     quitf(got == want ? _ok : _wa, "wanted %d", want);
 }"#;
-    lab.write("check.cpp", source)
-        .write("testlib.h", std::fs::read(python_package_file("p2d", "testlib/testlib.h")).unwrap());
-    finish(&mut lab.program("g++", "-o alone check.cpp")).exits(0);
     let pairs = [("5", "5"), ("6", "5"), ("-5", "5"), ("five", "5"), ("5 5", "5"), ("", "5"), ("5", "five")];
-    let alone = pairs.iter().enumerate().map(|(nth, (output, answer))| {
-        lab.case(&nth.to_string(), output, answer);
-        match finish(
-            &mut lab.program(lab.path("alone"), &format!("cases/{nth}.in cases/{nth}.in cases/{nth}.out")),
-        )
-        .code
-        {
-            Some(0) => "AC",
-            Some(3) => "JE",
-            Some(7) => "PC",
-            _ => "WA",
-        }
-    });
-    let alone = alone.collect::<Vec<_>>().join(" ");
-    assert_eq!(alone, "AC WA PC WA WA WA JE");
-    lab.judge("-s cat --checker check.cpp").verdicts(&alone).says("wanted 5").says("the sign is wrong");
+    pairs
+        .iter()
+        .enumerate()
+        .for_each(|(nth, (output, answer))| _ = lab.case(&nth.to_string(), output, answer));
+    // The package's copy is adapted to ICPC's convention. These edits give it testlib's own again.
+    let adapted = std::fs::read_to_string(python_package_file("p2d", "testlib/testlib.h")).unwrap();
+    let restored = adapted
+        .replace("resultName = make_new_file_in_a_dir(args[3]);", "")
+        .replace("ouf.init(stdin, _output);", "ouf.init(std::string(argv[2]), _output);")
+        .replace("ans.init(args[2], _answer);", "ans.init(args[3], _answer);");
+    let codes = [("OK", 0), ("WA", 1), ("PE", 2), ("DIRT", 4), ("UNEXPECTED_EOF", 8)];
+    let restored =
+        codes.map(|(name, code)| format!("#define {name}_EXIT_CODE {code}\n")).concat() + &restored;
+    for (header, protocol, args, alone, verdicts) in [
+        (restored, "testlib", "$n.in $n.in $n.out", "0 1 7 2 2 2 3", "AC WA PC WA WA WA JE"),
+        (adapted, "icpc", "$n.in $n.out ../ < $n.in", "42 43 7 43 43 43 3", "AC WA JE WA WA WA JE"),
+    ] {
+        lab.write("check.cpp", source).write("testlib.h", header);
+        let script = format!(
+            "g++ -o alone check.cpp; cd cases; set +e; for n in 0 1 2 3 4 5 6; do ../alone {args}; echo $?; done"
+        );
+        assert_eq!(finish(&mut lab.shell(&script)).stdout.trim().replace('\n', " "), alone);
+        lab.judge(&format!("-s cat --checker check.cpp --protocol {protocol}"))
+            .verdicts(verdicts)
+            .says("wanted 5");
+    }
 }

@@ -94,6 +94,8 @@ fn a_crash_is_told_in_a_learners_words() {
         .says("SIGABRT")
         .says("assert")
         .says("│ last words");
+    let buried = format!("warn Exception in thread main; {}exit 1", "warn at a frame; ".repeat(50));
+    lab.probe(&buried, "", "").says("earlier on stderr: Exception in thread main");
     lab.probe("null", "", "").verdicts("RE").says("SIGSEGV").says("null pointer");
     lab.probe("raise 8", "", "").verdicts("RE").says("SIGFPE").says("by zero");
 }

@@ -69,9 +69,8 @@ impl Forest {
         for (arm, step) in ARMS.into_iter().enumerate() {
             self.cells[centre.wrapping_add_signed(step)] = number as u16 * 2 + u16::from(arm == exit);
         }
-        let beside_exit = [7, 0, 1].map(|turn| RING[(2 * exit + turn) % 8]);
-        let neighbours = beside_exit.map(|step| self.depths[self.cell(centre, step) / 2]);
-        let depth = neighbours.into_iter().fold(row + 1 - TOP, usize::max);
+        let beside_exit = |turn: usize| self.depths[self.cell(centre, RING[(2 * exit + turn) % 8]) / 2];
+        let depth = (row + 1 - TOP).max(beside_exit(7)).max(beside_exit(0)).max(beside_exit(1));
         self.centres.push(centre);
         self.depths.push(depth);
         self.deepen_around(centre, depth);
