@@ -1,0 +1,220 @@
+"""Times the harness beside its peers: `python3 bench/bench.py [ROW...]`.
+
+It needs Linux, gcc and GNU time. The peers and all data go in a temporary folder.
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+
+from timing import Entry, idle_and_total_ticks, race, row
+
+HERE = Path(__file__).resolve().parent
+HARNESS = str(HERE.parent / "target/release/harness")
+JOBS = str(len(os.sched_getaffinity(0)))
+PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "setuptools"]
+SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+LOOP = 'for case; do ./sum < "$case" | diff -q - "${case%.in}.out" || exit 1; done'
+WORK = tempfile.TemporaryDirectory(prefix="harness-bench-")
+
+
+def call(*words: str | Path, folder: Path = HERE) -> None:
+    subprocess.run(words, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
+@cache
+def peer(name: str) -> str:
+    venv = Path(WORK.name, "peers")
+    if not venv.exists():
+        call(sys.executable, "-m", "venv", venv)
+        call(venv / "bin/pip", "install", "-q", "--disable-pip-version-check", *PEERS)
+    return str(venv / "bin" / name)
+
+
+def build(folder: Path, name: str) -> None:
+    (folder / f"{name}.c").write_text(SUM if name == "sum" else (HERE / f"{name}.c").read_text())
+    call("gcc", "-O2", "-w", "-o", name, f"{name}.c", folder=folder)
+
+
+def write(folder: Path, pairs: Iterable[tuple[str, str | None]], answer_ending: str = "out") -> None:
+    folder.mkdir(parents=True)
+    for nth, (text, answer) in enumerate(pairs):
+        (folder / f"{nth}.in").write_text(text)
+        if answer is not None:
+            (folder / f"{nth}.{answer_ending}").write_text(answer)
+
+
+def sums(count: int) -> list[tuple[str, str | None]]:
+    return [(f"{nth} 1\n", f"{nth + 1}\n") for nth in range(count)]
+
+
+def inputs(folder: Path) -> list[str]:
+    return [f"cases/{path.name}" for path in sorted(folder.glob("cases/*.in"))]
+
+
+def ours(args: str, prints: str, name: str = "harness", code: int = 0) -> Entry:
+    return Entry(name, [HARNESS, *args.split(), "-j", JOBS, "--sandbox", "required"], (code,), prints)
+
+
+def floor(folder: Path, solver: str, name: str = "the floor") -> Entry:
+    build(folder, "floor")
+    build(folder, solver)
+    return Entry(name, ["./floor", JOBS, f"./{solver}", *inputs(folder)])
+
+
+def oj(*options: str) -> Entry:
+    return Entry("oj test", [peer("oj"), "test", "-c", "./sum", "-d", "cases", *options], prints="success")
+
+
+def small(folder: Path) -> None:
+    write(folder / "cases", sums(2000))
+    package = folder / "package"
+    write(package / "data/secret", sums(2000), "ans")
+    (package / "submissions/accepted").mkdir(parents=True)
+    (package / "submissions/accepted/sum.c").write_text(SUM)
+    (package / "problem.yaml").write_text(
+        "problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 2}\n"
+    )
+    loop = f"ls cases/*.in | xargs -P {JOBS} -n 100 sh -c '{LOOP}' sh"
+    # `bt` exits 1 on mere warnings, so its verdict is read instead.
+    bt = Entry(
+        "bt run", [peer("bt"), "run", "--problem", package.name, "-G", "--no-bar", "-j", JOBS], (0, 1), " AC "
+    )
+    peers = [Entry("a shell loop with diff", ["sh", "-c", loop]), oj("-j", JOBS), bt]
+    race("2,000 small cases", folder, floor(folder, "sum"), ours("-s sum", "2000 of 2000 passed"), *peers)
+
+
+def one(folder: Path) -> None:
+    write(folder / "cases", sums(1))
+    build(folder, "sum")
+    race("one case", folder, oj(), ours("-s sum", "1 of 1 passed"), rounds=21)
+
+
+def engine(folder: Path, work: str, name: str, solver: str) -> None:
+    plain = floor(folder, solver, "plain C, run per case")
+    ours(f"-s {solver}", "1000 of 1000 passed").run(folder)
+    race(work, folder, ours(f"--engine {name}", "1000 of 1000 passed"), plain, rounds=21)
+
+
+def forest(folder: Path) -> None:
+    def text() -> str:
+        return "70 70 1000\n" + "".join(
+            f"{random.randint(2, 69)} {random.randrange(4)}\n" for _ in range(1000)
+        )
+
+    write(folder / "cases", ((text(), None) for _ in range(1000)))
+    call(HARNESS, "bless", "--engine", "magical-forest", folder=folder)
+    engine(folder, "1,000 largest forests", "magical-forest", "forest")
+
+
+def game(folder: Path) -> None:
+    def text() -> str:
+        rows = [" ".join(random.choices("012", k=12)) for _ in range(12)]
+        pieces = [
+            f"{at // 12 + 1} {at % 12 + 1} {random.randint(1, 4)}" for at in random.sample(range(144), 10)
+        ]
+        return "\n".join(["12 10", *rows, *pieces, ""])
+
+    write(folder / "all", ((text(), None) for _ in range(2000)))
+    call(HARNESS, "bless", "all", "--engine", "new-game-2", folder=folder)
+    endless = [path for path in sorted(folder.glob("all/*.out")) if path.read_text() == "-1\n"]
+    write(folder / "cases", ((path.with_suffix(".in").read_text(), "-1\n") for path in endless[:1000]))
+    engine(folder, "1,000 endless boards", "new-game-2", "game")
+
+
+def printing(folder: Path, name: str, text: str) -> None:
+    (folder / f"{name}.txt").write_text(text)
+    (folder / "harness.toml").write_text("time-limit = 60")
+
+
+def large(folder: Path) -> None:
+    answer = "".join(f"{random.getrandbits(30):010} {nth:08}\n" for nth in range(100_000)) * 100
+    write(folder / "cases", [("", answer)])
+    printing(folder, "right", answer)
+    printing(folder, "spaced", answer.replace("\n", " \n"))
+    piped = Entry("the solver piped to cmp", ["sh", "-c", "cat right.txt | cmp - cases/0.out"])
+    modes = [cat("right", f"harness, {mode}", f"--compare {mode}") for mode in ["lines", "tokens", "exact"]]
+    race("a right 200 MB output", folder, piped, *modes, cat("spaced", "harness, a blank ending each line"))
+
+
+def cat(file: str, name: str, options: str = "") -> Entry:
+    entry = (
+        ours(options, "1 of 1 failed", name, 1) if file == "wrong" else ours(options, "1 of 1 passed", name)
+    )
+    entry.command += ["-s", f"cat {file}.txt"]
+    return entry
+
+
+def different(folder: Path) -> None:
+    answer = "".join(f"{nth}\n" for nth in range(1_000_000, 2_000_000))
+    write(folder / "cases", [("", answer)])
+    printing(folder, "right", answer)
+    printing(folder, "wrong", "".join(f"{nth}\n" for nth in range(3_000_000, 4_000_000)))
+    race("a million lines", folder, cat("right", "all right"), cat("wrong", "all different"), rounds=21)
+
+
+def many(folder: Path) -> None:
+    build(folder, "sum")
+    for count in [10_000, 100_000]:
+        write(folder / str(count), sums(count))
+    entries = [
+        ours(f"{n} -s sum --junit r.xml", f"{n} of {n} passed", f"{n:,} cases") for n in [10_000, 100_000]
+    ]
+    race("many cases, with JUnit", folder, entries[0], entries[1], rounds=3)
+
+
+def grade(folder: Path) -> None:
+    call(HARNESS, "gen", "new-game-2", "--out", "cases/new-game-2", "--count", "100", folder=folder)
+    (folder / "in").mkdir()
+    source = (HERE / "game.c").read_text()
+    for nth in range(300):
+        (folder / f"in/s{nth}.c").write_text(
+            f"// {nth}\n" + source.replace("== RED", "== 9" if nth % 3 == 0 else "== RED")
+        )
+    first, idle_before, total_before = (
+        ours("grade in --out out", "judged 30000 cases"),
+        *idle_and_total_ticks(),
+    )
+    seconds = first.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
+    idle, total = idle_and_total_ticks()
+    busy, peak = 1 - (idle - idle_before) / (total - total_before), int((folder / "peak").read_text()) / 1024
+    row("300 students by 100 cases", f"first run, cores {busy:.0%} busy", seconds, "1", peak)
+    again = ours("grade in --out out", "judged 0 cases")
+    peak, times = again.warm_up(folder), sorted(again.run(folder) for _ in range(5))
+    ratios = f"{times[2] / seconds:.3g} ({times[0] / seconds:.3g} to {times[4] / seconds:.3g})"
+    row("", "nothing changed", times[2], ratios, peak)
+
+
+def stress(folder: Path) -> None:
+    for name, solver in [("magical-forest", "forest"), ("new-game-2", "game")]:
+        shutil.rmtree(folder / "cases", ignore_errors=True)
+        call(HARNESS, "gen", name, "--out", "cases", "--count", "2000", folder=folder)
+        tries = ours(f"stress -s {solver} --engine {name} --runs 2000", "no failure on 2000")
+        race(f"stress, 2,000 inputs of {name}", folder, floor(folder, solver), tries)
+
+
+ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
+
+
+def main() -> None:
+    by_name = {bench.__name__: bench for bench in ROWS}
+    if not set(sys.argv[1:]) <= set(by_name):
+        raise SystemExit(f"the rows are {', '.join(by_name)}")
+    call("cargo", "build", "--release", "--locked", "--quiet")
+    os.environ["HARNESS_CACHE_DIR"] = f"{WORK.name}/cache"
+    print("| work | command | median | ratio (spread) | peak memory |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or by_name:
+        random.seed(1)
+        with tempfile.TemporaryDirectory(dir=WORK.name) as folder:
+            by_name[name](Path(folder))
+
+
+if __name__ == "__main__":
+    with WORK:
+        main()
