@@ -1,1 +1,56 @@
+//! What users have stored opens whole. The files in `tests/data/format-1` must never be regenerated.
 
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn stored() -> Lab {
+    let (lab, folder) = (Lab::new(), Path::new(REPO).join("tests/data/format-1"));
+    for path in files(&folder) {
+        lab.write(path.strip_prefix(&folder).unwrap(), std::fs::read(&path).unwrap());
+    }
+    lab
+}
+
+/// Fields may have been added since.
+fn holds_all_of(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds_all_of(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds_all_of(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[test]
+fn a_stored_report_opens_whole() {
+    let lab = stored();
+    lab.run("report grades/report.json --out again").exits(0);
+    assert!(holds_all_of(&lab.json("again/report.json"), &lab.json("grades/report.json")));
+    assert_eq!(lab.read("again/gradebook.csv"), lab.read("grades/gradebook.csv"));
+}
+
+#[test]
+fn a_stored_grading_state_needs_nothing_judged_again() {
+    let lab = stored();
+    let before = lab.json("grades/report.json");
+    lab.run("grade class --out grades --sandbox off").exits(0).says("judged 0 cases now").never("changed");
+    assert!(holds_all_of(&lab.json("grades/report.json")["runs"], &before["runs"]));
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    let lab = stored();
+    for (name, args) in
+        [("grades/report.json", "report grades"), ("grades/state/journal", "grade class --out grades")]
+    {
+        let newer = lab.read(name).replacen(r#""format":1"#, r#""format":2"#, 1);
+        lab.write(name, &newer).run(args).exits(2).warns("format 2");
+        assert_eq!(lab.read(name), newer);
+    }
+}
