@@ -18,7 +18,9 @@ rows: list[str] = []
 widest = 0
 for number, line in enumerate(lines, start=1):
     spans, column = "", 0
-    for styles, text in re.findall(r"((?:\x1b\[\d+m)*)([^\x1b]+)", line):
+    for styles, text in re.findall(r"((?:\x1b\[\d+m)*)([^\x1b]*)", line):
+        if not text:
+            continue
         codes = re.findall(r"\d+", styles.split("\x1b[0m")[-1])
         colour = next((COLOURS[code] for code in codes if code in COLOURS), "#e6edf3")
         weight = "bold" if {"1", "7"} & set(codes) else "normal"

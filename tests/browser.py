@@ -36,7 +36,7 @@ with webdriver.Chrome(options, service) as browser:
     assert text("#position") == "1 to 50 of 61"
     assert "<img src=x onerror=alert(1)>" in names()
     assert text("#histogram").split("\n")[1:3] == ["100%", "30"]
-    assert text("#hardest").split("\n")[1:3] == ["echo/2", "31"]
+    assert text("#hardest").split("\n")[1:3] == ["2", "31"]
     assert background("light") != background("dark")
 
     # By keyboard alone: filter, reach the table, sort by score and open a diff.

@@ -1,5 +1,6 @@
 //! Parses the command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -125,7 +126,12 @@ pub struct Invocation {
 
 pub fn parse() -> Invocation {
     let mut command = command();
-    let matches = command.get_matches_mut();
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let mut matches = command.clone().get_matches_from(&words);
+    if let Some(at) = late_command(&command, &matches, &words) {
+        words[1..=at].rotate_right(1);
+        matches = command.clone().get_matches_from(&words);
+    }
     let (name, own) = matches.subcommand().unwrap_or(("run", &matches));
     let given: Vec<_> = common_options().into_iter().filter(|option| was_given(own, option)).collect();
     if let Some(option) = given.iter().find(|option| !applies(name, option.get_id().as_str())) {
@@ -142,6 +148,13 @@ pub fn parse() -> Invocation {
     let repeatable = lasting.map(|option| spell(own, option)).collect();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     Invocation { command: cli.command.unwrap_or(Command::Run(cli.run)), repeatable }
+}
+
+/// The place of a command that follows options, as in `harness -q list`, and was taken for a PATH.
+fn late_command(command: &clap::Command, matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
+    let first = matches.get_one::<PathBuf>("paths").filter(|path| !path.exists())?;
+    command.find_subcommand(first)?;
+    words.iter().rposition(|word| word == first)
 }
 
 fn was_given(matches: &ArgMatches, option: &clap::Arg) -> bool {
@@ -170,14 +183,13 @@ pub fn man_page() -> std::io::Result<String> {
     main.render_options_section(&mut page)?;
     let shared = common_options();
     for own in command.get_subcommands() {
-        let is_own = |option: &&clap::Arg| shared.iter().all(|one| one.get_id() != option.get_id());
+        let is_shared = |option: &clap::Arg| shared.iter().any(|one| one.get_id() == option.get_id());
+        let cut = own
+            .clone()
+            .disable_help_flag(true)
+            .mut_args(|option| if is_shared(&option) { option.hide(true) } else { option });
         let mut options = Vec::new();
-        clap_mangen::Man::new(
-            clap::Command::new("harness")
-                .disable_help_flag(true)
-                .args(own.get_arguments().filter(is_own).cloned()),
-        )
-        .render_options_section(&mut options)?;
+        clap_mangen::Man::new(cut).render_options_section(&mut options)?;
         let options = String::from_utf8_lossy(&options);
         let about = own.get_about().unwrap_or_default();
         page.extend(

@@ -122,6 +122,9 @@ impl Console {
         }
         let style = ProgressStyle::with_template("  {msg} [{bar:30}] {pos}/{len}, about {eta} left")
             .expect("a valid template");
+        // A new draw target would not know of the line that the last one drew.
+        self.end_progress();
+        self.bar.set_draw_target(ProgressDrawTarget::hidden());
         self.bar.reset();
         self.bar.set_style(style.progress_chars("=> "));
         self.bar.set_message(doing);

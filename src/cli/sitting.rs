@@ -34,7 +34,9 @@ impl<'a> Sitting<'a> {
             .map(|(suite, case)| Task { bench: &benches[suite], entrant: &entrants[suite], case })
             .enumerate()
             .collect();
-        order.sort_by_key(|(_, task)| !failed.contains(&task.case.id));
+        // A failed build's messages go with its suite's first case, which must stay first.
+        let compiles = |task: &Task| task.entrant.build().is_none_or(|build| build.outcome.is_ok());
+        order.sort_by_key(|(_, task)| !(failed.contains(&task.case.id) && compiles(task)));
         let (places, tasks): (Vec<_>, Vec<_>) = order.into_iter().unzip();
         let mut listing =
             Listing::new(tasks.iter().map(|task| task.case.id.as_str()), console.verbosity, console.columns);

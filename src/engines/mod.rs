@@ -42,7 +42,7 @@ pub trait Instance: Display + Send + Sync {
 
     fn answer_as(&self, reading: Reading) -> i64;
 
-    /// Its golems or pieces, its board's cells, and how far it is from plain.
+    /// Its golems or pieces, its board's cells, and how hard it is to follow.
     fn size(&self) -> [usize; 3];
 
     /// Its size in words.

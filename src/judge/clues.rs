@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::config::Settings;
-use crate::process::Execution;
+use crate::process::{Execution, Stop};
 use crate::solver::Build;
 use crate::text::{Blob, brief};
 
@@ -49,6 +49,16 @@ pub fn gather(
     }
     if sandboxed && says(DENIALS) {
         hints.push("the sandbox probably denied it a file or the network; allow-read and allow-write grant paths, and --sandbox off lifts it".into());
+    }
+    if build.info.name.split(' ').any(|word| ["|", "<", ">", "&&", ";"].contains(&word))
+        && !build.info.name.contains(" -c ")
+    {
+        hints.push(
+            "the command runs with no shell, so | < > and && are plain words; wrap it in sh -c '…'".into(),
+        );
+    }
+    if execution.stop == Some(Stop::Memory) {
+        hints.push("the stack counts too, so endless recursion ends this way".into());
     }
     if says(&["RecursionError"]) {
         hints.push("Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".into());

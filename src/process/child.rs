@@ -1,12 +1,14 @@
 //! What every Unix does alike for a child: setting its limits, and collecting its end.
 
+use std::ffi::CString;
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Caps, End};
+use super::{Caps, End, Program};
 
 const OPEN_FILES: u64 = 1024;
 /// The stack limit is also each thread's default reservation, which the kernel must grant.
@@ -33,6 +35,40 @@ pub struct Reaped {
     pub end: End,
     pub cpu: Duration,
     pub memory: u64,
+}
+
+/// A program's words and variables, as `execve` takes them.
+#[derive(Clone)]
+pub struct Image {
+    words: Vec<CString>,
+    env: Vec<CString>,
+}
+
+impl Image {
+    pub fn of(program: &Program) -> io::Result<Self> {
+        let pairs = program.env.iter().map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
+        Ok(Self {
+            words: program
+                .words
+                .iter()
+                .map(|word| CString::new(word.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            env: pairs.map(CString::new).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Gives a call that allocates nothing, and returns only if it fails. Unlike `execvp`, it never
+    /// hands a damaged executable to a shell.
+    pub fn exec(&self) -> impl Fn() -> io::Error {
+        let pointers =
+            |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
+        let (argv, envp): (Vec<_>, Vec<_>) = (pointers(&self.words), pointers(&self.env));
+        move || {
+            // SAFETY: both lists end in null, and point into strings that the call's type borrows.
+            unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
+            io::Error::last_os_error()
+        }
+    }
 }
 
 /// For the child to call before `exec`. It makes system calls only.

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::reach::Reach;
 use super::tools::which;
+use crate::config::Languages;
 use crate::process::Access;
 use crate::process::os::is_executable;
 use crate::text::{quote, show, show_path};
@@ -67,6 +68,27 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
         )
     })?;
     Ok(Some(Shebang { interpreter, from_path }))
+}
+
+/// Refuses `python3 typo.py`, which would otherwise be a crash on every case.
+pub fn check_script(words: &[String], base: &Path, languages: &Languages) -> Result<()> {
+    let Some(script) = words[1..].iter().find(|word| !word.starts_with('-')) else { return Ok(()) };
+    let tool = words[0].rsplit('/').next().unwrap_or_default();
+    let runs_it = match languages.of(script.as_ref()) {
+        Some(language) => {
+            language.run[0] == tool || language.tools.iter().any(|known| tool.starts_with(known))
+        }
+        None => script.ends_with(".sh") && tool.ends_with("sh"),
+    };
+    let is_code = words.iter().any(|word| ["-c", "-e", "-m", "-p"].contains(&word.as_str()));
+    if runs_it && !is_code && !base.join(script).exists() {
+        bail!(
+            "can't find {}, which `{}` is to run; correct its path",
+            show_path(&base.join(script)),
+            show(tool)
+        );
+    }
+    Ok(())
 }
 
 /// Makes the paths among `args` absolute and readable, and adds the files to `named`.

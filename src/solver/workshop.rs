@@ -50,6 +50,7 @@ impl Workshop {
         };
         let (first, args) =
             words.split_first().filter(|(first, _)| !first.is_empty()).context("the command is empty")?;
+        command::check_script(&words, &spec.base, &self.languages)?;
         let local = std::path::absolute(spec.base.join(first))?;
         let mut reach = Reach::new(&self.secrets, allowed)?;
         let mut named = Vec::new();

@@ -33,6 +33,8 @@ fn catches_shrinks_and_names(engine: &str, solver: &str, misreadings: &str, coun
         let stress = lab.run(&format!("stress --engine {engine} {solver} --save {misreading}"));
         let input = lab.read(&format!("{misreading}/1.in"));
         assert!(input.split_whitespace().nth(count).unwrap().parse::<usize>().unwrap() <= most, "{stress}");
+        let turns = lab.read(&format!("{misreading}/1.out")).trim().parse::<u32>();
+        assert!(engine != "new-game-2" || turns.is_ok_and(|turns| turns <= 12), "{stress}");
         finish(&mut lab.shell(stress.exits(1).after("rerun: "))).exits(1).says("(1 WA)");
         assert_eq!(diagnosis(lab.judge(&format!("cases/{engine} {solver}")).exits(1)), [misreading]);
     }

@@ -192,7 +192,8 @@ fn an_interrupt_or_a_full_disk_gives_no_false_score() {
     finish(&mut lab.shell("ulimit -f 8; harness grade in --out out"))
         .exits(2)
         .warns("the same command goes on");
-    let (before, running) = (lab.read("out/state/journal").len(), Running::piped(&mut lab.command(GRADE)));
+    let (before, running) =
+        (lab.read("out/state/journal").len(), Running::piped(lab.command(GRADE).arg("-j1")));
     eventually("more is saved", || lab.read("out/state/journal").len() > before);
     running.signal(Signal::INT).exits(130).says("no score yet");
     assert_eq!(gradebook(&lab, "out")["s39"]["score"], "");

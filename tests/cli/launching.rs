@@ -13,6 +13,7 @@ fn a_solver_is_a_path_taken_whole_or_a_command_line() {
     {
         finish(lab.command("-s").arg(solver)).exits(0);
     }
+    lab.run("-s 'echo a | cat'").exits(1).says("sh -c");
 }
 
 #[test]
@@ -22,6 +23,8 @@ fn a_solver_that_cannot_start_is_one_error() {
     lab.executable("dos", "#!/bin/sh\r\ncat\r\n").executable("lost", "#!/usr/bin/no-such-shell\n");
     for (solver, said) in [
         ("absent", "can't find `absent`"),
+        ("'sh typo.sh x'", "can't find typo.sh"),
+        ("'python3 -u typo.py'", "can't find typo.py"),
         ("plain", "chmod +x plain"),
         ("sol.exe", "Windows program"),
         ("dos", "CRLF"),

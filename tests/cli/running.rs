@@ -43,7 +43,7 @@ fn cases_are_listed_in_natural_order_and_can_be_selected() {
     for id in ["b/10", "b/2", "a/x"] {
         lab.case(id, "", "");
     }
-    lab.write("more/b/2.in", "");
+    lab.write("more/b/2.in", "").run("--color never --exclude b list").exits(0).says("a/x").never("b/2");
     for (args, ids) in [
         ("", "a/x b/2 b/10"),
         ("cases/b", "b/2 b/10"),

@@ -53,6 +53,12 @@ impl Machine {
         (self == Self::OrdinaryUser && rustix::process::geteuid().is_root()).then_some(NOBODY)
     }
 
+    fn bystander(self, lab: &Lab) -> Running {
+        let mut sleep = lab.program("sleep", "60");
+        self.user().inspect(|&user| _ = sleep.uid(user).gid(user));
+        Running::start(&mut sleep)
+    }
+
     fn judge(self, lab: &Lab, args: &str) -> Ran {
         let mut command = lab.command(args);
         if let Some(user) = self.user() {
@@ -97,12 +103,13 @@ fn answers_and_other_cases_cannot_be_read() {
 }
 
 #[test]
-fn the_harnesss_own_folder_and_variables_cannot_be_reached_through_proc() {
+fn another_process_is_no_way_in_through_proc() {
     everywhere(|machine, lab| {
-        lab.case("1", "cat /proc/$PPID/environ /proc/*/cwd/cases/unique-to-this-test.out 2> /dev/null | grep -ac secret-answer; true", "0");
-        lab.case("unique-to-this-test", "", "secret-answer");
-        machine.judge(lab, "cases/1.in -s sh").verdicts("AC");
-        machine.judge(lab, "cases/1.in -s sh --sandbox off").verdicts("WA");
+        let mut bystander = machine.bystander(lab);
+        let orders = ["cwd/cases/1.out", "environ"]
+            .map(|path| format!("read /proc/{}/{path}", bystander.child().id()));
+        machine.expect(lab, "denied", &orders);
+        machine.expect(lab, "done", &orders);
     });
 }
 
@@ -178,9 +185,7 @@ fn no_socket_reaches_a_listener() {
 #[test]
 fn other_processes_cannot_be_signalled() {
     everywhere(|machine, lab| {
-        let mut sleep = lab.program("sleep", "60");
-        machine.user().inspect(|&user| _ = sleep.uid(user));
-        let mut bystander = Running::start(&mut sleep);
+        let mut bystander = machine.bystander(lab);
         let orders = [format!("kill {}", bystander.child().id())];
         machine.expect(lab, "denied", &orders);
         assert!(bystander.child().try_wait().unwrap().is_none());

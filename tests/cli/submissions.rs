@@ -125,12 +125,12 @@ fn several_problems_are_matched_by_name_or_pattern() {
 #[test]
 fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
     let clean = "name,id,Homework\nA Kim,007,\nB Lee,008,\n";
-    let savings: [&dyn Fn(&str) -> Vec<u8>; 5] = [
-        &|text| text.into(),
-        &|text| format!("\u{FEFF}{}", text.replace(',', ";").replace('\n', "\r\n")).into(),
-        &|text| format!("Algorithms 101\n\n{text}").into(),
-        &|text| utf16(&text.replace(',', "\t")),
-        &|text| encoding_rs::EUC_KR.encode(&text.replace("name,id", "이름,학번")).0.into(),
+    let savings: [fn(&str) -> Vec<u8>; 5] = [
+        |text| text.into(),
+        |text| format!("\u{FEFF}{}", text.replace(',', ";").replace('\n', "\r\n")).into(),
+        |text| format!("Algorithms 101\n\n{text}").into(),
+        |text| utf16(&text.replace(',', "\t")),
+        |text| encoding_rs::EUC_KR.encode(&text.replace("name,id", "이름,학번")).0.into(),
     ];
     for save in savings {
         let lab = assignment();

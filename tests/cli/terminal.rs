@@ -49,7 +49,8 @@ fn the_progress_bar_and_colour_show_on_a_terminal_only() {
     let lab = Lab::new();
     lab.case("2", "sleep 1000", "").probe("", "", "-j1").never("judging");
     let mut terminal = Terminal::open(&lab, "-s probe -j1");
-    terminal.wait_for("judging [");
+    let before = terminal.wait_for("judging [");
+    assert!(before.rsplit("building [").next().unwrap().contains("\x1b[2K"), "the last bar was not erased");
     terminal.wait_for("1/2");
     assert!(terminal.wait_for("2 of 2 passed").contains("\x1b[32m"));
     terminal.running.finish().exits(0);
@@ -61,12 +62,14 @@ fn watch_reruns_on_a_save_by_renaming_with_failures_first() {
     lab.case("first", "1", "1").case("second", "2", "2").write("harness.toml", SH).write("main.sh", "echo 1");
     let mut terminal = Terminal::open(&lab, "main.sh --watch --color never");
     assert!(terminal.wait_for("watching for changes").contains("1 of 2 failed"));
-    for (source, result) in [("cat", "2 of 2 passed"), ("if", "(2 CE)")] {
+    let mut save = |source: &str| {
         std::fs::rename(lab.write("main.sh.swp", source).path("main.sh.swp"), lab.path("main.sh")).unwrap();
-        let screen = terminal.wait_for(result);
-        assert!(source == "if" || screen.find("AC   second").unwrap() < screen.find("AC   first").unwrap());
-        terminal.wait_for("watching for changes");
-    }
+        terminal.wait_for("watching for changes")
+    };
+    let screen = save("echo 1; true");
+    assert!(screen.find("WA   second").unwrap() < screen.find("AC   first").unwrap());
+    assert!(save("if").contains("compiler:"));
+    assert!(save("cat").contains("2 of 2 passed"));
     lab.write("harness.toml", "nonsense");
     terminal.wait_for("harness.toml:1");
     lab.write("main.sh", "cat").case("third", "3", "3").write("harness.toml", SH);

@@ -46,7 +46,7 @@ pub fn smaller(input: &Input) -> Vec<Input> {
     let mut offer = |change: &dyn Fn(&mut Input)| {
         let mut other = input.clone();
         change(&mut other);
-        all.extend(Some(other).filter(|other| other != input));
+        all.push(other);
     };
     let side = input.board.len();
     for nth in (0..input.pieces.len()).rev().filter(|_| input.pieces.len() > MIN_PIECES) {
@@ -72,5 +72,21 @@ pub fn smaller(input: &Input) -> Vec<Input> {
     for (row, column) in squares() {
         offer(&|other| other.board[row][column] = Colour::White);
     }
+    // On a small board, another start may end the game in few enough turns to follow by hand.
+    for nth in (0..input.pieces.len()).filter(|_| side <= MIN_SIDE + 1) {
+        let free = |square: &(usize, usize)| input.pieces.iter().all(|piece| piece.square() != *square);
+        for (row, column) in [input.pieces[nth].square()].into_iter().chain(squares().filter(free)) {
+            (0..4).for_each(|direction| offer(&|other| other.pieces[nth] = Piece { row, column, direction }));
+        }
+    }
+    let own = size(input);
+    all.retain(|other| size(other) < own);
     all
+}
+
+/// Pieces, squares, and then a short game before a plain board.
+pub fn size(input: &Input) -> [usize; 3] {
+    let turns = usize::try_from(super::fast::solve(input)).unwrap_or(super::LAST_TURN as usize + 1);
+    let coloured = input.board.iter().flatten().filter(|&&colour| colour != Colour::White).count();
+    [input.pieces.len(), input.board.len().pow(2), turns * (MAX_SIDE * MAX_SIDE + 1) + coloured]
 }

@@ -12,7 +12,7 @@ mod trace;
 use std::ops::RangeInclusive;
 
 use super::{Engine, InputError, Instance, Misreading, Reading, Scale, Step};
-use input::{Colour, Input};
+use input::Input;
 
 const LAST_TURN: i64 = 1000;
 
@@ -46,8 +46,7 @@ impl Instance for Input {
     }
 
     fn size(&self) -> [usize; 3] {
-        let coloured = self.board.iter().flatten().filter(|&&colour| colour != Colour::White).count();
-        [self.pieces.len(), self.board.len().pow(2), coloured]
+        generate::size(self)
     }
 
     fn summary(&self) -> String {

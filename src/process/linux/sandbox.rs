@@ -1,6 +1,6 @@
 //! Puts together the layers that this kernel has.
 
-use std::ffi::{CString, OsString};
+use std::ffi::CString;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
@@ -14,7 +14,7 @@ use seccompiler::BpfProgram;
 use super::spawn::Spawn;
 use super::{files, footprint, namespaces, syscalls, tree};
 use crate::model::Protection;
-use crate::process::child::Process;
+use crate::process::child::{Image, Process};
 use crate::process::scratch::{self, Usage};
 use crate::process::{Access, Caps, Isolation, Program};
 
@@ -36,8 +36,7 @@ struct Layers {
 }
 
 pub struct Prepared {
-    words: Vec<CString>,
-    env: Vec<CString>,
+    image: Image,
     folder: CString,
     ruleset: Option<OwnedFd>,
 }
@@ -146,23 +145,19 @@ impl Sandbox {
             self.private_shm = false;
         }
         let landlocked = self.layers.as_ref().is_some_and(|layers| layers.landlock.is_ok());
-        let c_string = |text: &OsString| CString::new(text.as_bytes());
-        let pair = |(name, value): &(OsString, OsString)| {
-            CString::new([name.as_bytes(), value.as_bytes()].join(&b'='))
-        };
         Ok(Prepared {
-            words: program.words.iter().map(c_string).collect::<Result<_, _>>()?,
-            env: program.env.iter().map(pair).collect::<Result<_, _>>()?,
+            image: Image::of(program)?,
             ruleset: landlocked.then(|| files::ruleset(grants)).transpose()?,
-            folder: c_string(&work.into())?,
+            folder: CString::new(work.as_os_str().as_bytes())?,
         })
     }
 
     pub fn spawn(&self, prepared: &Prepared, stdio: &[OwnedFd; 3], caps: &Caps) -> io::Result<Pid> {
-        let Prepared { words, env, folder, ruleset } = prepared;
+        let Prepared { image, folder, ruleset } = prepared;
         let filter = self.layers.as_ref().map(|layers| layers.own_filter.clone()).unwrap_or_default();
         let powerless = self.layers.is_some();
-        Spawn { words, env, folder, stdio, caps, ruleset: ruleset.as_ref(), filter, powerless }.start()
+        Spawn { exec: &image.exec(), folder, stdio, caps, ruleset: ruleset.as_ref(), filter, powerless }
+            .start()
     }
 
     pub fn scratch_usage(&self, tree: &[Process]) -> Usage {

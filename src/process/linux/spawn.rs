@@ -1,7 +1,7 @@
 //! Starts a program the way `vfork` does, without copying the supervisor.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -16,8 +16,7 @@ use super::syscalls;
 use crate::process::{Caps, child};
 
 pub struct Spawn<'a> {
-    pub words: &'a [CString],
-    pub env: &'a [CString],
+    pub exec: &'a dyn Fn() -> io::Error,
     pub folder: &'a CStr,
     pub stdio: &'a [OwnedFd; 3],
     pub caps: &'a Caps,
@@ -30,17 +29,13 @@ pub struct Spawn<'a> {
 /// Shared with the child, which runs in our memory while we are suspended.
 struct Shared<'a> {
     spawn: Spawn<'a>,
-    argv: Vec<*const c_char>,
-    envp: Vec<*const c_char>,
+
     failure: Option<io::Error>,
 }
 
 impl Spawn<'_> {
     pub fn start(self) -> io::Result<Pid> {
-        let pointers =
-            |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
-        let mut shared =
-            Shared { argv: pointers(self.words), envp: pointers(self.env), spawn: self, failure: None };
+        let mut shared = Shared { spawn: self, failure: None };
         let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: CLONE_VFORK suspends this, the only thread, until the child has exec'd or exited,
@@ -58,7 +53,7 @@ impl Spawn<'_> {
 extern "C" fn in_child(shared: *mut c_void) -> c_int {
     // SAFETY: this is the pointer that `start` passed, and its owner is suspended.
     let shared = unsafe { &mut *shared.cast::<Shared>() };
-    let Err(failure) = become_program(shared);
+    let Err(failure) = become_program(&mut shared.spawn);
     shared.failure = Some(failure);
     127
 }
@@ -68,7 +63,7 @@ fn check(result: impl Into<i64>) -> io::Result<()> {
 }
 
 /// Makes system calls only: it must not allocate.
-fn become_program(Shared { spawn, argv, envp, .. }: &mut Shared) -> io::Result<Infallible> {
+fn become_program(spawn: &mut Spawn) -> io::Result<Infallible> {
     setsid()?;
     set_parent_process_death_signal(Some(Signal::KILL))?;
     chdir(spawn.folder)?;
@@ -89,7 +84,5 @@ fn become_program(Shared { spawn, argv, envp, .. }: &mut Shared) -> io::Result<I
         syscalls::fill_in_pid(&mut spawn.filter, getpid().as_raw_pid() as u32);
         seccompiler::apply_filter(&spawn.filter).map_err(|_| io::Error::last_os_error())?;
     }
-    // SAFETY: both lists end in null and point into live strings.
-    unsafe { libc::execve(argv[0], argv.as_ptr(), envp.as_ptr()) };
-    Err(io::Error::last_os_error())
+    Err((spawn.exec)())
 }

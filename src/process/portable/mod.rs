@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, setsid};
 
-use super::child::{self, Process};
+use super::child::{self, Image, Process};
 use super::scratch::{self, Usage};
 use super::{Caps, Isolation, Program};
 use crate::text::Blob;
@@ -27,7 +27,7 @@ pub struct Sandbox {
     work: PathBuf,
 }
 
-pub type Prepared = Program;
+pub type Prepared = Image;
 
 /// Runs `serve` in a child that leads a new session. That session is how its programs are found.
 pub fn fork_confined(root: &Path, _sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
@@ -54,15 +54,15 @@ impl Sandbox {
     }
 
     pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
-        Ok(program.clone())
+        Image::of(program)
     }
 
     pub fn spawn(&self, program: &Prepared, stdio: &[OwnedFd; 3], &caps: &Caps) -> io::Result<Pid> {
-        let mut command = Command::new(&program.words[0]);
-        command.args(&program.words[1..]).env_clear().envs(program.env.iter().cloned());
+        // `Command` forks, sets the child up and reports a failure; the `exec` is our own.
+        let (mut command, image) = (Command::new("solver"), program.clone());
         command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
-        // SAFETY: `settle` makes system calls only.
-        unsafe { command.pre_exec(move || child::settle(&caps)) };
+        // SAFETY: the supervisor has one thread, so its child may do anything, even allocate.
+        unsafe { command.pre_exec(move || child::settle(&caps).and_then(|()| Err(image.exec()()))) };
         Ok(Pid::from_child(&command.current_dir(&self.work).process_group(0).spawn()?))
     }
 

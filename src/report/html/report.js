@@ -10,6 +10,8 @@ const runs = packed.map(([run, cells]) => ({
 const PAGE = about.single ? 200 : 50;
 
 const make = (tag, text = "", className = "") => Object.assign(document.createElement(tag), { textContent: text, className });
+const oneSuite = ids.every((id) => id.split("/")[0] === ids[0].split("/")[0]);
+const short = (id) => (oneSuite ? id.slice(id.indexOf("/") + 1) : id);
 const tone = (verdict) => ({ AC: "Good", SKIP: "Faint", JE: "Warning", NA: "Warning" })[verdict] ?? "Bad";
 const isBad = (cell) => cell.verdict !== "AC" && cell.verdict !== "SKIP";
 const load = (cell) => (cell.verdict === "TLE" ? Infinity : cell.limit && cell.cpu !== null ? cell.cpu / cell.limit : -1);
@@ -32,7 +34,7 @@ function drawCharts() {
   const tenths = runs.filter((run) => run.score !== null && run.max > 0).map((run) => Math.min(10, Math.floor((10 * run.score) / run.max + 1e-9)));
   const scores = Array.from({ length: 11 }, (_, nth) => 10 - nth);
   chart("histogram", about.single ? [] : scores.map((tenth) => [tenth === 10 ? "100%" : `from ${tenth * 10}%`, tenths.filter((one) => one === tenth).length]));
-  const failed = ids.map((id, nth) => [id, runs.filter((run) => run.cells[nth] && isBad(run.cells[nth]) && run.cells[nth].verdict !== "CE").length]);
+  const failed = ids.map((id, nth) => [short(id), runs.filter((run) => run.cells[nth] && isBad(run.cells[nth]) && run.cells[nth].verdict !== "CE").length]);
   chart("hardest", about.single ? [] : failed.filter(([, count]) => count).sort((a, b) => b[1] - a[1]).slice(0, 11));
   const loads = about.single ? runs[0].cells.map(load) : runs.map((run) => run.cells.reduce((most, cell) => Math.max(most, load(cell)), -1));
   const bands = [["under 10%", 0, 0.1], ["10% to 25%", 0.1, 0.25], ["25% to 50%", 0.25, 0.5], ["50% to 75%", 0.5, 0.75], ["75% to 100%", 0.75, 1e9]];
@@ -63,7 +65,7 @@ function studentColumns() {
     { title: "Score", key: (run) => run.score ?? -1, draw: (run) => make("td", `${run.score === null ? "none" : +run.score.toFixed(4)} / ${run.max}`), open: whole },
     { title: "Status", key: (run) => run.status ?? "", draw: (run) => make("td", run.status ?? ""), open: whole },
     ...ids.map((id, nth) => ({
-      title: ids.every((other) => other.split("/")[0] === id.split("/")[0]) ? id.slice(id.indexOf("/") + 1) : id,
+      title: short(id),
       upright: true,
       key: (run) => run.cells[nth].verdict,
       draw: ({ cells }) => make("td", cells[nth].verdict === "AC" ? "✓" : cells[nth].verdict, `cell ${tone(cells[nth].verdict)}`),
