@@ -54,3 +54,20 @@ fn a_newer_format_is_refused_and_left_alone() {
         assert_eq!(lab.read(name), newer);
     }
 }
+
+#[test]
+fn a_report_with_any_number_changed_is_rendered_or_refused() {
+    let (lab, mut rng) = (stored(), fastrand::Rng::with_seed(2));
+    let whole = lab.read("grades/report.json");
+    let numbers: Vec<_> =
+        regex::Regex::new(r":[0-9.]+").unwrap().find_iter(&whole).map(|found| found.range()).collect();
+    for place in numbers {
+        let mut text = whole.clone();
+        text.replace_range(
+            place,
+            rng.choice([":0", ":-1", ":18446744073709551615", ":1e300", ":null"]).unwrap(),
+        );
+        let ran = lab.write("r.json", text).run("report r.json -v --out again --junit r.xml");
+        assert!(ran.code == Some(0) || ran.exits(2).stderr.contains("r.json"), "{ran}");
+    }
+}

@@ -263,3 +263,13 @@ fn missing_layers_are_named_once_and_refused_when_required() {
         lab.run("-s cat --sandbox required").exits(2).warns("the sandbox is required").never("AC");
     });
 }
+
+#[test]
+fn seccomp_alone_keeps_signals_in_and_lets_a_program_abort() {
+    Machine::NoNamespacesOrLandlock.host(|| {
+        let lab = Lab::new();
+        let mut bystander = Machine::AsItIs.bystander(&lab);
+        lab.probe(&format!("kill-parent; kill {}", bystander.child().id()), "denied", "").verdicts("AC");
+        lab.probe("abort", "", "").says("SIGABRT");
+    });
+}

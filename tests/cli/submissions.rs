@@ -158,3 +158,26 @@ fn a_fault_on_the_graders_side_costs_no_student_a_point() {
     lab.run("grade in --out out --checker check").exits(2);
     expect(&lab, &[("kim", " unjudged"), ("lee", " unjudged")]);
 }
+
+#[test]
+fn zips_and_rosters_damaged_at_random_are_read_or_refused() {
+    let (lab, mut rng) = (assignment(), fastrand::Rng::with_seed(8));
+    let mut damage = |whole: &[u8]| {
+        let mut bytes = whole.to_vec();
+        (0..rng.usize(1..4))
+            .for_each(|_| bytes[rng.usize(..whole.len())] = *rng.choice(b"\0\xFF\x7F\n\",;/.1").unwrap());
+        bytes
+    };
+    lab.write("in/kim.sh", CAT);
+    for _ in 0..40 {
+        let ran = lab
+            .write("r.csv", damage(b"name,id\n\"Kim, A\",kim\nLee,2\n"))
+            .run("grade in --out out --roster r.csv --fill x");
+        assert!(ran.code == Some(0) || ran.exits(2).stderr.contains("r.csv"), "{ran}");
+    }
+    let whole = zip(&[("a/main.sh", CAT), ("notes.txt", b"notes")]);
+    (0..300).for_each(|nth| _ = lab.write(format!("in/s{nth}.zip"), damage(&whole)));
+    lab.run("grade in --out out").exits(0);
+    assert_eq!(results(&lab).len(), 301);
+    assert!(results(&lab).values().all(|result| result != "0 graded"));
+}
