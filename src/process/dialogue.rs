@@ -192,7 +192,10 @@ pub fn converse(
             return Err(io::ErrorKind::Interrupted.into());
         }
         let solver_worked = solver.attend(&ready[..4], &mut |bytes| {
-            remember(&mut ending, true, bytes);
+            // What it says to an interactor that has gone would push out what mattered.
+            if interactor.execution.is_none() {
+                remember(&mut ending, true, bytes);
+            }
             interactor.unread.extend(bytes);
         })?;
         let interactor_worked = interactor.attend(&ready[4..], &mut |bytes| {

@@ -29,6 +29,9 @@ fn the_first_to_fail_decides() {
     for protocol in ["", "--protocol icpc"] {
         talk(DOUBLER, "read n; exit 3", protocol).verdicts("RE");
         talk(DOUBLER, "read n; echo 1; read more || exit 3", protocol).verdicts("WA");
+        talk(DOUBLER, "read n; echo 1; read more || exec seq 100000", protocol)
+            .says("solver     > 1\n")
+            .never("> 12\n");
         talk(DOUBLER, "read n; echo 1; sleep 20", protocol).verdicts("WA");
         talk(DOUBLER, "read n; echo 42; exit 3", protocol).verdicts("RE");
         talk(DOUBLER, "exit 0", protocol).verdicts("WA");
