@@ -16,11 +16,17 @@ pub struct Usage {
     pub files: u64,
 }
 
-pub fn measure(folder: &Path) -> Usage {
+/// With `unconfined`, a closed folder is opened up. A confined program could swap in a link meanwhile,
+/// and so have us change a mode that it may not.
+pub fn measure(folder: &Path, unconfined: bool) -> Usage {
     let mut usage = Usage::default();
     let mut pending = vec![folder.to_path_buf()];
     while let Some(folder) = pending.pop().filter(|_| usage.files <= MAX_FILES) {
-        match fs::read_dir(&folder) {
+        let listing = fs::read_dir(&folder).or_else(|error| match unconfined {
+            true => open_up(&folder).and_then(|()| fs::read_dir(&folder)),
+            false => Err(error),
+        });
+        match listing {
             Ok(entries) => {
                 for (entry, file) in
                     entries.flatten().filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
@@ -42,7 +48,6 @@ pub fn measure(folder: &Path) -> Usage {
 
 /// Removes all that `folder` holds. Subfolders are moved up, not entered, so any depth works.
 pub fn empty(folder: &Path) -> io::Result<()> {
-    let open_up = |path: &Path| fs::set_permissions(path, Permissions::from_mode(0o700));
     open_up(folder)?;
     let mut pending = Vec::new();
     for entry in fs::read_dir(folder)? {
@@ -68,4 +73,8 @@ pub fn empty(folder: &Path) -> io::Result<()> {
         fs::remove_dir(path)?;
     }
     Ok(())
+}
+
+fn open_up(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
 }

@@ -273,3 +273,11 @@ fn seccomp_alone_keeps_signals_in_and_lets_a_program_abort() {
         lab.probe("abort", "", "").says("SIGABRT");
     });
 }
+
+#[test]
+fn with_no_sandbox_a_closed_folder_is_not_taken_for_a_full_disk() {
+    let lab = Lab::new();
+    lab.case("1", "mkdir -p a/b; chmod 0 a/b a; sleep 0.1", "");
+    Machine::OrdinaryUser.judge(&lab, "-s sh --sandbox off").verdicts("AC");
+    assert_eq!(lab.litter(), 0);
+}

@@ -168,7 +168,7 @@ impl Sandbox {
             let files = (mount.f_files - mount.f_ffree).saturating_sub(3);
             return Usage { bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize, files };
         }
-        let mut usage = scratch::measure(&self.root.join(scratch::WORK));
+        let mut usage = scratch::measure(&self.root.join(scratch::WORK), self.layers.is_none());
         if !tree.is_empty() {
             usage.bytes += self.root.metadata().map_or(0, |root| tree::nameless_bytes(tree, root.dev()));
         }

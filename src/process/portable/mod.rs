@@ -67,7 +67,7 @@ impl Sandbox {
     }
 
     pub fn scratch_usage(&self, _tree: &[Process]) -> Usage {
-        scratch::measure(&self.work)
+        scratch::measure(&self.work, true)
     }
 }
 
