@@ -5,10 +5,10 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use encoding_rs::EUC_KR;
+
 use zip::ZipArchive;
 
-use crate::text::{brief, nfc, units};
+use crate::text::{brief, decode_name, units};
 
 pub const DEEPEST: usize = 32;
 
@@ -81,11 +81,13 @@ impl Zip {
         let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(damaged)?;
         let describe = |index| {
             let entry = archive.by_index_data(index).map_err(damaged)?;
-            // Korean Windows writes names in CP949, and says nothing of it.
-            let raw = entry.name_raw();
-            let name =
-                str::from_utf8(raw).map_or_else(|_| nfc(&EUC_KR.decode_without_bom_handling(raw).0), nfc);
-            let name = name.replace('\\', "/");
+            let name = decode_name(
+                &entry
+                    .name_raw()
+                    .iter()
+                    .map(|&byte| if byte == b'\\' { b'/' } else { byte })
+                    .collect::<Vec<_>>(),
+            );
             Ok(Entry {
                 is_folder: name.ends_with('/'),
                 is_link: entry.is_symlink(),

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::sites::{self, Owner};
 use crate::archive::{self, Entry, Zip, is_clutter};
 use crate::solver::FOREIGN;
-use crate::text::{nfc, show_path};
+use crate::text::{name_below, show_path};
 
 pub enum Source {
     /// By each entry's index, where it lies.
@@ -36,7 +36,7 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
                 bail!("can't list {}; give it read permission", show_path(error.path().unwrap_or(&root)))
             }
         };
-        let (name, file) = (nfc(&path.strip_prefix(base)?.to_string_lossy()), path.symlink_metadata()?);
+        let (name, file) = (name_below(base, &path), path.symlink_metadata()?);
         let is_ours = ours.contains(&path);
         if file.is_dir() && (is_ours || name.split('/').skip(usize::from(!single)).any(is_passed_over)) {
             walk.skip_current_dir();

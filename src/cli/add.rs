@@ -9,6 +9,7 @@ use clap::Args;
 use super::args::Common;
 use super::console::Console;
 use super::project::Project;
+use crate::config::Config;
 use crate::suite::{next_pair, write_new};
 use crate::text::{Blob, clean, show_path};
 
@@ -33,7 +34,7 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<()> {
     let console = Console::default();
-    let folder = args.dir.clone().map_or_else(|| usual_folder(&args.common), Ok)?;
+    let folder = args.dir.as_deref().map_or_else(|| usual_folder(&args.common), named_folder)?;
     let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
         let blob = match file {
             Some(file) => Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?,
@@ -73,6 +74,12 @@ fn paste(console: &Console, what: &str, separated: bool) -> io::Result<Blob> {
         bytes.append(&mut line);
     }
     Ok(bytes.into())
+}
+
+/// A problem that `init` started keeps its cases in a folder of their own.
+fn named_folder(folder: &Path) -> Result<PathBuf> {
+    let own = Config::in_folder(folder)?;
+    Ok(own.as_ref().and_then(Config::own_cases).map_or(folder.into(), |cases| folder.join(cases)))
 }
 
 /// The one suite that can be meant.

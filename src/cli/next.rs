@@ -35,8 +35,7 @@ impl Sitting<'_> {
             .iter()
             .filter_map(|results| self.locate(&results[0]))
             .map(|(nth, _)| &self.collection.suites[nth]);
-        let selection: Vec<_> =
-            own.map(|own| (Some(own.folder.as_path()), globset::escape(&own.name))).collect();
+        let selection: Vec<_> = own.map(|own| (self.own_folder(own), globset::escape(&own.name))).collect();
         if !selection.is_empty() {
             let narrower = command(self.selection(&selection));
             hint(format!("it fails every case of some suites; to judge it on the others alone: {narrower}"));
@@ -68,6 +67,12 @@ impl Sitting<'_> {
             && self.entrants[0].build().is_some();
         let clear = others.len() == 1 || others.iter().all(|results| self.first_bad(results).is_none());
         if one_solver && clear && !hopeless.is_empty() { others } else { Vec::new() }
+    }
+
+    /// The suite's folder, if it holds no other suite.
+    fn own_folder<'s>(&self, suite: &'s Suite) -> Option<&'s Path> {
+        let within = self.collection.suites.iter().filter(|other| other.folder.starts_with(&suite.folder));
+        (within.count() == 1).then_some(&suite.folder)
     }
 
     /// The case's input, if naming that alone keeps its suite's settings.

@@ -108,6 +108,11 @@ impl Config {
         })
     }
 
+    /// For one problem's own file: the folder that its cases are kept in, if they don't lie beside it.
+    pub fn own_cases(&self) -> Option<&Path> {
+        self.layout.cases.as_deref().or(self.folder.join("cases").is_dir().then_some("cases".as_ref()))
+    }
+
     pub fn cases_folder(&self) -> PathBuf {
         match &self.layout.cases {
             Some(cases) => self.folder.join(cases),

@@ -42,7 +42,7 @@ pub fn gather(
     }
     match &settings.output_file {
         Some(name) if silent => hints.push(format!("the output is taken from {name}, which it left missing or empty")),
-        None if silent => hints.extend(named_file(build, execution, true).map(|name| {
+        None if silent && !says(DENIALS) => hints.extend(named_file(build, execution, true).map(|name| {
             format!("it seems to write {name}, but the output is taken from stdout; remove that line, or give --output-file {name}")
         })),
         _ => {}

@@ -111,10 +111,10 @@ impl Finder<'_> {
         let mut data = package.as_ref().map_or(site.folder.clone(), |_| site.folder.join("data"));
         let mut chosen = self.config.layout.suite.get(&site.name).cloned().unwrap_or_default();
         if let Some(own) = self.own_file(&site, root)? {
-            let cases = site.folder.join(own.layout.cases.as_deref().unwrap_or("cases".as_ref()));
-            if own.layout.cases.is_some() || cases.is_dir() {
-                self.collection.guarded.extend(cases.canonicalize());
-                data = cases;
+            if let Some(cases) = own.own_cases() {
+                data = site.folder.join(cases);
+                self.collection.guarded.extend(data.canonicalize());
+                self.collection.warnings.extend(stray_case(&site.folder, &data));
             }
             chosen = own.top.over(&chosen);
         }
@@ -211,6 +211,14 @@ impl Finder<'_> {
         self.collection.watched.push(path);
         Ok(Some(own))
     }
+}
+
+/// A case that lies beside its suite's cases folder would be left out of a passing run.
+fn stray_case(suite: &Path, cases: &Path) -> Option<String> {
+    let paths = suite.read_dir().ok().filter(|_| suite != cases)?.flatten().map(|entry| entry.path());
+    let stray =
+        paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))).min()?;
+    Some(format!("{} is not judged; move it into {}", show_path(&stray), show_path(cases)))
 }
 
 /// Puts their PATH's name before the ids of roots that would collide.

@@ -12,7 +12,7 @@ use super::names::{self, Reading, Role, Sureness};
 use super::{MOST_CASES, load};
 use crate::archive::{DEEPEST, is_clutter};
 use crate::config::Pattern;
-use crate::text::{count, natural, nfc, show_path};
+use crate::text::{count, name_below, natural, show_path};
 
 pub struct Pair {
     /// Its path in the suite.
@@ -135,7 +135,7 @@ impl Search<'_> {
                 }
                 Err(error) => (error.path().unwrap_or(self.folder).to_path_buf(), false),
             };
-            let relative = nfc(&path.strip_prefix(self.folder).unwrap_or(&path).to_string_lossy());
+            let relative = name_below(self.folder, &path);
             if relative.split('/').any(is_clutter) {
                 continue;
             }

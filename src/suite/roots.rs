@@ -9,7 +9,7 @@ use super::{Collection, MOST_CASES, icpc, pairs};
 use crate::archive::{self, Budget, Zip, is_clutter};
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
-use crate::text::{natural, nfc, show, show_path};
+use crate::text::{decode_name, name_below, natural, nfc, show, show_path};
 
 const LARGEST_ZIP: u64 = 16 << 30;
 
@@ -62,7 +62,7 @@ pub fn project_of(named: Option<&Path>) -> Result<(Config, Option<PathBuf>)> {
 }
 
 fn name_of(path: &Path) -> String {
-    nfc(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+    decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
 }
 
 /// With `..` resolved. Links are followed only where that is needed, so that ids keep the names on view.
@@ -200,7 +200,7 @@ impl Root {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Site>> {
         let below = |folder: PathBuf, declared| {
-            let name = nfc(&folder.strip_prefix(&self.folder).unwrap_or(&folder).to_string_lossy());
+            let name = name_below(&self.folder, &folder);
             let declared =
                 declared || config.layout.suite.contains_key(&name) || folder.join(FILE_NAME).exists();
             Site { prefix: format!("{name}/"), name, folder, shallow: false, declared }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Case, Suite, icpc, names};
-use crate::text::{Blob, nfc, show_path};
+use crate::text::{Blob, name_below, nfc, show_path};
 
 pub fn write_new(path: &Path, bytes: &Blob) -> Result<()> {
     let write = || {
@@ -26,7 +26,7 @@ pub fn next_pair(folder: &Path) -> (PathBuf, PathBuf) {
         .flatten()
         .filter_map(|entry| entry.file_name().into_string().ok());
     let number = |name: String| {
-        name.split_once('.').and_then(|(stem, _)| Some((stem.parse::<u32>().ok()?, stem.len())))
+        name.split_once(['.', '-', '_']).and_then(|(stem, _)| Some((stem.parse::<u32>().ok()?, stem.len())))
     };
     let (last, digits) =
         files.filter(|name| names::looks_like_case(name)).filter_map(number).max().unwrap_or((0, 1));
@@ -40,7 +40,8 @@ impl Suite {
         if icpc::is_package(&self.folder) {
             return Some(case.input.with_extension("ans"));
         }
-        let input = case.input.strip_prefix(&self.folder).ok()?.to_string_lossy();
+        let input = case.input.strip_prefix(&self.folder).ok()?.to_str();
+        let input = input.map_or_else(|| name_below(&self.folder, &case.input), Into::into);
         let Some((input_pattern, answer_pattern)) = &self.settings.patterns else {
             return Some(self.folder.join(names::answer_for(&input)?));
         };

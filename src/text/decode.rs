@@ -1,6 +1,7 @@
 //! Undoes what editors and shells do to a text file.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
@@ -27,6 +28,25 @@ impl Cleaning {
 
 pub fn nfc(text: &str) -> String {
     if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
+/// A file's name or path as text. Korean Windows writes names in CP949, and says nothing of it.
+/// Any other bytes are spelt out, so that two names never become one.
+pub fn decode_name(name: &[u8]) -> String {
+    let part = |bytes: &[u8]| {
+        let korean = || EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
+        str::from_utf8(bytes)
+            .map(Into::into)
+            .ok()
+            .or_else(korean)
+            .map_or_else(|| super::show(bytes), |text| nfc(&text))
+    };
+    name.split(|&byte| byte == b'/').map(part).collect::<Vec<_>>().join("/")
+}
+
+/// The part of `path` below `folder`, as text.
+pub fn name_below(folder: &Path, path: &Path) -> String {
+    decode_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes())
 }
 
 /// The encoding that a file's first bytes give away, and the length of its mark.

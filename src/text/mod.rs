@@ -8,7 +8,7 @@ pub mod units;
 mod visible;
 
 pub use blob::{Blob, Reader, Spool};
-pub use decode::{Cleaning, clean, decode, nfc};
+pub use decode::{Cleaning, clean, decode, decode_name, name_below, nfc};
 pub use excerpt::Excerpt;
 pub use order::natural;
 pub use visible::{brief, count, is_space, pad, quote, show, show_path, spell_out, width};

@@ -35,7 +35,7 @@ fn add_saves_the_next_numbered_pair() {
     let lab = Lab::new();
     lab.feed("add", "1 2\r\n---\r\n3").exits(0).says("cases/1.in and cases/1.out");
     assert_eq!([lab.read("cases/1.in"), lab.read("cases/1.out")], ["1 2\n", "3\n"]);
-    lab.case("p/009", "", "").feed("add cases/p", "5\n").exits(0).says("cases/p/010.in with no answer");
+    lab.case("p/009-edge", "", "").feed("add cases/p", "5\n").exits(0).says("cases/p/010.in with no answer");
     lab.feed("add", "1\n---\n1\n").exits(2).warns("several suites");
     lab.feed("add cases/p", "").exits(2).warns("nothing was pasted");
 }

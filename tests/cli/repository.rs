@@ -44,6 +44,9 @@ fn a_solver_for_one_of_several_suites_gets_the_narrower_command() {
     finish(&mut lab.shell(lab.run("-s cat").exits(1).after("the others alone: ")))
         .exits(0)
         .says("1 of 1 passed");
+    let lab = Lab::new();
+    lab.case("1", "1", "1").case("other/1", "1", "2");
+    finish(&mut lab.shell(lab.run("-s cat").after("the others alone: "))).exits(0).says("1 of 1 passed");
 }
 
 #[test]
@@ -87,4 +90,15 @@ fn two_hundred_problems_in_three_languages_are_built_once() {
     built.for_each(|path| _ = lab.write(path, "#!/bin/sh\necho from the cache"));
     let ran = finish(lab.command("-v --time-scale 5").env("HARNESS_CACHE_DIR", lab.path("../cache")));
     assert_eq!(ran.stdout.matches("got from").count(), 65);
+}
+
+#[test]
+fn a_case_added_to_a_new_problem_is_judged_and_a_stray_one_is_named() {
+    let lab = Lab::new();
+    lab.write("harness.toml", format!("{PATTERNS}{SH}")).run("init boj/a/sum").exits(0);
+    lab.write("boj/a/sum/main.sh", "echo 3").feed("add boj/a/sum", "2 2\n---\n4\n").exits(0);
+    lab.judge("").verdicts("AC WA").never("warning");
+    lab.write("boj/a/sum/9.in", "")
+        .run("")
+        .warns("boj/a/sum/9.in is not judged; move it into boj/a/sum/cases");
 }

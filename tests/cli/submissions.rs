@@ -181,3 +181,19 @@ fn zips_and_rosters_damaged_at_random_are_read_or_refused() {
     assert_eq!(results(&lab).len(), 301);
     assert!(results(&lab).values().all(|result| result != "0 graded"));
 }
+
+/// macOS has no such names.
+#[test]
+#[cfg(target_os = "linux")]
+fn names_on_disk_that_are_not_utf_8_stay_apart() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let lab = assignment();
+    for name in [&b"\xB1\xE8"[..], b"\xB9\xDA", b"\xFE", b"\xFF"] {
+        for (folder, ending) in [("in/", ".sh"), ("more/", ".in"), ("more/", ".out")] {
+            lab.write(OsStr::from_bytes(&[folder.as_bytes(), name, ending.as_bytes()].concat()), CAT);
+        }
+    }
+    lab.run("grade in --out out").exits(0);
+    expect(&lab, &["김", "박", r"\xFE", r"\xFF"].map(|name| (name, "10 graded")));
+    assert_eq!(lab.judge("more -s cat").exits(0).column("id"), [r"\xFE", r"\xFF", "김", "박"]);
+}
