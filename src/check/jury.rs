@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::protocol::{self, Said};
 use crate::config::{Protocol, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, End, Execution, Party, Program, Runner, Stop, os};
+use crate::process::{Caps, End, Execution, Party, Program, Runner, Stop};
 use crate::solver::Runnable;
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
@@ -87,14 +87,14 @@ impl Jury {
 
     /// What a testlib interactor wrote for the checker.
     pub fn log(runner: &Runner) -> io::Result<Blob> {
-        left_file(runner, OUTPUT.as_ref())
+        runner.left_file(OUTPUT)
     }
 
     /// The verdict of the program that `runner` ran last.
     pub fn ruling(&self, runner: &Runner, execution: &Execution, stdout: &Blob) -> io::Result<CaseResult> {
         let text =
             |blob: &Blob| io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned());
-        let feedback = |name: &str| left_file(runner, &Path::new(FEEDBACK).join(name));
+        let feedback = |name: &str| runner.left_file(Path::new(FEEDBACK).join(name));
         let (for_student, for_grader) = (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
         let ruling = match (execution.stop, execution.end) {
             (Some(Stop::Cpu | Stop::Wall), _) => {
@@ -131,9 +131,4 @@ impl Jury {
         result.detail_mut().for_grader = Some(private).filter(|excerpt| !excerpt.is_empty());
         Ok(result)
     }
-}
-
-fn left_file(runner: &Runner, name: &Path) -> io::Result<Blob> {
-    let file = runner.left_behind().and_then(|folder| os::open_left_file(&folder.join(name)));
-    Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
 }

@@ -58,7 +58,7 @@ impl<'a> Grader<'a> {
         let unbuilt = pairs[papers.len()..].iter().map(|&(submission, suite)| Paper {
             submission,
             suite,
-            entrant: Entrant::Absent(CaseResult::new(Verdict::Skip, "interrupted")),
+            entrant: Entrant::Absent(CaseResult::interrupted()),
             lack: None,
             identity: String::new(),
         });
@@ -116,9 +116,7 @@ impl<'a> Grader<'a> {
         });
         self.progress.advance();
         let (entrant, lack) = match built {
-            Ok(Err(_)) if self.judge.interrupted() => {
-                (Entrant::Absent(CaseResult::new(Verdict::Skip, "interrupted")), None)
-            }
+            Ok(Err(_)) if self.judge.interrupted() => (Entrant::Absent(CaseResult::interrupted()), None),
             Ok(built) => (built.map_err(|error| format!("{error:#}")).into(), None),
             Err(lack) => {
                 (Entrant::Absent(CaseResult::new(Verdict::Skip, "no program was judged")), Some(lack))
@@ -136,20 +134,20 @@ impl<'a> Grader<'a> {
 
     fn results(&self, papers: &[Paper], journal: &mut Journal) -> Result<(Vec<Vec<CaseResult>>, usize)> {
         let task = |paper: usize, case: usize| {
-            let Paper { suite, entrant, identity, .. } = &papers[paper];
-            let subject = format!("case {identity} {}", self.identities[*suite][case]);
-            (Task { bench: &self.benches[*suite], entrant, case: &self.suites[*suite].cases[case] }, subject)
+            let Paper { suite, entrant, .. } = &papers[paper];
+            Task { bench: &self.benches[*suite], entrant, case: &self.suites[*suite].cases[case] }
+        };
+        let subject = |paper: &Paper, case: usize| {
+            format!("case {} {}", paper.identity, self.identities[paper.suite][case])
         };
         let (mut results, mut pending) = (Vec::new(), Vec::new());
         for (nth, paper) in papers.iter().enumerate() {
             let known = |case: usize| {
-                let (task, subject) = task(nth, case);
-                let saved = || {
-                    Some(task.bench.suite.label(task.case, journal.get(&subject).filter(|_| !self.afresh)?))
-                };
+                let task = task(nth, case);
+                let saved = || Some(task.label(journal.get(&subject(paper, case)).filter(|_| !self.afresh)?));
                 task.foregone().or_else(saved).unwrap_or_else(|| {
                     pending.push((nth, case));
-                    task.skipped("interrupted")
+                    task.label(CaseResult::interrupted())
                 })
             };
             results.push((0..self.suites[paper.suite].cases.len()).map(known).collect::<Vec<_>>());
@@ -157,14 +155,16 @@ impl<'a> Grader<'a> {
         self.progress.expect(pending.len());
         let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
         let work = |worker: &mut Worker, nth: usize| {
-            self.judge.case(worker, task(pending[nth].0, pending[nth].1).0).result
+            self.judge.case(worker, task(pending[nth].0, pending[nth].1)).result
         };
         self.judge.pool.stream(&end, work, |nth, result| {
             let (paper, case) = pending[nth];
             self.progress.advance();
             // What is not the student's doing may be gone next time.
             if saved.is_ok() && matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed) {
-                saved = journal.put(&task(paper, case).1, &result).inspect_err(|_| end.store(0, SeqCst));
+                saved = journal
+                    .put(&subject(&papers[paper], case), &result)
+                    .inspect_err(|_| end.store(0, SeqCst));
             }
             results[paper][case] = result;
         });
@@ -228,10 +228,8 @@ impl<'a> Grader<'a> {
     fn score(&self, run: &mut Run) {
         run.rescore(self.infos);
         let student = run.student.get_or_insert_default();
-        let unjudged = |case: &&CaseResult| {
-            case.verdict.outcome() == Outcome::Unjudged
-                || case.verdict == Verdict::Skip && case.message == "interrupted"
-        };
+        let unjudged =
+            |case: &&CaseResult| case.verdict.outcome() == Outcome::Unjudged || case.was_interrupted();
         if let Some(case) = run.cases.iter().find(unjudged).filter(|_| student.status == Status::Graded) {
             (student.status, student.reason) =
                 (Status::Unjudged, format!("{}: {}", show(&case.id), case.message));

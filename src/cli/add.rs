@@ -40,8 +40,7 @@ pub fn main(args: &Arguments) -> Result<()> {
             Some(file) => Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?,
             None => paste(&console, what, separated)?,
         };
-        let blob = clean(blob)?.0;
-        anyhow::Ok(if blob.last()?.is_some_and(|byte| byte != b'\n') { blob.join("\n".into()) } else { blob })
+        anyhow::Ok(clean(blob)?.0.terminated()?)
     };
     let input = part(&args.input, "input", args.answer.is_none())?;
     let answer = part(&args.answer, "answer", io::stdin().is_terminal())?;

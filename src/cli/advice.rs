@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::sitting::Sitting;
 use crate::class::Progress;
-use crate::engines::MAX_INPUT;
-use crate::explain::{Casebook, Counterexample, Subject};
+
+use crate::explain::{Casebook, Counterexample, Subject, instance_of};
 use crate::judge::Task;
 use crate::model::{CaseResult, Diagnosis, Outcome, Run};
 use crate::report::{Page, Tone};
@@ -79,7 +79,7 @@ impl<'a> Sitting<'a> {
             .suite
             .settings
             .engine
-            .and_then(|engine| Some((engine, engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()?)));
+            .and_then(|engine| Some((engine, instance_of(engine, &data)?)));
         self.console.begin_progress("shrinking", 1);
         let attempt = self.judge.case(
             &mut self.judge.pool.first(),

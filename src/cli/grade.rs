@@ -18,6 +18,7 @@ use crate::judge::Judge;
 use crate::model::{FORMAT, Outcome, Points, Report};
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::solver::Secrets;
+use crate::text::units::as_millis;
 use crate::text::{count, show_path};
 
 #[derive(Args)]
@@ -91,12 +92,10 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         .map(|path| Overrides::read(&path, &class.submissions, &collection.suites))
         .transpose()?
         .unwrap_or_default();
-    let shard = project.options.shard.as_ref().map(|part| part.0);
+
     let chosen: Vec<_> = match &args.student {
         Some(wanted) => vec![&class.submissions[Submission::find(&class.submissions, wanted)?]],
-        None => {
-            class.submissions.iter().filter(|one| shard.is_none_or(|shard| shard.holds(&one.name))).collect()
-        }
+        None => class.submissions.iter().filter(|one| project.options.in_shard(&one.name)).collect(),
     };
 
     let guarded = ours
@@ -133,12 +132,12 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let (runs, judged) = grader.grade(&chosen, &mut journal)?;
     console.end_progress();
     judge.conversions.notice().inspect(|notice| console.note(notice));
-    let (complete, elapsed_ms) = (!judge.interrupted(), started.elapsed().as_micros() as f64 / 1000.0);
+    let (complete, elapsed_ms) = (!judge.interrupted(), as_millis(started.elapsed()));
     let report = Report {
         format: FORMAT,
         complete,
         elapsed_ms,
-        shard,
+        shard: project.options.shard(),
         class: Some(class.identity(&overrides)),
         suites: infos,
         runs,

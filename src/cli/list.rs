@@ -13,10 +13,7 @@ pub fn main(args: &Selection) -> Result<()> {
     let console = Console::new(&project.options, false);
     let collection = project.discover(&console)?;
     let mut ids = String::new();
-    for (_, case) in collection
-        .cases()
-        .filter(|(_, case)| project.options.shard.as_ref().is_none_or(|part| part.0.holds(&case.id)))
-    {
+    for (_, case) in collection.cases().filter(|(_, case)| project.options.in_shard(&case.id)) {
         case.fault.as_ref().inspect(|fault| console.warn(fault));
         ids.extend([show(&case.id).as_str(), "\n"]);
     }

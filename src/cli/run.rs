@@ -16,6 +16,7 @@ use crate::class::Progress;
 use crate::judge::Entrant;
 use crate::model::{FORMAT, Outcome, ProgramInfo, Report, Run};
 use crate::report::{Page, summary};
+use crate::text::units::as_millis;
 use crate::text::{count, show_path};
 
 /// What one run leaves for the next, under `--watch`.
@@ -78,7 +79,7 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
         Run { name: name(project, &programs, &entrants), sandbox, programs, cases, ..Run::default() };
     run.rescore(&suites);
     let complete = !judge.interrupted();
-    let elapsed_ms = started.elapsed().as_micros() as f64 / 1000.0;
+    let elapsed_ms = as_millis(started.elapsed());
     run.diagnosis = sitting.diagnose(&run);
     sitting.shrink(&run)?;
     console.end_progress();
@@ -88,7 +89,7 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
         format: FORMAT,
         complete,
         elapsed_ms,
-        shard: options.shard.as_ref().map(|part| part.0),
+        shard: options.shard(),
         class: None,
         suites,
         runs: vec![run],
@@ -108,17 +109,17 @@ fn once(project: &Project, repeatable: &str, memory: &mut Memory) -> Result<Outc
 
 /// What was judged, so that an engine's pass is never taken for one's own.
 fn name(project: &Project, programs: &[ProgramInfo], entrants: &[Entrant]) -> String {
-    let is_engine = |entrant: &&Entrant| matches!(entrant, Entrant::Engine(_));
-    let names: BTreeSet<_> = programs.iter().map(|program| program.name.as_str()).collect();
-    let engines = names.iter().filter(|name| name.starts_with("built-in engine ")).count();
-    match (Vec::from_iter(names).as_slice(), entrants.iter().filter(is_engine).count()) {
+    let names = Vec::from_iter(programs.iter().map(|program| program.name.as_str()).collect::<BTreeSet<_>>());
+    let engine =
+        |entrant: &Entrant| if let Entrant::Engine(engine) = entrant { Some(engine.name()) } else { None };
+    match (&names[..], entrants.iter().filter_map(engine).collect::<HashSet<_>>().len()) {
         ([only], _) => only.to_string(),
         ([], _) => {
             project.flags.solver.as_ref().map_or("no solver".into(), |spec| crate::text::show(&spec.text))
         }
-        (names, 0) => count(names.len(), "solver"),
-        (names, _) if names.len() == engines => "built-in engines".into(),
-        (names, _) => {
+        (_, 0) => count(names.len(), "solver"),
+        (_, engines) if names.len() == engines => "built-in engines".into(),
+        (_, engines) => {
             format!("{} and {}", count(names.len() - engines, "solver"), count(engines, "built-in engine"))
         }
     }

@@ -27,9 +27,7 @@ impl<'a> Sitting<'a> {
         let Self { project, judge, collection, benches, entrants, console } = self;
 
         let options = &project.options;
-        let own = collection
-            .cases()
-            .filter(|(_, case)| options.shard.as_ref().is_none_or(|part| part.0.holds(&case.id)));
+        let own = collection.cases().filter(|(_, case)| options.in_shard(&case.id));
         let mut order: Vec<_> = own
             .map(|(suite, case)| Task { bench: &benches[suite], entrant: &entrants[suite], case })
             .enumerate()
@@ -46,7 +44,7 @@ impl<'a> Sitting<'a> {
             &tasks,
             || console.advance(),
             |nth, mut result| {
-                if tasks[nth].bench.suite.is_hidden(tasks[nth].case) && !options.show_hidden {
+                if judge.conceals(tasks[nth]) {
                     result = result.concealed();
                 }
                 console.show(&listing.add(&result));

@@ -148,7 +148,7 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
 
 /// A suite with no cases, and the settings of the engine's suite or of the current folder's.
 fn suite(project: &Project) -> Result<Suite> {
-    let (config, scale) = (&project.config, project.options.time_scale.as_ref().map_or(1.0, |scale| scale.0));
+    let (config, scale) = (&project.config, project.options.time_scale());
     if let [path] = &project.paths[..] {
         if path.is_file() {
             bail!("{} is not a source file; give it with -s", show_path(path));

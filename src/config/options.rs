@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::values::{
     EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
-use crate::model::{Points, Scoring};
+use crate::model::{Points, Scoring, Shard};
 
 /// Options that can differ from suite to suite.
 #[derive(Args, Clone, Default, Deserialize)]
@@ -276,6 +276,23 @@ impl RunOptions {
         self.no_diagnosis |= lower.no_diagnosis;
         self.side_by_side |= lower.side_by_side;
         self
+    }
+
+    pub fn sandboxed(&self) -> bool {
+        self.sandbox != Some(SandboxMode::Off)
+    }
+
+    pub fn time_scale(&self) -> f64 {
+        self.time_scale.as_ref().map_or(1.0, |scale| scale.0)
+    }
+
+    pub fn shard(&self) -> Option<Shard> {
+        self.shard.as_ref().map(|part| part.0)
+    }
+
+    /// Whether the case or the student called `name` is this run's to judge.
+    pub fn in_shard(&self, name: &str) -> bool {
+        self.shard().is_none_or(|shard| shard.holds(name))
     }
 
     /// Where results are written.

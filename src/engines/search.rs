@@ -79,3 +79,10 @@ pub fn smallest_telling(engine: &dyn Engine, one: Reading, other: Reading) -> Op
 pub fn halving(most: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
 }
+
+/// A copy of `input` with `change` made to it.
+pub fn changed<T: Clone>(input: &T, change: impl FnOnce(&mut T)) -> T {
+    let mut other = input.clone();
+    change(&mut other);
+    other
+}

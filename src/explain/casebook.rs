@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::diagnose::{Ask, diagnose};
 use super::known::{self, Known};
 use super::probes::{Probe, Probes};
-use crate::engines::{self, Engine, MAX_INPUT};
+use crate::engines::{self, Engine};
 use crate::judge::{Bench, Judge};
 use crate::model::{CaseResult, Diagnosis, Verdict};
 use crate::suite::{Case, Conversions, Suite};
@@ -89,7 +89,7 @@ impl<'a> Casebook<'a> {
 /// Only for a case whose answer the engine agrees with.
 fn probe_of(engine: &dyn Engine, case: &Case) -> Option<Arc<Probe>> {
     let data = case.load(false, &Conversions::default()).ok()?;
-    let probe = Probe::new(engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()?);
+    let probe = Probe::new(super::instance_of(engine, &data)?);
     (crate::check::digest(&data.answer?).ok()? == probe.right.to_string()).then_some(probe)
 }
 

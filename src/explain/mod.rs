@@ -10,7 +10,7 @@ mod reduce;
 pub mod stress;
 
 use crate::config::Rules;
-use crate::engines::Instance;
+use crate::engines::{Engine, Instance, MAX_INPUT};
 use crate::judge::{Attempt, Bench, Entrant, Judge, Trial, Worker};
 use crate::model::Verdict;
 use crate::suite::CaseData;
@@ -52,4 +52,9 @@ fn case_of(input: &dyn Instance) -> CaseData {
 fn qualified(explanation: &str, certain: bool) -> String {
     let doubt = " That explains only some of the wrong answers, so something else is wrong too.";
     format!("{explanation}{}", if certain { "" } else { doubt })
+}
+
+/// The case's input as `engine` reads it, if it is valid.
+pub fn instance_of(engine: &dyn Engine, data: &CaseData) -> Option<Box<dyn Instance>> {
+    engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()
 }

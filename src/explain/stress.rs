@@ -41,9 +41,7 @@ impl Stress<'_> {
         };
         let (mut data, mut attempt) = failure?;
         // The engine may shrink any input that it answers alike.
-        let by_engine = self
-            .engine
-            .and_then(|engine| Some((engine, engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()?)));
+        let by_engine = self.engine.and_then(|engine| Some((engine, super::instance_of(engine, &data)?)));
         if let Some((engine, input)) =
             by_engine.filter(|_| matches!(self.reference, Some(Entrant::Engine(_))))
         {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::sync::PoisonError;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::{Bench, Entrant, Judge, Worker, blame, clues, interactive};
 use crate::check::{self, Capture, Output};
@@ -12,7 +12,7 @@ use crate::model::{CaseResult, Limits, Verdict};
 use crate::process::{Caps, Execution, Stop, os};
 use crate::solver::{Build, Runnable};
 use crate::suite::CaseData;
-use crate::text::units::MIB;
+use crate::text::units::{MIB, as_millis};
 use crate::text::{Blob, Excerpt, show};
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Judge {
             },
         };
         attempt.unwrap_or_else(|error| match self.interrupted() {
-            true => CaseResult::new(Verdict::Skip, "interrupted").into(),
+            true => CaseResult::interrupted().into(),
             false => CaseResult::new(Verdict::Je, show(format!("the case could not be run: {error}"))).into(),
         })
     }
@@ -109,8 +109,8 @@ impl Judge {
             }
         };
         if result.verdict.is_bad() {
-            let sandboxed = self.options.sandbox != Some(crate::config::SandboxMode::Off);
-            let hints = clues::gather(build, &execution, settings, output.is_empty(), sandboxed);
+            let hints =
+                clues::gather(build, &execution, settings, output.is_empty(), self.options.sandboxed());
             result.detail_mut().hints.extend(hints);
             result.detail_mut().quote("stderr", execution.stderr.ending());
         }
@@ -140,8 +140,7 @@ fn run_alone(
         return Ok((worker.solver.run(program, caps, &stdin, &mut capture)?, capture.finish()?));
     };
     let mut execution = worker.solver.run(program, caps, &stdin, &mut io::sink())?;
-    let file = worker.solver.left_behind().and_then(|folder| os::open_left_file(&folder.join(name)));
-    let written = file.map(Blob::of_file).transpose()?.unwrap_or_default();
+    let written = worker.solver.left_file(name)?;
     if written.len() > caps.output {
         execution.stop = Some(Stop::Output);
     }
@@ -159,7 +158,11 @@ fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Resu
     let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
     writeln!(capture, "{answer}")?;
     let output = capture.finish()?;
-    let result = CaseResult { cpu_ms: millis(cpu), wall_ms: millis(wall), ..weigh(worker, &output, trial)? };
+    let result = CaseResult {
+        cpu_ms: Some(as_millis(cpu)),
+        wall_ms: Some(as_millis(wall)),
+        ..weigh(worker, &output, trial)?
+    };
     Ok(Attempt { result, output: output.blob, ..Attempt::default() })
 }
 
@@ -201,14 +204,10 @@ fn with_output(mut fault: CaseResult, output: &Output, trial: Trial) -> io::Resu
 
 fn measured(result: CaseResult, execution: &Execution, limits: &Limits) -> CaseResult {
     CaseResult {
-        cpu_ms: millis(execution.cpu),
-        wall_ms: millis(execution.wall),
+        cpu_ms: Some(as_millis(execution.cpu)),
+        wall_ms: Some(as_millis(execution.wall)),
         memory_kib: Some(execution.memory >> 10),
         time_limit_ms: Some(limits.time.as_millis() as u64),
         ..result
     }
-}
-
-fn millis(time: Duration) -> Option<f64> {
-    Some(time.as_micros() as f64 / 1000.0)
 }

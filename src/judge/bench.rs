@@ -102,11 +102,11 @@ impl Judge {
     /// Builds what `pick` names in each suite that is not skipped.
     fn build_for(
         &self,
-        suites: &[&Suite],
+        suites: &[Suite],
         pick: impl Fn(&Suite) -> Option<&Spec>,
         done: impl Fn() + Sync,
     ) -> Vec<Option<Built>> {
-        let expand = |suite: &&Suite| {
+        let expand = |suite: &Suite| {
             let spec = pick(suite).filter(|_| suite.settings.skip.is_none())?;
             let spec = solver::expand(spec, &suite.name, &suite.folder, &self.workshop.languages);
             Some(
@@ -123,9 +123,8 @@ impl Judge {
     }
 
     pub fn benches<'a>(&self, suites: &'a [Suite]) -> Vec<Bench<'a>> {
-        let suites: Vec<_> = suites.iter().collect();
-        let checkers = self.build_for(&suites, |suite| suite.settings.checker.as_ref(), || {});
-        let interactors = self.build_for(&suites, |suite| suite.settings.interactor.as_ref(), || {});
+        let checkers = self.build_for(suites, |suite| suite.settings.checker.as_ref(), || {});
+        let interactors = self.build_for(suites, |suite| suite.settings.interactor.as_ref(), || {});
         let bench = |(suite, (checker, interactor)): (&'a Suite, (Option<Built>, Option<Built>))| {
             let (mut builds, mut fault) = (Vec::new(), None);
             let mut seat = |role, built: Option<Built>| {
@@ -156,13 +155,12 @@ impl Judge {
             let (checker, interactor) = (seat("checker", checker), seat("interactor", interactor));
             Bench { suite, checker, interactor, builds, fault }
         };
-        suites.into_iter().zip(checkers.into_iter().zip(interactors)).map(bench).collect()
+        suites.iter().zip(checkers.into_iter().zip(interactors)).map(bench).collect()
     }
 
     /// Each suite's own solver, or else its engine. If no suite has one that can be tried, that is an error.
     pub fn entrants(&self, suites: &[Suite], done: impl Fn() + Sync) -> Result<Vec<Entrant>> {
-        let built =
-            self.build_for(&suites.iter().collect::<Vec<_>>(), |suite| suite.settings.solver.as_ref(), done);
+        let built = self.build_for(suites, |suite| suite.settings.solver.as_ref(), done);
         let entrant = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine) {
             (Some(built), _) => built.into(),
             (None, Some(engine)) if suite.settings.interactor.is_none() => Entrant::Engine(engine),

@@ -10,7 +10,7 @@ use crate::text::show_path;
 
 impl Judge {
     pub(super) fn kept(&self, task: Task, mut attempt: Attempt) -> CaseResult {
-        let concealed = task.bench.suite.is_hidden(task.case) && !self.options.show_hidden;
+        let concealed = self.conceals(task);
         if let Some(folder) =
             self.options.keep.as_ref().filter(|_| !concealed && attempt.result.cpu_ms.is_some())
             && let Err(error) = save(folder, &task.case.id, &attempt)

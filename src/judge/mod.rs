@@ -51,7 +51,7 @@ impl Judge {
         }
         // Many containers start in `/`, which is nobody's project.
         secrets.private.extend(Some(config.folder.clone()).filter(|folder| folder.parent().is_some()));
-        let sandboxed = options.sandbox != Some(SandboxMode::Off);
+        let sandboxed = options.sandboxed();
         let hungriest = cases.cases().map(|(_, case)| case.rules.limits.memory).max();
         Ok(Self {
             pool: Pool::new(

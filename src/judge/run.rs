@@ -21,8 +21,8 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
-    pub fn skipped(&self, reason: &str) -> CaseResult {
-        self.bench.suite.label(self.case, CaseResult::new(Verdict::Skip, reason))
+    pub fn label(&self, result: CaseResult) -> CaseResult {
+        self.bench.suite.label(self.case, result)
     }
 
     /// The result, where it can be told without running anything.
@@ -42,11 +42,16 @@ impl Task<'_> {
             }
             _ => self.bench.fault.clone()?,
         };
-        Some(suite.label(self.case, result))
+        Some(self.label(result))
     }
 }
 
 impl Judge {
+    /// Whether a run may show no more of the task than its verdict.
+    pub fn conceals(&self, task: Task) -> bool {
+        task.bench.suite.is_hidden(task.case) && !self.options.show_hidden
+    }
+
     pub fn case(&self, worker: &mut Worker, task: Task) -> Attempt {
         if let Some(result) = task.foregone() {
             return result.into();
@@ -64,7 +69,7 @@ impl Judge {
             }
             Err(error) => CaseResult::new(Verdict::Je, show(format!("{error:#}"))).into(),
         };
-        attempt.result = bench.suite.label(case, attempt.result);
+        attempt.result = task.label(attempt.result);
         attempt
     }
 
@@ -88,9 +93,11 @@ impl Judge {
                 next += 1;
             }
         });
-        let reason =
-            if self.interrupted() { "interrupted" } else { "not run, after a failure with --fail-fast" };
-        (next..tasks.len()).for_each(|index| sink(index, tasks[index].skipped(reason)));
+        let skipped = match self.interrupted() {
+            true => CaseResult::interrupted(),
+            false => CaseResult::new(Verdict::Skip, "not run, after a failure with --fail-fast"),
+        };
+        (next..tasks.len()).for_each(|index| sink(index, tasks[index].label(skipped.clone())));
     }
 }
 

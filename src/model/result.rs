@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detail, Points, SuiteInfo, Verdict};
 
+const INTERRUPTED: &str = "interrupted";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub id: String,
@@ -30,6 +32,15 @@ pub struct CaseResult {
 impl CaseResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), ..Self::default() }
+    }
+
+    /// For a case that a signal kept from being judged.
+    pub fn interrupted() -> Self {
+        Self::new(Verdict::Skip, INTERRUPTED)
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.verdict == Verdict::Skip && self.message == INTERRUPTED
     }
 
     pub fn detail_mut(&mut self) -> &mut Detail {

@@ -38,11 +38,11 @@ pub fn supervise_if_asked() {
 fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
     hold_signals();
     platform::adopt_orphans()?;
-    let folder = tempfile::Builder::new().prefix("harness-").tempdir().map_err(|error| {
+    let folder = super::os::private_folder().map_err(|error| {
         io::Error::other(format!("can't make a scratch folder: {error}; set TMPDIR to a writable folder"))
     })?;
     let root = folder.path().canonicalize()?;
-    scratch::empty(&root)?;
+
     let pid = platform::fork_confined(&root, sandboxed, |sandbox| {
         supervisor::serve(control, &root, sandbox).unwrap_or_else(|error| {
             _ = wire::send(control, &Reply::Failed(error.to_string()), &[]);

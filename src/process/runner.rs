@@ -68,9 +68,11 @@ impl Runner {
         Ok(link.root.0.join(scratch::WORK))
     }
 
-    /// The last run's folder, if anything is in it.
-    pub fn left_behind(&self) -> Option<PathBuf> {
-        self.link.as_ref().filter(|link| link.stale).map(|link| link.root.0.join(scratch::WORK))
+    /// A plain file that the last run left in its folder. It is empty if there is none.
+    pub fn left_file(&self, name: impl AsRef<Path>) -> io::Result<Blob> {
+        let folder = self.link.as_ref().filter(|link| link.stale).map(|link| link.root.0.join(scratch::WORK));
+        let file = folder.and_then(|folder| super::os::open_left_file(&folder.join(name)));
+        Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
     }
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.

@@ -26,8 +26,8 @@ pub fn discover(
     flags: &SuiteOptions,
     run: &RunOptions,
 ) -> Result<Collection> {
-    let time_scale = run.time_scale.as_ref().map_or(1.0, |scale| scale.0);
-    let mut finder = Finder { config, flags, time_scale, collection: Collection::default() };
+    let mut finder =
+        Finder { config, flags, time_scale: run.time_scale(), collection: Collection::default() };
     finder.collection.guarded.extend(config.cases_folder().canonicalize());
     let roots = roots::gather(paths, config, &mut finder.collection)?;
     let mut by_root = roots.iter().map(|root| finder.search(root)).collect::<Result<Vec<_>>>()?;
@@ -66,7 +66,7 @@ impl Finder<'_> {
                 self.collection.warnings.push(warning);
             }
         }
-        if root.home && !root.foreign {
+        if root.home {
             self.collection.watched.push(root.folder.clone());
         }
         let mut suites = Vec::new();

@@ -89,8 +89,7 @@ fn read(path: &Path, is_input: bool, raw: bool) -> Result<(Blob, Vec<Cleaning>)>
         bail!("it is rich text; save it as plain text");
     }
     // A solver that reads by lines may lose a last line that has no newline.
-    let open = is_input && blob.last()?.is_some_and(|byte| byte != b'\n');
-    Ok((if open { blob.join("\n".into()) } else { blob }, done))
+    Ok((if is_input { blob.terminated()? } else { blob }, done))
 }
 
 /// Whether two files say the same, however each was saved.

@@ -118,8 +118,16 @@ impl Blob {
 
     /// The number of lines; the last needs no newline.
     pub fn lines(&self) -> io::Result<u64> {
-        let open = self.last()?.is_some_and(|byte| byte != b'\n');
-        Ok(self.count(b'\n')? + u64::from(open))
+        Ok(self.count(b'\n')? + u64::from(self.lacks_newline()?))
+    }
+
+    /// With its last line ended.
+    pub fn terminated(self) -> io::Result<Self> {
+        Ok(if self.lacks_newline()? { self.join("\n".into()) } else { self })
+    }
+
+    fn lacks_newline(&self) -> io::Result<bool> {
+        Ok(self.last()?.is_some_and(|byte| byte != b'\n'))
     }
 
     pub fn last(&self) -> io::Result<Option<u8>> {

@@ -48,6 +48,11 @@ pub fn decimal(number: f64, places: usize) -> String {
     if places == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
 }
 
+/// To the microsecond, as reports hold it.
+pub fn as_millis(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
 pub fn millis(ms: f64) -> String {
     match ms {
         ..9.95 => format!("{ms:.1} ms"),

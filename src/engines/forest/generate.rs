@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::input::{Golem, Input, MAX_GOLEMS, MAX_SIDE, MIN_SIDE};
 use crate::engines::Scale;
-use crate::engines::search::halving;
+use crate::engines::search::{changed, halving};
 
 pub fn random(rng: &mut Rng, scale: Scale) -> Input {
     let (sides, counts) = match scale {
@@ -24,11 +24,7 @@ pub fn random(rng: &mut Rng, scale: Scale) -> Input {
 
 pub fn smaller(input: &Input) -> Vec<Input> {
     let mut all = Vec::new();
-    let mut offer = |change: &dyn Fn(&mut Input)| {
-        let mut other = input.clone();
-        change(&mut other);
-        all.push(other);
-    };
+    let mut offer = |change: &dyn Fn(&mut Input)| all.push(changed(input, change));
 
     let count = input.golems.len();
     for len in halving(count / 2) {

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::input::{Colour, Input, MAX_PIECES, MAX_SIDE, MIN_PIECES, MIN_SIDE, Piece};
 use crate::engines::Scale;
+use crate::engines::search::changed;
 
 /// An endless game tells little, since -1 is an easy guess. So three in four of them are drawn again.
 pub fn random(rng: &mut Rng, scale: Scale) -> Input {
@@ -43,11 +44,7 @@ fn any(rng: &mut Rng, scale: Scale) -> Input {
 
 pub fn smaller(input: &Input) -> Vec<Input> {
     let mut all = Vec::new();
-    let mut offer = |change: &dyn Fn(&mut Input)| {
-        let mut other = input.clone();
-        change(&mut other);
-        all.push(other);
-    };
+    let mut offer = |change: &dyn Fn(&mut Input)| all.push(changed(input, change));
     let side = input.board.len();
     for nth in (0..input.pieces.len()).rev().filter(|_| input.pieces.len() > MIN_PIECES) {
         offer(&|other| _ = other.pieces.remove(nth));
