@@ -125,12 +125,11 @@ pub struct Invocation {
 }
 
 pub fn parse() -> Invocation {
-    let mut command = command();
     let mut words: Vec<_> = std::env::args_os().collect();
-    let mut matches = command.clone().get_matches_from(&words);
-    if let Some(at) = late_command(&command, &matches, &words) {
+    let mut matches = command().get_matches_from(&words);
+    if let Some(at) = late_command(&matches, &words) {
         words[1..=at].rotate_right(1);
-        matches = command.clone().get_matches_from(&words);
+        matches = command().get_matches_from(&words);
     }
     let (name, own) = matches.subcommand().unwrap_or(("run", &matches));
     let given: Vec<_> = common_options().into_iter().filter(|option| was_given(own, option)).collect();
@@ -139,7 +138,7 @@ pub fn parse() -> Invocation {
             "--{} has no meaning for `harness {name}`; leave it out",
             option.get_long().unwrap_or_default()
         );
-        command.error(ErrorKind::ArgumentConflict, problem).exit();
+        command().error(ErrorKind::ArgumentConflict, problem).exit();
     }
     let passing = [REPORTS, DISPLAY, RUN_ONLY, &["filter", "exclude", "shard", "jobs"]].concat();
     let lasting = given
@@ -151,9 +150,9 @@ pub fn parse() -> Invocation {
 }
 
 /// The place of a command that follows options, as in `harness -q list`, and was taken for a PATH.
-fn late_command(command: &clap::Command, matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
+fn late_command(matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
     let first = matches.get_one::<PathBuf>("paths").filter(|path| !path.exists())?;
-    command.find_subcommand(first)?;
+    command().find_subcommand(first)?;
     words.iter().rposition(|word| word == first)
 }
 

@@ -13,7 +13,7 @@ use super::outputs::Outputs;
 use super::project::{Project, check_sandbox};
 use super::report::show_run;
 use crate::class::{Class, Grader, Journal, Overrides, Progress, REPORT, Submission, publish};
-use crate::config::Languages;
+
 use crate::judge::Judge;
 use crate::model::{FORMAT, Outcome, Points, Report};
 use crate::report::{Page, Tone, Verbosity, class, json};
@@ -74,9 +74,14 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         .collect();
     let problems: Vec<_> =
         collection.suites.iter().filter_map(|suite| suite.name.rsplit('/').next()).collect();
-    let languages = Languages::new(&project.config.layout.language)?;
-    let mut class =
-        Class::stage(&args.submissions, args.handback.gradescope.is_some(), &problems, &ours, &languages)?;
+
+    let mut class = Class::stage(
+        &args.submissions,
+        args.handback.gradescope.is_some(),
+        &problems,
+        &ours,
+        &project.languages,
+    )?;
     if class.submissions.is_empty() || crate::process::interrupt::requested() {
         bail!(
             "{} holds no submissions; it needs a file, a folder or a zip for each student",
@@ -104,7 +109,8 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         .chain(class.staging.path().canonicalize())
         .collect();
     let judge = Judge::new(
-        &project.config,
+        &project.config.folder,
+        project.languages.clone(),
         &project.options,
         &collection,
         Secrets { guarded, ..Secrets::default() },

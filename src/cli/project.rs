@@ -1,6 +1,7 @@
 //! What most commands start with: the flags laid over the project's settings.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -17,6 +18,7 @@ use crate::text::show_path;
 
 pub struct Project {
     pub config: Config,
+    pub languages: Arc<Languages>,
     pub flags: SuiteOptions,
     pub options: RunOptions,
     /// The PATHs, less the solver.
@@ -50,6 +52,7 @@ impl Project {
         Ok(Self {
             options: common.run.clone().over(&config.run),
             config,
+            languages: Arc::new(languages),
             flags,
             paths,
             source: sources.into_iter().next(),
@@ -65,7 +68,7 @@ impl Project {
     }
 
     pub fn judge(&self, collection: &Collection) -> Result<Judge> {
-        Judge::new(&self.config, &self.options, collection, Secrets::default())
+        Judge::new(&self.config.folder, self.languages.clone(), &self.options, collection, Secrets::default())
     }
 }
 

@@ -30,7 +30,7 @@ pub fn main(
     once: impl Fn(&Project, &mut Memory) -> Result<Outcome>,
 ) -> Result<Outcome> {
     interrupt::catch()?;
-    let (mut memory, languages) = (Memory::default(), Languages::new(&first.config.layout.language)?);
+    let (mut memory, languages) = (Memory::default(), first.languages.clone());
     let mut project = Ok(first);
     while !interrupt::requested() {
         let started = SystemTime::now();

@@ -65,11 +65,12 @@ impl Counterexample {
             })
         };
         let mut input = search::shrink(input, |input| input.smaller(), &mut first_kept);
+        let least = input.size()[0];
         let mut fresh: Vec<_> = (0..FRESH)
             .map(|round| search::nth(engine, 0, round))
-            .filter(|other| other.size()[0] < input.size()[0])
+            .filter(|other| other.size()[0] < least)
             .collect();
-        fresh.sort_by_key(|other| other.size());
+        fresh.sort_by_cached_key(|other| other.size());
         if let Some(nth) = first_kept(&fresh) {
             input = search::shrink(fresh.swap_remove(nth), |input| input.smaller(), &mut first_kept);
         }

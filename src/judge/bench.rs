@@ -55,8 +55,8 @@ impl From<Built> for Entrant {
 }
 
 impl Bench<'_> {
-    /// Changes whenever the verdict of a given program on `case` could. It is the same on any machine.
-    fn identity(&self, case: &Case) -> blake3::Hash {
+    /// What bears on a verdict beside the program, the case and its rules. It is the same on any machine.
+    fn identity(&self) -> String {
         let settings = &self.suite.settings;
         let juries: Vec<_> =
             self.builds.iter().flat_map(|build| &build.info.sources).map(|source| &source.blake3).collect();
@@ -82,9 +82,7 @@ impl Bench<'_> {
             &settings.allowed.env,
             &settings.skip,
         );
-        blake3::hash(
-            format!("{} {:?} {checking:?} {running:?} {granted:?}", case.hash(), case.rules).as_bytes(),
-        )
+        format!("{checking:?} {running:?} {granted:?}")
     }
 }
 
@@ -92,7 +90,10 @@ impl Judge {
     /// What decides each case's verdict, and a hash of all that with the ids.
     pub fn identities(&self, bench: &Bench) -> (Vec<blake3::Hash>, String) {
         let (cases, mut whole) = (&bench.suite.cases, blake3::Hasher::new());
-        let each: Vec<_> = self.pool.install(|| cases.par_iter().map(|case| bench.identity(case)).collect());
+        let shared = bench.identity();
+        let identity =
+            |case: &Case| blake3::hash(format!("{} {:?} {shared}", case.hash(), case.rules).as_bytes());
+        let each: Vec<_> = self.pool.install(|| cases.par_iter().map(identity).collect());
         for (case, identity) in cases.iter().zip(&each) {
             whole.update(identity.as_bytes()).update(case.id.as_bytes());
         }

@@ -11,11 +11,12 @@ mod pool;
 mod run;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::config::{Allowed, Config, Languages, RunOptions, SandboxMode, Spec};
+use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
 use crate::solver::{Build, Secrets, Workshop};
@@ -38,7 +39,8 @@ pub struct Judge {
 impl Judge {
     /// No program gets to read the cases, the reports or what is in `secrets` already.
     pub fn new(
-        config: &Config,
+        project: &Path,
+        languages: Arc<Languages>,
         options: &RunOptions,
         cases: &Collection,
         mut secrets: Secrets,
@@ -50,7 +52,7 @@ impl Judge {
             secrets.guarded.extend(juries.filter_map(|spec| spec.base.join(&spec.text).canonicalize().ok()));
         }
         // Many containers start in `/`, which is nobody's project.
-        secrets.private.extend(Some(config.folder.clone()).filter(|folder| folder.parent().is_some()));
+        secrets.private.extend(Some(project.to_path_buf()).filter(|folder| folder.parent().is_some()));
         let sandboxed = options.sandboxed();
         let hungriest = cases.cases().map(|(_, case)| case.rules.limits.memory).max();
         Ok(Self {
@@ -58,12 +60,7 @@ impl Judge {
                 options.jobs.as_ref().map_or_else(|| default_jobs(hungriest), |jobs| jobs.0),
                 sandboxed,
             )?,
-            workshop: Workshop::new(
-                Languages::new(&config.layout.language)?,
-                &config.folder,
-                sandboxed,
-                secrets,
-            ),
+            workshop: Workshop::new(languages, project, sandboxed, secrets),
             conversions: Conversions::default(),
             options: options.clone(),
         })

@@ -19,7 +19,7 @@ use crate::process::{Program, Runner};
 use crate::text::{Blob, show, show_path};
 
 pub struct Workshop {
-    pub languages: Languages,
+    pub languages: Arc<Languages>,
     /// Where a language's relative paths start.
     pub(super) base: PathBuf,
     pub(super) sandboxed: bool,
@@ -29,7 +29,7 @@ pub struct Workshop {
 }
 
 impl Workshop {
-    pub fn new(languages: Languages, base: &Path, sandboxed: bool, mut secrets: Secrets) -> Self {
+    pub fn new(languages: Arc<Languages>, base: &Path, sandboxed: bool, mut secrets: Secrets) -> Self {
         secrets.private.extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
         Self {
             languages,

@@ -33,6 +33,9 @@ pub fn nfc(text: &str) -> String {
 /// A file's name or path as text. Korean Windows writes names in CP949, and says nothing of it.
 /// Any other bytes are spelt out, so that two names never become one.
 pub fn decode_name(name: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(name) {
+        return nfc(text);
+    }
     let part = |bytes: &[u8]| {
         let korean = || EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
         str::from_utf8(bytes)
