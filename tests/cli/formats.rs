@@ -1,16 +1,12 @@
 //! What users have stored opens whole. The files in `tests/data/format-1` must never be regenerated.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::support::*;
 
 fn stored() -> Lab {
-    let (lab, folder) = (Lab::new(), Path::new(REPO).join("tests/data/format-1"));
-    for path in files(&folder) {
-        lab.write(path.strip_prefix(&folder).unwrap(), std::fs::read(&path).unwrap());
-    }
+    let lab = Lab::new();
+    lab.copy("tests/data/format-1", "");
     lab
 }
 

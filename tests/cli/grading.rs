@@ -49,7 +49,7 @@ fn a_regrade_does_only_what_changed() {
 fn feedback_shows_nothing_of_hidden_groups_classmates_or_the_graders_messages() {
     let lab = small_class();
     lab.case("echo/hid/1", "secret-input", "secret-answer").write("in/kim.sh", "tee /dev/stderr");
-    lab.write("harness.toml", lab.read("harness.toml") + "[suite.echo.group.hid]\nhidden = true");
+    lab.add_settings("[suite.echo.group.hid]\nhidden = true");
     lab.script("check", "cmp -s - $2 && exit 42; echo secret-note > $3judgemessage.txt; exit 43");
     for checker in ["", "--checker check --protocol icpc"] {
         lab.run(&format!("{GRADE} {checker}")).exits(0);

@@ -54,7 +54,7 @@ fn named_files_work_by_a_setting_and_are_suggested_without_it() {
 fn a_source_is_built_once_and_again_at_each_edit() {
     let lab = Lab::new();
     lab.case("1", "", "1\n").write("main.rs", "mod value; fn main() { println!(\"{}\", value::N) }");
-    let judge = || lab.judge_with(lab.command("main.rs").env("HARNESS_CACHE_DIR", lab.path("../cache")));
+    let judge = || lab.judge_with(&mut lab.with_own_cache("main.rs"));
     let stamp = std::time::SystemTime::now();
     for (value, verdict) in [(1, "AC"), (2, "WA"), (1, "AC")] {
         lab.write("value.rs", format!("pub const N: u8 = {value};"));
@@ -68,7 +68,7 @@ fn a_source_is_built_once_and_again_at_each_edit() {
 fn harnesses_can_share_a_cache() {
     let lab = Lab::new();
     lab.case("1", "", "").write("main.rs", "fn main() {}");
-    let start = |_| Running::piped(lab.command("main.rs").env("HARNESS_CACHE_DIR", lab.path("../cache")));
+    let start = |_| Running::piped(&mut lab.with_own_cache("main.rs"));
     [1, 2, 3].map(start).into_iter().for_each(|running| _ = running.finish().exits(0));
 }
 

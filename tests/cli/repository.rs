@@ -75,8 +75,7 @@ fn two_hundred_problems_in_three_languages_are_built_once() {
         lab.write(format!("{folder}/1.out"), (1000 + nth).to_string());
     }
     let round = || {
-        finish(lab.command("--junit r.xml --time-scale 5").env("HARNESS_CACHE_DIR", lab.path("../cache")))
-            .exits(1);
+        finish(&mut lab.with_own_cache("--junit r.xml --time-scale 5")).exits(1);
         assert_eq!(
             troubles(&lab.read("r.xml")),
             ["boj/0/10 WA", "boj/0/42 CE", "boj/1/101 WA", "boj/1/150 SKIP"]
@@ -88,7 +87,7 @@ fn two_hundred_problems_in_three_languages_are_built_once() {
     // A binary swapped in the cache is what runs, which shows that nothing is compiled again.
     let built = files(&lab.path("../cache")).into_iter().filter(|path| path.ends_with("harness-output"));
     built.for_each(|path| _ = lab.write(path, "#!/bin/sh\necho from the cache"));
-    let ran = finish(lab.command("-v --time-scale 5").env("HARNESS_CACHE_DIR", lab.path("../cache")));
+    let ran = finish(&mut lab.with_own_cache("-v --time-scale 5"));
     assert_eq!(ran.stdout.matches("got from").count(), 65);
 }
 

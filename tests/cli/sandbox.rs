@@ -3,7 +3,6 @@
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::{net::UnixListener, process::CommandExt};
-use std::path::Path;
 
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
@@ -145,9 +144,9 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
 #[test]
 fn a_program_cannot_change_its_input_or_its_cached_build() {
     let lab = Lab::new();
-    lab.write("main.rs", fs::read(Path::new(REPO).join("tests/data/probe.rs")).unwrap());
+    lab.copy("tests/data/probe.rs", "main.rs");
     lab.case("1", "write /dev/stdin; replace-self", "denied\ndenied\n");
-    let judge = |args| lab.judge_with(lab.command(args).env("HARNESS_CACHE_DIR", lab.path("../cache")));
+    let judge = |args| lab.judge_with(&mut lab.with_own_cache(args));
     judge("main.rs").verdicts("AC");
     judge("main.rs --sandbox off").verdicts("WA").says("got done");
 }

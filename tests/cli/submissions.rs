@@ -112,8 +112,7 @@ fn names_stay_text_and_get_a_page_each() {
 #[test]
 fn several_problems_are_matched_by_name_or_pattern() {
     let lab = assignment();
-    lab.case("twice/1", "1", "1\n1")
-        .write("harness.toml", lab.read("harness.toml") + "[suite.twice]\nsubmission = 'p2.*'");
+    lab.case("twice/1", "1", "1\n1").add_settings("[suite.twice]\nsubmission = 'p2.*'");
     lab.write("in/kim/echo.sh", CAT)
         .write("in/kim/P2.sh", "sed p")
         .write("in/lee/my_echo_final.sh", CAT)
@@ -148,10 +147,7 @@ fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
 #[test]
 fn a_fault_on_the_graders_side_costs_no_student_a_point() {
     let lab = assignment();
-    lab.write(
-        "harness.toml",
-        lab.read("harness.toml") + "[language.c]\ncompile = 'no-such-cc -o {output} {sources}'",
-    );
+    lab.add_settings("[language.c]\ncompile = 'no-such-cc -o {output} {sources}'");
     lab.write("in/kim.c", "int main() {}").write("in/lee.sh", CAT).script("check", "exit 3");
     lab.run("grade in --out out").exits(2).says("no-such-cc");
     expect(&lab, &[("kim", " unjudged"), ("lee", "10 graded")]);

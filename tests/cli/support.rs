@@ -39,11 +39,19 @@ impl Lab {
     pub fn shipped() -> Self {
         let lab = Self::new();
         for part in ["cases", "examples", "harness.toml"] {
-            for path in files(&Path::new(REPO).join(part)) {
-                lab.write(path.strip_prefix(REPO).unwrap(), fs::read(&path).unwrap());
-            }
+            lab.copy(part, part);
         }
         lab
+    }
+
+    /// Puts a file or folder of the repository in the project.
+    pub fn copy(&self, from: &str, to: &str) -> &Self {
+        let from = Path::new(REPO).join(from);
+        for path in files(&from) {
+            let name: PathBuf = Path::new(to).iter().chain(path.strip_prefix(&from).unwrap()).collect();
+            self.write(name, fs::read(&path).unwrap());
+        }
+        self
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -55,6 +63,10 @@ impl Lab {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
         self
+    }
+
+    pub fn add_settings(&self, text: &str) -> &Self {
+        self.write("harness.toml", self.read("harness.toml") + text)
     }
 
     pub fn executable(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -113,6 +125,13 @@ impl Lab {
 
     pub fn command(&self, args: &str) -> Command {
         self.program(HARNESS, args)
+    }
+
+    /// As `command`, with a build cache in `../cache` that no other test shares.
+    pub fn with_own_cache(&self, args: &str) -> Command {
+        let mut command = self.command(args);
+        command.env("HARNESS_CACHE_DIR", self.path("../cache"));
+        command
     }
 
     /// A shell script that finds `harness` on its PATH.
