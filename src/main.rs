@@ -10,8 +10,8 @@ mod explain;
 mod judge;
 mod model;
 mod process;
+mod program;
 mod report;
-mod solver;
 mod suite;
 mod text;
 

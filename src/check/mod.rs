@@ -4,7 +4,7 @@ mod capture;
 mod compare;
 mod diff;
 mod hints;
-mod jury;
+mod judge_program;
 mod numbered;
 mod numbers;
 mod protocol;
@@ -17,7 +17,7 @@ use crate::config::Comparison;
 use crate::model::{CaseResult, Detail, Verdict};
 use crate::text::Blob;
 pub use capture::{Capture, Output, digest};
-pub use jury::Jury;
+pub use judge_program::JudgeProgram;
 
 /// An unlabelled result: `AC`, or `WA` with its explanation.
 pub fn compare(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<CaseResult> {

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::sites::{self, Owner};
 use crate::archive::{self, Entry, Zip, is_clutter};
-use crate::solver::FOREIGN;
+use crate::program::FOREIGN;
 use crate::text::{name_below, show_path};
 
 pub enum Source {

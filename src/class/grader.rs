@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use anyhow::Result;
 
 use super::{Journal, Overrides, Submission};
-use crate::explain::{Casebook, Subject};
-use crate::judge::{Bench, Entrant, Judge, Task, Worker};
+use crate::explain::{Diagnoser, Subject};
+use crate::judge::{Judge, PreparedSuite, Solver, Task, Worker};
 use crate::model::{CaseResult, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
 use crate::suite::Suite;
 use crate::text::{show, show_path};
@@ -22,7 +22,7 @@ pub trait Progress: Sync {
 pub struct Grader<'a> {
     pub judge: &'a Judge,
     pub suites: &'a [Suite],
-    pub benches: &'a [Bench<'a>],
+    pub prepared: &'a [PreparedSuite<'a>],
     pub infos: &'a [SuiteInfo],
     /// By suite and case, what [`Judge::identities`] gave.
     pub identities: &'a [Vec<blake3::Hash>],
@@ -35,10 +35,10 @@ pub struct Grader<'a> {
 }
 
 /// One student on one suite.
-struct Paper<'a> {
+struct Attempt<'a> {
     submission: &'a Submission,
     suite: usize,
-    entrant: Entrant,
+    solver: Solver,
     /// Why there is no program.
     lack: Option<(Status, String)>,
     /// Says who and which program, for the journal.
@@ -55,10 +55,10 @@ impl<'a> Grader<'a> {
         self.progress.expect(pairs.len());
         let mut papers =
             self.judge.pool.map(&pairs, |worker, &(submission, suite)| self.paper(worker, submission, suite));
-        let unbuilt = pairs[papers.len()..].iter().map(|&(submission, suite)| Paper {
+        let unbuilt = pairs[papers.len()..].iter().map(|&(submission, suite)| Attempt {
             submission,
             suite,
-            entrant: Entrant::Absent(CaseResult::interrupted()),
+            solver: Solver::Absent(CaseResult::interrupted()),
             lack: None,
             identity: String::new(),
         });
@@ -74,7 +74,7 @@ impl<'a> Grader<'a> {
             let Some(run) = runs.last_mut() else { continue };
             run.cases.append(&mut results[nth]);
             run.diagnosis.append(&mut diagnoses[nth]);
-            run.programs.extend(paper.entrant.info(&self.suites[paper.suite]));
+            run.programs.extend(paper.solver.info(&self.suites[paper.suite]));
             if let Some((status, reason)) = &paper.lack {
                 let student = run.student.get_or_insert_default();
                 student.status = student.status.max(*status);
@@ -89,18 +89,18 @@ impl<'a> Grader<'a> {
         Ok((runs, judged))
     }
 
-    fn paper(&self, worker: &mut Worker, submission: &'a Submission, suite: usize) -> Paper<'a> {
-        let (workshop, student) = (&self.judge.workshop, &submission.student);
+    fn paper(&self, worker: &mut Worker, submission: &'a Submission, suite: usize) -> Attempt<'a> {
+        let (builder, student) = (&self.judge.builder, &submission.student);
         let chosen = self.overrides.of(&submission.name).into_iter().flat_map(|own| &own.files);
         let chosen: Vec<_> = chosen.map(|(nth, suite)| (*nth, suite.as_deref())).collect();
         let files = match student.status {
             Status::Graded => {
-                submission.program(&self.suites[suite], self.suites, &chosen, &workshop.languages)
+                submission.program(&self.suites[suite], self.suites, &chosen, &builder.languages)
             }
             status => Err((status, student.reason.clone())),
         };
         let built = files.map(|files| {
-            let mut build = workshop.build_within(
+            let mut build = builder.build_within(
                 &submission.folder,
                 &files,
                 &self.suites[suite].settings.allowed,
@@ -115,29 +115,29 @@ impl<'a> Grader<'a> {
             anyhow::Ok(Arc::new(build))
         });
         self.progress.advance();
-        let (entrant, lack) = match built {
-            Ok(Err(_)) if self.judge.interrupted() => (Entrant::Absent(CaseResult::interrupted()), None),
+        let (solver, lack) = match built {
+            Ok(Err(_)) if self.judge.interrupted() => (Solver::Absent(CaseResult::interrupted()), None),
             Ok(built) => (built.map_err(|error| format!("{error:#}")).into(), None),
             Err(lack) => {
-                (Entrant::Absent(CaseResult::new(Verdict::Skip, "no program was judged")), Some(lack))
+                (Solver::Absent(CaseResult::new(Verdict::Skip, "no program was judged")), Some(lack))
             }
         };
-        let program = entrant.build().map(|build| build.identity()).unwrap_or_default();
-        Paper {
+        let program = solver.build().map(|build| build.identity()).unwrap_or_default();
+        Attempt {
             submission,
             suite,
-            entrant,
+            solver,
             lack,
             identity: format!("{:?} {program} {:?}", submission.name, self.sandbox),
         }
     }
 
-    fn results(&self, papers: &[Paper], journal: &mut Journal) -> Result<(Vec<Vec<CaseResult>>, usize)> {
+    fn results(&self, papers: &[Attempt], journal: &mut Journal) -> Result<(Vec<Vec<CaseResult>>, usize)> {
         let task = |paper: usize, case: usize| {
-            let Paper { suite, entrant, .. } = &papers[paper];
-            Task { bench: &self.benches[*suite], entrant, case: &self.suites[*suite].cases[case] }
+            let Attempt { suite, solver, .. } = &papers[paper];
+            Task { prepared: &self.prepared[*suite], solver, case: &self.suites[*suite].cases[case] }
         };
-        let subject = |paper: &Paper, case: usize| {
+        let subject = |paper: &Attempt, case: usize| {
             format!("case {} {}", paper.identity, self.identities[paper.suite][case])
         };
         let (mut results, mut pending) = (Vec::new(), Vec::new());
@@ -145,7 +145,7 @@ impl<'a> Grader<'a> {
             let known = |case: usize| {
                 let task = task(nth, case);
                 let saved = || Some(task.label(journal.get(&subject(paper, case)).filter(|_| !self.afresh)?));
-                task.foregone().or_else(saved).unwrap_or_else(|| {
+                task.known_result().or_else(saved).unwrap_or_else(|| {
                     pending.push((nth, case));
                     task.label(CaseResult::interrupted())
                 })
@@ -173,20 +173,24 @@ impl<'a> Grader<'a> {
 
     fn diagnoses(
         &self,
-        papers: &[Paper],
+        papers: &[Attempt],
         results: &[Vec<CaseResult>],
         journal: &mut Journal,
     ) -> Result<Vec<Vec<crate::model::Diagnosis>>> {
         let mut diagnoses = vec![Vec::new(); papers.len()];
         let results = |paper: usize| results[paper].iter().collect::<Vec<_>>();
-        for (suite, bench) in
-            self.benches.iter().enumerate().filter(|_| self.with_diagnosis && !self.judge.interrupted())
+        for (suite, prepared) in
+            self.prepared.iter().enumerate().filter(|_| self.with_diagnosis && !self.judge.interrupted())
         {
             let mut failing: Vec<_> = (0..papers.len())
-                .filter(|&nth| papers[nth].suite == suite && Casebook::applies(bench.suite, &results(nth)))
+                .filter(|&nth| {
+                    papers[nth].suite == suite && Diagnoser::applies(prepared.suite, &results(nth))
+                })
                 .collect();
-            let Some(mut book) = failing.first().map(|_| Casebook::new(self.judge, bench)) else { continue };
-            let common = format!("{:?} {}", self.infos[suite].hash, book.identity());
+            let Some(mut diagnoser) = failing.first().map(|_| Diagnoser::new(self.judge, prepared)) else {
+                continue;
+            };
+            let common = format!("{:?} {}", self.infos[suite].hash, diagnoser.identity());
             let subject = |nth: usize| format!("diagnosis {} {common}", papers[nth].identity);
             failing.retain(|&nth| {
                 journal
@@ -199,15 +203,15 @@ impl<'a> Grader<'a> {
                 continue;
             }
             self.progress.expect(failing.len());
-            book.study(self.judge).iter().for_each(|warning| self.progress.warn(warning));
+            diagnoser.study(self.judge).iter().for_each(|warning| self.progress.warn(warning));
             let examine = |worker: &mut Worker, index: usize| {
                 let subject = Subject {
                     judge: self.judge,
-                    bench,
-                    entrant: &papers[failing[index]].entrant,
-                    rules: &bench.suite.settings.rules,
+                    prepared,
+                    solver: &papers[failing[index]].solver,
+                    rules: &prepared.suite.settings.rules,
                 };
-                let found = book.diagnose(&results(failing[index]), &mut |inputs| {
+                let found = diagnoser.diagnose(&results(failing[index]), &mut |inputs| {
                     inputs.iter().map(|input| subject.answer(worker, *input)).collect()
                 });
                 Some(found).filter(|_| !self.judge.interrupted())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Staged, Submission};
 use crate::config::Languages;
 use crate::model::Status;
-use crate::solver::entry_points;
+use crate::program::entry_points;
 use crate::suite::Suite;
 use crate::text::show;
 

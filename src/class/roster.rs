@@ -116,7 +116,7 @@ impl Roster {
     }
 
     /// Adds those who handed in nothing, and warns of work that fits nobody.
-    pub fn call(&self, submissions: &mut Vec<Submission>) -> Vec<String> {
+    pub fn add_missing_students(&self, submissions: &mut Vec<Submission>) -> Vec<String> {
         let found = self.identify(
             &submissions.iter().map(|one| (one.name.as_str(), one.student.id.as_str())).collect::<Vec<_>>(),
         );

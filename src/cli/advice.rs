@@ -2,24 +2,24 @@
 
 use anyhow::Result;
 
-use super::sitting::Sitting;
+use super::session::Session;
 use crate::class::Progress;
 
-use crate::explain::{Casebook, Counterexample, Subject, instance_of};
+use crate::explain::{Counterexample, Diagnoser, Subject, instance_of};
 use crate::judge::Task;
 use crate::model::{CaseResult, Diagnosis, Outcome, Run};
 use crate::report::{Page, Tone};
 use crate::suite::Case;
 use crate::text::show;
 
-impl<'a> Sitting<'a> {
+impl<'a> Session<'a> {
     fn subject(&self, suite: usize) -> Subject<'a> {
-        let bench = &self.benches[suite];
+        let prepared = &self.prepared[suite];
         Subject {
             judge: self.judge,
-            bench,
-            entrant: &self.entrants[suite],
-            rules: &bench.suite.settings.rules,
+            prepared,
+            solver: &self.solvers[suite],
+            rules: &prepared.suite.settings.rules,
         }
     }
 
@@ -31,14 +31,14 @@ impl<'a> Sitting<'a> {
             let Some((suite, _)) = self.first_bad(results) else { continue };
             let results: Vec<_> = results.iter().collect();
             let subject = self.subject(suite);
-            if subject.entrant.build().is_some()
-                && Casebook::applies(subject.bench.suite, &results)
+            if subject.solver.build().is_some()
+                && Diagnoser::applies(subject.prepared.suite, &results)
                 && !self.judge.interrupted()
             {
                 self.console.begin_progress("looking for the mistake", 1);
-                let mut book = Casebook::new(self.judge, subject.bench);
-                book.study(self.judge).iter().for_each(|warning| self.console.warn(warning));
-                found.extend(book.diagnose(&results, &mut |inputs| subject.answers(inputs)));
+                let mut diagnoser = Diagnoser::new(self.judge, subject.prepared);
+                diagnoser.study(self.judge).iter().for_each(|warning| self.console.warn(warning));
+                found.extend(diagnoser.diagnose(&results, &mut |inputs| subject.answers(inputs)));
             }
         }
         if self.judge.interrupted() { Vec::new() } else { found }
@@ -57,7 +57,7 @@ impl<'a> Sitting<'a> {
                 .any(|suite| suite.name == result.suite && suite.settings.engine.is_some())
         };
         failed.filter(has_engine).find_map(|result| {
-            self.locate(result).filter(|(suite, _)| self.entrants[*suite].build().is_some())
+            self.locate(result).filter(|(suite, _)| self.solvers[*suite].build().is_some())
         })
     }
 
@@ -75,7 +75,7 @@ impl<'a> Sitting<'a> {
         let subject = Subject { rules: &case.rules, ..self.subject(suite) };
         let data = case.load(false, &self.judge.conversions)?;
         let parsed = subject
-            .bench
+            .prepared
             .suite
             .settings
             .engine
@@ -83,7 +83,7 @@ impl<'a> Sitting<'a> {
         self.console.begin_progress("shrinking", 1);
         let attempt = self.judge.case(
             &mut self.judge.pool.first(),
-            Task { bench: subject.bench, entrant: subject.entrant, case },
+            Task { prepared: subject.prepared, solver: subject.solver, case },
         );
         let agreed = |answer: i64| {
             attempt.result.output != Some(answer.to_string())

@@ -17,10 +17,11 @@ pub fn main(args: &Selection) -> Result<Outcome> {
     let judge = project.judge(&collection)?;
     check_sandbox(&judge, &console, collection.suites.iter().any(|suite| !suite.settings.wrong.is_empty()))?;
     let (mut known, mut loose) = (0, 0);
-    for bench in judge.benches(&collection.suites).iter().filter(|bench| bench.suite.settings.skip.is_none())
+    for prepared in
+        judge.prepare(&collection.suites).iter().filter(|prepared| prepared.suite.settings.skip.is_none())
     {
-        let name = show(&bench.suite.name);
-        let catches = audit(&judge, bench).with_context(|| format!("in the suite {name}"))?;
+        let name = show(&prepared.suite.name);
+        let catches = audit(&judge, prepared).with_context(|| format!("in the suite {name}"))?;
         if judge.interrupted() {
             return Ok(Outcome::Unjudged);
         }

@@ -31,7 +31,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     }
     let judge = project.judge(&collection)?;
     check_sandbox(&judge, &console, runs_programs(&collection))?;
-    let entrants = judge.entrants(&collection.suites, || {})?;
+    let solvers = judge.solvers(&collection.suites, || {})?;
     let (wanted, kept): (Vec<_>, Vec<_>) = collection
         .cases()
         .filter(|(suite, _)| collection.suites[*suite].settings.skip.is_none())
@@ -44,7 +44,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             return Err(ours(anyhow!("an interactive problem has no answer to write")));
         }
         let data = case.load(suite.settings.raw, &judge.conversions).map_err(ours)?;
-        let answer = judge.answer(worker, &entrants[nth], suite, &case.rules, &data.input);
+        let answer = judge.answer(worker, &solvers[nth], suite, &case.rules, &data.input);
         let answer = answer
             .map_err(|result| (result.verdict.outcome(), anyhow!("{} {}", result.verdict, result.message)))?;
         let write = || match (&case.answer, &data.answer) {

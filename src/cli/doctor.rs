@@ -34,7 +34,7 @@ pub fn main(args: &Common) -> Result<Outcome> {
     }
     console.show(page.line(Tone::Strong, "languages"));
 
-    let languages = &judge.workshop.languages.0;
+    let languages = &judge.builder.languages.0;
     let allowed = Allowed {
         read: project.config.top.allow_read.clone(),
         write: Vec::new(),
@@ -64,14 +64,14 @@ fn try_language(
     language: &Language,
     allowed: &Allowed,
 ) -> Result<String> {
-    let found = format!("{} (.{})", judge.workshop.version(language)?, language.extensions.join(" ."));
+    let found = format!("{} (.{})", judge.builder.version(language)?, language.extensions.join(" ."));
     let (Some(sample), Some(extension)) = (&language.sample, language.extensions.first()) else {
         return Ok(found);
     };
     let folder = crate::process::os::private_folder()?;
     let path = folder.path().canonicalize()?.join("sample").with_extension(extension);
     std::fs::write(&path, sample)?;
-    let build = judge.workshop.build_within(folder.path(), &[path], allowed, &mut worker.solver)?;
+    let build = judge.builder.build_within(folder.path(), &[path], allowed, &mut worker.solver)?;
     let runnable = build.outcome.as_ref().map_err(|error| anyhow::anyhow!("{}", error.message))?;
     let settings = crate::config::Settings::resolve("", &Default::default(), &Default::default(), 1.0)?;
     let (execution, _) = worker.assist(runnable, &[], &Default::default(), &settings)?;

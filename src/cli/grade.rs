@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::args::Common;
+use super::class_outputs::ClassOutputs;
 use super::console::Console;
-use super::handback::Handback;
 use super::outputs::Outputs;
 use super::project::{Project, check_sandbox};
 use super::report::show_run;
@@ -16,8 +16,8 @@ use crate::class::{Class, Grader, Journal, Overrides, Progress, REPORT, Submissi
 
 use crate::judge::Judge;
 use crate::model::{FORMAT, Outcome, Points, Report};
+use crate::program::Secrets;
 use crate::report::{Page, Tone, Verbosity, class, json};
-use crate::solver::Secrets;
 use crate::text::units::as_millis;
 use crate::text::{count, show_path};
 
@@ -38,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     student: Option<String>,
     #[command(flatten)]
-    handback: Handback,
+    class_outputs: ClassOutputs,
     #[command(flatten)]
     common: Common,
 }
@@ -47,7 +47,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let (project, started) = (Project::load(&args.common, &args.cases)?, Instant::now());
     let outputs = Outputs::prepare(&project.options)?;
     let console = Console::new(&project.options, outputs.take_stdout());
-    let roster = args.handback.prepare()?;
+    let roster = args.class_outputs.prepare()?;
     let mut collection = project.discover(&console)?;
     collection.suites.retain(|suite| suite.settings.skip.is_none());
     if collection.suites.is_empty() {
@@ -64,8 +64,12 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     })?;
     let overrides = overrides_file(args, &mut journal)?;
 
-    let ours =
-        [Some(&args.out), overrides.as_ref(), args.handback.roster.as_ref(), project.config.file.as_ref()];
+    let ours = [
+        Some(&args.out),
+        overrides.as_ref(),
+        args.class_outputs.roster.as_ref(),
+        project.config.file.as_ref(),
+    ];
     let ours: Vec<_> = ours
         .into_iter()
         .flatten()
@@ -77,7 +81,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
 
     let mut class = Class::stage(
         &args.submissions,
-        args.handback.gradescope.is_some(),
+        args.class_outputs.gradescope.is_some(),
         &problems,
         &ours,
         &project.languages,
@@ -90,7 +94,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     }
     roster
         .iter()
-        .flat_map(|roster| roster.call(&mut class.submissions))
+        .flat_map(|roster| roster.add_missing_students(&mut class.submissions))
         .for_each(|warning| console.warn(&warning));
     class.settle_names();
     let overrides = overrides
@@ -116,8 +120,9 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         Secrets { guarded, ..Secrets::default() },
     )?;
     let sandbox = check_sandbox(&judge, &console, true)?;
-    let (benches, mut infos) = (judge.benches(&collection.suites), collection.infos());
-    let (identities, hashes): (Vec<_>, Vec<_>) = benches.iter().map(|bench| judge.identities(bench)).unzip();
+    let (prepared, mut infos) = (judge.prepare(&collection.suites), collection.infos());
+    let (identities, hashes): (Vec<_>, Vec<_>) =
+        prepared.iter().map(|prepared| judge.identities(prepared)).unzip();
     if judge.interrupted() {
         return Ok(Outcome::Unjudged);
     }
@@ -125,7 +130,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let grader = Grader {
         judge: &judge,
         suites: &collection.suites,
-        benches: &benches,
+        prepared: &prepared,
         infos: &infos,
         identities: &identities,
         overrides: &overrides,
@@ -168,9 +173,9 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         );
     }
     console.show(&page.indented(2));
-    whole
-        .iter()
-        .try_for_each(|report| args.handback.write(report, roster.as_ref(), Some(&args.out), &console))?;
+    whole.iter().try_for_each(|report| {
+        args.class_outputs.write(report, roster.as_ref(), Some(&args.out), &console)
+    })?;
     Ok(outcome)
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::sitting::Sitting;
+use super::session::Session;
 use crate::explain::fitting_engine;
 use crate::model::{CaseResult, Outcome, Run, Verdict};
 use crate::report::{Page, Tone};
@@ -19,7 +19,7 @@ fn word(path: &Path) -> String {
     )
 }
 
-impl Sitting<'_> {
+impl Session<'_> {
     /// `repeatable` holds the options that each command must keep.
     pub fn next_steps(&self, run: &Run, repeatable: &str) -> Page {
         let source: String =
@@ -64,7 +64,7 @@ impl Sitting<'_> {
             .partition(|results| results.iter().all(|result| result.verdict.outcome() == Outcome::Failed));
         let one_solver = run.programs.len() == hopeless.len() + others.len()
             && run.programs.iter().all(|program| program.name == run.name)
-            && self.entrants[0].build().is_some();
+            && self.solvers[0].build().is_some();
         let clear = others.len() == 1 || others.iter().all(|results| self.first_bad(results).is_none());
         if one_solver && clear && !hopeless.is_empty() { others } else { Vec::new() }
     }

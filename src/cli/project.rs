@@ -12,7 +12,7 @@ use crate::config::{Config, Languages, RunOptions, SuiteOptions};
 use crate::judge::Judge;
 use crate::model::Protection;
 use crate::process::interrupt;
-use crate::solver::Secrets;
+use crate::program::Secrets;
 use crate::suite::{self, Collection};
 use crate::text::show_path;
 

@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::args::Common;
+use super::class_outputs::ClassOutputs;
 use super::console::Console;
-use super::handback::Handback;
 use super::outputs::Outputs;
 use crate::class::publish;
 use crate::model::{Outcome, Report, Run};
@@ -23,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    handback: Handback,
+    class_outputs: ClassOutputs,
     #[command(flatten)]
     common: Common,
 }
@@ -36,10 +36,10 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         ))
     };
     let report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
-    if args.handback.gradescope.is_some() && report.runs.len() != 1 {
+    if args.class_outputs.gradescope.is_some() && report.runs.len() != 1 {
         bail!("--gradescope takes the report of one submission, and this one has {}", report.runs.len());
     }
-    let (outputs, roster) = (Outputs::prepare(&args.common.run)?, args.handback.prepare()?);
+    let (outputs, roster) = (Outputs::prepare(&args.common.run)?, args.class_outputs.prepare()?);
     let console = Console::new(&args.common.run, outputs.take_stdout());
     outputs.write(&report)?;
     if let Some(folder) = &args.out {
@@ -49,7 +49,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         Some(_) => console.show(&class::page(&report, console.verbosity == Verbosity::Verbose).indented(2)),
         None => report.runs.iter().for_each(|run| show_run(&console, &report, run, console.verbosity)),
     }
-    args.handback.write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
+    args.class_outputs.write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
     Ok(report.outcome())
 }
 

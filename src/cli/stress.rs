@@ -14,11 +14,11 @@ use crate::class::Progress;
 use crate::config::{Settings, Spec};
 use crate::explain::Subject;
 use crate::explain::stress::Stress;
-use crate::judge::{Entrant, Judge};
+use crate::judge::{Judge, Solver};
 use crate::model::Outcome;
 use crate::process::interrupt;
+use crate::program::Build;
 use crate::report::{Page, Tone, evidence};
-use crate::solver::Build;
 use crate::suite::{Collection, Suite, next_pair, write_new};
 use crate::text::units::time;
 use crate::text::{count, quote, show_path};
@@ -58,8 +58,9 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     );
     let settings = &collection.suites[0].settings;
     let solver = settings.solver.as_ref().context("there is no solver to stress; give one with -s")?;
-    let has_jury = settings.checker.is_some() || settings.interactor.is_some();
-    if settings.engine.is_none() && (args.generator.is_none() || args.against.is_none() && !has_jury) {
+    let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
+    if settings.engine.is_none() && (args.generator.is_none() || args.against.is_none() && !has_judge_program)
+    {
         bail!(
             "stress needs inputs and their answers; give --engine NAME, or --against SOLVER with --gen CMD"
         );
@@ -68,11 +69,11 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     let judge = project.judge(&collection)?;
     check_sandbox(&judge, &console, true)?;
     let solver = judge.build(
-        &crate::solver::expand(
+        &crate::program::expand(
             solver,
             &collection.suites[0].name,
             &project.config.folder,
-            &judge.workshop.languages,
+            &judge.builder.languages,
         )?,
         &settings.allowed,
     )?;
@@ -90,16 +91,16 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     let (generator, validator) =
         (helper("generator", &args.generator)?, helper("validator", &args.validator)?);
     let reference =
-        helper("reference", &args.against)?.map(Entrant::Program).or(settings.engine.map(Entrant::Engine));
-    let benches = judge.benches(&collection.suites);
-    if let Some(fault) = &benches[0].fault {
+        helper("reference", &args.against)?.map(Solver::Program).or(settings.engine.map(Solver::Engine));
+    let prepared = judge.prepare(&collection.suites);
+    if let Some(fault) = &prepared[0].fault {
         bail!("{}", fault.message);
     }
     let stress = Stress {
         subject: Subject {
             judge: &judge,
-            bench: &benches[0],
-            entrant: &Entrant::Program(solver.clone()),
+            prepared: &prepared[0],
+            solver: &Solver::Program(solver.clone()),
             rules: &settings.rules,
         },
         engine: settings.engine,

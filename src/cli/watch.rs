@@ -12,12 +12,12 @@ use walkdir::WalkDir;
 use super::args::Selection;
 use super::console::{self, Console};
 use super::project::Project;
-use super::run::Memory;
+use super::run::LastRun;
 use crate::archive::is_clutter;
 use crate::config::{FILE_NAME, Languages};
 use crate::model::Outcome;
 use crate::process::interrupt;
-use crate::solver::FOREIGN;
+use crate::program::FOREIGN;
 use crate::suite::looks_like_case;
 
 const POLL: Duration = Duration::from_millis(100);
@@ -27,10 +27,10 @@ type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 pub fn main(
     args: &Selection,
     first: Project,
-    once: impl Fn(&Project, &mut Memory) -> Result<Outcome>,
+    once: impl Fn(&Project, &mut LastRun) -> Result<Outcome>,
 ) -> Result<Outcome> {
     interrupt::catch()?;
-    let (mut memory, languages) = (Memory::default(), first.languages.clone());
+    let (mut last, languages) = (LastRun::default(), first.languages.clone());
     let mut project = Ok(first);
     while !interrupt::requested() {
         let started = SystemTime::now();
@@ -44,8 +44,8 @@ pub fn main(
             let settings =
                 [project.config.file.clone().unwrap_or(FILE_NAME.into()), project.config.cases_folder()];
             let paths = if project.paths.is_empty() { &settings[..] } else { &settings[..1] };
-            memory.watched.extend(solver.chain(paths.iter().chain(&project.paths).cloned()));
-            once(&project, &mut memory)
+            last.watched.extend(solver.chain(paths.iter().chain(&project.paths).cloned()));
+            once(&project, &mut last)
         });
         if let Err(error) = outcome
             && !interrupt::requested()
@@ -55,7 +55,7 @@ pub fn main(
         if !interrupt::requested() {
             Console::default().note("watching for changes; Ctrl-C stops");
         }
-        wait_for_change(&|| stamps(&memory.watched, &languages), started);
+        wait_for_change(&|| stamps(&last.watched, &languages), started);
         if std::io::stdout().is_terminal() && !interrupt::requested() {
             Console::default().raw("\x1b[H\x1b[2J")?;
         }

@@ -152,15 +152,15 @@ fn check(options: &SuiteOptions) -> Result<()> {
 
 fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
     let checker_args = options.checker_args.clone().map(|words| words.0).unwrap_or_default();
-    let has_jury = options.checker.is_some() || options.interactor.is_some();
+    let has_judge_program = options.checker.is_some() || options.interactor.is_some();
     let comparison = match (&options.tolerance, options.compare) {
         (Some(tolerance), _) => Comparison::Tolerance(tolerance.0),
         (None, Some(Mode::Exact)) => Comparison::Exact,
         (None, Some(Mode::Tokens)) => Comparison::Tokens,
-        (None, None) if !has_jury && options.protocol == Some(Protocol::Icpc) => {
+        (None, None) if !has_judge_program && options.protocol == Some(Protocol::Icpc) => {
             Comparison::Icpc(IcpcFlags::parse(&checker_args)?)
         }
-        (None, None) if !has_jury && !checker_args.is_empty() => {
+        (None, None) if !has_judge_program && !checker_args.is_empty() => {
             bail!("`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison")
         }
         (None, _) => Comparison::Lines,

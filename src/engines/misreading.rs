@@ -8,10 +8,10 @@ pub struct Misreading {
 
 /// A set of misreadings, by their places in the engine's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Reading(u32);
+pub struct MistakeSet(u32);
 
-impl Reading {
-    pub const RIGHT: Self = Self(0);
+impl MistakeSet {
+    pub const NONE: Self = Self(0);
 
     pub fn of(place: usize) -> Self {
         Self(1 << place)

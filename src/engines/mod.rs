@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-pub use misreading::{Misreading, Reading};
+pub use misreading::{Misreading, MistakeSet};
 pub use scan::InputError;
 pub use step::{Ink, Step};
 
@@ -40,7 +40,7 @@ pub trait Instance: Display + Send + Sync {
     /// By the fast path, which knows nothing of misreadings or traces.
     fn answer(&self) -> i64;
 
-    fn answer_as(&self, reading: Reading) -> i64;
+    fn answer_as(&self, mistakes: MistakeSet) -> i64;
 
     /// Its golems or pieces, its board's cells, and how hard it is to follow.
     fn size(&self) -> [usize; 3];
@@ -85,7 +85,7 @@ mod tests {
                 let input = search::nth(engine, 1, round);
                 assert_eq!(
                     engine.solve(input.to_string().as_bytes()),
-                    Ok(input.answer_as(Reading::RIGHT)),
+                    Ok(input.answer_as(MistakeSet::NONE)),
                     "{input}"
                 );
                 for smaller in input.smaller().iter().take(200) {

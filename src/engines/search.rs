@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Engine, Instance, Reading, Scale};
+use super::{Engine, Instance, MistakeSet, Scale};
 
 /// So many rounds at the start are aimed at each misreading.
 const AIMED_LAPS: usize = 3;
@@ -15,7 +15,8 @@ pub fn rng(seed: u64, round: usize) -> Rng {
 pub fn nth(engine: &dyn Engine, seed: u64, round: usize) -> Box<dyn Instance> {
     let (mut rng, count) = (rng(seed, round), engine.misreadings().len());
     if round < AIMED_LAPS * count {
-        let aimed = telling(engine, &mut rng, Scale::Tiny, Reading::RIGHT, Reading::of(round % count)).next();
+        let aimed =
+            telling(engine, &mut rng, Scale::Tiny, MistakeSet::NONE, MistakeSet::of(round % count)).next();
         return aimed.unwrap_or_else(|| engine.generate(&mut rng, Scale::Tiny));
     }
     let scale = match round % 50 {
@@ -32,16 +33,17 @@ pub fn telling<'a>(
     engine: &'a dyn Engine,
     rng: &'a mut Rng,
     scale: Scale,
-    one: Reading,
-    other: Reading,
+    one: MistakeSet,
+    other: MistakeSet,
 ) -> impl Iterator<Item = Box<dyn Instance>> + 'a {
     std::iter::from_fn(move || {
         (0..4000).map(|_| engine.generate(rng, scale)).find(|input| tells(&**input, one, other))
     })
 }
 
-pub fn tells(input: &dyn Instance, one: Reading, other: Reading) -> bool {
-    let answer = |reading| if reading == Reading::RIGHT { input.answer() } else { input.answer_as(reading) };
+pub fn tells(input: &dyn Instance, one: MistakeSet, other: MistakeSet) -> bool {
+    let answer =
+        |mistakes| if mistakes == MistakeSet::NONE { input.answer() } else { input.answer_as(mistakes) };
     answer(one) != answer(other)
 }
 
@@ -65,7 +67,11 @@ pub fn shrink<T>(
 }
 
 /// The smallest input that a short search finds on which two readings differ.
-pub fn smallest_telling(engine: &dyn Engine, one: Reading, other: Reading) -> Option<Box<dyn Instance>> {
+pub fn smallest_telling(
+    engine: &dyn Engine,
+    one: MistakeSet,
+    other: MistakeSet,
+) -> Option<Box<dyn Instance>> {
     let first_kept =
         |candidates: &[Box<dyn Instance>]| candidates.iter().position(|input| tells(&**input, one, other));
     let mut rng = rng(0, 0);

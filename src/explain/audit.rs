@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use super::Casebook;
+use super::Diagnoser;
 use super::probes::Probe;
-use crate::engines::{Engine, Instance, Reading, Scale, search};
-use crate::judge::{Bench, Judge};
+use crate::engines::{Engine, Instance, MistakeSet, Scale, search};
+use crate::judge::{Judge, PreparedSuite};
 use crate::model::Outcome;
 
 pub struct Catch {
@@ -14,16 +14,16 @@ pub struct Catch {
     pub cases: Vec<String>,
 }
 
-pub fn audit(judge: &Judge, bench: &Bench) -> Result<Vec<Catch>> {
-    let (suite, mut book) = (bench.suite, Casebook::new(judge, bench));
-    if let Some(fault) = book.study(judge).first() {
+pub fn audit(judge: &Judge, prepared: &PreparedSuite) -> Result<Vec<Catch>> {
+    let (suite, mut diagnoser) = (prepared.suite, Diagnoser::new(judge, prepared));
+    if let Some(fault) = diagnoser.study(judge).first() {
         bail!("{fault}");
     }
     let mut catches = Vec::new();
     if let Some(engine) = suite.settings.engine {
         let mut probes = Vec::new();
         for (nth, case) in suite.cases.iter().enumerate() {
-            let Some(probe) = book.probe(engine, nth) else {
+            let Some(probe) = diagnoser.probe(engine, nth) else {
                 bail!(
                     "{} does not pass with the engine; `harness --engine {}` says why",
                     crate::text::show(&case.id),
@@ -47,7 +47,7 @@ pub fn audit(judge: &Judge, bench: &Bench) -> Result<Vec<Catch>> {
             });
         }
     }
-    for known in &book.known {
+    for known in &diagnoser.known {
         let failed = known.results.iter().filter(|result| result.verdict.outcome() == Outcome::Failed);
         catches.push(Catch {
             mistake: known.name.clone(),
@@ -58,25 +58,26 @@ pub fn audit(judge: &Judge, bench: &Bench) -> Result<Vec<Catch>> {
 }
 
 fn catches_it(probe: &Probe, place: usize) -> bool {
-    probe.answer_as(Reading::of(place)) != probe.right
+    probe.answer_as(MistakeSet::of(place)) != probe.right
 }
 
 /// Picks, again and again, the input that catches the most misreadings not yet caught.
 pub fn cover(engine: &dyn Engine, seed: u64) -> Vec<Box<dyn Instance>> {
-    let mut loose: Vec<_> = (0..engine.misreadings().len()).map(Reading::of).collect();
+    let mut loose: Vec<_> = (0..engine.misreadings().len()).map(MistakeSet::of).collect();
     let mut rng = search::rng(seed, 0);
     let mut pool = Vec::new();
-    for &reading in &loose {
-        pool.extend(search::telling(engine, &mut rng, Scale::Small, Reading::RIGHT, reading).take(8));
+    for &mistakes in &loose {
+        pool.extend(search::telling(engine, &mut rng, Scale::Small, MistakeSet::NONE, mistakes).take(8));
     }
-    let caught = |input: &dyn Instance, reading: Reading| search::tells(input, Reading::RIGHT, reading);
+    let caught =
+        |input: &dyn Instance, mistakes: MistakeSet| search::tells(input, MistakeSet::NONE, mistakes);
     let mut chosen = Vec::new();
     while let Some(best) = (0..pool.len())
-        .max_by_key(|&nth| loose.iter().filter(|&&reading| caught(&*pool[nth], reading)).count())
+        .max_by_key(|&nth| loose.iter().filter(|&&mistakes| caught(&*pool[nth], mistakes)).count())
         .filter(|_| !loose.is_empty())
     {
         let input = pool.swap_remove(best);
-        loose.retain(|&reading| !caught(&*input, reading));
+        loose.retain(|&mistakes| !caught(&*input, mistakes));
         chosen.push(input);
     }
     chosen.sort_by_key(|input| input.size());

@@ -6,7 +6,7 @@ use super::diagnose::diagnose;
 use super::probes::{Probe, Probes};
 use super::{Subject, case_of};
 use crate::engines::{Engine, Instance, Step, search};
-use crate::judge::Attempt;
+use crate::judge::Judgement;
 use crate::model::{Diagnosis, Verdict};
 use crate::report::{Page, Tone, evidence, trace};
 use crate::suite::CaseData;
@@ -18,7 +18,7 @@ const SHOWN_LINES: usize = 30;
 
 pub struct Counterexample {
     pub data: CaseData,
-    pub attempt: Attempt,
+    pub attempt: Judgement,
     /// Its size, in words.
     pub summary: String,
     first_wrong: Option<WrongStep>,
@@ -38,7 +38,7 @@ pub fn patience(verdict: Verdict) -> usize {
 }
 
 impl Counterexample {
-    pub fn plain(data: CaseData, attempt: Attempt) -> Self {
+    pub fn plain(data: CaseData, attempt: Judgement) -> Self {
         let summary = crate::text::units::size(data.input.len());
         Self { data, attempt, summary, first_wrong: None, diagnosis: Vec::new() }
     }
@@ -48,7 +48,7 @@ impl Counterexample {
         subject: Subject,
         engine: &'static dyn Engine,
         input: Box<dyn Instance>,
-        mut attempt: Attempt,
+        mut attempt: Judgement,
         with_diagnosis: bool,
     ) -> Self {
         let (verdict, mut budget) = (attempt.result.verdict, patience(attempt.result.verdict));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::probes::{PER_QUESTION, Probe, Probes};
-use crate::engines::{Instance, Reading};
+use crate::engines::{Instance, MistakeSet};
 use crate::model::Diagnosis;
 
 const MOST_ROUNDS: usize = 10;
@@ -21,7 +21,7 @@ struct Inquiry<'a> {
     probes: &'a Probes,
     ask: Ask<'a>,
     seen: Vec<Observation>,
-    asked: HashSet<(Reading, Reading)>,
+    asked: HashSet<(MistakeSet, MistakeSet)>,
 }
 
 /// The diagnoses still lack their suite's name.
@@ -29,7 +29,7 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
     // Small inputs rule a reading out soonest.
     seen.sort_by_cached_key(|(probe, _)| probe.input.size());
     let mut inquiry = Inquiry { probes, ask, seen, asked: HashSet::new() };
-    let Some((reading, certain)) = inquiry.conclude() else { return Vec::new() };
+    let Some((mistakes, certain)) = inquiry.conclude() else { return Vec::new() };
     let diagnosis = |place: usize| {
         let misreading = &probes.engine.misreadings()[place];
 
@@ -38,14 +38,14 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
             explanation: super::qualified(misreading.explanation, certain),
             suite: String::new(),
             certain,
-            example: probes.example(Reading::of(place)),
+            example: probes.example(MistakeSet::of(place)),
         }
     };
-    reading.places().map(diagnosis).collect()
+    mistakes.places().map(diagnosis).collect()
 }
 
 impl Inquiry<'_> {
-    fn conclude(&mut self) -> Option<(Reading, bool)> {
+    fn conclude(&mut self) -> Option<(MistakeSet, bool)> {
         if self.answered().all(|(probe, got)| got == probe.right) {
             return None;
         }
@@ -53,7 +53,7 @@ impl Inquiry<'_> {
             let fits = self.exact_fits();
             let Some(&leader) = fits.first() else {
                 let suspects = self.suspects();
-                if suspects.iter().any(|&suspect| self.test(suspect, Reading::RIGHT)) {
+                if suspects.iter().any(|&suspect| self.test(suspect, MistakeSet::NONE)) {
                     continue;
                 }
                 return suspects
@@ -77,12 +77,12 @@ impl Inquiry<'_> {
         self.seen.iter().filter_map(|(probe, got)| Some((&**probe, (*got)?)))
     }
 
-    fn names(&self, reading: Reading) -> Vec<&'static str> {
-        reading.places().map(|place| self.probes.engine.misreadings()[place].name).collect()
+    fn names(&self, mistakes: MistakeSet) -> Vec<&'static str> {
+        mistakes.places().map(|place| self.probes.engine.misreadings()[place].name).collect()
     }
 
     /// Runs the solver where two readings differ. Gives false if that was done before.
-    fn test(&mut self, one: Reading, other: Reading) -> bool {
+    fn test(&mut self, one: MistakeSet, other: MistakeSet) -> bool {
         if !self.asked.insert((one, other)) {
             return false;
         }
@@ -96,18 +96,18 @@ impl Inquiry<'_> {
     }
 
     /// The single misreadings that give every answer, or else the pairs.
-    fn exact_fits(&self) -> Vec<Reading> {
+    fn exact_fits(&self) -> Vec<MistakeSet> {
         let count = self.probes.engine.misreadings().len();
-        let fits = |reading: &Reading| {
+        let fits = |mistakes: &MistakeSet| {
             let (wrong, right): (Vec<_>, Vec<_>) =
                 self.answered().partition(|(probe, got)| *got != probe.right);
-            wrong.into_iter().chain(right).all(|(probe, got)| probe.answer_as(*reading) == got)
+            wrong.into_iter().chain(right).all(|(probe, got)| probe.answer_as(*mistakes) == got)
         };
-        let singles: Vec<_> = (0..count).map(Reading::of).filter(fits).collect();
+        let singles: Vec<_> = (0..count).map(MistakeSet::of).filter(fits).collect();
         if !singles.is_empty() {
             return singles;
         }
-        let pairs = (0..count).flat_map(|one| (0..one).map(move |other| Reading::of(one).with(other)));
+        let pairs = (0..count).flat_map(|one| (0..one).map(move |other| MistakeSet::of(one).with(other)));
         pairs
             .filter(|&pair| matches!(self.names(pair)[..], [one, other] if one != other))
             .filter(fits)
@@ -115,25 +115,25 @@ impl Inquiry<'_> {
     }
 
     /// Where `reading` is wrong: how often the solver is wrong in just that way, and how often it is right.
-    fn record(&self, reading: Reading) -> (usize, usize) {
-        let relevant = self.answered().filter(|(probe, _)| probe.answer_as(reading) != probe.right);
-        let hits = relevant.clone().filter(|(probe, got)| *got == probe.answer_as(reading)).count();
+    fn record(&self, mistakes: MistakeSet) -> (usize, usize) {
+        let relevant = self.answered().filter(|(probe, _)| probe.answer_as(mistakes) != probe.right);
+        let hits = relevant.clone().filter(|(probe, got)| *got == probe.answer_as(mistakes)).count();
         (hits, relevant.filter(|(probe, got)| *got == probe.right).count())
     }
 
     /// The single misreadings that reproduce the most wrong answers, the best first.
-    fn suspects(&self) -> Vec<Reading> {
-        let singles = (0..self.probes.engine.misreadings().len()).map(Reading::of);
+    fn suspects(&self) -> Vec<MistakeSet> {
+        let singles = (0..self.probes.engine.misreadings().len()).map(MistakeSet::of);
         let mut ranked: Vec<_> = singles
-            .map(|reading| (reading, self.record(reading)))
+            .map(|mistakes| (mistakes, self.record(mistakes)))
             .filter(|&(_, (hits, misses))| hits > 2 * misses)
             .collect();
         ranked.sort_by_key(|&(_, (hits, misses))| 2 * misses as isize - hits as isize);
-        ranked.into_iter().take(SUSPECTS).map(|(reading, _)| reading).collect()
+        ranked.into_iter().take(SUSPECTS).map(|(mistakes, _)| mistakes).collect()
     }
 
     /// Whether the solver sides with `one` against `other` too often, and too variously, for chance.
-    fn is_telling(&self, one: Reading, other: Reading) -> bool {
+    fn is_telling(&self, one: MistakeSet, other: MistakeSet) -> bool {
         let hits: Vec<_> = self
             .answered()
             .filter(|(probe, got)| *got == probe.answer_as(one) && *got != probe.answer_as(other))
@@ -146,7 +146,7 @@ impl Inquiry<'_> {
 
     /// A solver with this misreading and a second bug is almost never right where the misreading matters,
     /// and often gives just its answer, there and elsewhere.
-    fn is_likely(&self, suspect: Reading) -> bool {
+    fn is_likely(&self, suspect: MistakeSet) -> bool {
         let agreeing = |probes: &[Arc<Probe>]| {
             let asked =
                 self.seen.iter().filter(|(probe, _)| probes.iter().any(|own| Arc::ptr_eq(own, probe)));
@@ -154,9 +154,9 @@ impl Inquiry<'_> {
         };
         let (hits, misses) = self.record(suspect);
         let controls = &self.probes.controls;
-        self.is_telling(suspect, Reading::RIGHT)
+        self.is_telling(suspect, MistakeSet::NONE)
             && misses * 8 <= hits
-            && agreeing(&self.probes.telling(suspect, Reading::RIGHT)) >= PER_QUESTION / 2
+            && agreeing(&self.probes.telling(suspect, MistakeSet::NONE)) >= PER_QUESTION / 2
             && agreeing(controls) >= controls.len() / 2
     }
 }
@@ -208,7 +208,7 @@ mod tests {
     fn each_misreading_is_named_alone_and_called_likely_beside_an_unknown_bug() {
         for (probes, cases) in settings() {
             for (place, misreading) in probes.engine.misreadings().iter().enumerate() {
-                let misread = |input: &dyn Instance| input.answer_as(Reading::of(place));
+                let misread = |input: &dyn Instance| input.answer_as(MistakeSet::of(place));
                 assert_eq!(examine(&probes, &cases, misread), [(misreading.name.into(), true)]);
                 let also_buggy = |input: &dyn Instance| {
                     misread(input) + 100 * i64::from(input.size()[2].is_multiple_of(7))

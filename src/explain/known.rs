@@ -2,40 +2,40 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::judge::{Bench, Entrant, Judge, Task};
+use crate::judge::{Judge, PreparedSuite, Solver, Task};
 use crate::model::{CaseResult, Diagnosis, Outcome, Verdict};
-use crate::solver;
+use crate::program;
 use crate::text::show;
 
 pub struct Known {
     pub name: String,
     note: String,
-    pub entrant: Entrant,
+    pub solver: Solver,
     /// In the suite's order, once [`Known::run`] has been called.
     pub results: Vec<CaseResult>,
 }
 
 impl Known {
-    pub fn build_all(judge: &Judge, bench: &Bench) -> Vec<Self> {
-        let suite = bench.suite;
+    pub fn build_all(judge: &Judge, prepared: &PreparedSuite) -> Vec<Self> {
+        let suite = prepared.suite;
         let known = suite.settings.wrong.iter().map(|(name, wrong)| {
-            let spec = solver::expand(&wrong.solver, &suite.name, &suite.folder, &judge.workshop.languages);
+            let spec = program::expand(&wrong.solver, &suite.name, &suite.folder, &judge.builder.languages);
             let built = spec
                 .and_then(|spec| judge.build(&spec, &suite.settings.allowed))
                 .map_err(|error| format!("{error:#}"));
             Self {
                 name: show(name),
                 note: show(wrong.note.split_whitespace().collect::<Vec<_>>().join(" ")),
-                entrant: built.into(),
+                solver: built.into(),
                 results: Vec::new(),
             }
         });
         known.collect()
     }
 
-    pub fn run(&mut self, judge: &Judge, bench: &Bench) {
-        let task = |case| Task { bench, entrant: &self.entrant, case };
-        let tasks: Vec<_> = bench.suite.cases.iter().map(task).collect();
+    pub fn run(&mut self, judge: &Judge, prepared: &PreparedSuite) {
+        let task = |case| Task { prepared, solver: &self.solver, case };
+        let tasks: Vec<_> = prepared.suite.cases.iter().map(task).collect();
         self.results = judge
             .pool
             .map(&tasks, |worker, &task| CaseResult { detail: None, ..judge.case(worker, task).result });
@@ -48,7 +48,7 @@ impl Known {
     }
 
     pub fn identity(&self) -> String {
-        format!("{} {} {:?}", self.name, self.note, self.entrant.build().map(|build| build.identity()))
+        format!("{} {} {:?}", self.name, self.note, self.solver.build().map(|build| build.identity()))
     }
 
     /// `Some(true)` if `results` are just like its own, and `Some(false)` if they have its failures and others.

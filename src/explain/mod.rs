@@ -1,9 +1,9 @@
 //! Says why a solver is wrong: a small failing input, and the rule that it misreads.
 
 pub mod audit;
-mod casebook;
 mod counterexample;
 mod diagnose;
+mod diagnoser;
 mod known;
 mod probes;
 mod reduce;
@@ -11,24 +11,24 @@ pub mod stress;
 
 use crate::config::Rules;
 use crate::engines::{Engine, Instance, MAX_INPUT};
-use crate::judge::{Attempt, Bench, Entrant, Judge, Trial, Worker};
+use crate::judge::{Judge, Judgement, PreparedSuite, Solver, Trial, Worker};
 use crate::model::Verdict;
 use crate::suite::CaseData;
-pub use casebook::{Casebook, fitting_engine};
 pub use counterexample::Counterexample;
+pub use diagnoser::{Diagnoser, fitting_engine};
 
 /// A solver under examination, with the settings that it runs under.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub judge: &'a Judge,
-    pub bench: &'a Bench<'a>,
-    pub entrant: &'a Entrant,
+    pub prepared: &'a PreparedSuite<'a>,
+    pub solver: &'a Solver,
     pub rules: &'a Rules,
 }
 
 impl Subject<'_> {
-    fn attempt(&self, worker: &mut Worker, data: &CaseData) -> Attempt {
-        self.judge.attempt(worker, self.entrant, Trial { bench: self.bench, rules: self.rules, data })
+    fn attempt(&self, worker: &mut Worker, data: &CaseData) -> Judgement {
+        self.judge.attempt(worker, self.solver, Trial { prepared: self.prepared, rules: self.rules, data })
     }
 
     /// The integer that it prints for `input`, if it does.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::engines::{Engine, Instance, Reading, Scale, search};
+use crate::engines::{Engine, Instance, MistakeSet, Scale, search};
 use crate::model::Example;
 
 pub const PER_QUESTION: usize = 12;
@@ -27,7 +27,7 @@ impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
 pub struct Probe {
     pub input: Box<dyn Instance>,
     pub right: i64,
-    answers: Memo<Reading, i64>,
+    answers: Memo<MistakeSet, i64>,
 }
 
 impl Probe {
@@ -35,11 +35,11 @@ impl Probe {
         Arc::new(Self { right: input.answer(), input, answers: Memo::new() })
     }
 
-    pub fn answer_as(&self, reading: Reading) -> i64 {
-        if reading == Reading::RIGHT {
+    pub fn answer_as(&self, mistakes: MistakeSet) -> i64 {
+        if mistakes == MistakeSet::NONE {
             self.right
         } else {
-            self.answers.get(reading, || self.input.answer_as(reading))
+            self.answers.get(mistakes, || self.input.answer_as(mistakes))
         }
     }
 }
@@ -48,8 +48,8 @@ pub struct Probes {
     pub engine: &'static dyn Engine,
     /// Aimed at nothing.
     pub controls: Vec<Arc<Probe>>,
-    telling: Memo<(Reading, Reading), Vec<Arc<Probe>>>,
-    examples: Memo<Reading, Option<Example>>,
+    telling: Memo<(MistakeSet, MistakeSet), Vec<Arc<Probe>>>,
+    examples: Memo<MistakeSet, Option<Example>>,
 }
 
 impl Probes {
@@ -60,7 +60,7 @@ impl Probes {
     }
 
     /// Small inputs on which `one` differs from `other`, with varied answers.
-    pub fn telling(&self, one: Reading, other: Reading) -> Vec<Arc<Probe>> {
+    pub fn telling(&self, one: MistakeSet, other: MistakeSet) -> Vec<Arc<Probe>> {
         self.telling.get((one, other), || {
             let (mut chosen, mut spare) = (Vec::<Arc<Probe>>::new(), Vec::new());
             let mut rng = search::rng(2, 0);
@@ -84,13 +84,13 @@ impl Probes {
         })
     }
 
-    pub fn example(&self, reading: Reading) -> Option<Example> {
-        self.examples.get(reading, || {
-            let input = search::smallest_telling(self.engine, Reading::RIGHT, reading)?;
+    pub fn example(&self, mistakes: MistakeSet) -> Option<Example> {
+        self.examples.get(mistakes, || {
+            let input = search::smallest_telling(self.engine, MistakeSet::NONE, mistakes)?;
             Some(Example {
                 input: input.to_string(),
                 expected: input.answer().to_string(),
-                got: input.answer_as(reading).to_string(),
+                got: input.answer_as(mistakes).to_string(),
             })
         })
     }

@@ -6,10 +6,10 @@ use super::counterexample::patience;
 use super::{Counterexample, Subject, case_of, reduce};
 use crate::config::Rules;
 use crate::engines::{Engine, MAX_INPUT, search};
-use crate::judge::{Attempt, Entrant, Worker};
+use crate::judge::{Judgement, Solver, Worker};
 use crate::model::{Outcome, Verdict};
 use crate::process::End;
-use crate::solver::Runnable;
+use crate::program::Runnable;
 use crate::suite::CaseData;
 use crate::text::{Blob, clean};
 
@@ -21,14 +21,14 @@ pub struct Stress<'a> {
     pub engine: Option<&'static dyn Engine>,
     pub generator: Option<&'a Runnable>,
     /// Gives the answers. With none, the checker or the interactor needs none.
-    pub reference: Option<&'a Entrant>,
+    pub reference: Option<&'a Solver>,
     pub validator: Option<&'a Runnable>,
     pub seed: u64,
     pub runs: usize,
     pub with_diagnosis: bool,
 }
 
-type Failure = (CaseData, Attempt);
+type Failure = (CaseData, Judgement);
 
 impl Stress<'_> {
     /// The round of the first failure, counting from 0, and the smallest failure that came of it.
@@ -42,8 +42,7 @@ impl Stress<'_> {
         let (mut data, mut attempt) = failure?;
         // The engine may shrink any input that it answers alike.
         let by_engine = self.engine.and_then(|engine| Some((engine, super::instance_of(engine, &data)?)));
-        if let Some((engine, input)) =
-            by_engine.filter(|_| matches!(self.reference, Some(Entrant::Engine(_))))
+        if let Some((engine, input)) = by_engine.filter(|_| matches!(self.reference, Some(Solver::Engine(_))))
         {
             return Ok(Some((
                 round,
@@ -70,7 +69,7 @@ impl Stress<'_> {
 
     fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Failure>> {
         let outcome = match (self.generator, self.reference) {
-            (None, Some(Entrant::Engine(engine))) => {
+            (None, Some(Solver::Engine(engine))) => {
                 self.try_on(worker, case_of(&*search::nth(*engine, self.seed, round)))
             }
             _ => self.input(worker, round).and_then(|input| self.check(worker, input)),
@@ -92,7 +91,7 @@ impl Stress<'_> {
                 .into_bytes()
                 .into());
         };
-        let settings = &self.subject.bench.suite.settings;
+        let settings = &self.subject.prepared.suite.settings;
         let (execution, input) =
             worker.assist(generator, &[self.seed_of(round).to_string()], &Blob::default(), settings)?;
         if !execution.succeeded() {
@@ -124,17 +123,17 @@ impl Stress<'_> {
     }
 
     fn is_valid(&self, worker: &mut Worker, validator: &Runnable, input: &Blob) -> Result<bool> {
-        let (execution, _) = worker.assist(validator, &[], input, &self.subject.bench.suite.settings)?;
+        let (execution, _) = worker.assist(validator, &[], input, &self.subject.prepared.suite.settings)?;
         Ok(execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 42)))
     }
 
     fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Failure>> {
-        let Subject { judge, bench, rules, .. } = self.subject;
+        let Subject { judge, prepared, rules, .. } = self.subject;
         // A reference is often a brute force, so it has the checker's limits.
-        let lenient = Rules { limits: bench.suite.settings.checker_limits, ..rules.clone() };
+        let lenient = Rules { limits: prepared.suite.settings.checker_limits, ..rules.clone() };
         let answer = self
             .reference
-            .map(|reference| judge.answer(worker, reference, bench.suite, &lenient, &input))
+            .map(|reference| judge.answer(worker, reference, prepared.suite, &lenient, &input))
             .transpose();
         let answer = answer
             .map_err(|result| anyhow!("the reference failed: {} {}", result.verdict, result.message))?;

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::{Bench, Entrant, Judge, Trial, Worker};
+use super::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
 use crate::process::{Caps, Execution, Program};
-use crate::solver::Runnable;
+use crate::program::Runnable;
 use crate::suite::{CaseData, Suite};
 use crate::text::units::MIB;
 use crate::text::{Blob, Spool};
@@ -32,23 +32,24 @@ impl Worker {
             stderr: 0,
         };
         let mut stdout = Spool::default();
-        Ok((self.jury.run(&program.into(), caps, stdin, &mut stdout)?, stdout.finish()?))
+        Ok((self.helper.run(&program.into(), caps, stdin, &mut stdout)?, stdout.finish()?))
     }
 }
 
 impl Judge {
-    /// What `entrant` prints for `input`, or the result that says why it can't be trusted.
+    /// What `solver` prints for `input`, or the result that says why it can't be trusted.
     pub fn answer(
         &self,
         worker: &mut Worker,
-        entrant: &Entrant,
+        solver: &Solver,
         suite: &Suite,
         rules: &Rules,
         input: &Blob,
     ) -> Result<Blob, Box<CaseResult>> {
-        let bench = Bench { suite, checker: None, interactor: None, builds: Vec::new(), fault: None };
+        let prepared =
+            PreparedSuite { suite, checker: None, interactor: None, builds: Vec::new(), fault: None };
         let data = CaseData { input: input.clone(), answer: None };
-        let attempt = self.attempt(worker, entrant, Trial { bench: &bench, rules, data: &data });
+        let attempt = self.attempt(worker, solver, Trial { prepared: &prepared, rules, data: &data });
         if attempt.result.verdict == Verdict::Na { Ok(attempt.output) } else { Err(attempt.result.into()) }
     }
 }

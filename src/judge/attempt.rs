@@ -4,19 +4,19 @@ use std::io::{self, Write};
 use std::sync::PoisonError;
 use std::time::Instant;
 
-use super::{Bench, Entrant, Judge, Worker, blame, clues, interactive};
+use super::{Judge, PreparedSuite, Solver, Worker, blame, clues, interactive};
 use crate::check::{self, Capture, Output};
 use crate::config::Rules;
 use crate::engines::{Engine, MAX_INPUT};
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::process::{Caps, Execution, Stop, os};
-use crate::solver::{Build, Runnable};
+use crate::program::{Build, Runnable};
 use crate::suite::CaseData;
 use crate::text::units::{MIB, as_millis};
 use crate::text::{Blob, Excerpt, show};
 
 #[derive(Default)]
-pub struct Attempt {
+pub struct Judgement {
     /// Not yet labelled with a case's id.
     pub result: CaseResult,
     pub output: Blob,
@@ -25,7 +25,7 @@ pub struct Attempt {
     pub(super) doubtful: bool,
 }
 
-impl From<CaseResult> for Attempt {
+impl From<CaseResult> for Judgement {
     fn from(result: CaseResult) -> Self {
         Self { result, ..Self::default() }
     }
@@ -34,17 +34,17 @@ impl From<CaseResult> for Attempt {
 /// All that one attempt is made of.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
-    pub bench: &'a Bench<'a>,
+    pub prepared: &'a PreparedSuite<'a>,
     pub rules: &'a Rules,
     pub data: &'a CaseData,
 }
 
 impl Judge {
-    pub fn attempt(&self, worker: &mut Worker, entrant: &Entrant, trial: Trial) -> Attempt {
-        let attempt = match entrant {
-            Entrant::Absent(result) => return result.clone().into(),
-            Entrant::Engine(engine) => by_engine(worker, *engine, trial),
-            Entrant::Program(build) => match &build.outcome {
+    pub fn attempt(&self, worker: &mut Worker, solver: &Solver, trial: Trial) -> Judgement {
+        let attempt = match solver {
+            Solver::Absent(result) => return result.clone().into(),
+            Solver::Engine(engine) => by_engine(worker, *engine, trial),
+            Solver::Program(build) => match &build.outcome {
                 Ok(runnable) => self.until_sure(worker, build, runnable, trial),
                 Err(error) => return CaseResult::new(Verdict::Ce, &error.message).into(),
             },
@@ -61,7 +61,7 @@ impl Judge {
         build: &Build,
         runnable: &Runnable,
         trial: Trial,
-    ) -> io::Result<Attempt> {
+    ) -> io::Result<Judgement> {
         let first = {
             let _shared = self.pool.gate.read().unwrap_or_else(PoisonError::into_inner);
             self.by_program(worker, build, runnable, trial)?
@@ -79,8 +79,8 @@ impl Judge {
         build: &Build,
         runnable: &Runnable,
         trial: Trial,
-    ) -> io::Result<Attempt> {
-        let settings = &trial.bench.suite.settings;
+    ) -> io::Result<Judgement> {
+        let settings = &trial.prepared.suite.settings;
         let limits = runnable.limits(trial.rules.limits, settings.time_scale);
         let answer = trial.data.answer.clone().unwrap_or_default();
         let output = limits.output_for(answer.len());
@@ -97,13 +97,13 @@ impl Judge {
         };
         let program = runnable.program(trial.rules.limits.memory);
         let fault = |execution: &Execution| blame::fault(execution, &limits, &caps, runnable);
-        let (mut result, execution, output) = match &trial.bench.interactor {
+        let (mut result, execution, output) = match &trial.prepared.interactor {
             Some(interactor) => interactive::play(worker, interactor, program, caps, trial, fault)?,
             None => {
                 let (execution, output) = run_alone(worker, &program, caps, trial)?;
                 let result = match fault(&execution) {
                     Some(fault) => with_output(fault, &output, trial)?,
-                    None => weigh(worker, &output, trial)?,
+                    None => judge_output(worker, &output, trial)?,
                 };
                 (result, execution, output.blob)
             }
@@ -115,7 +115,7 @@ impl Judge {
             result.detail_mut().quote("stderr", execution.stderr.ending());
         }
         let doubtful = result.verdict == Verdict::Tle && (execution.stop.is_none() || execution.disturbed);
-        Ok(Attempt {
+        Ok(Judgement {
             result: measured(result, &execution, &limits),
             output,
             stderr: execution.stderr.head,
@@ -130,7 +130,7 @@ fn run_alone(
     caps: Caps,
     trial: Trial,
 ) -> io::Result<(Execution, Output)> {
-    let settings = &trial.bench.suite.settings;
+    let settings = &trial.prepared.suite.settings;
     let mut stdin = trial.data.input.clone();
     if let Some(name) = &settings.input_file {
         std::mem::take(&mut stdin).save(&worker.solver.furnish()?.join(name))?;
@@ -148,7 +148,7 @@ fn run_alone(
     Ok((execution, capture.finish()?))
 }
 
-fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Result<Attempt> {
+fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Result<Judgement> {
     let (started, cpu_before) = (Instant::now(), os::thread_cpu_time());
     let answer = match engine.solve(&trial.data.input.read(0..MAX_INPUT)?) {
         Ok(answer) => answer,
@@ -161,16 +161,16 @@ fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Resu
     let result = CaseResult {
         cpu_ms: Some(as_millis(cpu)),
         wall_ms: Some(as_millis(wall)),
-        ..weigh(worker, &output, trial)?
+        ..judge_output(worker, &output, trial)?
     };
-    Ok(Attempt { result, output: output.blob, ..Attempt::default() })
+    Ok(Judgement { result, output: output.blob, ..Judgement::default() })
 }
 
 /// The verdict on the output of a solver that ended well.
-fn weigh(worker: &mut Worker, output: &Output, trial: Trial) -> io::Result<CaseResult> {
-    let mut result = match (&trial.bench.checker, &trial.data.answer) {
+fn judge_output(worker: &mut Worker, output: &Output, trial: Trial) -> io::Result<CaseResult> {
+    let mut result = match (&trial.prepared.checker, &trial.data.answer) {
         (Some(checker), _) => {
-            checker.check(&mut worker.jury, trial.data, &output.blob, &trial.rules.checker_args)?
+            checker.check(&mut worker.helper, trial.data, &output.blob, &trial.rules.checker_args)?
         }
         (None, Some(answer)) => check::compare(trial.rules.comparison, answer, output)?,
         (None, None) => CaseResult::new(
@@ -193,7 +193,7 @@ fn weigh(worker: &mut Worker, output: &Output, trial: Trial) -> io::Result<CaseR
 /// Adds to a crash or an overrun what had been printed by then.
 fn with_output(mut fault: CaseResult, output: &Output, trial: Trial) -> io::Result<CaseResult> {
     let answer =
-        trial.data.answer.as_ref().filter(|_| trial.bench.checker.is_none() && !output.blob.is_empty());
+        trial.data.answer.as_ref().filter(|_| trial.prepared.checker.is_none() && !output.blob.is_empty());
     if answer.map(|answer| check::agrees(trial.rules.comparison, answer, output)).transpose()? == Some(true) {
         fault.message += "; the output was right";
     } else {

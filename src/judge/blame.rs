@@ -2,7 +2,7 @@
 
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::process::{Caps, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
-use crate::solver::Runnable;
+use crate::program::Runnable;
 use crate::text::units::{size, time};
 
 pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Runnable) -> Option<CaseResult> {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::config::Settings;
 use crate::process::{Execution, Stop};
-use crate::solver::Build;
+use crate::program::Build;
 use crate::text::{Blob, brief};
 
 const DENIALS: &[&str] = &[

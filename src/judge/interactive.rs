@@ -5,25 +5,25 @@ use std::sync::Arc;
 
 use super::Worker;
 use super::attempt::Trial;
-use crate::check::Jury;
+use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Verdict};
 use crate::process::{Caps, End, Execution, Party, Program, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
 
 pub fn play(
     worker: &mut Worker,
-    interactor: &Jury,
+    interactor: &JudgeProgram,
     program: Arc<Program>,
     caps: Caps,
     trial: Trial,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
     let args = &trial.rules.checker_args;
-    let seated = interactor.seat(&mut worker.jury, trial.data, &Blob::default(), args)?;
+    let seated = interactor.seat(&mut worker.helper, trial.data, &Blob::default(), args)?;
     let content =
         |execution: &Execution| execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42));
     let talk = converse(Party { runner: &mut worker.solver, program, caps }, seated, content)?;
-    let ruling = interactor.ruling(&worker.jury, &talk.interactor, &Blob::default())?;
+    let ruling = interactor.ruling(&worker.helper, &talk.interactor, &Blob::default())?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
     let hung = talk.deadlock && talk.interactor.stop == Some(Stop::Asked);
@@ -44,10 +44,10 @@ pub fn play(
         {
             CaseResult::new(Verdict::Wa, "the solver ended while the interactor was still talking to it")
         }
-        None => match trial.bench.checker.as_ref().filter(|_| !rejected) {
+        None => match trial.prepared.checker.as_ref().filter(|_| !rejected) {
             Some(checker) => {
-                let log = Jury::log(&worker.jury)?;
-                checker.check(&mut worker.jury, trial.data, &log, args)?
+                let log = JudgeProgram::log(&worker.helper)?;
+                checker.check(&mut worker.helper, trial.data, &log, args)?
             }
             None => ruling,
         },

@@ -4,12 +4,12 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use super::{Attempt, Judge, Task};
+use super::{Judge, Judgement, Task};
 use crate::model::CaseResult;
 use crate::text::show_path;
 
 impl Judge {
-    pub(super) fn kept(&self, task: Task, mut attempt: Attempt) -> CaseResult {
+    pub(super) fn kept(&self, task: Task, mut attempt: Judgement) -> CaseResult {
         let concealed = self.conceals(task);
         if let Some(folder) =
             self.options.keep.as_ref().filter(|_| !concealed && attempt.result.cpu_ms.is_some())
@@ -26,7 +26,7 @@ impl Judge {
 }
 
 /// Saves a failure's streams, and removes those of a case that passes now.
-fn save(folder: &Path, id: &str, attempt: &Attempt) -> io::Result<()> {
+fn save(folder: &Path, id: &str, attempt: &Judgement) -> io::Result<()> {
     for (extension, bytes) in [("stdout", &attempt.output), ("stderr", &attempt.stderr)] {
         let path = folder.join(format!("{}.{extension}", id.trim_start_matches('/')));
         if attempt.result.verdict.is_bad() {

@@ -2,12 +2,12 @@
 
 mod assist;
 mod attempt;
-mod bench;
 mod blame;
 mod clues;
 mod interactive;
 mod keep;
 mod pool;
+mod prepare;
 mod run;
 
 use std::collections::HashMap;
@@ -19,11 +19,11 @@ use anyhow::{Result, bail};
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
-use crate::solver::{Build, Secrets, Workshop};
+use crate::program::{Build, Builder, Secrets};
 use crate::suite::{Collection, Conversions};
-pub use attempt::{Attempt, Trial};
-pub use bench::{Bench, Entrant};
+pub use attempt::{Judgement, Trial};
 pub use pool::{Pool, Worker};
+pub use prepare::{PreparedSuite, Solver};
 pub use run::Task;
 
 /// A build, or why none could be attempted.
@@ -31,7 +31,7 @@ pub type Built = Result<Arc<Build>, String>;
 
 pub struct Judge {
     pub pool: Pool,
-    pub workshop: Workshop,
+    pub builder: Builder,
     pub conversions: Conversions,
     options: RunOptions,
 }
@@ -60,7 +60,7 @@ impl Judge {
                 options.jobs.as_ref().map_or_else(|| default_jobs(hungriest), |jobs| jobs.0),
                 sandboxed,
             )?,
-            workshop: Workshop::new(languages, project, sandboxed, secrets),
+            builder: Builder::new(languages, project, sandboxed, secrets),
             conversions: Conversions::default(),
             options: options.clone(),
         })
@@ -93,7 +93,7 @@ impl Judge {
             });
         }
         let built = self.pool.map(&distinct, |worker, (spec, allowed)| {
-            let build = self.workshop.build(spec, allowed, &mut worker.solver);
+            let build = self.builder.build(spec, allowed, &mut worker.solver);
             done();
             build.map(Arc::new).map_err(|error| format!("{error:#}"))
         });
@@ -104,7 +104,7 @@ impl Judge {
     }
 
     pub fn build(&self, spec: &Spec, allowed: &Allowed) -> Result<Arc<Build>> {
-        Ok(Arc::new(self.workshop.build(spec, allowed, &mut self.pool.first().solver)?))
+        Ok(Arc::new(self.builder.build(spec, allowed, &mut self.pool.first().solver)?))
     }
 
     pub fn interrupted(&self) -> bool {

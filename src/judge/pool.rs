@@ -14,7 +14,7 @@ const GATHER: Duration = Duration::from_millis(25);
 pub struct Worker {
     pub solver: Runner,
     /// For a checker or an interactor, which must not share the solver's folder.
-    pub jury: Runner,
+    pub helper: Runner,
 }
 
 pub struct Pool {
@@ -31,7 +31,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Pool {
     pub fn new(jobs: usize, sandboxed: bool) -> Result<Self> {
         crate::process::os::allow_more_files();
-        let worker = |_| Mutex::new(Worker { solver: Runner::new(sandboxed), jury: Runner::new(sandboxed) });
+        let worker =
+            |_| Mutex::new(Worker { solver: Runner::new(sandboxed), helper: Runner::new(sandboxed) });
         Ok(Self {
             threads: rayon::ThreadPoolBuilder::new()
                 .num_threads(jobs)
@@ -123,7 +124,7 @@ impl Drop for Pool {
     fn drop(&mut self) {
         for worker in self.workers.iter().map(lock) {
             worker.solver.dismiss();
-            worker.jury.dismiss();
+            worker.helper.dismiss();
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use super::attempt::Trial;
-use super::{Attempt, Bench, Entrant, Judge, Worker};
+use super::{Judge, Judgement, PreparedSuite, Solver, Worker};
 use crate::engines::MAX_INPUT;
 use crate::model::{CaseResult, Verdict};
 use crate::suite::{Case, CaseData};
@@ -15,24 +15,24 @@ const SHORT_INPUT: (u64, u64) = (16, 1024);
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
-    pub bench: &'a Bench<'a>,
-    pub entrant: &'a Entrant,
+    pub prepared: &'a PreparedSuite<'a>,
+    pub solver: &'a Solver,
     pub case: &'a Case,
 }
 
 impl Task<'_> {
     pub fn label(&self, result: CaseResult) -> CaseResult {
-        self.bench.suite.label(self.case, result)
+        self.prepared.suite.label(self.case, result)
     }
 
     /// The result, where it can be told without running anything.
-    pub fn foregone(&self) -> Option<CaseResult> {
-        let suite = self.bench.suite;
-        let result = match (&suite.settings.skip, &self.case.fault, self.entrant) {
+    pub fn known_result(&self) -> Option<CaseResult> {
+        let suite = self.prepared.suite;
+        let result = match (&suite.settings.skip, &self.case.fault, self.solver) {
             (Some(reason), ..) => CaseResult::new(Verdict::Skip, show(reason)),
             (_, Some(fault), _) => CaseResult::new(Verdict::Je, show(fault)),
-            (.., Entrant::Absent(result)) => result.clone(),
-            (.., Entrant::Program(build)) if build.outcome.is_err() => {
+            (.., Solver::Absent(result)) => result.clone(),
+            (.., Solver::Program(build)) if build.outcome.is_err() => {
                 let error = build.outcome.as_ref().err()?;
                 let mut result = CaseResult::new(Verdict::Ce, &error.message);
                 if suite.cases[0].id == self.case.id {
@@ -40,7 +40,7 @@ impl Task<'_> {
                 }
                 result
             }
-            _ => self.bench.fault.clone()?,
+            _ => self.prepared.fault.clone()?,
         };
         Some(self.label(result))
     }
@@ -49,18 +49,18 @@ impl Task<'_> {
 impl Judge {
     /// Whether a run may show no more of the task than its verdict.
     pub fn conceals(&self, task: Task) -> bool {
-        task.bench.suite.is_hidden(task.case) && !self.options.show_hidden
+        task.prepared.suite.is_hidden(task.case) && !self.options.show_hidden
     }
 
-    pub fn case(&self, worker: &mut Worker, task: Task) -> Attempt {
-        if let Some(result) = task.foregone() {
+    pub fn case(&self, worker: &mut Worker, task: Task) -> Judgement {
+        if let Some(result) = task.known_result() {
             return result.into();
         }
-        let Task { bench, entrant, case } = task;
-        let mut attempt = match case.load(bench.suite.settings.raw, &self.conversions) {
+        let Task { prepared, solver, case } = task;
+        let mut attempt = match case.load(prepared.suite.settings.raw, &self.conversions) {
             Ok(data) => {
                 let mut attempt =
-                    self.attempt(worker, entrant, Trial { bench, rules: &case.rules, data: &data });
+                    self.attempt(worker, solver, Trial { prepared, rules: &case.rules, data: &data });
                 if attempt.result.verdict.is_bad() {
                     // Without this, the verdict still stands.
                     _ = explain(&mut attempt.result, task, &data);
@@ -107,12 +107,12 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
         let input = Excerpt::head(&data.input, SHORT_INPUT.0 as usize)?;
         result.detail_mut().excerpts.splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
     }
-    let Some(engine) = task.bench.suite.settings.engine else { return Ok(()) };
+    let Some(engine) = task.prepared.suite.settings.engine else { return Ok(()) };
     let (input, name) = (show_path(&task.case.input), engine.name());
     let expected = data.answer.as_ref().map(crate::check::digest).transpose()?;
-    match (task.entrant, engine.solve(&data.input.read(0..MAX_INPUT)?)) {
-        (Entrant::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
-        (Entrant::Engine(_), Ok(_)) => {}
+    match (task.solver, engine.solve(&data.input.read(0..MAX_INPUT)?)) {
+        (Solver::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
+        (Solver::Engine(_), Ok(_)) => {}
         (_, Err(error)) => {
             result.detail_mut().hints.push(format!("{input} breaks the rules of {name}: {error}"))
         }

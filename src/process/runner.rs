@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::capture::{StderrTap, Tap};
 use super::wire::{self, Reply, Request, readable};
-use super::{Caps, Execution, Isolation, Program, Stop, interrupt, keeper, platform, scratch};
+use super::{Caps, Execution, Isolation, Program, Stop, interrupt, platform, reaper, scratch};
 use crate::text::Blob;
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
@@ -23,7 +23,7 @@ pub struct Runner {
 
 pub(super) struct Link {
     pub control: UnixStream,
-    keeper: Child,
+    reaper: Child,
     isolation: Isolation,
     /// The supervisor's root folder as we reach it, and the descriptor that keeps that path alive.
     root: (PathBuf, Option<OwnedFd>),
@@ -143,9 +143,9 @@ impl Link {
         let kept = ["TMPDIR", "LD_LIBRARY_PATH"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let keeper = Command::new(platform::own_binary()?)
+        let reaper = Command::new(platform::own_binary()?)
             .arg0("harness")
-            .args([keeper::FLAG, if sandboxed { keeper::SANDBOXED } else { "plain" }])
+            .args([reaper::FLAG, if sandboxed { reaper::SANDBOXED } else { "plain" }])
             .env_clear()
             .envs(kept)
             .stdin(OwnedFd::from(theirs))
@@ -156,7 +156,7 @@ impl Link {
             .spawn()?;
         let mut link = Self {
             control,
-            keeper,
+            reaper,
             isolation: Isolation::default(),
             root: Default::default(),
             last_program: None,
@@ -216,9 +216,9 @@ fn lost(error: io::Error) -> io::Error {
 }
 
 impl Drop for Link {
-    /// Closing the socket ends whatever runs; the keeper's exit says that all is cleared away.
+    /// Closing the socket ends whatever runs; the reaper's exit says that all is cleared away.
     fn drop(&mut self) {
         _ = self.control.shutdown(Shutdown::Both);
-        _ = self.keeper.wait();
+        _ = self.reaper.wait();
     }
 }

@@ -24,7 +24,7 @@ pub enum Sureness {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Reading {
+pub struct ParsedName {
     pub role: Role,
     /// The same for an input and its answer.
     pub key: String,
@@ -39,7 +39,7 @@ pub fn folder_role(name: &str) -> Option<Role> {
 }
 
 /// `path` is relative to the suite, with `/`.
-pub fn read(path: &str) -> Option<Reading> {
+pub fn read(path: &str) -> Option<ParsedName> {
     let (mut folder, mut by_folder) = (String::new(), None);
     let mut parts = path.split('/');
     let name = parts.next_back()?;
@@ -51,34 +51,34 @@ pub fn read(path: &str) -> Option<Reading> {
     }
     let stem = without(name, ".txt").unwrap_or(name);
     let plain = stem.len() < name.len() || !name.contains('.');
-    let reading = |role, key: &str, id: &str, sureness| {
+    let parsed = |role, key: &str, id: &str, sureness| {
         let sureness = if by_folder.is_some() { Sureness::Sure } else { sureness };
-        Some(Reading { role, key: format!("{folder}{key}"), id: format!("{folder}{id}"), sureness })
+        Some(ParsedName { role, key: format!("{folder}{key}"), id: format!("{folder}{id}"), sureness })
     };
     for (role, endings) in [(Role::Input, INPUT_ENDINGS), (Role::Answer, ANSWER_ENDINGS)] {
         if let Some(stem) = endings.iter().find_map(|ending| without(stem, ending)) {
-            return reading(role, stem, stem, Sureness::Sure);
+            return parsed(role, stem, stem, Sureness::Sure);
         }
     }
     if let Some((role, id)) = by_infix(stem) {
-        return reading(role, &id, &id, Sureness::Sure);
+        return parsed(role, &id, &id, Sureness::Sure);
     }
     // The folder knows better than a word in the name: `output/input1.txt` is an answer.
     if plain && let Some((role, key)) = by_word(stem) {
-        return reading(by_folder.unwrap_or(role), &key, stem, Sureness::Likely);
+        return parsed(by_folder.unwrap_or(role), &key, stem, Sureness::Likely);
     }
     let data =
         without(name, ".dat").or(plain.then_some(stem)).filter(|stem| !stem.eq_ignore_ascii_case("readme"));
     match (by_folder, data) {
-        (Some(role), Some(stem)) => reading(role, stem, stem, Sureness::Sure),
-        (None, _) if !name.contains('.') => reading(Role::Input, name, name, Sureness::Guess),
-        (None, _) => without(name, ".a").and_then(|stem| reading(Role::Answer, stem, stem, Sureness::Guess)),
+        (Some(role), Some(stem)) => parsed(role, stem, stem, Sureness::Sure),
+        (None, _) if !name.contains('.') => parsed(Role::Input, name, name, Sureness::Guess),
+        (None, _) => without(name, ".a").and_then(|stem| parsed(Role::Answer, stem, stem, Sureness::Guess)),
         _ => None,
     }
 }
 
 pub fn looks_like_case(path: &str) -> bool {
-    read(path).is_some_and(|reading| reading.sureness > Sureness::Guess)
+    read(path).is_some_and(|parsed| parsed.sureness > Sureness::Guess)
 }
 
 /// The path of the answer that would pair with the input at `path`.
@@ -139,19 +139,19 @@ fn by_word(stem: &str) -> Option<(Role, String)> {
 }
 
 /// A pattern may match in any folder of the suite, so that groups work with it.
-pub fn read_by_pattern(path: &str, (input, answer): &(Pattern, Option<Pattern>)) -> Option<Reading> {
+pub fn read_by_pattern(path: &str, (input, answer): &(Pattern, Option<Pattern>)) -> Option<ParsedName> {
     let attempt = |role, Pattern((before, after)): &Pattern| {
         let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
         let id = starts.find_map(|start| {
             let name = path[start..].strip_prefix(before.as_str())?.strip_suffix(after.as_str())?;
             (!name.is_empty()).then(|| format!("{}{name}", &path[..start]))
         })?;
-        Some((before.len() + after.len(), Reading { role, key: id.clone(), id, sureness: Sureness::Sure }))
+        Some((before.len() + after.len(), ParsedName { role, key: id.clone(), id, sureness: Sureness::Sure }))
     };
     // Where both match, as `{name}.txt` and `{name}-a.txt` do, the longer pattern is meant.
     let both =
         [attempt(Role::Input, input), answer.as_ref().and_then(|answer| attempt(Role::Answer, answer))];
-    both.into_iter().flatten().max_by_key(|(len, _)| *len).map(|(_, reading)| reading)
+    both.into_iter().flatten().max_by_key(|(len, _)| *len).map(|(_, parsed)| parsed)
 }
 
 #[cfg(test)]

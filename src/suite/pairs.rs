@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::names::{self, Reading, Role, Sureness};
+use super::names::{self, ParsedName, Role, Sureness};
 use super::{MOST_CASES, load};
 use crate::archive::{DEEPEST, is_clutter};
 use crate::config::Pattern;
@@ -40,7 +40,7 @@ pub struct Search<'a> {
 }
 
 struct Named {
-    reading: Reading,
+    parsed: ParsedName,
     path: PathBuf,
     plain: bool,
 }
@@ -50,30 +50,30 @@ impl Search<'_> {
         let mut found = Found::default();
         let mut files = self.walk(&mut found)?;
         files.sort_unstable_by(|a, b| {
-            (&a.reading.key, a.reading.role, &a.path).cmp(&(&b.reading.key, b.reading.role, &b.path))
+            (&a.parsed.key, a.parsed.role, &a.path).cmp(&(&b.parsed.key, b.parsed.role, &b.path))
         });
         let (mut orphans, mut doubtful, mut numbered) = (Vec::new(), Vec::new(), Vec::new());
         let mut polygon = false;
-        for same in files.chunk_by(|a, b| a.reading.key == b.reading.key) {
+        for same in files.chunk_by(|a, b| a.parsed.key == b.parsed.key) {
             let (mut inputs, answers): (Vec<_>, Vec<_>) =
-                same.iter().partition(|file| file.reading.role == Role::Input);
+                same.iter().partition(|file| file.parsed.role == Role::Input);
             // The program `sum` may lie beside `sum.in`, or beside `sum.out` alone.
-            let has_dot_a = answers.iter().any(|answer| answer.reading.sureness == Sureness::Guess);
+            let has_dot_a = answers.iter().any(|answer| answer.parsed.sureness == Sureness::Guess);
             if !answers.is_empty() && !has_dot_a
-                || inputs.iter().any(|input| input.reading.sureness > Sureness::Guess)
+                || inputs.iter().any(|input| input.parsed.sureness > Sureness::Guess)
             {
-                inputs.retain(|input| input.reading.sureness > Sureness::Guess);
+                inputs.retain(|input| input.parsed.sureness > Sureness::Guess);
             }
-            match (inputs.first().map(|input| input.reading.sureness), answers.is_empty()) {
+            match (inputs.first().map(|input| input.parsed.sureness), answers.is_empty()) {
                 (None, _) => orphans.extend(
                     answers
                         .iter()
-                        .filter(|file| file.reading.sureness > Sureness::Guess)
+                        .filter(|file| file.parsed.sureness > Sureness::Guess)
                         .map(|file| &file.path),
                 ),
                 (Some(Sureness::Guess), true) => numbered.push(pair(&inputs, &answers)),
                 (Some(Sureness::Likely), true)
-                    if !inputs[0].reading.key.contains(|c: char| c.is_ascii_digit()) =>
+                    if !inputs[0].parsed.key.contains(|c: char| c.is_ascii_digit()) =>
                 {
                     doubtful.push(pair(&inputs, &answers));
                 }
@@ -139,8 +139,8 @@ impl Search<'_> {
             if relative.split('/').any(is_clutter) {
                 continue;
             }
-            match self.read(&relative).filter(|reading| plain || reading.sureness > Sureness::Guess) {
-                Some(reading) => files.push(Named { reading, path, plain }),
+            match self.read(&relative).filter(|parsed| plain || parsed.sureness > Sureness::Guess) {
+                Some(parsed) => files.push(Named { parsed, path, plain }),
                 None if plain => {}
                 // A folder that can't be listed may hold cases, and a run without them would be a false pass.
                 None if path.is_dir() && !path.is_symlink() => {
@@ -155,7 +155,7 @@ impl Search<'_> {
         Ok(files)
     }
 
-    fn read(&self, path: &str) -> Option<Reading> {
+    fn read(&self, path: &str) -> Option<ParsedName> {
         if self.package {
             let pattern = |ending: &str| Pattern((String::new(), ending.into()));
             return names::read_by_pattern(path, &(pattern(".in"), Some(pattern(".ans"))))
@@ -185,7 +185,7 @@ fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
         Some(format!("{} is a compiled program, not an answer; restore the answer", show_path(&file.path)))
     };
     Pair {
-        id: inputs[0].reading.id.clone(),
+        id: inputs[0].parsed.id.clone(),
         input: inputs[0].path.clone(),
         answer: answers.first().map(|file| file.path.clone()),
         fault: odd

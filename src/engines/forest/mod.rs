@@ -11,7 +11,7 @@ mod trace;
 
 use std::ops::RangeInclusive;
 
-use super::{Engine, InputError, Instance, Misreading, Reading, Scale, Step};
+use super::{Engine, InputError, Instance, Misreading, MistakeSet, Scale, Step};
 use crate::text::count;
 use input::Input;
 
@@ -40,8 +40,8 @@ impl Instance for Input {
         fast::solve(self)
     }
 
-    fn answer_as(&self, reading: Reading) -> i64 {
-        plain::simulate(self, reading, |_, _| {})
+    fn answer_as(&self, mistakes: MistakeSet) -> i64 {
+        plain::simulate(self, mistakes, |_, _| {})
     }
 
     fn size(&self) -> [usize; 3] {
@@ -61,7 +61,7 @@ impl Instance for Input {
     }
 
     fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
-        plain::simulate(self, Reading::RIGHT, |forest, landing| {
+        plain::simulate(self, MistakeSet::NONE, |forest, landing| {
             if steps.contains(&landing.number) {
                 each(trace::draw(forest, landing));
             }

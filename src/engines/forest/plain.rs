@@ -2,7 +2,7 @@
 
 use super::input::{Golem, Input};
 use super::misreadings::Mistake::{self, *};
-use crate::engines::Reading;
+use crate::engines::MistakeSet;
 
 /// A row and a column.
 pub type Spot = (i32, i32);
@@ -23,7 +23,7 @@ pub struct Forest {
     cells: Vec<Option<Cell>>,
     /// By golem, the score that it had.
     scores: Vec<i32>,
-    reading: Reading,
+    mistakes: MistakeSet,
 }
 
 pub struct Landing {
@@ -36,10 +36,10 @@ pub struct Landing {
     pub total: i64,
 }
 
-pub fn simulate(input: &Input, reading: Reading, mut observe: impl FnMut(&Forest, &Landing)) -> i64 {
+pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Forest, &Landing)) -> i64 {
     let (rows, columns) = (input.rows as i32, input.columns as i32);
     let cells = vec![None; ((rows + ABOVE + 2) * (columns + 2)) as usize];
-    let mut forest = Forest { rows, columns, cells, scores: vec![0], reading };
+    let mut forest = Forest { rows, columns, cells, scores: vec![0], mistakes };
     let highest = match () {
         () if forest.is(&[RowOneFits, RowOneFitsUnrecorded, RowOneFitsUnwalked]) => 1,
         () if forest.is(&[RowTwoOverflows]) => 3,
@@ -71,7 +71,7 @@ pub fn simulate(input: &Input, reading: Reading, mut observe: impl FnMut(&Forest
 
 impl Forest {
     fn is(&self, any: &[Mistake]) -> bool {
-        any.iter().any(|&mistake| self.reading.has(mistake))
+        any.iter().any(|&mistake| self.mistakes.has(mistake))
     }
 
     fn index(&self, (row, column): Spot) -> usize {

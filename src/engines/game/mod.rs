@@ -11,7 +11,7 @@ mod trace;
 
 use std::ops::RangeInclusive;
 
-use super::{Engine, InputError, Instance, Misreading, Reading, Scale, Step};
+use super::{Engine, InputError, Instance, Misreading, MistakeSet, Scale, Step};
 use input::Input;
 
 const LAST_TURN: i64 = 1000;
@@ -41,8 +41,8 @@ impl Instance for Input {
         fast::solve(self)
     }
 
-    fn answer_as(&self, reading: Reading) -> i64 {
-        plain::simulate(self, reading, |_, _| {})
+    fn answer_as(&self, mistakes: MistakeSet) -> i64 {
+        plain::simulate(self, mistakes, |_, _| {})
     }
 
     fn size(&self) -> [usize; 3] {
@@ -58,7 +58,7 @@ impl Instance for Input {
     }
 
     fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
-        plain::simulate(self, Reading::RIGHT, |game, last| {
+        plain::simulate(self, MistakeSet::NONE, |game, last| {
             if steps.contains(&(last.turn as usize)) {
                 each(trace::draw(game, last));
             }

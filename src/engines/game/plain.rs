@@ -3,7 +3,7 @@
 use super::LAST_TURN;
 use super::input::{Colour, Input, Piece};
 use super::misreadings::Mistake::*;
-use crate::engines::Reading;
+use crate::engines::MistakeSet;
 
 pub struct Game<'a> {
     pub board: &'a [Vec<Colour>],
@@ -11,7 +11,7 @@ pub struct Game<'a> {
     /// By square, the pieces from the bottom up.
     stacks: Vec<Vec<usize>>,
     carried: Vec<usize>,
-    reading: Reading,
+    mistakes: MistakeSet,
 }
 
 pub struct Move {
@@ -20,14 +20,14 @@ pub struct Move {
     pub from: (usize, usize),
 }
 
-pub fn simulate(input: &Input, reading: Reading, mut observe: impl FnMut(&Game, &Move)) -> i64 {
+pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Game, &Move)) -> i64 {
     let stacks = vec![Vec::new(); input.board.len().pow(2)];
     let mut game =
-        Game { board: &input.board, pieces: input.pieces.clone(), stacks, carried: Vec::new(), reading };
+        Game { board: &input.board, pieces: input.pieces.clone(), stacks, carried: Vec::new(), mistakes };
     for (number, piece) in input.pieces.iter().enumerate() {
         game.stack_mut(piece.square()).push(number);
     }
-    let exact = reading.has(ExactlyFour) || reading.has(ExactlyFourAnywhere);
+    let exact = mistakes.has(ExactlyFour) || mistakes.has(ExactlyFourAnywhere);
     let ends = |game: &Game, square| {
         if exact { game.stack(square).len() == 4 } else { game.stack(square).len() >= 4 }
     };
@@ -37,13 +37,13 @@ pub fn simulate(input: &Input, reading: Reading, mut observe: impl FnMut(&Game, 
             game.play(piece);
             observe(&game, &Move { turn, piece, from });
             let to = game.pieces[piece].square();
-            if !reading.has(EndOfTurnCheck)
-                && (ends(&game, to) || reading.has(ExactlyFourAnywhere) && ends(&game, from))
+            if !mistakes.has(EndOfTurnCheck)
+                && (ends(&game, to) || mistakes.has(ExactlyFourAnywhere) && ends(&game, from))
             {
                 return turn;
             }
         }
-        if reading.has(EndOfTurnCheck) && game.pieces.iter().any(|piece| ends(&game, piece.square())) {
+        if mistakes.has(EndOfTurnCheck) && game.pieces.iter().any(|piece| ends(&game, piece.square())) {
             return turn;
         }
     }
@@ -66,44 +66,45 @@ impl Game<'_> {
     }
 
     fn play(&mut self, number: usize) {
-        let (reading, from) = (self.reading, self.pieces[number].square());
+        let (mistakes, from) = (self.mistakes, self.pieces[number].square());
         let level = self.stack(from).iter().position(|&other| other == number).unwrap_or(0);
-        if level > 0 && reading.has(BottomOnly) {
+        if level > 0 && mistakes.has(BottomOnly) {
             return;
         }
-        let end = if reading.has(MovesAlone) { level + 1 } else { self.stack(from).len() };
+        let end = if mistakes.has(MovesAlone) { level + 1 } else { self.stack(from).len() };
         let bounced = self.ahead(self.pieces[number]).is_none();
         if bounced {
             self.pieces[number].direction ^= 1;
         }
         let to = self.ahead(self.pieces[number]);
-        if bounced && (reading.has(BlueFlipsCarried) || reading.has(BlueFlipsCarriedIfMoved) && to.is_some())
+        if bounced
+            && (mistakes.has(BlueFlipsCarried) || mistakes.has(BlueFlipsCarriedIfMoved) && to.is_some())
         {
             for level in level + 1..end {
                 let above = self.stack(from)[level];
                 self.pieces[above].direction ^= 1;
             }
         }
-        if to.is_none() && reading.has(BlueFlipsBack) {
+        if to.is_none() && mistakes.has(BlueFlipsBack) {
             self.pieces[number].direction ^= 1;
         }
-        let Some(to) = to.filter(|_| !(bounced && reading.has(BlueNoStep))) else { return };
+        let Some(to) = to.filter(|_| !(bounced && mistakes.has(BlueNoStep))) else { return };
 
         let mut carried = std::mem::take(&mut self.carried);
         carried.extend(self.stack_mut(from).drain(level..end));
-        let red = self.board[to.0][to.1] == Colour::Red && !(bounced && reading.has(BlueThenWhite));
+        let red = self.board[to.0][to.1] == Colour::Red && !(bounced && mistakes.has(BlueThenWhite));
         let direction = self.pieces[number].direction;
         for &piece in &carried {
-            let direction = if red && reading.has(RedOverwritesDirection) {
+            let direction = if red && mistakes.has(RedOverwritesDirection) {
                 direction
             } else {
                 self.pieces[piece].direction
             };
             self.pieces[piece] = Piece { row: to.0, column: to.1, direction };
         }
-        let below = if reading.has(RedReversesAll) { 0 } else { self.stack(to).len() };
+        let below = if mistakes.has(RedReversesAll) { 0 } else { self.stack(to).len() };
         self.stack_mut(to).append(&mut carried);
-        if red && !reading.has(RedNoReverse) {
+        if red && !mistakes.has(RedNoReverse) {
             self.stack_mut(to)[below..].reverse();
         }
         self.carried = carried;

@@ -6,32 +6,32 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::{Built, Judge};
-use crate::check::Jury;
+use crate::check::JudgeProgram;
 use crate::config::{Allowed, Spec};
 use crate::engines::Engine;
 use crate::model::{CaseResult, ProgramInfo, Verdict};
-use crate::solver::{self, Build};
+use crate::program::{self, Build};
 use crate::suite::{Case, Suite};
 use crate::text::{show, show_path};
 
-pub struct Bench<'a> {
+pub struct PreparedSuite<'a> {
     pub suite: &'a Suite,
-    pub checker: Option<Jury>,
-    pub interactor: Option<Jury>,
+    pub checker: Option<JudgeProgram>,
+    pub interactor: Option<JudgeProgram>,
     pub builds: Vec<Arc<Build>>,
     /// The result of every case, when the checker or the interactor can't be had.
     pub fault: Option<CaseResult>,
 }
 
 #[derive(Clone)]
-pub enum Entrant {
+pub enum Solver {
     Engine(&'static dyn Engine),
     Program(Arc<Build>),
     /// The result of every case.
     Absent(CaseResult),
 }
 
-impl Entrant {
+impl Solver {
     pub fn build(&self) -> Option<&Arc<Build>> {
         if let Self::Program(build) = self { Some(build) } else { None }
     }
@@ -48,13 +48,13 @@ impl Entrant {
     }
 }
 
-impl From<Built> for Entrant {
+impl From<Built> for Solver {
     fn from(built: Built) -> Self {
         built.map_or_else(|reason| Self::Absent(CaseResult::new(Verdict::Je, show(reason))), Self::Program)
     }
 }
 
-impl Bench<'_> {
+impl PreparedSuite<'_> {
     /// What bears on a verdict beside the program, the case and its rules. It is the same on any machine.
     fn identity(&self) -> String {
         let settings = &self.suite.settings;
@@ -88,9 +88,9 @@ impl Bench<'_> {
 
 impl Judge {
     /// What decides each case's verdict, and a hash of all that with the ids.
-    pub fn identities(&self, bench: &Bench) -> (Vec<blake3::Hash>, String) {
-        let (cases, mut whole) = (&bench.suite.cases, blake3::Hasher::new());
-        let shared = bench.identity();
+    pub fn identities(&self, prepared: &PreparedSuite) -> (Vec<blake3::Hash>, String) {
+        let (cases, mut whole) = (&prepared.suite.cases, blake3::Hasher::new());
+        let shared = prepared.identity();
         let identity =
             |case: &Case| blake3::hash(format!("{} {:?} {shared}", case.hash(), case.rules).as_bytes());
         let each: Vec<_> = self.pool.install(|| cases.par_iter().map(identity).collect());
@@ -109,7 +109,7 @@ impl Judge {
     ) -> Vec<Option<Built>> {
         let expand = |suite: &Suite| {
             let spec = pick(suite).filter(|_| suite.settings.skip.is_none())?;
-            let spec = solver::expand(spec, &suite.name, &suite.folder, &self.workshop.languages);
+            let spec = program::expand(spec, &suite.name, &suite.folder, &self.builder.languages);
             Some(
                 spec.map(|spec| (spec, suite.settings.allowed.clone())).map_err(|error| format!("{error:#}")),
             )
@@ -123,17 +123,17 @@ impl Judge {
             .collect()
     }
 
-    pub fn benches<'a>(&self, suites: &'a [Suite]) -> Vec<Bench<'a>> {
+    pub fn prepare<'a>(&self, suites: &'a [Suite]) -> Vec<PreparedSuite<'a>> {
         let checkers = self.build_for(suites, |suite| suite.settings.checker.as_ref(), || {});
         let interactors = self.build_for(suites, |suite| suite.settings.interactor.as_ref(), || {});
-        let bench = |(suite, (checker, interactor)): (&'a Suite, (Option<Built>, Option<Built>))| {
+        let prepared = |(suite, (checker, interactor)): (&'a Suite, (Option<Built>, Option<Built>))| {
             let (mut builds, mut fault) = (Vec::new(), None);
             let mut seat = |role, built: Option<Built>| {
                 match built? {
                     Ok(build) => {
                         builds.push(build.clone());
                         match &build.outcome {
-                            Ok(runnable) => return Some(Jury::new(role, runnable, &suite.settings)),
+                            Ok(runnable) => return Some(JudgeProgram::new(role, runnable, &suite.settings)),
                             Err(error) => {
                                 let message = format!(
                                     "the {role} {} does not compile: {}",
@@ -154,41 +154,41 @@ impl Judge {
                 None
             };
             let (checker, interactor) = (seat("checker", checker), seat("interactor", interactor));
-            Bench { suite, checker, interactor, builds, fault }
+            PreparedSuite { suite, checker, interactor, builds, fault }
         };
-        suites.iter().zip(checkers.into_iter().zip(interactors)).map(bench).collect()
+        suites.iter().zip(checkers.into_iter().zip(interactors)).map(prepared).collect()
     }
 
     /// Each suite's own solver, or else its engine. If no suite has one that can be tried, that is an error.
-    pub fn entrants(&self, suites: &[Suite], done: impl Fn() + Sync) -> Result<Vec<Entrant>> {
+    pub fn solvers(&self, suites: &[Suite], done: impl Fn() + Sync) -> Result<Vec<Solver>> {
         let built = self.build_for(suites, |suite| suite.settings.solver.as_ref(), done);
-        let entrant = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine) {
+        let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine) {
             (Some(built), _) => built.into(),
-            (None, Some(engine)) if suite.settings.interactor.is_none() => Entrant::Engine(engine),
+            (None, Some(engine)) if suite.settings.interactor.is_none() => Solver::Engine(engine),
             (None, _) => Err(format!(
                 "nothing solves the cases in {}; give a solver with -s, or a built-in engine with --engine",
                 show_path(&suite.folder)
             ))
             .into(),
         };
-        let entrants: Vec<Entrant> = suites.iter().zip(built).map(entrant).collect();
-        let reason = |(suite, entrant): (&Suite, &Entrant)| match entrant {
-            Entrant::Absent(result)
+        let solvers: Vec<Solver> = suites.iter().zip(built).map(solver).collect();
+        let reason = |(suite, solver): (&Suite, &Solver)| match solver {
+            Solver::Absent(result)
                 if suite.settings.skip.is_none()
-                    && !suite.settings.solver.as_ref().is_some_and(solver::is_pattern) =>
+                    && !suite.settings.solver.as_ref().is_some_and(program::is_pattern) =>
             {
                 Some(result.message.clone())
             }
             _ => None,
         };
-        let reasons: Option<Vec<_>> = suites.iter().zip(&entrants).map(reason).collect();
+        let reasons: Option<Vec<_>> = suites.iter().zip(&solvers).map(reason).collect();
         let one_solver = suites.windows(2).all(|two| two[0].settings.solver == two[1].settings.solver);
         match reasons
             .filter(|_| one_solver && !self.interrupted())
             .and_then(|reasons| reasons.into_iter().next())
         {
             Some(reason) => bail!("{reason}"),
-            None => Ok(entrants),
+            None => Ok(solvers),
         }
     }
 }

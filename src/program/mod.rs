@@ -1,5 +1,7 @@
 //! Turns a path or a command line into something that can be run.
 
+mod access;
+mod builder;
 mod cache;
 mod command;
 mod compile;
@@ -7,10 +9,8 @@ mod environment;
 mod from_sources;
 mod java;
 mod pattern;
-mod reach;
 mod sources;
 mod tools;
-mod workshop;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,10 +20,10 @@ use crate::model::{Limits, ProgramInfo};
 use crate::process::Program;
 use crate::text::Excerpt;
 use crate::text::units::MIB;
+pub use access::Secrets;
+pub use builder::Builder;
 pub use pattern::{expand, is_pattern};
-pub use reach::Secrets;
 pub use sources::{FOREIGN, entry_points};
-pub use workshop::Workshop;
 
 pub struct Build {
     pub info: ProgramInfo,

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::access::{AccessPolicy, Secrets};
 use super::cache::Cache;
 use super::environment::environment;
-use super::reach::{Reach, Secrets};
 use super::sources::Sources;
 use super::tools::{Tool, Tools, which};
 use super::{Build, CompileError, Runnable, command};
@@ -18,7 +18,7 @@ use crate::model::{ProgramInfo, SourceInfo};
 use crate::process::{Program, Runner};
 use crate::text::{Blob, show, show_path};
 
-pub struct Workshop {
+pub struct Builder {
     pub languages: Arc<Languages>,
     /// Where a language's relative paths start.
     pub(super) base: PathBuf,
@@ -28,7 +28,7 @@ pub struct Workshop {
     pub(super) cache: OnceLock<Result<Cache, String>>,
 }
 
-impl Workshop {
+impl Builder {
     pub fn new(languages: Arc<Languages>, base: &Path, sandboxed: bool, mut secrets: Secrets) -> Self {
         secrets.private.extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
         Self {
@@ -52,21 +52,21 @@ impl Workshop {
             words.split_first().filter(|(first, _)| !first.is_empty()).context("the command is empty")?;
         command::check_script(&words, &spec.base, &self.languages)?;
         let local = std::path::absolute(spec.base.join(first))?;
-        let mut reach = Reach::new(&self.secrets, allowed)?;
+        let mut policy = AccessPolicy::new(&self.secrets, allowed)?;
         let mut named = Vec::new();
-        let args = command::anchor(args, &spec.base, &mut reach, &mut named);
+        let args = command::anchor(args, &spec.base, &mut policy, &mut named);
         let is_source = local.is_dir() && args.is_empty() || local.is_file() && self.is_source(&local);
         let mut build = if is_source {
             let may_read = |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
             self.of_sources(
                 &Sources::gather(&local, &self.languages, may_read)?,
                 args,
-                reach,
+                policy,
                 allowed,
                 runner,
             )?
         } else if local.is_file() || words.len() == 1 && local.exists() {
-            self.of_executable(local, args, reach, allowed)?
+            self.of_executable(local, args, policy, allowed)?
         } else {
             let path = which(first, &spec.base).with_context(|| {
                 format!(
@@ -75,7 +75,7 @@ impl Workshop {
                     show_path(&std::path::absolute(spec.base.join(".")).unwrap_or_default())
                 )
             })?;
-            self.of_executable(path, args, reach, allowed)?
+            self.of_executable(path, args, policy, allowed)?
         };
         build.info.name = show(&spec.text);
         build.recipe += &format!("{:?}", &words[1..]);
@@ -96,9 +96,13 @@ impl Workshop {
     ) -> Result<Build> {
         let sources = Sources::of(files, &self.languages, |_, path| path.starts_with(folder));
         match sources {
-            Ok(sources) => {
-                self.of_sources(&sources, Vec::new(), Reach::new(&self.secrets, allowed)?, allowed, runner)
-            }
+            Ok(sources) => self.of_sources(
+                &sources,
+                Vec::new(),
+                AccessPolicy::new(&self.secrets, allowed)?,
+                allowed,
+                runner,
+            ),
             Err(error) => {
                 let failure =
                     CompileError { message: show(error.root_cause().to_string()), log: Default::default() };
@@ -128,7 +132,7 @@ impl Workshop {
         &self,
         path: PathBuf,
         args: Vec<OsString>,
-        mut reach: Reach,
+        mut policy: AccessPolicy,
         allowed: &Allowed,
     ) -> Result<Build> {
         let shebang = command::inspect(&path)?;
@@ -141,20 +145,20 @@ impl Workshop {
         };
         let mut words: Vec<OsString> = vec![tool.path.clone().into()];
         let mut env = tool.env.clone();
-        tool.grant(&mut reach);
-        reach.search_path();
+        tool.grant(&mut policy);
+        policy.search_path();
         let real = path.canonicalize()?;
         if !["/usr/bin", "/bin"].iter().any(|system| real.starts_with(system)) {
-            reach.own_code(real.parent().unwrap_or(&real));
+            policy.own_code(real.parent().unwrap_or(&real));
         }
         match shebang.filter(|_| tool.path == path) {
             Some(line) if line.from_path => {
                 let interpreter = self.tools.trusted(line.interpreter, &self.languages);
-                interpreter.grant(&mut reach);
+                interpreter.grant(&mut policy);
                 words.insert(0, interpreter.path.clone().into());
                 env.clone_from(&interpreter.env);
             }
-            Some(line) => reach.tool(&line.interpreter),
+            Some(line) => policy.tool(&line.interpreter),
             None => {}
         }
         words.extend(args);
@@ -162,7 +166,7 @@ impl Workshop {
             program: Arc::new(Program {
                 words,
                 env: environment(self.sandboxed, &env, allowed),
-                grants: reach.finish(),
+                grants: policy.finish(),
             }),
             sized: false,
             time_multiplier: 1.0,

@@ -12,7 +12,7 @@ use crate::report::{Destination, gradescope};
 use crate::text::show_path;
 
 #[derive(Args)]
-pub struct Handback {
+pub struct ClassOutputs {
     /// A CSV of the class, to show who handed in nothing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Handback {
     pub gradescope: Option<PathBuf>,
 }
 
-impl Handback {
+impl ClassOutputs {
     pub fn prepare(&self) -> Result<Option<Roster>> {
         self.gradescope.as_deref().map(Destination::prepare).transpose()?;
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;

@@ -8,24 +8,24 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use walkdir::WalkDir;
 
+use super::access::AccessPolicy;
 use super::cache::Cache;
 use super::compile::{OUTPUT, compile};
 use super::environment::{assignments, environment};
-use super::reach::Reach;
 use super::sources::Sources;
 use super::tools::{Tool, which};
-use super::{Build, CompileError, Runnable, Workshop, fill_sizes};
+use super::{Build, Builder, CompileError, Runnable, fill_sizes};
 use crate::config::{Allowed, Language};
 use crate::model::{Limits, ProgramInfo, SourceInfo};
 use crate::process::{Access, Program, Runner};
 use crate::text::{quote, show, show_path};
 
-impl Workshop {
+impl Builder {
     pub(super) fn of_sources(
         &self,
         sources: &Sources,
         args: Vec<OsString>,
-        mut reach: Reach,
+        mut policy: AccessPolicy,
         allowed: &Allowed,
         runner: &mut Runner,
     ) -> Result<Build> {
@@ -62,10 +62,10 @@ impl Workshop {
             }
         };
         let output = entry.join(OUTPUT);
-        reach.exactly(&entry, Access::Read);
+        policy.exactly(&entry, Access::Read);
         if language.run.iter().any(|word| word.contains("{source}")) {
-            reach.exactly(main, Access::Read);
-            reach.own_code(main.parent().unwrap_or(main));
+            policy.exactly(main, Access::Read);
+            policy.own_code(main.parent().unwrap_or(main));
         }
         let fill = |word: &String| match word.as_str() {
             "{source}" => main.into(),
@@ -79,7 +79,7 @@ impl Workshop {
         let mut env: Vec<_> = language.env.iter().filter(|pair| !pair.contains("{cache}")).cloned().collect();
         if !language.run[0].contains('{') {
             let tool = self.tool(&language.run[0], language)?;
-            tool.grant(&mut reach);
+            tool.grant(&mut policy);
             words[0] = tool.path.clone().into();
             env.extend(tool.env.clone());
         }
@@ -88,7 +88,7 @@ impl Workshop {
             program: Arc::new(Program {
                 words,
                 env: environment(self.sandboxed, &env, allowed),
-                grants: reach.finish(),
+                grants: policy.finish(),
             }),
             sized,
             time_multiplier: language.time_multiplier,
@@ -136,15 +136,15 @@ impl Workshop {
             .as_ref()
             .map_err(|error| anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR"))?;
         let tool = self.tool(first, language)?;
-        let mut reach = Reach::new(&self.secrets, &Allowed { write: Vec::new(), ..allowed.clone() })?;
-        tool.grant(&mut reach);
-        reach.search_path();
+        let mut policy = AccessPolicy::new(&self.secrets, &Allowed { write: Vec::new(), ..allowed.clone() })?;
+        tool.grant(&mut policy);
+        policy.search_path();
         // An `#include` by absolute path reads the original, not our copy.
         sources
             .files
             .iter()
             .filter(|file| !file.listed)
-            .for_each(|file| reach.exactly(&file.path, Access::Read));
+            .for_each(|file| policy.exactly(&file.path, Access::Read));
 
         let mut libraries = allowed.read.clone();
         libraries.push(tool.path.clone());
@@ -154,7 +154,7 @@ impl Workshop {
             if word == "{sources}" {
                 words.extend(listed);
             } else if let Some((option, path)) = self.library(word) {
-                reach.tree(&path);
+                policy.tree(&path);
                 words.push([option.into(), path.clone().into_os_string()].join("".as_ref()));
                 libraries.push(path);
             } else {
@@ -165,7 +165,7 @@ impl Workshop {
         let own_cache = cache.folder.join(format!("{}-cache", language.name.replace('/', "-")));
         if language.env.iter().any(|pair| pair.contains("{cache}")) {
             fs::create_dir_all(&own_cache)?;
-            reach.exactly(&own_cache, Access::Write);
+            policy.exactly(&own_cache, Access::Write);
         }
         let env = language.env.iter().map(|pair| {
             fill_sizes(pair, 4 * Limits::default().memory).replace("{cache}", &own_cache.to_string_lossy())
@@ -191,7 +191,7 @@ impl Workshop {
             key.update(format!("{:?} {stamp:?}", entry.path()).as_bytes());
         }
         let compiler =
-            Program { words, env: environment(self.sandboxed, &env, allowed), grants: reach.finish() };
+            Program { words, env: environment(self.sandboxed, &env, allowed), grants: policy.finish() };
         compile(runner, cache, key.finalize(), compiler, sources)
     }
 

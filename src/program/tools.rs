@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::reach::Reach;
+use super::access::AccessPolicy;
 use crate::config::Languages;
 use crate::process::os::is_executable;
 use crate::text::brief;
@@ -24,13 +24,13 @@ impl Tool {
         Self { path, ..Self::default() }
     }
 
-    pub fn grant(&self, reach: &mut Reach) {
-        reach.tool(&self.path);
+    pub fn grant(&self, policy: &mut AccessPolicy) {
+        policy.tool(&self.path);
         for folder in &self.folders {
-            reach.tree(folder);
+            policy.tree(folder);
             // Debian's Go is a folder of links to other places.
             for part in ["src", "pkg"] {
-                reach.tree(&folder.join(part));
+                policy.tree(&folder.join(part));
             }
         }
     }

@@ -5,35 +5,35 @@ use std::collections::HashSet;
 use super::console::Console;
 use super::project::Project;
 use crate::class::Progress;
-use crate::judge::{Bench, Entrant, Judge, Task};
+use crate::judge::{Judge, PreparedSuite, Solver, Task};
 use crate::model::{CaseResult, Outcome};
 use crate::report::Listing;
 use crate::suite::{Case, Collection};
 use crate::text::show_path;
 
-pub struct Sitting<'a> {
+pub struct Session<'a> {
     pub project: &'a Project,
     pub judge: &'a Judge,
     pub collection: &'a Collection,
-    pub benches: &'a [Bench<'a>],
-    pub entrants: &'a [Entrant],
+    pub prepared: &'a [PreparedSuite<'a>],
+    pub solvers: &'a [Solver],
     pub console: &'a Console,
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> Session<'a> {
     /// Lists the results as they come, those that `failed` before first, and gives them in case order.
     /// `brief` drops what no report will need.
     pub fn judge_all(&self, failed: &HashSet<String>, brief: bool) -> Vec<CaseResult> {
-        let Self { project, judge, collection, benches, entrants, console } = self;
+        let Self { project, judge, collection, prepared, solvers, console } = self;
 
         let options = &project.options;
         let own = collection.cases().filter(|(_, case)| options.in_shard(&case.id));
         let mut order: Vec<_> = own
-            .map(|(suite, case)| Task { bench: &benches[suite], entrant: &entrants[suite], case })
+            .map(|(suite, case)| Task { prepared: &prepared[suite], solver: &solvers[suite], case })
             .enumerate()
             .collect();
         // A failed build's messages go with its suite's first case, which must stay first.
-        let compiles = |task: &Task| task.entrant.build().is_none_or(|build| build.outcome.is_ok());
+        let compiles = |task: &Task| task.solver.build().is_none_or(|build| build.outcome.is_ok());
         order.sort_by_key(|(_, task)| !(failed.contains(&task.case.id) && compiles(task)));
         let (places, tasks): (Vec<_>, Vec<_>) = order.into_iter().unzip();
         let mut listing =
@@ -69,7 +69,7 @@ impl<'a> Sitting<'a> {
     /// The file in the repository that a failure is pinned to.
     pub fn file_of(&self, result: &CaseResult) -> Option<String> {
         let (suite, case) = self.locate(result)?;
-        let source = self.entrants[suite]
+        let source = self.solvers[suite]
             .build()
             .and_then(|build| build.files.first())
             .filter(|_| result.verdict.outcome() == Outcome::Failed);

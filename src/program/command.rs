@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::reach::Reach;
+use super::access::AccessPolicy;
 use super::tools::which;
 use crate::config::Languages;
 use crate::process::Access;
@@ -92,7 +92,12 @@ pub fn check_script(words: &[String], base: &Path, languages: &Languages) -> Res
 }
 
 /// Makes the paths among `args` absolute and readable, and adds the files to `named`.
-pub fn anchor(args: &[String], base: &Path, reach: &mut Reach, named: &mut Vec<PathBuf>) -> Vec<OsString> {
+pub fn anchor(
+    args: &[String],
+    base: &Path,
+    policy: &mut AccessPolicy,
+    named: &mut Vec<PathBuf>,
+) -> Vec<OsString> {
     let mut resolve = |word: &str, after_option: bool| {
         let path =
             std::path::absolute(base.join(word)).ok().filter(|path| !word.is_empty() && path.exists())?;
@@ -101,10 +106,10 @@ pub fn anchor(args: &[String], base: &Path, reach: &mut Reach, named: &mut Vec<P
             if !after_option && (word.len() < 2 || !word.contains('/')) {
                 return None;
             }
-            reach.own_code(&path);
+            policy.own_code(&path);
         } else if path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc") {
-            reach.exactly(&path, Access::Read);
-            reach.own_code(path.canonicalize().ok()?.parent()?);
+            policy.exactly(&path, Access::Read);
+            policy.own_code(path.canonicalize().ok()?.parent()?);
             named.push(path.clone());
         }
         Some(path)

@@ -8,7 +8,7 @@ use super::protocol::{self, Said};
 use crate::config::{Protocol, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::process::{Caps, End, Execution, Party, Program, Runner, Stop};
-use crate::solver::Runnable;
+use crate::program::Runnable;
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, Spool};
@@ -18,7 +18,7 @@ const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
 const FEEDBACK: &str = "feedback/";
 
-pub struct Jury {
+pub struct JudgeProgram {
     /// `checker` or `interactor`.
     role: &'static str,
     program: Arc<Program>,
@@ -27,7 +27,7 @@ pub struct Jury {
     limits: Limits,
 }
 
-impl Jury {
+impl JudgeProgram {
     pub fn new(role: &'static str, runnable: &Runnable, settings: &Settings) -> Self {
         Self {
             role,

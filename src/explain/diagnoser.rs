@@ -6,24 +6,24 @@ use super::diagnose::{Ask, diagnose};
 use super::known::{self, Known};
 use super::probes::{Probe, Probes};
 use crate::engines::{self, Engine};
-use crate::judge::{Bench, Judge};
+use crate::judge::{Judge, PreparedSuite};
 use crate::model::{CaseResult, Diagnosis, Verdict};
 use crate::suite::{Case, Conversions, Suite};
 
 /// Of the passes, and of the failures, so many are weighed.
 const MOST_CASES: usize = 60;
 
-pub struct Casebook<'a> {
-    bench: &'a Bench<'a>,
+pub struct Diagnoser<'a> {
+    prepared: &'a PreparedSuite<'a>,
     pub(super) known: Vec<Known>,
     probes: OnceLock<Probes>,
     cases: Vec<OnceLock<Option<Arc<Probe>>>>,
 }
 
-impl<'a> Casebook<'a> {
-    pub fn new(judge: &Judge, bench: &'a Bench<'a>) -> Self {
-        let cases = bench.suite.cases.iter().map(|_| OnceLock::new()).collect();
-        Self { bench, known: Known::build_all(judge, bench), probes: OnceLock::new(), cases }
+impl<'a> Diagnoser<'a> {
+    pub fn new(judge: &Judge, prepared: &'a PreparedSuite<'a>) -> Self {
+        let cases = prepared.suite.cases.iter().map(|_| OnceLock::new()).collect();
+        Self { prepared, known: Known::build_all(judge, prepared), probes: OnceLock::new(), cases }
     }
 
     /// Changes whenever a diagnosis of the same results could.
@@ -32,7 +32,7 @@ impl<'a> Casebook<'a> {
         format!(
             "{} {:?} {known:?}",
             env!("CARGO_PKG_VERSION"),
-            self.bench.suite.settings.engine.map(Engine::name)
+            self.prepared.suite.settings.engine.map(Engine::name)
         )
     }
 
@@ -46,7 +46,7 @@ impl<'a> Casebook<'a> {
 
     /// Runs the known wrong solvers, and gives a warning for each that can't be run.
     pub fn study(&mut self, judge: &Judge) -> Vec<String> {
-        self.known.iter_mut().for_each(|known| known.run(judge, self.bench));
+        self.known.iter_mut().for_each(|known| known.run(judge, self.prepared));
         let faults = self.known.iter().filter_map(|known| {
             Some(format!("the known wrong solver {} can't be used: {}", known.name, known.fault()?))
         });
@@ -55,9 +55,9 @@ impl<'a> Casebook<'a> {
 
     /// `results` are the solver's on all or some of the suite's cases.
     pub fn diagnose(&self, results: &[&CaseResult], ask: Ask) -> Vec<Diagnosis> {
-        let suite = self.bench.suite;
+        let suite = self.prepared.suite;
         let mut found: Vec<_> = known::diagnose(&self.known, results).into_iter().collect();
-        if let Some(engine) = suite.settings.engine.filter(|_| self.bench.interactor.is_none()) {
+        if let Some(engine) = suite.settings.engine.filter(|_| self.prepared.interactor.is_none()) {
             let with = |passed: bool| {
                 let ran = move |result: &&&CaseResult| {
                     result.cpu_ms.is_some() && (result.verdict == Verdict::Ac) == passed
@@ -82,7 +82,7 @@ impl<'a> Casebook<'a> {
     }
 
     pub(super) fn probe(&self, engine: &dyn Engine, nth: usize) -> Option<Arc<Probe>> {
-        self.cases[nth].get_or_init(|| probe_of(engine, &self.bench.suite.cases[nth])).clone()
+        self.cases[nth].get_or_init(|| probe_of(engine, &self.prepared.suite.cases[nth])).clone()
     }
 }
 

@@ -40,24 +40,24 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 }
 
 #[derive(Clone)]
-pub struct Reach<'a> {
+pub struct AccessPolicy<'a> {
     secrets: &'a Secrets,
     grants: BTreeSet<(PathBuf, Access)>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> AccessPolicy<'a> {
     /// The system's own files, and what the user allows.
     pub fn new(secrets: &'a Secrets, allowed: &Allowed) -> Result<Self> {
-        let mut reach = Self { secrets, grants: BTreeSet::new() };
+        let mut policy = Self { secrets, grants: BTreeSet::new() };
         let etc: Vec<_> = entries(Path::new("/etc")).map(|entry| entry.path()).collect();
         for path in os::SYSTEM_PATHS {
             match path.strip_suffix('*') {
                 Some(start) => {
                     etc.iter()
                         .filter(|path| path.to_string_lossy().starts_with(start))
-                        .for_each(|path| reach.tree(path));
+                        .for_each(|path| policy.tree(path));
                 }
-                None => reach.tree(Path::new(path)),
+                None => policy.tree(Path::new(path)),
             }
         }
         for (paths, access, key) in
@@ -72,10 +72,10 @@ impl<'a> Reach<'a> {
                         show_path(path)
                     );
                 }
-                reach.carve(real, access, &[&secrets.guarded]);
+                policy.carve(real, access, &[&secrets.guarded]);
             }
         }
-        Ok(reach)
+        Ok(policy)
     }
 
     pub fn finish(self) -> Vec<(OsString, Access)> {
