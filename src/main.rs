@@ -19,3 +19,10 @@ fn main() -> std::process::ExitCode {
     process::supervise_if_asked();
     cli::main().into()
 }
+
+/// Property tests try the same inputs on every run, so that a failure is never a matter of luck.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

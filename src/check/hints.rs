@@ -35,9 +35,7 @@ pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Res
     if answer.len().max(output.blob.len()) > SMALL {
         return Ok(Vec::new());
     }
-    let text = |blob: &Blob| {
-        io::Result::Ok(Blob::from(nfc(&decode(blob.read(0..SMALL)?).unwrap_or_default()).as_str()))
-    };
+    let text = |blob: &Blob| io::Result::Ok(Blob::from(nfc(&decode(&blob.read(0..SMALL)?).0).as_str()));
     let (expected, got) = (text(answer)?, text(&output.blob)?);
     // Bytes that decode to nothing sensible all decode alike.
     let readable =

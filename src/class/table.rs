@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::EUC_KR;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::text::{decode, nfc, show_path};
+use crate::text::{decode, nfc, show_path, with_newlines};
 
 pub struct Table {
     pub bytes: Vec<u8>,
     text: String,
+    encoding: &'static Encoding,
+    line_end: &'static str,
     delimiter: u8,
     pub header: Row,
     pub rows: Vec<Row>,
@@ -42,7 +44,9 @@ impl Table {
             if bytes.starts_with(b"PK\x03\x04") {
                 bail!("it is a spreadsheet; save it as CSV");
             }
-            let text = decode(bytes.clone())?;
+            let (text, encoding) = decode(&bytes);
+            let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let text = with_newlines(&text);
             let readings = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
                 let mut rows = split(&text, delimiter);
                 let is_header =
@@ -54,7 +58,7 @@ impl Table {
             let (delimiter, header, rows) = readings
                 .max_by_key(|(_, header, _)| header.cells.len())
                 .with_context(|| advice.to_string())?;
-            Ok(Self { bytes, text, delimiter, header, rows })
+            Ok(Self { bytes, text, encoding, line_end, delimiter, header, rows })
         };
         read().with_context(|| format!("can't read {}", show_path(path)))
     }
@@ -80,20 +84,23 @@ impl Table {
             end = row.span.end;
         }
         text += &self.text[end..];
-        let has_returns = self.bytes.windows(2).any(|two| two == b"\r\n")
-            || self.bytes.windows(3).any(|three| three == b"\r\0\n");
-        let text = if has_returns { text.replace('\n', "\r\n") } else { text };
-        let marked = format!("\u{FEFF}{text}");
-        Ok(match self.bytes[..] {
-            [0xFF, 0xFE, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            [0xFE, 0xFF, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            [0xEF, 0xBB, 0xBF, ..] => marked.into_bytes(),
-            _ if str::from_utf8(&self.bytes).is_ok() => text.into_bytes(),
-            _ => match EUC_KR.encode(&text) {
-                (bytes, _, false) if !text.contains('\u{FFFD}') => bytes.into_owned(),
-                _ => bail!("its encoding is not known, so it can't be written back; save it as CSV UTF-8"),
-            },
-        })
+        let mark = if Encoding::for_bom(&self.bytes).is_some() { "\u{FEFF}" } else { "" };
+        self.encode(&format!("{mark}{}", text.replace('\n', self.line_end)))
+    }
+
+    fn encode(&self, text: &str) -> Result<Vec<u8>> {
+        // `encoding_rs` reads UTF-16, but does not write it.
+        if self.encoding == UTF_16LE {
+            return Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        }
+        if self.encoding == UTF_16BE {
+            return Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        let (bytes, _, lossy) = self.encoding.encode(text);
+        if lossy || text.contains('\u{FFFD}') {
+            bail!("it can't be written back in {}; save it as CSV UTF-8", self.encoding.name());
+        }
+        Ok(bytes.into_owned())
     }
 }
 

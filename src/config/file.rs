@@ -5,6 +5,7 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use toml::de::DeTable;
@@ -13,7 +14,7 @@ use super::keys::{self, Scope};
 use super::language::LanguageOptions;
 use super::values::one_or_many;
 use super::{RunOptions, SuiteOptions};
-use crate::text::{self, brief, show_path};
+use crate::text::{self, show_path};
 
 pub const FILE_NAME: &str = "harness.toml";
 const LARGEST: u64 = 1 << 20;
@@ -76,7 +77,7 @@ impl Config {
                 bail!("it must be a plain file of at most 1 MiB");
             }
             let folder = std::path::absolute(path)?.parent().unwrap_or(path).canonicalize()?;
-            Ok((text::decode(fs::read(path)?)?, folder))
+            Ok((text::read_text(path)?, folder))
         };
         let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
         let mut config =
@@ -125,9 +126,8 @@ impl Config {
 fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow::Error {
     let (before, after) = source.split_at_checked(span.start).unwrap_or((source, ""));
     let number = before.matches('\n').count() + 1;
-    let lead = brief(before.rsplit('\n').next().unwrap_or_default(), 80);
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
     let rest = after.lines().next().unwrap_or_default();
-    let marks = "^".repeat(text::width(&brief(rest.get(..span.len()).unwrap_or(rest), 80)).max(1));
     let advice = if rest.contains(['“', '”', '‘', '’']) {
         "; use straight quotation marks"
     } else if problem.contains("escape") || problem.contains("unicode value") {
@@ -135,13 +135,10 @@ fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow
     } else {
         ""
     };
-    anyhow!(
-        "{}:{number}:{}: {problem}{advice}\n{number:>5} | {lead}{}\n      | {}{marks}",
-        show_path(path),
-        lead.chars().count() + 1,
-        brief(rest, 80),
-        " ".repeat(text::width(&lead)),
-    )
+    let marked = before.len()..before.len() + span.len().min(rest.len());
+    let snippet = Snippet::source(source).annotation(AnnotationKind::Primary.span(marked));
+    let picture = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+    anyhow!("{}:{number}:{column}: {problem}{advice}\n{picture}", show_path(path))
 }
 
 #[cfg(test)]

@@ -107,6 +107,11 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
         let input = Excerpt::head(&data.input, SHORT_INPUT.0 as usize)?;
         result.detail_mut().excerpts.splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
     }
+    let answer = data.answer.clone().unwrap_or_default();
+    if data.input.is_binary()? || answer.is_binary()? {
+        let hint = "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8";
+        result.detail_mut().hints.push(hint.into());
+    }
     let Some(engine) = task.prepared.suite.settings.engine else { return Ok(()) };
     let (input, name) = (show_path(&task.case.input), engine.name());
     let expected = data.answer.as_ref().map(crate::check::digest).transpose()?;

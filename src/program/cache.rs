@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -18,9 +19,9 @@ pub struct Cache {
 
 impl Cache {
     pub fn usual_folder() -> Option<PathBuf> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let base = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        variable("HARNESS_CACHE_DIR").or_else(|| Some(base()?.join("harness")))
+        let named = std::env::var_os("HARNESS_CACHE_DIR").filter(|value| !value.is_empty());
+        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("harness"));
+        named.map(PathBuf::from).or_else(usual)
     }
 
     pub fn open() -> io::Result<Self> {

@@ -192,7 +192,7 @@ impl<'a> Sources<'a> {
             let extension = file.name.extension().unwrap_or_default().to_ascii_lowercase();
             let mut stem = file.name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             if extension == "java" {
-                let source = text::decode(std::mem::take(&mut file.bytes)).unwrap_or_default();
+                let source = text::decode(&file.bytes).0;
                 let classes = java::classes(&source);
                 stem = classes.public.unwrap_or(stem);
                 if self.class.is_empty() {
@@ -218,7 +218,7 @@ fn read(path: &Path) -> Result<SourceFile> {
         let mut bytes = fs::read(path)?;
         let hash = blake3::hash(&bytes);
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            bytes = text::decode(bytes)?.into_bytes();
+            bytes = text::decode(&bytes).0.into_bytes();
         }
         Ok(SourceFile {
             path: normal(&std::path::absolute(path)?),

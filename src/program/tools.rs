@@ -62,8 +62,9 @@ pub fn search_path() -> impl Iterator<Item = PathBuf> {
 
 /// An executable by name from `PATH`, or by path from `base`.
 pub fn which(word: &str, base: &Path) -> Option<PathBuf> {
-    let folders: Vec<_> = if word.contains('/') { vec![base.into()] } else { search_path().collect() };
-    std::path::absolute(folders.iter().map(|folder| folder.join(word)).find(|path| is_executable(path))?).ok()
+    let (folders, base) =
+        (std::env::join_paths(search_path()).ok(), std::path::absolute(base.join(".")).ok()?);
+    std::path::absolute(which::which_in(word, folders, base).ok()?).ok()
 }
 
 impl Tools {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Page, Tone, summary};
+use super::{Page, Tone, evidence, summary};
 use crate::model::{Points, Report, Run, Status};
 use crate::text::units::{decimal, millis};
 use crate::text::{count, pad, width};
@@ -27,6 +27,16 @@ pub fn mistakes(report: &Report) -> Vec<(&str, usize)> {
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, students)| std::cmp::Reverse(students));
     counts
+}
+
+/// All that is said of a run as a whole.
+pub fn feedback(run: &Run) -> Page {
+    let mut page = summary::scores(run);
+    for diagnosis in &run.diagnosis {
+        page.append(0, evidence::of_diagnosis(diagnosis));
+    }
+    page.append(0, remarks(run));
+    page
 }
 
 /// How a student came by the score, and what was judged.

@@ -1,7 +1,5 @@
 //! Annotations and a job summary for GitHub Actions.
 
-use quick_xml::escape::escape;
-
 use super::{evidence, summary};
 use crate::model::{CaseResult, Report, Run};
 use crate::text::{count, show};
@@ -39,18 +37,19 @@ pub fn annotations(run: &Run, file_of: impl Fn(&CaseResult) -> Option<String>) -
 }
 
 /// Other people's text goes only inside `<pre>`, where Markdown is not read.
+fn preformatted(text: &str) -> String {
+    format!("<pre>{}</pre>\n\n", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+}
+
 pub fn job_summary(report: &Report, run: &Run) -> String {
-    let mut text = format!(
-        "### harness: {}\n\n<pre>{}</pre>\n\n",
-        summary::tally(run).1,
-        escape(summary::page(report, run).plain())
-    );
+    let mut text = format!("### harness: {}\n\n", summary::tally(run).1);
+    text += &preformatted(&summary::page(report, run).plain());
     let mut failures = run.cases.iter().filter(|case| case.verdict.is_bad());
     while text.len() < SUMMARY_BYTES
         && let Some(case) = failures.next()
     {
         let body = format!("{} {}\n{}", case.verdict, show(&case.id), evidence::of_case(case, None).plain());
-        text += &format!("<pre>{}</pre>\n\n", escape(body));
+        text += &preformatted(&body);
     }
     if let rest @ 1.. = failures.count() {
         text += &format!("And {}.\n", count(rest, "more failure"));

@@ -21,7 +21,7 @@ pub fn read(path: &Path) -> Result<Report> {
     }
     let parse = || {
         // PowerShell's `>` would have saved it as UTF-16.
-        let text = decode(std::fs::read(path)?)?;
+        let text = decode(&std::fs::read(path)?).0;
         let advice = "it is not a whole report; write one with --json";
         let Version { format } = serde_json::from_str(&text).context(advice)?;
         if format != FORMAT {

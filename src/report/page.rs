@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use quick_xml::escape::escape;
+use askama::filters::{Html, escape};
 
 use crate::model::{Outcome, Verdict};
 
@@ -128,9 +128,12 @@ impl Page {
 
     /// For the inside of a `<pre>`.
     pub fn html(&self) -> String {
-        self.render(|out, text, tone| match tone {
-            Tone::Plain => out.write_str(&escape(text)),
-            _ => write!(out, "<span class={tone:?}>{}</span>", escape(text)),
+        self.render(|out, text, tone| {
+            let Ok(text) = escape(text, Html);
+            match tone {
+                Tone::Plain => write!(out, "{text}"),
+                _ => write!(out, "<span class={tone:?}>{text}</span>"),
+            }
         })
     }
 }

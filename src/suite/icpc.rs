@@ -115,7 +115,7 @@ impl Package {
             && let Ok(bytes) = fs::read(folder.join(".timelimit"))
         {
             options.time_limit =
-                Some(decode(bytes)?.parse().map_err(|error| anyhow!(".timelimit beside it: {error}"))?);
+                Some(decode(&bytes).0.parse().map_err(|error| anyhow!(".timelimit beside it: {error}"))?);
         }
         // Where the package is silent, these are the format's typical defaults.
         options.memory_limit = parse(limits, "memory")?.or("2048".parse().ok());
@@ -210,7 +210,7 @@ fn load(path: &Path) -> Result<Yaml> {
         if fs::metadata(path)?.len() > 1 << 20 {
             bail!("it is over 1 MiB");
         }
-        let text = decode(fs::read(path)?)?;
+        let text = crate::text::read_text(path)?;
         // A few aliases can expand to gigabytes, and deep nesting to a deep stack.
         let (mut parser, mut depth, mut aliases) = (Parser::new_from_str(&text), 0, 0);
         while depth <= 32 && aliases <= 12 {

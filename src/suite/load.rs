@@ -84,6 +84,9 @@ fn read(path: &Path, is_input: bool, raw: bool) -> Result<(Blob, Vec<Cleaning>)>
     if blob.len() < 200 && blob.read(0..32)? == b"version https://git-lfs.github.c" {
         bail!("it is only a Git LFS pointer; run `git lfs pull`");
     }
+    if matches!(blob.read(0..4)?[..], [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF]) {
+        bail!("it is in UTF-32; save it as UTF-8");
+    }
     let (blob, done) = clean(blob)?;
     if blob.read(0..6)? == br"{\rtf1" {
         bail!("it is rich text; save it as plain text");

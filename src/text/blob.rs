@@ -116,14 +116,20 @@ impl Blob {
         Ok(total)
     }
 
+    /// No text holds a zero byte.
+    pub fn is_binary(&self) -> io::Result<bool> {
+        Ok(self.count(0)? > 0)
+    }
+
     /// The number of lines; the last needs no newline.
     pub fn lines(&self) -> io::Result<u64> {
         Ok(self.count(b'\n')? + u64::from(self.lacks_newline()?))
     }
 
-    /// With its last line ended.
+    /// With its last line ended, if it is text.
     pub fn terminated(self) -> io::Result<Self> {
-        Ok(if self.lacks_newline()? { self.join("\n".into()) } else { self })
+        let unended = self.lacks_newline()? && !self.is_binary()?;
+        Ok(if unended { self.join("\n".into()) } else { self })
     }
 
     fn lacks_newline(&self) -> io::Result<bool> {
@@ -274,20 +280,20 @@ impl Write for Spool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
     fn slices_of_a_spilled_blob_equal_slices_of_its_bytes() {
-        let mut rng = fastrand::Rng::with_seed(1);
         let mut bytes = vec![0; 3 << 20];
-        rng.fill(&mut bytes);
+        fastrand::Rng::with_seed(1).fill(&mut bytes);
         let mut spool = Spool::default();
         bytes.chunks(70_001).for_each(|chunk| spool.write_all(chunk).unwrap());
         let blob = spool.finish().unwrap();
-        for _ in 0..50 {
-            let start = rng.usize(..bytes.len());
-            let end = rng.usize(start..=bytes.len());
-            assert!(blob.read(start as u64..end as u64).unwrap() == bytes[start..end]);
-        }
+        proptest!(crate::seeded(50), |(one in 0..=bytes.len(), other in 0..=bytes.len())| {
+            let (start, end) = (one.min(other), one.max(other));
+            prop_assert!(blob.read(start as u64..end as u64).unwrap() == bytes[start..end]);
+        });
     }
 }

@@ -117,6 +117,9 @@ fn java_under_any_name_package_and_encoding() {
     for bytes in [encoding_rs::EUC_KR.encode(&packaged).0.into_owned(), format!("\u{FEFF}{JAVA}").into()] {
         finish(lab.write("풀이 (1).JAVA", bytes).command("'풀이 (1).JAVA' -t 20").env("LANG", "C")).exits(0);
     }
+    let one_word = r#"class A { public static void main(String[] a) { System.out.print("합"); } }"#;
+    lab.case("1", "", "합").write("A.java", encoding_rs::EUC_KR.encode(one_word).0);
+    lab.run("A.java -t 20").exits(0);
 }
 
 #[test]

@@ -124,3 +124,10 @@ fn what_is_too_deep_too_large_or_unsafe_is_refused() {
     lab.write("a.zip", zip(&[("1.in", b"-> 2.in")])).run("a.zip -s cat").exits(2).warns("symbolic link");
     lab.write("a.zip", "PK").run("a.zip -s cat").exits(2).warns("a.zip: the zip is damaged");
 }
+
+#[test]
+fn a_binary_input_reaches_the_solver_as_it_is_and_a_failure_names_utf_16() {
+    let (lab, bytes) = (Lab::new(), b"1\0 \x002\0\r\0\n\0\r\n7");
+    lab.case("1", bytes, bytes.len().to_string()).judge("-s 'wc -c' --compare tokens").verdicts("AC");
+    lab.case("1", "3\n", &utf16("3\n")[2..]).judge("-s cat").verdicts("WA").says("UTF-16");
+}

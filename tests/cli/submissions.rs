@@ -190,6 +190,6 @@ fn names_on_disk_that_are_not_utf_8_stay_apart() {
         }
     }
     lab.run("grade in --out out").exits(0);
-    expect(&lab, &["김", "박", r"\xFE", r"\xFF"].map(|name| (name, "10 graded")));
-    assert_eq!(lab.judge("more -s cat").exits(0).column("id"), [r"\xFE", r"\xFF", "김", "박"]);
+    expect(&lab, &["김", "박", "þ", "ÿ"].map(|name| (name, "10 graded")));
+    assert_eq!(lab.judge("more -s cat").exits(0).column("id"), ["þ", "ÿ", "김", "박"]);
 }

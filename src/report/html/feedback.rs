@@ -2,49 +2,41 @@
 
 use std::io::{self, Write};
 
-use quick_xml::escape::escape;
+use askama::Template;
 
-use crate::model::{Run, SuiteInfo, Verdict};
-use crate::report::{Tone, evidence, listing, summary};
+use crate::model::{CaseResult, Run, SuiteInfo};
+use crate::report::{Tone, class, evidence, listing, summary};
 use crate::text::show;
 
 /// So many failures are unfolded from the start.
 const OPEN: usize = 3;
 
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct Feedback<'a> {
+    title: String,
+    run: &'a Run,
+    cases: Vec<(&'a CaseResult, Fold)>,
+}
+
+enum Fold {
+    /// There is no failure to unfold.
+    Nothing,
+    Open,
+    Closed,
+}
+
 pub fn write(run: &Run, suites: &[SuiteInfo], out: &mut dyn Write) -> io::Result<()> {
-    let run = run.clone().for_student(suites);
-    super::head(&format!("Feedback for {}", run.name), out)?;
-    let score =
-        run.score.map_or("No score yet".into(), |score| format!("Score: {score} / {}", run.max_score));
-    writeln!(
-        out,
-        "<p class=score>{score}</p>\n<p>{}</p>\n<pre>{}</pre>\n<h2>Cases</h2>",
-        summary::tally(&run).1,
-        super::remarks(&run).html()
-    )?;
-    let mut failures = 0;
+    let run = &run.clone().for_student(suites);
+    let (mut cases, mut failures) = (Vec::new(), 0);
     for case in &run.cases {
-        let (tone, id, time) = (Tone::of(case.verdict), escape(show(&case.id)), listing::time(case));
-        let heading = format!(
-            "<b class='verdict {tone:?}'>{}</b> {id} <span class=Faint>{}</span>",
-            case.verdict,
-            escape(time)
-        );
-        if matches!(case.verdict, Verdict::Ac | Verdict::Skip) {
-            writeln!(out, "<div class=case>{heading}</div>")?;
-            continue;
-        }
-        failures += 1;
-        let open = if failures <= OPEN { " open" } else { "" };
-        writeln!(
-            out,
-            "<details class=case{open}><summary>{heading}</summary><pre>{}</pre></details>",
-            evidence::of_case(case, None).html()
-        )?;
+        failures += usize::from(case.verdict.is_bad());
+        let fold = match (case.verdict.is_bad(), failures) {
+            (false, _) => Fold::Nothing,
+            (true, ..=OPEN) => Fold::Open,
+            (true, _) => Fold::Closed,
+        };
+        cases.push((case, fold));
     }
-    writeln!(
-        out,
-        "<p class=Faint>AC accepted; WA wrong answer; PC partial credit; TLE, MLE, OLE over the time, memory or output limit; \
-         RE crashed; CE did not compile; JE, NA not judged, through no fault of yours; SKIP not run.</p>"
-    )
+    Feedback { title: format!("Feedback for {}", show(&run.name)), run, cases }.write_into(out)
 }
