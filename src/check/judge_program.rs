@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::protocol::{self, Said};
 use crate::config::{Protocol, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, End, Execution, Party, Program, Runner, Stop};
+use crate::process::{Caps, End, Execution, Job, Program, Runner, Stop};
 use crate::program::Runnable;
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
@@ -38,28 +38,14 @@ impl JudgeProgram {
         }
     }
 
-    /// Puts the case's files in the runner's folder, and gives the program with its arguments.
-    pub fn seat<'a>(
-        &self,
-        runner: &'a mut Runner,
-        case: &CaseData,
-        output: &Blob,
-        args: &[String],
-    ) -> io::Result<Party<'a>> {
-        let (folder, answer) = (runner.furnish()?, case.answer.clone().unwrap_or_default());
-        case.input.save(&folder.join(INPUT))?;
-        answer.save(&folder.join(ANSWER))?;
-        let files = match self.protocol {
+    /// The program with its arguments, and the case's files in its folder.
+    pub fn job(&self, case: &CaseData, output: &Blob, args: &[String]) -> Job {
+        let answer = case.answer.clone().unwrap_or_default();
+        let names = match self.protocol {
             Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
             Protocol::Cms => [INPUT, ANSWER, OUTPUT],
             Protocol::Icpc => [INPUT, ANSWER, FEEDBACK],
         };
-        match self.protocol {
-            Protocol::Icpc => std::fs::create_dir(folder.join(FEEDBACK))?,
-            _ => output.save(&folder.join(OUTPUT))?,
-        }
-        let mut program = Program::clone(&self.program);
-        program.words.extend(files.into_iter().chain(args.iter().map(String::as_str)).map(Into::into));
         let caps = Caps {
             cpu: self.limits.time,
             wall: self.limits.wall(),
@@ -68,7 +54,16 @@ impl JudgeProgram {
             disk: case.input.len() + answer.len() + output.len() + 256 * MIB,
             stderr: 8 << 10,
         };
-        Ok(Party { runner, program: Arc::new(program), caps })
+        let mut job = Job::new(self.program.clone(), caps);
+        job.args = names.into_iter().map(String::from).chain(args.iter().cloned()).collect();
+        job.files = vec![(INPUT.into(), case.input.clone()), (ANSWER.into(), answer)];
+        if self.protocol == Protocol::Icpc {
+            job.folders.push(FEEDBACK.into());
+            job.stdin = output.clone();
+        } else {
+            job.files.push((OUTPUT.into(), output.clone()));
+        }
+        job
     }
 
     pub fn check(
@@ -78,10 +73,8 @@ impl JudgeProgram {
         output: &Blob,
         args: &[String],
     ) -> io::Result<CaseResult> {
-        let Party { runner, program, caps } = self.seat(runner, case, output, args)?;
-        let stdin = if self.protocol == Protocol::Icpc { output.clone() } else { Blob::default() };
         let mut stdout = Spool::default();
-        let execution = runner.run(&program, caps, &stdin, &mut stdout)?;
+        let execution = runner.run(&self.job(case, output, args), &mut stdout)?;
         self.ruling(runner, &execution, &stdout.finish()?)
     }
 
@@ -96,7 +89,7 @@ impl JudgeProgram {
             |blob: &Blob| io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned());
         let feedback = |name: &str| runner.left_file(Path::new(FEEDBACK).join(name));
         let (for_student, for_grader) = (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
-        let ruling = match (execution.stop, execution.end) {
+        let ruling = match (execution.stop, &execution.end) {
             (Some(Stop::Cpu | Stop::Wall), _) => {
                 Err(format!("took over {}; see `checker-time-limit`", units::time(self.limits.time)))
             }
@@ -105,8 +98,8 @@ impl JudgeProgram {
             }
             (Some(Stop::Asked), _) => Err("hangs: it did not end when its input did".into()),
             (Some(_), _) => Err("wrote too much or started too many processes".into()),
-            (None, End::Signal(_)) => Err(format!("crashed: {}", execution.end)),
-            (None, End::Exit(code)) => {
+            (None, End::Crashed { .. }) => Err(format!("crashed: {}", execution.end)),
+            (None, &End::Exit(code)) => {
                 let said = Said {
                     code,
                     stdout: text(stdout)?,

@@ -5,7 +5,7 @@ use std::io;
 use super::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, Execution, Program};
+use crate::process::{Caps, Execution, Job};
 use crate::program::Runnable;
 use crate::suite::{CaseData, Suite};
 use crate::text::units::MIB;
@@ -21,8 +21,7 @@ impl Worker {
         settings: &Settings,
     ) -> io::Result<(Execution, Blob)> {
         let limits = runnable.limits(settings.checker_limits, 1.0);
-        let mut program = Program::clone(&runnable.program(settings.checker_limits.memory));
-        program.words.extend(args.iter().map(Into::into));
+
         let caps = Caps {
             cpu: limits.time,
             wall: limits.wall(),
@@ -32,7 +31,9 @@ impl Worker {
             stderr: 0,
         };
         let mut stdout = Spool::default();
-        Ok((self.helper.run(&program.into(), caps, stdin, &mut stdout)?, stdout.finish()?))
+        let program = runnable.program(settings.checker_limits.memory);
+        let job = Job { args: args.into(), stdin: stdin.clone(), ..Job::new(program, caps) };
+        Ok((self.helper.run(&job, &mut stdout)?, stdout.finish()?))
     }
 }
 

@@ -131,15 +131,16 @@ fn run_alone(
     trial: Trial,
 ) -> io::Result<(Execution, Output)> {
     let settings = &trial.prepared.suite.settings;
-    let mut stdin = trial.data.input.clone();
-    if let Some(name) = &settings.input_file {
-        std::mem::take(&mut stdin).save(&worker.solver.furnish()?.join(name))?;
+    let mut job = crate::process::Job::new(program.clone(), caps);
+    match &settings.input_file {
+        Some(name) => job.files.push((name.into(), trial.data.input.clone())),
+        None => job.stdin = trial.data.input.clone(),
     }
     let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
     let Some(name) = &settings.output_file else {
-        return Ok((worker.solver.run(program, caps, &stdin, &mut capture)?, capture.finish()?));
+        return Ok((worker.solver.run(&job, &mut capture)?, capture.finish()?));
     };
-    let mut execution = worker.solver.run(program, caps, &stdin, &mut io::sink())?;
+    let mut execution = worker.solver.run(&job, &mut io::sink())?;
     let written = worker.solver.left_file(name)?;
     if written.len() > caps.output {
         execution.stop = Some(Stop::Output);

@@ -1,14 +1,14 @@
 //! From the facts of an execution to a verdict, whatever the output. A limit wins over the crash that it causes.
 
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
+use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os};
 use crate::program::Runnable;
 use crate::text::units::{size, time};
 
 pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Runnable) -> Option<CaseResult> {
     let (cpu, memory) = (time(limits.time), size(limits.memory));
-    let starved = || runnable.out_of_memory.iter().any(|text| execution.stderr.mentions(text));
-    let (verdict, message) = match (execution.stop, execution.end) {
+    let starved = || execution.stderr.mentions_any(&runnable.out_of_memory);
+    let (verdict, message) = match (execution.stop, &execution.end) {
         (Some(Stop::Memory), _) => (Verdict::Mle, format!("used over the memory limit of {memory}")),
         (Some(Stop::Output), _) => {
             (Verdict::Ole, format!("printed over the output limit of {}", size(caps.output)))
@@ -39,23 +39,27 @@ pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Run
     Some(CaseResult::new(verdict, message))
 }
 
-fn cause(end: End) -> Option<&'static str> {
-    Some(match (end.signal_name(), end) {
-        (Some("SIGSEGV"), _) => {
-            "a bad memory access, such as an index out of range, a null pointer or endless recursion"
+fn cause(end: &End) -> Option<String> {
+    let words = match end {
+        End::Exit(126 | 127) => "a shell's code for a command that it can't find or run",
+        End::Exit(code) => {
+            let (_, name) = os::crash_behind(*code)?;
+            return Some(format!("a shell's code for a child killed by {name}"));
         }
-        (Some("SIGABRT"), _) => "it aborted, as on a failed assert, an uncaught exception or a damaged heap",
-        (Some("SIGFPE"), _) => "an integer division or remainder by zero",
-        (Some("SIGBUS"), _) => "a bad memory access, such as through a wild pointer",
-        (Some("SIGILL" | "SIGTRAP"), _) => {
-            "a trap for undefined behaviour, such as a missing return, a null pointer or a division by zero"
-        }
-        (Some("SIGKILL"), _) => "it killed itself, or the machine ran out of memory",
-        (Some("SIGPIPE"), _) => "it wrote to a pipe that was closed",
-        (_, End::Exit(126 | 127)) => "a shell's code for a command that it can't find or run",
-        (_, End::Exit(134)) => "a shell's code for a child killed by SIGABRT",
-        (_, End::Exit(136)) => "a shell's code for a child killed by SIGFPE",
-        (_, End::Exit(139)) => "a shell's code for a child killed by SIGSEGV",
-        _ => return None,
-    })
+        End::Crashed { cause, .. } => match cause {
+            Cause::BadAccess => {
+                "a bad memory access, such as an index out of range, a null pointer or endless recursion"
+            }
+            Cause::Abort => "it aborted, as on a failed assert, an uncaught exception or a damaged heap",
+            Cause::Arithmetic => "an integer division or remainder by zero",
+            Cause::WildPointer => "a bad memory access, such as through a wild pointer",
+            Cause::Trap => {
+                "a trap for undefined behaviour, such as a missing return, a null pointer or a division by zero"
+            }
+            Cause::Killed => "it killed itself, or the machine ran out of memory",
+            Cause::ClosedPipe => "it wrote to a pipe that was closed",
+            Cause::FileTooLarge | Cause::Other => return None,
+        },
+    };
+    Some(words.into())
 }

@@ -7,7 +7,7 @@ use super::Worker;
 use super::attempt::Trial;
 use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, End, Execution, Party, Program, Stop, Turn, converse};
+use crate::process::{Caps, Cause, End, Execution, Job, Party, Program, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
 
 pub fn play(
@@ -19,10 +19,11 @@ pub fn play(
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
     let args = &trial.rules.checker_args;
-    let seated = interactor.seat(&mut worker.helper, trial.data, &Blob::default(), args)?;
+    let job = interactor.job(trial.data, &Blob::default(), args);
+    let seated = Party { runner: &mut worker.helper, job };
     let content =
         |execution: &Execution| execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42));
-    let talk = converse(Party { runner: &mut worker.solver, program, caps }, seated, content)?;
+    let talk = converse(Party { runner: &mut worker.solver, job: Job::new(program, caps) }, seated, content)?;
     let ruling = interactor.ruling(&worker.helper, &talk.interactor, &Blob::default())?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
@@ -40,7 +41,7 @@ pub fn play(
         }
         Some(fault) => fault,
         None if ruling.verdict == Verdict::Je
-            && (talk.cut_off || talk.interactor.end.signal_name() == Some("SIGPIPE")) =>
+            && (talk.cut_off || talk.interactor.end.cause() == Some(Cause::ClosedPipe)) =>
         {
             CaseResult::new(Verdict::Wa, "the solver ended while the interactor was still talking to it")
         }

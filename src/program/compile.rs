@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::CompileError;
 use super::cache::Cache;
 use super::sources::Sources;
-use crate::process::{Caps, End, Execution, Program, Runner, Stop, os};
+use crate::process::{Caps, Cause, End, Execution, Job, Program, Runner, Stop, os};
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, Spool, brief, show_path};
 
@@ -48,17 +48,14 @@ pub fn compile(
             Err(_) => Ok(entry),
         });
     }
-    let folder = runner.furnish()?;
-    for file in &sources.files {
-        let path = folder.join(&file.name);
-        fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-        fs::write(path, &file.bytes)?;
-    }
+
     let cpu = sources.language.compile_time_limit;
     let caps =
         Caps { cpu, wall: cpu * 2, memory: MEMORY, output: 16 * MIB, disk: 1024 * MIB, stderr: 64 << 10 };
     let mut stdout = Spool::default();
-    let execution = runner.run(&Arc::new(compiler), caps, &Blob::default(), &mut stdout)?;
+    let files = sources.files.iter().map(|file| (file.name.clone(), file.bytes.clone().into())).collect();
+    let execution = runner.run(&Job { files, ..Job::new(Arc::new(compiler), caps) }, &mut stdout)?;
+    let folder = runner.left_folder().context("the compiler's folder is gone")?;
     let stored = |error| {
         format!(
             "can't write to the cache in {}: {error}; free some space or set HARNESS_CACHE_DIR",
@@ -72,7 +69,7 @@ pub fn compile(
     let log = execution.stderr.head.clone().join(stdout.finish()?);
     let failure = CompileError { message: headline(&execution, &log, &caps)?, log: Excerpt::head(&log, 30)? };
     if execution.stderr.mentions("No space left")
-        || execution.stop.is_none() && execution.end.signal_name() == Some("SIGKILL")
+        || execution.stop.is_none() && execution.end.cause() == Some(Cause::Killed)
     {
         anyhow::bail!("the machine ran out of disk space or memory while compiling: {}", failure.message);
     }

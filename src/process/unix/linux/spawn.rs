@@ -13,7 +13,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use seccompiler::BpfProgram;
 
 use super::syscalls;
-use crate::process::{Caps, child};
+use crate::process::Caps;
+use crate::process::platform::child;
 
 pub struct Spawn<'a> {
     pub exec: &'a dyn Fn() -> io::Error,

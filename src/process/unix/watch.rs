@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::child::{self, Reaped};
-use super::platform::{self, Sandbox, TICK};
-use super::scratch::{MAX_FILES, Usage};
+use super::scratch::Usage;
+use super::system::{self, Sandbox, TICK};
 use super::wire::{self, Reply, Request, readable};
-use super::{Caps, End, Execution, MAX_PROCESSES, MAX_THREADS, Stop};
+use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
 
 /// However busy the machine, the wall cap stretches no further than this many times.
 const MOST_STRETCH: u32 = 30;
@@ -55,10 +55,10 @@ impl<'a> Watch<'a> {
 
     pub fn finish(mut self, control: &UnixStream, deaths: &UnixStream) -> io::Result<Reply> {
         let followed = self.follow(control, deaths);
-        platform::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
+        system::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
         let usage = self.sandbox.scratch_usage(&[]);
         let stop = followed?.or_else(|| self.exceeded(usage));
-        let (end, wall) = self.end.ok_or_else(|| io::Error::other("the program's exit was lost"))?;
+        let (end, wall) = self.end.take().ok_or_else(|| io::Error::other("the program's exit was lost"))?;
         let disturbed = stop == Some(Stop::Wall) && self.runnable;
         let execution = Execution {
             end,
@@ -113,7 +113,7 @@ impl<'a> Watch<'a> {
 
     fn sample(&mut self) -> Option<Stop> {
         self.ticks += 1;
-        let tree = platform::descendants(MAX_PROCESSES + 1);
+        let tree = system::descendants(MAX_PROCESSES + 1);
         let living = tree.iter().map(|process| process.cpu + process.children_cpu).sum::<Duration>();
         self.seen_cpu.extend(tree.iter().map(|process| (process.pid, process.cpu)));
         self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + living).max(self.seen_cpu.values().sum());
@@ -129,7 +129,7 @@ impl<'a> Watch<'a> {
         let summed: u64 = resident.sum();
         // The sum counts shared pages twice. The true figure is slow to get, so ask only when it matters.
         if summed > self.memory && (summed > self.caps.memory || self.ticks.is_multiple_of(5)) {
-            let shared = tree.iter().map(platform::proportional_memory).sum();
+            let shared = tree.iter().map(system::proportional_memory).sum();
             let before = std::mem::replace(&mut self.last_shared_memory, shared);
             // During a `vfork` two processes show the same memory in full.
             let in_vfork = tree.iter().any(|process| process.blocked);
@@ -143,7 +143,7 @@ impl<'a> Watch<'a> {
     }
 
     fn exceeded(&self, scratch: Usage) -> Option<Stop> {
-        let too_large = matches!(self.end, Some((End::Signal(libc::SIGXFSZ), _)));
+        let too_large = self.end.as_ref().is_some_and(|(end, _)| end.cause() == Some(Cause::FileTooLarge));
         if self.memory > self.caps.memory {
             Some(Stop::Memory)
         } else if too_large || scratch.bytes >= self.caps.disk || scratch.files > MAX_FILES {

@@ -1,5 +1,6 @@
 //! What every Unix does alike for a child: setting its limits, and collecting its end.
 
+use std::borrow::Cow;
 use std::ffi::CString;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -8,7 +9,8 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use super::{Caps, End, Program};
+use super::signals;
+use crate::process::{Caps, End, Program};
 
 const OPEN_FILES: u64 = 1024;
 /// The stack limit is also each thread's default reservation, which the kernel must grant.
@@ -55,6 +57,14 @@ impl Image {
                 .collect::<Result<_, _>>()?,
             env: pairs.map(CString::new).collect::<Result<_, _>>()?,
         })
+    }
+
+    pub fn with_args(&self, args: &[String]) -> io::Result<Cow<'_, Self>> {
+        let mut image = Cow::Borrowed(self);
+        for arg in args {
+            image.to_mut().words.push(CString::new(arg.as_str())?);
+        }
+        Ok(image)
     }
 
     /// Gives a call that allocates nothing, and returns only if it fails. Unlike `execvp`, it never
@@ -111,7 +121,7 @@ pub fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let end = match libc::WIFSIGNALED(status) {
-        true => End::Signal(libc::WTERMSIG(status)),
+        true => signals::crash(libc::WTERMSIG(status)),
         false => End::Exit(libc::WEXITSTATUS(status)),
     };
     let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * RSS_UNIT);

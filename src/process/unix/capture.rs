@@ -6,34 +6,10 @@ use std::time::Duration;
 use rustix::event::PollFd;
 
 use super::wire::{self, readable};
-use crate::text::{Blob, Excerpt, Spool};
+use crate::process::Stderr;
+use crate::text::Spool;
 
-const TAIL: usize = 8 << 10;
-
-/// The start and the end of a stream that may have been endless.
-#[derive(Default)]
-pub struct Stderr {
-    pub head: Blob,
-    pub tail: Vec<u8>,
-    pub total: u64,
-}
-
-impl Stderr {
-    pub fn ending(&self) -> Excerpt {
-        Excerpt::tail(&self.tail, self.total, 10)
-    }
-
-    pub fn mentions(&self, text: &str) -> bool {
-        let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-        holds(&self.tail) || self.head.read(0..TAIL as u64).is_ok_and(|head| holds(&head))
-    }
-}
-
-impl std::fmt::Debug for Stderr {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.ending().fmt(formatter)
-    }
-}
+const TAIL: usize = Stderr::KEPT;
 
 /// Keeps the last bytes written to it.
 #[derive(Default)]
@@ -70,7 +46,7 @@ impl Tap {
         let before = self.total;
         self.total += len as u64;
         if before < 1 << 20 && self.total >= 1 << 20 {
-            super::platform::widen(&self.pipe);
+            super::system::widen(&self.pipe);
         }
         Ok(&buffer[..len])
     }

@@ -9,7 +9,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
-use crate::process::child::{self, Process, Reaped};
+use crate::process::platform::child::{self, Process, Reaped};
 
 /// Each round kills all that it finds, so only a program that forks as fast outlasts these.
 const MOST_ROUNDS: usize = 100;

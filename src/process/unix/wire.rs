@@ -16,12 +16,16 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Caps, Execution, Isolation, Program};
+use crate::process::{Caps, Execution, Isolation, Program};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with stdin, stdout and stderr. With no program, the last one runs again.
-    Run(Option<Program>, Caps),
+    Run {
+        program: Option<Program>,
+        args: Vec<String>,
+        caps: Caps,
+    },
     Stop,
     /// Asks for [`Reply::Busy`].
     Peek,

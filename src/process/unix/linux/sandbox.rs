@@ -14,8 +14,8 @@ use seccompiler::BpfProgram;
 use super::spawn::Spawn;
 use super::{files, footprint, namespaces, syscalls, tree};
 use crate::model::Protection;
-use crate::process::child::{Image, Process};
-use crate::process::scratch::{self, Usage};
+use crate::process::platform::child::{Image, Process};
+use crate::process::platform::scratch::{self, Usage};
 use crate::process::{Access, Caps, Isolation, Program};
 
 const DEV_SHM: &str = "/dev/shm";
@@ -152,8 +152,15 @@ impl Sandbox {
         })
     }
 
-    pub fn spawn(&self, prepared: &Prepared, stdio: &[OwnedFd; 3], caps: &Caps) -> io::Result<Pid> {
+    pub fn spawn(
+        &self,
+        prepared: &Prepared,
+        args: &[String],
+        stdio: &[OwnedFd; 3],
+        caps: &Caps,
+    ) -> io::Result<Pid> {
         let Prepared { image, folder, ruleset } = prepared;
+        let image = image.with_args(args)?;
         let filter = self.layers.as_ref().map(|layers| layers.own_filter.clone()).unwrap_or_default();
         let powerless = self.layers.is_some();
         Spawn { exec: &image.exec(), folder, stdio, caps, ruleset: ruleset.as_ref(), filter, powerless }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Write};
 use std::os::fd::AsFd;
-use std::sync::Arc;
+
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
@@ -11,7 +11,8 @@ use rustix::event::{PollFd, PollFlags};
 use super::capture::{StderrTap, Tap};
 use super::runner::{Link, News};
 use super::wire::{self, Request, readable};
-use super::{Caps, Execution, Program, Runner, Stop, interrupt};
+use super::{Runner, interrupt};
+use crate::process::{Caps, Dialogue, Execution, Job, Stop, Turn};
 
 const TICK: Duration = Duration::from_millis(25);
 /// How long an interactor may rest, or go on talking, once it has been told that the solver is gone.
@@ -21,27 +22,8 @@ const REMEMBERED: usize = 12;
 
 pub struct Party<'a> {
     pub runner: &'a mut Runner,
-    pub program: Arc<Program>,
-    /// The solver's `wall` counts only the time when neither side is at work.
-    pub caps: Caps,
-}
-
-/// One line of the conversation, or its start.
-pub struct Turn {
-    pub by_solver: bool,
-    pub bytes: Vec<u8>,
-}
-
-pub struct Dialogue {
-    pub solver: Execution,
-    pub interactor: Execution,
-    /// The interactor ended on what it had read, before it could know of the solver's end.
-    pub interactor_first: bool,
-    /// Both waited until the wall clock ran out.
-    pub deadlock: bool,
-    /// The interactor talked on and on to a solver that had gone, so we closed its pipe.
-    pub cut_off: bool,
-    pub ending: VecDeque<Turn>,
+    /// Its stdin is the other's stdout. The solver's `wall` counts only the time when neither is at work.
+    pub job: Job,
 }
 
 struct Side<'a> {
@@ -64,19 +46,16 @@ impl<'a> Side<'a> {
         let (stdin_end, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
         let ((stdout, stdout_end), (stderr, stderr_end)) =
-            (Tap::open()?, StderrTap::open(party.caps.stderr)?);
-        link.begin(
-            &party.program,
-            Caps { wall, ..party.caps },
-            [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()],
-        )?;
+            (Tap::open()?, StderrTap::open(party.job.caps.stderr)?);
+        let stdio = [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
+        link.begin(&party.job, Caps { wall, ..party.job.caps }, stdio)?;
         Ok(Self {
             link,
             stdin: Some(stdin),
             unread: VecDeque::new(),
             stdout: Some(stdout),
             stderr,
-            most_output: party.caps.output,
+            most_output: party.job.caps.output,
             busy: Duration::ZERO,
             execution: None,
             stopped_for: None,
@@ -175,8 +154,8 @@ pub fn converse(
     interactor: Party,
     accepts: impl Fn(&Execution) -> bool,
 ) -> io::Result<Dialogue> {
-    let patience = solver.caps.wall;
-    let backstop = patience + solver.caps.cpu + interactor.caps.wall;
+    let patience = solver.job.caps.wall;
+    let backstop = patience + solver.job.caps.cpu + interactor.job.caps.wall;
     let mut interactor = Side::start(interactor, 2 * backstop)?;
     let mut solver = Side::start(solver, backstop)?;
     let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);

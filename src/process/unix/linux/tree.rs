@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
 
-use crate::process::child::{Process, Reaped, wait};
+use crate::process::platform::child::{Process, Reaped, wait};
 
 pub fn adopt_orphans() -> io::Result<()> {
     // Numbers from another namespace's `/proc` would name strangers.
@@ -131,7 +131,7 @@ fn measure(pid: Pid, threads: &[Pid]) -> Option<Process> {
 /// Resident memory, with each shared page divided among those who share it.
 pub fn proportional_memory(process: &Process) -> u64 {
     match fs::read_to_string(format!("/proc/{}/smaps_rollup", process.pid.as_raw_pid())) {
-        Ok(text) => super::kib_field(&text, "Pss:").unwrap_or(0),
+        Ok(text) => super::kernel::kib_field(&text, "Pss:").unwrap_or(0),
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => process.memory,
         // It has ended since, and its pages may now count for others.
         Err(_) => 0,

@@ -9,7 +9,7 @@ use std::path::Path;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::wire::{self, Reply};
-use super::{platform, scratch, supervisor};
+use super::{scratch, supervisor, system};
 
 pub const FLAG: &str = "--internal-supervisor";
 pub const SANDBOXED: &str = "sandboxed";
@@ -37,19 +37,19 @@ pub fn supervise_if_asked() {
 
 fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
     hold_signals();
-    platform::adopt_orphans()?;
+    system::adopt_orphans()?;
     let folder = super::os::private_folder().map_err(|error| {
         io::Error::other(format!("can't make a scratch folder: {error}; set TMPDIR to a writable folder"))
     })?;
     let root = folder.path().canonicalize()?;
 
-    let pid = platform::fork_confined(&root, sandboxed, |sandbox| {
+    let pid = system::fork_confined(&root, sandboxed, |sandbox| {
         supervisor::serve(control, &root, sandbox).unwrap_or_else(|error| {
             _ = wire::send(control, &Reply::Failed(error.to_string()), &[]);
         });
     })?;
     outlive(pid);
-    platform::kill_descendants(None, |_| {});
+    system::kill_descendants(None, |_| {});
     remove(&root)
 }
 

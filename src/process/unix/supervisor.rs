@@ -7,13 +7,14 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Instant;
 
-use super::platform::{self, Prepared, Sandbox};
+use super::scratch;
+use super::system::{self, Prepared, Sandbox};
 use super::watch::Watch;
 use super::wire::{self, Reply, Request};
-use super::{Program, scratch};
+use crate::process::Program;
 
 pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Result<()> {
-    platform::adopt_orphans()?;
+    system::adopt_orphans()?;
     let work = root.join(scratch::WORK);
     fs::create_dir(&work)?;
     fs::create_dir(root.join(scratch::SHARED_MEMORY))?;
@@ -24,14 +25,14 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
 
     let mut prepared: Result<Prepared, String> = Err("no program was given".into());
     loop {
-        let (Request::Run(program, caps), fds) = wire::receive(control)? else { continue };
+        let (Request::Run { program, args, caps }, fds) = wire::receive(control)? else { continue };
         let stdio: [OwnedFd; 3] = fds.try_into().map_err(|_| io::Error::other("too many open files"))?;
         if let Some(program) = program {
             prepared = sandbox.prepare(&at_home(program, &work)).map_err(|error| error.to_string());
         }
         let started = Instant::now();
         let spawned = match &prepared {
-            Ok(prepared) => sandbox.spawn(prepared, &stdio, &caps).map_err(|error| error.to_string()),
+            Ok(prepared) => sandbox.spawn(prepared, &args, &stdio, &caps).map_err(|error| error.to_string()),
             Err(error) => Err(error.clone()),
         };
         let reply = match spawned {

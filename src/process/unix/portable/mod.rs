@@ -14,7 +14,7 @@ use rustix::process::{Pid, setsid};
 
 use super::child::{self, Image, Process};
 use super::scratch::{self, Usage};
-use super::{Caps, Isolation, Program};
+use crate::process::{Caps, Isolation, Program};
 use crate::text::Blob;
 
 pub use tree::{descendants, kill_descendants};
@@ -57,9 +57,15 @@ impl Sandbox {
         Image::of(program)
     }
 
-    pub fn spawn(&self, program: &Prepared, stdio: &[OwnedFd; 3], &caps: &Caps) -> io::Result<Pid> {
+    pub fn spawn(
+        &self,
+        program: &Prepared,
+        args: &[String],
+        stdio: &[OwnedFd; 3],
+        &caps: &Caps,
+    ) -> io::Result<Pid> {
         // `Command` forks, sets the child up and reports a failure; the `exec` is our own.
-        let (mut command, image) = (Command::new("solver"), program.clone());
+        let (mut command, image) = (Command::new("solver"), program.with_args(args)?.into_owned());
         command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
         // SAFETY: the supervisor has one thread, so its child may do anything, even allocate.
         unsafe { command.pre_exec(move || child::settle(&caps).and_then(|()| Err(image.exec()()))) };

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use super::capture::{StderrTap, Tap};
 use super::wire::{self, Reply, Request, readable};
-use super::{Caps, Execution, Isolation, Program, Stop, interrupt, platform, reaper, scratch};
+use super::{interrupt, os, reaper, scratch, system};
+use crate::process::{Caps, Execution, Isolation, Job, Program, Stop};
 use crate::text::Blob;
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
@@ -30,8 +31,7 @@ pub(super) struct Link {
     last_program: Option<Arc<Program>>,
     /// The scratch folder holds files that the next program must not see.
     stale: bool,
-    /// It holds files put there for the next program.
-    furnished: bool,
+
     /// A run was begun and its end never read, so the conversation is out of step.
     running: bool,
     pub buffer: Vec<u8>,
@@ -58,40 +58,24 @@ impl Runner {
         _ = self.link.as_ref().map(|link| link.control.shutdown(Shutdown::Both));
     }
 
-    /// The next run's folder, to put files in.
-    pub fn furnish(&mut self) -> io::Result<PathBuf> {
-        let link = self.link()?;
-        // Files from a run that was prepared and never made must go too.
-        link.stale = link.furnished;
-        link.tidy()?;
-        link.furnished = true;
-        Ok(link.root.0.join(scratch::WORK))
+    /// The last run's folder, if it holds anything. The next run empties it.
+    pub fn left_folder(&self) -> Option<PathBuf> {
+        self.link.as_ref().filter(|link| link.stale).map(Link::folder)
     }
 
     /// A plain file that the last run left in its folder. It is empty if there is none.
     pub fn left_file(&self, name: impl AsRef<Path>) -> io::Result<Blob> {
-        let folder = self.link.as_ref().filter(|link| link.stale).map(|link| link.root.0.join(scratch::WORK));
-        let file = folder.and_then(|folder| super::os::open_left_file(&folder.join(name)));
+        let file = self.left_folder().and_then(|folder| os::open_left_file(&folder.join(name)));
         Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
     }
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
-    pub fn run(
-        &mut self,
-        program: &Arc<Program>,
-        caps: Caps,
-        stdin: &Blob,
-        stdout: &mut dyn Write,
-    ) -> io::Result<Execution> {
-        let link = self.link()?;
+    pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
+        let (link, caps) = (self.link()?, job.caps);
         let resumes = interrupt::resumes();
         let (mut output, output_end) = Tap::open()?;
         let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
-        link.begin(
-            program,
-            caps,
-            [platform::sealed(stdin)?.as_fd(), output_end.as_fd(), errors_end.as_fd()],
-        )?;
+        link.begin(job, caps, [system::sealed(&job.stdin)?.as_fd(), output_end.as_fd(), errors_end.as_fd()])?;
         let mut keep = |bytes: &[u8], total: u64| {
             let excess = total.saturating_sub(caps.output) as usize;
             stdout.write_all(&bytes[..bytes.len().saturating_sub(excess)])
@@ -143,7 +127,7 @@ impl Link {
         let kept = ["TMPDIR", "LD_LIBRARY_PATH"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let reaper = Command::new(platform::own_binary()?)
+        let reaper = Command::new(system::own_binary()?)
             .arg0("harness")
             .args([reaper::FLAG, if sandboxed { reaper::SANDBOXED } else { "plain" }])
             .env_clear()
@@ -161,14 +145,14 @@ impl Link {
             root: Default::default(),
             last_program: None,
             stale: false,
-            furnished: false,
+
             running: false,
             buffer: vec![0; 128 << 10],
         };
         match wire::receive(&link.control).map_err(lost)? {
             (Reply::Ready { isolation, root }, mut fds) if fds.len() == 1 => {
                 link.isolation = isolation;
-                link.root = (platform::reach(Path::new(&root), &fds[0]), fds.pop());
+                link.root = (system::reach(Path::new(&root), &fds[0]), fds.pop());
                 Ok(link)
             }
             (Reply::Failed(reason), _) => Err(io::Error::other(reason)),
@@ -176,21 +160,36 @@ impl Link {
         }
     }
 
+    fn folder(&self) -> PathBuf {
+        self.root.0.join(scratch::WORK)
+    }
+
     fn tidy(&mut self) -> io::Result<()> {
         if self.stale {
-            scratch::empty(&self.root.0.join(scratch::WORK))?;
+            scratch::empty(&self.folder())?;
             scratch::empty(&self.root.0.join(scratch::SHARED_MEMORY))?;
             self.stale = false;
         }
         Ok(())
     }
 
-    pub fn begin(&mut self, program: &Arc<Program>, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
-        let same = self.last_program.replace(program.clone()).is_some_and(|last| Arc::ptr_eq(&last, program));
+    pub fn begin(&mut self, job: &Job, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
+        self.put_files(job)?;
+        let last = self.last_program.replace(job.program.clone());
+        let same = last.is_some_and(|last| Arc::ptr_eq(&last, &job.program));
+        let program = (!same).then(|| Program::clone(&job.program));
         self.running = true;
-        self.stale = std::mem::take(&mut self.furnished);
-        wire::send(&self.control, &Request::Run((!same).then(|| Program::clone(program)), caps), &stdio)
+        wire::send(&self.control, &Request::Run { program, args: job.args.clone(), caps }, &stdio)
             .map_err(lost)
+    }
+
+    fn put_files(&mut self, job: &Job) -> io::Result<()> {
+        self.stale = !job.files.is_empty() || !job.folders.is_empty();
+        let parents = job.files.iter().filter_map(|(name, _)| name.parent());
+        for name in parents.chain(job.folders.iter().map(PathBuf::as_path)) {
+            std::fs::create_dir_all(self.folder().join(name))?;
+        }
+        job.files.iter().try_for_each(|(name, bytes)| bytes.save(&self.folder().join(name)))
     }
 
     pub fn ask(&self, request: &Request) -> io::Result<()> {

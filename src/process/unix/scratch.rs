@@ -5,10 +5,11 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
+use crate::process::MAX_FILES;
+
 /// Under a supervisor's root: the program's folder, and what it sees as `/dev/shm`.
 pub const WORK: &str = "work";
 pub const SHARED_MEMORY: &str = "shm";
-pub const MAX_FILES: u64 = 10_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {

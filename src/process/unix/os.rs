@@ -9,7 +9,8 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
-pub use super::platform::{SYSTEM_PATHS, available_memory};
+pub use super::signals::crash_behind;
+pub use super::system::{SYSTEM_PATHS, available_memory};
 
 pub fn is_executable(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)

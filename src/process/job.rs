@@ -1,9 +1,42 @@
 //! What to run, and within what.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+
+use crate::text::Blob;
+
+pub const MAX_PROCESSES: usize = 128;
+pub const MAX_THREADS: usize = 1024;
+/// In the scratch folder.
+pub const MAX_FILES: u64 = 10_000;
+
+/// One run of a program, in a scratch folder that holds nothing but `files` and `folders`.
+pub struct Job {
+    pub program: Arc<Program>,
+    /// They follow the program's own words.
+    pub args: Vec<String>,
+    pub stdin: Blob,
+    pub files: Vec<(PathBuf, Blob)>,
+    pub folders: Vec<PathBuf>,
+    pub caps: Caps,
+}
+
+impl Job {
+    pub fn new(program: Arc<Program>, caps: Caps) -> Self {
+        Self {
+            program,
+            args: Vec::new(),
+            stdin: Blob::default(),
+            files: Vec::new(),
+            folders: Vec::new(),
+            caps,
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {

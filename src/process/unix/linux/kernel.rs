@@ -1,12 +1,4 @@
-//! The Linux back end: a subreaper that reads `/proc`, and the sandbox.
-
-mod files;
-mod footprint;
-mod namespaces;
-mod sandbox;
-mod spawn;
-mod syscalls;
-mod tree;
+//! Small things that Linux does in its own way.
 
 use std::fs::{self, File};
 use std::io::{self, PipeReader};
@@ -17,9 +9,6 @@ use std::time::Duration;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use crate::text::Blob;
-pub use files::SYSTEM_PATHS;
-pub use sandbox::{Prepared, Sandbox, fork_confined};
-pub use tree::{adopt_orphans, descendants, kill_descendants, proportional_memory};
 
 /// How often a running program is sampled.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -60,7 +49,7 @@ pub fn available_memory() -> Option<u64> {
 }
 
 /// The bytes in a `/proc` line such as `Pss:  12 kB`.
-fn kib_field(text: &str, name: &str) -> Option<u64> {
+pub fn kib_field(text: &str, name: &str) -> Option<u64> {
     let value = text.lines().find_map(|line| line.strip_prefix(name))?;
     Some(value.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }

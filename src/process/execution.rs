@@ -1,0 +1,138 @@
+//! What happened to a program. Turning it into a verdict is another layer's job.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Protection;
+use crate::text::{Blob, Excerpt};
+
+#[derive(Serialize, Deserialize)]
+pub struct Execution {
+    pub end: End,
+    /// The cap that it went over, whether or not it had to be killed for that.
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    /// The machine, not the program, may have run the wall clock out.
+    pub disturbed: bool,
+    #[serde(skip)]
+    pub stderr: Stderr,
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exit(0) && self.stop.is_none()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Processes,
+    /// The harness had no more use for it.
+    Asked,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exit(i32),
+    /// `name` is the platform's own word for it.
+    Crashed {
+        cause: Cause,
+        name: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    BadAccess,
+    WildPointer,
+    Abort,
+    Arithmetic,
+    Trap,
+    ClosedPipe,
+    FileTooLarge,
+    /// By a person, another program or the system.
+    Killed,
+    Other,
+}
+
+impl End {
+    pub fn cause(&self) -> Option<Cause> {
+        match self {
+            Self::Exit(_) => None,
+            Self::Crashed { cause, .. } => Some(*cause),
+        }
+    }
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Exit(code) => write!(formatter, "exit code {code}"),
+            Self::Crashed { name, .. } => write!(formatter, "killed by {name}"),
+        }
+    }
+}
+
+/// The start and the end of a stream that may have been endless.
+#[derive(Default)]
+pub struct Stderr {
+    pub head: Blob,
+    pub tail: Vec<u8>,
+    pub total: u64,
+}
+
+impl Stderr {
+    /// So much of each end is kept, at the least.
+    pub const KEPT: usize = 8 << 10;
+
+    pub fn ending(&self) -> Excerpt {
+        Excerpt::tail(&self.tail, self.total, 10)
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+        holds(&self.tail) || self.head.read(0..Self::KEPT as u64).is_ok_and(|head| holds(&head))
+    }
+
+    pub fn mentions_any(&self, texts: &[impl AsRef<str>]) -> bool {
+        texts.iter().any(|text| self.mentions(text.as_ref()))
+    }
+}
+
+/// What came of two programs talking to each other.
+pub struct Dialogue {
+    pub solver: Execution,
+    pub interactor: Execution,
+    /// The interactor ended on what it had read, before it could know of the solver's end.
+    pub interactor_first: bool,
+    /// Both waited until the wall clock ran out.
+    pub deadlock: bool,
+    /// The interactor talked on and on to a solver that had gone, so we closed its pipe.
+    pub cut_off: bool,
+    pub ending: VecDeque<Turn>,
+}
+
+/// One line of the conversation, or its start.
+pub struct Turn {
+    pub by_solver: bool,
+    pub bytes: Vec<u8>,
+}
+
+/// The sandbox that a supervisor really has.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Isolation {
+    pub protections: Vec<Protection>,
+    /// Each mechanism, with what it gives or why it is missing.
+    pub layers: Vec<(String, Result<String, String>)>,
+}

@@ -1,0 +1,23 @@
+//! Each worker owns a [`Runner`], which talks to a small supervisor: this binary, run again.
+//! A child's peak memory starts from its parent's, so the harness itself never launches a solver.
+
+mod capture;
+mod child;
+mod dialogue;
+pub mod interrupt;
+pub mod os;
+mod reaper;
+mod runner;
+mod scratch;
+mod signals;
+mod supervisor;
+mod watch;
+mod wire;
+
+#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "linux/mod.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "portable/mod.rs")]
+mod system;
+
+pub use dialogue::{Party, converse};
+pub use reaper::supervise_if_asked;
+pub use runner::Runner;

@@ -1,0 +1,32 @@
+//! What each signal says about a program's end.
+
+use crate::process::{Cause, End};
+
+pub fn crash(signal: i32) -> End {
+    End::Crashed { cause: cause(signal), name: name(signal) }
+}
+
+/// A shell exits with 128 more than the signal that ended its child.
+pub fn crash_behind(exit_code: i32) -> Option<(Cause, String)> {
+    let signal = exit_code - 128;
+    let cause = cause(signal);
+    (cause != Cause::Other).then(|| (cause, name(signal)))
+}
+
+fn name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), Into::into)
+}
+
+fn cause(signal: i32) -> Cause {
+    match signal {
+        libc::SIGSEGV => Cause::BadAccess,
+        libc::SIGBUS => Cause::WildPointer,
+        libc::SIGABRT => Cause::Abort,
+        libc::SIGFPE => Cause::Arithmetic,
+        libc::SIGILL | libc::SIGTRAP => Cause::Trap,
+        libc::SIGPIPE => Cause::ClosedPipe,
+        libc::SIGXFSZ => Cause::FileTooLarge,
+        libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP => Cause::Killed,
+        _ => Cause::Other,
+    }
+}
