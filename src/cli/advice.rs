@@ -6,7 +6,7 @@ use super::session::Session;
 use crate::class::Progress;
 
 use crate::explain::{Counterexample, Diagnoser, Subject, instance_of};
-use crate::judge::Task;
+
 use crate::model::{CaseResult, Diagnosis, Outcome, Run};
 use crate::report::{Page, Tone};
 use crate::suite::Case;
@@ -81,17 +81,9 @@ impl<'a> Session<'a> {
             .engine
             .and_then(|engine| Some((engine, instance_of(engine, &data)?)));
         self.console.begin_progress("shrinking", 1);
-        let attempt = self.judge.case(
-            &mut self.judge.pool.first(),
-            Task { prepared: subject.prepared, solver: subject.solver, case },
-        );
-        let agreed = |answer: i64| {
-            attempt.result.output != Some(answer.to_string())
-                && attempt.result.verdict.outcome() == Outcome::Failed
-        };
-        match parsed.filter(|(_, input)| agreed(input.answer())) {
-            Some((engine, input)) => {
-                let page = Counterexample::shrunk(subject, engine, input, attempt, false).page()?;
+        match parsed.and_then(|(engine, input)| Counterexample::of(subject, engine, input)) {
+            Some(counterexample) => {
+                let page = counterexample.page()?;
                 self.console.show(
                     Page::default()
                         .gap()

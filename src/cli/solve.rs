@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Trace with one line a step and no pictures, to diff against debug prints
     #[arg(long)]
     plain: bool,
-    /// Trace only these golems or turns: 3, 3-8 or 3-
+    /// Trace only these steps, as the trace numbers them: 3, 3-8 or 3-
     #[arg(long, value_name = "RANGE", value_parser = range)]
     steps: Option<RangeInclusive<usize>>,
     #[arg(long, value_name = "WHEN")]

@@ -17,7 +17,7 @@ use crate::text::units::MIB;
 #[derive(Clone)]
 pub struct Settings {
     pub solver: Option<Spec>,
-    pub engine: Option<&'static dyn Engine>,
+    pub engine: Option<&'static Engine>,
     pub checker: Option<Spec>,
     pub interactor: Option<Spec>,
     pub protocol: Protocol,

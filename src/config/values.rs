@@ -56,7 +56,7 @@ value!(
 );
 value!(ExtraSize(u64) = |text: &str| if text == "0" { Ok(0) } else { units::parse_size(text) });
 value!(Size(u64) = units::parse_size);
-value!(EngineName(&'static dyn Engine) = engines::find);
+value!(EngineName(&'static Engine) = engines::find);
 value!(Tolerance(f64) = |text| number(text, 0.0..=f64::MAX, "a number that is 0 or more, such as 1e-6"));
 value!(Factor(f64) = |text| number(text, 0.001..=1e6, "a number from 0.001 to 1000000, such as 2 or 1.5"));
 value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 1024"));

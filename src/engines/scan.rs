@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::MAX_INPUT;
 use crate::text::{brief, is_space};
+
+/// No valid input comes near this size, so no more than this need be read.
+pub const MAX_INPUT: u64 = 1 << 20;
 
 #[derive(Debug, PartialEq)]
 pub struct InputError {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Engine, Instance, MistakeSet, Scale};
+use super::{Engine, Instance, MistakeSet, Scale, Shrink};
 
 /// So many rounds at the start are aimed at each misreading.
 const AIMED_LAPS: usize = 3;
@@ -12,7 +12,7 @@ pub fn rng(seed: u64, round: usize) -> Rng {
 }
 
 /// Input number `round` of a seed. The first ones are tiny and aim at each rule's corners; then sizes mix.
-pub fn nth(engine: &dyn Engine, seed: u64, round: usize) -> Box<dyn Instance> {
+pub fn nth(engine: &Engine, seed: u64, round: usize) -> Box<dyn Instance> {
     let (mut rng, count) = (rng(seed, round), engine.misreadings().len());
     if round < AIMED_LAPS * count {
         let aimed =
@@ -30,7 +30,7 @@ pub fn nth(engine: &dyn Engine, seed: u64, round: usize) -> Box<dyn Instance> {
 
 /// Inputs on which two readings give different answers. It ends when they prove too rare.
 pub fn telling<'a>(
-    engine: &'a dyn Engine,
+    engine: &'a Engine,
     rng: &'a mut Rng,
     scale: Scale,
     one: MistakeSet,
@@ -48,15 +48,11 @@ pub fn tells(input: &dyn Instance, one: MistakeSet, other: MistakeSet) -> bool {
 }
 
 /// Shrinks greedily. `first_kept` picks the first of its candidates that will do.
-pub fn shrink<T>(
-    mut input: T,
-    smaller: impl Fn(&T) -> Vec<T>,
-    mut first_kept: impl FnMut(&[T]) -> Option<usize>,
-) -> T {
+pub fn shrink<T: Shrink>(mut input: T, mut first_kept: impl FnMut(&[T]) -> Option<usize>) -> T {
     // Going on from where the last success was spares trying the bolder cuts again and again.
     let mut start = 0;
     loop {
-        let mut candidates = smaller(&input);
+        let mut candidates = input.smaller();
         let count = candidates.len().max(1);
         start = start.min(count - 1);
         candidates.rotate_left(start);
@@ -67,17 +63,12 @@ pub fn shrink<T>(
 }
 
 /// The smallest input that a short search finds on which two readings differ.
-pub fn smallest_telling(
-    engine: &dyn Engine,
-    one: MistakeSet,
-    other: MistakeSet,
-) -> Option<Box<dyn Instance>> {
+pub fn smallest_telling(engine: &Engine, one: MistakeSet, other: MistakeSet) -> Option<Box<dyn Instance>> {
     let first_kept =
         |candidates: &[Box<dyn Instance>]| candidates.iter().position(|input| tells(&**input, one, other));
     let mut rng = rng(0, 0);
-    let shrunk = telling(engine, &mut rng, Scale::Tiny, one, other)
-        .take(12)
-        .map(|input| shrink(input, |input| input.smaller(), first_kept));
+    let shrunk =
+        telling(engine, &mut rng, Scale::Tiny, one, other).take(12).map(|input| shrink(input, first_kept));
     shrunk.min_by_key(|input| input.size())
 }
 

@@ -1,6 +1,8 @@
 //! One step of a run, ready to be drawn.
 
 pub struct Step {
+    /// What the problem calls it, with its number.
+    pub name: String,
     /// All that happened, in a form that a debug print can copy.
     pub line: String,
     pub picture: Vec<Vec<(String, Ink)>>,

@@ -62,7 +62,7 @@ fn catches_it(probe: &Probe, place: usize) -> bool {
 }
 
 /// Picks, again and again, the input that catches the most misreadings not yet caught.
-pub fn cover(engine: &dyn Engine, seed: u64) -> Vec<Box<dyn Instance>> {
+pub fn cover(engine: &Engine, seed: u64) -> Vec<Box<dyn Instance>> {
     let mut loose: Vec<_> = (0..engine.misreadings().len()).map(MistakeSet::of).collect();
     let mut rng = search::rng(seed, 0);
     let mut pool = Vec::new();

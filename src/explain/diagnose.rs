@@ -35,13 +35,18 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
 
         Diagnosis {
             mistake: misreading.name.into(),
-            explanation: super::qualified(misreading.explanation, certain),
+            explanation: qualified(misreading.explanation, certain),
             suite: String::new(),
             certain,
             example: probes.example(MistakeSet::of(place)),
         }
     };
     mistakes.places().map(diagnosis).collect()
+}
+
+pub fn qualified(explanation: &str, certain: bool) -> String {
+    let doubt = " That explains only some of the wrong answers, so something else is wrong too.";
+    format!("{explanation}{}", if certain { "" } else { doubt })
 }
 
 impl Inquiry<'_> {

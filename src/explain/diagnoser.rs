@@ -81,23 +81,23 @@ impl<'a> Diagnoser<'a> {
         found.into_iter().map(|diagnosis| Diagnosis { suite: suite.name.clone(), ..diagnosis }).collect()
     }
 
-    pub(super) fn probe(&self, engine: &dyn Engine, nth: usize) -> Option<Arc<Probe>> {
+    pub(super) fn probe(&self, engine: &Engine, nth: usize) -> Option<Arc<Probe>> {
         self.cases[nth].get_or_init(|| probe_of(engine, &self.prepared.suite.cases[nth])).clone()
     }
 }
 
 /// Only for a case whose answer the engine agrees with.
-fn probe_of(engine: &dyn Engine, case: &Case) -> Option<Arc<Probe>> {
+fn probe_of(engine: &Engine, case: &Case) -> Option<Arc<Probe>> {
     let data = case.load(false, &Conversions::default()).ok()?;
     let probe = Probe::new(super::instance_of(engine, &data)?);
     (crate::check::digest(&data.answer?).ok()? == probe.right.to_string()).then_some(probe)
 }
 
 /// The engine that reproduces every answer of a suite that has none.
-pub fn fitting_engine(suite: &Suite) -> Option<&'static dyn Engine> {
+pub fn fitting_engine(suite: &Suite) -> Option<&'static Engine> {
     let answered = || suite.cases.iter().filter(|case| case.answer.is_some());
-    let fits = |engine: &&dyn Engine| {
-        answered().next().is_some() && answered().all(|case| probe_of(*engine, case).is_some())
+    let fits = |engine: &&Engine| {
+        answered().next().is_some() && answered().all(|case| probe_of(engine, case).is_some())
     };
     engines::ALL.into_iter().filter(|_| suite.settings.engine.is_none()).find(fits)
 }

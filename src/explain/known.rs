@@ -82,7 +82,7 @@ pub fn diagnose(known: &[Known], results: &[&CaseResult]) -> Option<Diagnosis> {
 
     Some(Diagnosis {
         mistake: known.name.clone(),
-        explanation: super::qualified(&known.note, certain),
+        explanation: super::diagnose::qualified(&known.note, certain),
         suite: String::new(),
         certain,
         example: None,

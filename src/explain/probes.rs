@@ -45,7 +45,7 @@ impl Probe {
 }
 
 pub struct Probes {
-    pub engine: &'static dyn Engine,
+    pub engine: &'static Engine,
     /// Aimed at nothing.
     pub controls: Vec<Arc<Probe>>,
     telling: Memo<(MistakeSet, MistakeSet), Vec<Arc<Probe>>>,
@@ -53,7 +53,7 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(engine: &'static dyn Engine) -> Self {
+    pub fn new(engine: &'static Engine) -> Self {
         let mut rng = search::rng(1, 0);
         let controls = (0..CONTROLS).map(|_| Probe::new(engine.generate(&mut rng, Scale::Tiny))).collect();
         Self { engine, controls, telling: Memo::new(), examples: Memo::new() }

@@ -1,14 +1,36 @@
 //! Smaller versions of an input of unknown structure. Most are invalid, so a validator must sift them.
 
+use std::fmt;
+
+use crate::engines::Shrink;
 use crate::engines::search::halving;
+use crate::text::units;
 
 /// The candidates together stay within about this many bytes.
 const ROOM: usize = 32 << 20;
 
 type Lines<'a> = Vec<Vec<std::borrow::Cow<'a, str>>>;
 
+pub struct Text(pub String);
+
+impl fmt::Display for Text {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl Shrink for Text {
+    fn smaller(&self) -> Vec<Self> {
+        smaller(&self.0).into_iter().map(Self).collect()
+    }
+
+    fn summary(&self) -> String {
+        units::size(self.0.len() as u64)
+    }
+}
+
 /// Each is shorter than `text`, or as long and with a smaller number in it. The boldest come first.
-pub fn smaller(text: &str) -> Vec<String> {
+fn smaller(text: &str) -> Vec<String> {
     let lines: Lines = text.lines().map(|line| line.split(' ').map(Into::into).collect()).collect();
     let most = (ROOM / text.len().max(1)).clamp(1, 3000);
     let mut all = Vec::new();
@@ -93,15 +115,10 @@ mod tests {
                     .sum::<u64>(),
             )
         };
-        let mut rng = fastrand::Rng::with_seed(15);
-        for _ in 0..300 {
-            let word = |rng: &mut fastrand::Rng| {
-                format!("{}{}", ["x", "-3", "12", "0", "4"][rng.usize(..5)], [" ", " ", "\n"][rng.usize(..3)])
-            };
-            let text = (0..rng.usize(1..20)).map(|_| word(&mut rng)).collect::<String>() + "1\n";
+        proptest::proptest!(crate::seeded(300), |(text in "((x|-3|12|0|4)[  \n]){1,19}1\n")| {
             for smaller in super::smaller(&text) {
                 assert!(size(&smaller) < size(&text), "{text:?} to {smaller:?}");
             }
-        }
+        });
     }
 }

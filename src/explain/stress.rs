@@ -2,23 +2,24 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::counterexample::patience;
-use super::{Counterexample, Subject, case_of, reduce};
+use super::Counterexample;
+use super::reduce::Text;
+use super::shrink::{Shrinker, patience};
+use super::subject::{Subject, Tried, instance_of};
 use crate::config::Rules;
 use crate::engines::{Engine, MAX_INPUT, search};
-use crate::judge::{Judgement, Solver, Worker};
-use crate::model::{Outcome, Verdict};
+use crate::judge::{Solver, Worker};
+use crate::model::Outcome;
 use crate::process::End;
 use crate::program::Runnable;
-use crate::suite::CaseData;
-use crate::text::{Blob, clean};
+use crate::text::{Blob, clean, units};
 
 /// After a generator's first failure, so many more of its inputs are tried for a smaller one.
 const FURTHER: usize = 200;
 
 pub struct Stress<'a> {
     pub subject: Subject<'a>,
-    pub engine: Option<&'static dyn Engine>,
+    pub engine: Option<&'static Engine>,
     pub generator: Option<&'a Runnable>,
     /// Gives the answers. With none, the checker or the interactor needs none.
     pub reference: Option<&'a Solver>,
@@ -27,8 +28,6 @@ pub struct Stress<'a> {
     pub runs: usize,
     pub with_diagnosis: bool,
 }
-
-type Failure = (CaseData, Judgement);
 
 impl Stress<'_> {
     /// The round of the first failure, counting from 0, and the smallest failure that came of it.
@@ -39,38 +38,39 @@ impl Stress<'_> {
         else {
             return Ok(None);
         };
-        let (mut data, mut attempt) = failure?;
-        // The engine may shrink any input that it answers alike.
-        let by_engine = self.engine.and_then(|engine| Some((engine, super::instance_of(engine, &data)?)));
-        if let Some((engine, input)) = by_engine.filter(|_| matches!(self.reference, Some(Solver::Engine(_))))
+        Ok(Some((round, self.cut_down(round, failure?)?)))
+    }
+
+    fn cut_down(&self, round: usize, failure: Tried) -> Result<Counterexample> {
+        if let Some(Solver::Engine(engine)) = self.reference
+            && let Some(input) = instance_of(engine, &failure.data)
         {
-            return Ok(Some((
-                round,
-                Counterexample::shrunk(self.subject, engine, input, attempt, self.with_diagnosis),
-            )));
+            return Ok(Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis));
         }
-        let further: Vec<_> =
-            (round + 1..self.runs).take(FURTHER.min(patience(attempt.result.verdict))).collect();
-        let shortest = data.input.len();
+        let mut failure = self.shortest_after(round, failure);
+        if let Some(validator) = self.validator {
+            failure = self.reduce(validator, failure)?;
+        }
+        let summary = units::size(failure.data.input.len());
+        Ok(Counterexample::plain(failure, summary))
+    }
+
+    fn shortest_after(&self, round: usize, failure: Tried) -> Tried {
+        let most = FURTHER.min(patience(failure.judgement.result.verdict));
+        let further: Vec<_> = (round + 1..self.runs).take(most).collect();
+        let shortest = failure.data.input.len();
         let shorter = |worker: &mut Worker, &round: &usize| {
             let input = self.input(worker, round).ok().filter(|input| input.len() < shortest)?;
             self.check(worker, input).ok()?
         };
-        if let Some(smaller) =
-            pool.map(&further, shorter).into_iter().flatten().min_by_key(|(data, _)| data.input.len())
-        {
-            (data, attempt) = smaller;
-        }
-        if let Some(validator) = self.validator {
-            (data, attempt) = self.reduce(validator, (data, attempt))?;
-        }
-        Ok(Some((round, Counterexample::plain(data, attempt))))
+        let failures = self.subject.judge.pool.map(&further, shorter).into_iter().flatten();
+        failures.min_by_key(|tried| tried.data.input.len()).unwrap_or(failure)
     }
 
-    fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Failure>> {
+    fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Tried>> {
         let outcome = match (self.generator, self.reference) {
             (None, Some(Solver::Engine(engine))) => {
-                self.try_on(worker, case_of(&*search::nth(*engine, self.seed, round)))
+                failed(self.subject.try_instance(worker, &*search::nth(engine, self.seed, round)))
             }
             _ => self.input(worker, round).and_then(|input| self.check(worker, input)),
         };
@@ -86,10 +86,8 @@ impl Stress<'_> {
 
     fn input(&self, worker: &mut Worker, round: usize) -> Result<Blob> {
         let Some(generator) = self.generator else {
-            return Ok(search::nth(self.engine.context("there is no generator")?, self.seed, round)
-                .to_string()
-                .into_bytes()
-                .into());
+            let engine = self.engine.context("there is no generator")?;
+            return Ok(search::nth(engine, self.seed, round).to_string().into_bytes().into());
         };
         let settings = &self.subject.prepared.suite.settings;
         let (execution, input) =
@@ -100,16 +98,9 @@ impl Stress<'_> {
             } else {
                 execution.end.to_string()
             };
-            bail!(
-                "the generator failed: {how}{}",
-                execution
-                    .stderr
-                    .ending()
-                    .lines
-                    .iter()
-                    .map(|line| format!("\n  │ {line}"))
-                    .collect::<String>()
-            );
+            let said = execution.stderr.ending().lines;
+            let quoted: String = said.iter().map(|line| format!("\n  │ {line}")).collect();
+            bail!("the generator failed: {how}{quoted}");
         }
         let input = clean(input)?.0;
         if let Some(validator) = self.validator
@@ -127,7 +118,7 @@ impl Stress<'_> {
         Ok(execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 42)))
     }
 
-    fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Failure>> {
+    fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Tried>> {
         let Subject { judge, prepared, rules, .. } = self.subject;
         // A reference is often a brute force, so it has the checker's limits.
         let lenient = Rules { limits: prepared.suite.settings.checker_limits, ..rules.clone() };
@@ -137,40 +128,33 @@ impl Stress<'_> {
             .transpose();
         let answer = answer
             .map_err(|result| anyhow!("the reference failed: {} {}", result.verdict, result.message))?;
-        self.try_on(worker, CaseData { input, answer })
+        failed(self.subject.try_on(worker, input, answer))
     }
 
-    fn try_on(&self, worker: &mut Worker, data: CaseData) -> Result<Option<Failure>> {
-        let attempt = self.subject.attempt(worker, &data);
-        match attempt.result.verdict.outcome() {
-            Outcome::Passed | Outcome::Skipped => Ok(None),
-            Outcome::Failed => Ok(Some((data, attempt))),
-            Outcome::Unjudged => bail!("{}", attempt.result.message),
-        }
+    fn reduce(&self, validator: &Runnable, failure: Tried) -> Result<Tried> {
+        let input = &failure.data.input;
+        let text = match String::from_utf8(input.read(0..MAX_INPUT)?) {
+            Ok(text) if input.len() <= MAX_INPUT => text,
+            _ => return Ok(failure),
+        };
+        let try_on = |worker: &mut Worker, text: &Text| {
+            let input = Blob::from(text.0.as_str());
+            if self.is_valid(worker, validator, &input).ok()? {
+                self.check(worker, input).ok()?
+            } else {
+                None
+            }
+        };
+        let mut shrinker = Shrinker::new(&self.subject.judge.pool, failure, &try_on);
+        shrinker.shrink(Text(text));
+        Ok(shrinker.smallest)
     }
+}
 
-    fn reduce(&self, validator: &Runnable, mut failure: Failure) -> Result<Failure> {
-        let Ok(text) = String::from_utf8(failure.0.input.read(0..MAX_INPUT)?) else { return Ok(failure) };
-        if text.len() as u64 != failure.0.input.len() {
-            return Ok(failure);
-        }
-        let verdict: Verdict = failure.1.result.verdict;
-        let mut budget = patience(verdict);
-        search::shrink(
-            text,
-            |text| reduce::smaller(text),
-            |candidates| {
-                let fails = |worker: &mut Worker, nth: usize| {
-                    let input = Some(Blob::from(candidates[nth].as_str()))
-                        .filter(|input| self.is_valid(worker, validator, input).unwrap_or(false))?;
-                    self.check(worker, input).ok()?.filter(|(_, attempt)| attempt.result.verdict == verdict)
-                };
-                let (nth, smaller) =
-                    self.subject.judge.pool.find_first(candidates.len().min(budget), fails, || {})?;
-                (budget, failure) = (budget - nth - 1, smaller);
-                Some(nth)
-            },
-        );
-        Ok(failure)
+fn failed(tried: Tried) -> Result<Option<Tried>> {
+    match tried.judgement.result.verdict.outcome() {
+        Outcome::Passed | Outcome::Skipped => Ok(None),
+        Outcome::Failed => Ok(Some(tried)),
+        Outcome::Unjudged => bail!("{}", tried.judgement.result.message),
     }
 }

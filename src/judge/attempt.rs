@@ -149,7 +149,7 @@ fn run_alone(
     Ok((execution, capture.finish()?))
 }
 
-fn by_engine(worker: &mut Worker, engine: &dyn Engine, trial: Trial) -> io::Result<Judgement> {
+fn by_engine(worker: &mut Worker, engine: &Engine, trial: Trial) -> io::Result<Judgement> {
     let (started, cpu_before) = (Instant::now(), os::thread_cpu_time());
     let answer = match engine.solve(&trial.data.input.read(0..MAX_INPUT)?) {
         Ok(answer) => answer,

@@ -25,7 +25,7 @@ pub struct PreparedSuite<'a> {
 
 #[derive(Clone)]
 pub enum Solver {
-    Engine(&'static dyn Engine),
+    Engine(&'static Engine),
     Program(Arc<Build>),
     /// The result of every case.
     Absent(CaseResult),

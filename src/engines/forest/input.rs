@@ -20,20 +20,18 @@ pub struct Golem {
     pub exit: usize,
 }
 
-impl Input {
-    pub fn parse(input: &[u8]) -> Result<Self, InputError> {
-        let mut scanner = Scanner::new(input);
-        let rows = scanner.int("the number of rows R", MIN_SIDE..=MAX_SIDE)?;
-        let columns = scanner.int("the number of columns C", MIN_SIDE..=MAX_SIDE)?;
-        let count = scanner.int("the number of golems K", 1..=MAX_GOLEMS)?;
-        let mut golems = Vec::with_capacity(count);
-        for _ in 0..count {
-            let column = scanner.int("a golem's column c", 2..=columns - 1)?;
-            golems.push(Golem { column, exit: scanner.int("a golem's exit d", 0..=3)? });
-        }
-        scanner.finish()?;
-        Ok(Self { rows, columns, golems })
+pub fn parse(input: &[u8]) -> Result<Input, InputError> {
+    let mut scanner = Scanner::new(input);
+    let rows = scanner.int("the number of rows R", MIN_SIDE..=MAX_SIDE)?;
+    let columns = scanner.int("the number of columns C", MIN_SIDE..=MAX_SIDE)?;
+    let count = scanner.int("the number of golems K", 1..=MAX_GOLEMS)?;
+    let mut golems = Vec::with_capacity(count);
+    for _ in 0..count {
+        let column = scanner.int("a golem's column c", 2..=columns - 1)?;
+        golems.push(Golem { column, exit: scanner.int("a golem's exit d", 0..=3)? });
     }
+    scanner.finish()?;
+    Ok(Input { rows, columns, golems })
 }
 
 impl fmt::Display for Input {

@@ -1,7 +1,9 @@
 //! The rules, cell by cell, to check the engine against.
 
-use super::input::{Golem, Input};
-use super::{Engine, MagicalForest};
+use proptest::prelude::*;
+
+use super::input::{Golem, Input, parse};
+use crate::engines::Answer;
 
 const STEPS: [(i32, i32); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 
@@ -57,17 +59,19 @@ fn simulate(input: &Input) -> i64 {
     total
 }
 
+fn forests(sides: std::ops::RangeInclusive<usize>, most: usize) -> impl Strategy<Value = Input> {
+    (sides.clone(), sides).prop_flat_map(move |(rows, columns)| {
+        let golem = (2..columns, 0..4usize).prop_map(|(column, exit)| Golem { column, exit });
+        prop::collection::vec(golem, 1..=most).prop_map(move |golems| Input { rows, columns, golems })
+    })
+}
+
 #[test]
 fn the_engine_agrees_with_the_rules() {
-    let mut rng = fastrand::Rng::with_seed(7);
-    for round in 0..4000 {
-        let (rows, columns, count) = match round % 100 {
-            0 => (70, 70, 1000),
-            1..5 => (rng.usize(5..=70), rng.usize(5..=70), rng.usize(1..=400)),
-            _ => (rng.usize(5..=14), rng.usize(5..=14), rng.usize(1..=30)),
-        };
-        let golems = (0..count).map(|_| Golem { column: rng.usize(2..columns), exit: rng.usize(..4) });
-        let input = Input { rows, columns, golems: golems.collect() };
-        assert_eq!(MagicalForest.solve(input.to_string().as_bytes()), Ok(simulate(&input)), "{input}");
-    }
+    let inputs =
+        prop_oneof![1 => forests(70..=70, 1000), 4 => forests(5..=70, 400), 95 => forests(5..=14, 30)];
+    proptest!(crate::seeded(4000), |(input in inputs)| {
+        let answer = parse(input.to_string().as_bytes()).map(|input| input.answer());
+        prop_assert_eq!(answer, Ok(simulate(&input)));
+    });
 }

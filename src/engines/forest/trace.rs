@@ -38,5 +38,5 @@ pub fn draw(forest: &Forest, landing: &Landing) -> Step {
         });
         picture.push([(format!("{row:>3} "), Ink::Faint)].into_iter().chain(cells).collect());
     }
-    Step { line, picture, legend: LEGEND }
+    Step { name: format!("golem {number}"), line, picture, legend: LEGEND }
 }

@@ -1,6 +1,6 @@
 //! The game in a few small arrays, ended early when a position comes round again.
 
-use super::LAST_TURN;
+use super::input::LAST_TURN;
 use super::input::{Colour, Input, MAX_PIECES};
 
 /// A square is one byte: sixteen to a row, with a blue border.

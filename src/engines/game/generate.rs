@@ -83,7 +83,7 @@ pub fn smaller(input: &Input) -> Vec<Input> {
 
 /// Pieces, squares, and then a short game before a plain board.
 pub fn size(input: &Input) -> [usize; 3] {
-    let turns = usize::try_from(super::fast::solve(input)).unwrap_or(super::LAST_TURN as usize + 1);
+    let turns = usize::try_from(super::fast::solve(input)).unwrap_or(super::input::LAST_TURN as usize + 1);
     let coloured = input.board.iter().flatten().filter(|&&colour| colour != Colour::White).count();
     [input.pieces.len(), input.board.len().pow(2), turns * (MAX_SIDE * MAX_SIDE + 1) + coloured]
 }

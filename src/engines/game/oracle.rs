@@ -1,7 +1,9 @@
 //! The rules, square by square, to check the engine against.
 
-use super::input::{COLOURS, Colour, Input, Piece};
-use super::{Engine, NewGame2};
+use proptest::prelude::*;
+
+use super::input::{COLOURS, Colour, Input, Piece, parse};
+use crate::engines::Answer;
 
 fn simulate(input: &Input) -> i64 {
     let side = input.board.len();
@@ -38,22 +40,30 @@ fn simulate(input: &Input) -> i64 {
     -1
 }
 
+fn boards() -> impl Strategy<Value = Input> {
+    (4..=12usize, 4..=12usize, 1..20u32).prop_flat_map(|(one, other, white)| {
+        let side = one.min(other);
+        let colour =
+            prop_oneof![white => Just(Colour::White), 20 - white => prop::sample::select(&COLOURS[..])];
+        let board = prop::collection::vec(prop::collection::vec(colour, side), side);
+        let squares = prop::sample::subsequence(Vec::from_iter(0..side * side), 4..=10).prop_shuffle();
+        (board, squares, prop::collection::vec(0..4usize, 10)).prop_map(
+            move |(board, squares, directions)| {
+                let piece = |(at, direction)| Piece { row: at / side, column: at % side, direction };
+                Input { board, pieces: squares.into_iter().zip(directions).map(piece).collect() }
+            },
+        )
+    })
+}
+
 #[test]
 fn the_engine_agrees_with_the_rules() {
-    let mut rng = fastrand::Rng::with_seed(8);
-    let mut ended = 0;
-    for _ in 0..3000 {
-        let side = rng.usize(4..=12).min(rng.usize(4..=12));
-        let white = rng.f64();
-        let mut colour = || if rng.f64() < white { Colour::White } else { COLOURS[rng.usize(..3)] };
-        let board = (0..side).map(|_| (0..side).map(|_| colour()).collect()).collect();
-        let count = rng.usize(4..=10);
-        let squares = rng.choose_multiple(0..side * side, count).into_iter();
-        let pieces = squares.map(|at| Piece { row: at / side, column: at % side, direction: rng.usize(..4) });
-        let input = Input { board, pieces: pieces.collect() };
+    let ended = std::cell::Cell::new(0);
+    proptest!(crate::seeded(3000), |(input in boards())| {
         let answer = simulate(&input);
-        ended += usize::from(answer > 0);
-        assert_eq!(NewGame2.solve(input.to_string().as_bytes()), Ok(answer), "{input}");
-    }
+        ended.set(ended.get() + usize::from(answer > 0));
+        prop_assert_eq!(parse(input.to_string().as_bytes()).map(|input| input.answer()), Ok(answer));
+    });
+    let ended = ended.get();
     assert!((500..2500).contains(&ended), "both endings must be tried, but {ended} games ended");
 }

@@ -46,5 +46,5 @@ pub fn draw(game: &Game, &Move { turn, piece, from }: &Move) -> Step {
         });
         picture.push([(format!("{:>3} ", row + 1), Ink::Faint)].into_iter().chain(squares).collect());
     }
-    Step { line, picture, legend: LEGEND }
+    Step { name: format!("turn {turn}"), line, picture, legend: LEGEND }
 }

@@ -1,0 +1,55 @@
+//! The game as an engine.
+
+use std::ops::RangeInclusive;
+
+use super::input::{self, Input};
+use super::{fast, generate, misreadings, plain, trace};
+use crate::engines::{Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step};
+
+impl Shrink for Input {
+    fn smaller(&self) -> Vec<Self> {
+        generate::smaller(self)
+    }
+
+    fn summary(&self) -> String {
+        format!("{} pieces on a {1} by {1} board", self.pieces.len(), self.board.len())
+    }
+}
+
+impl Generate for Input {
+    fn parse(bytes: &[u8]) -> Result<Self, InputError> {
+        input::parse(bytes)
+    }
+
+    fn random(rng: &mut fastrand::Rng, scale: Scale) -> Self {
+        generate::random(rng, scale)
+    }
+
+    fn size(&self) -> [usize; 3] {
+        generate::size(self)
+    }
+}
+
+impl Answer for Input {
+    fn answer(&self) -> i64 {
+        fast::solve(self)
+    }
+
+    fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
+        plain::simulate(self, MistakeSet::NONE, |game, last| {
+            if steps.contains(&(last.turn as usize)) {
+                each(trace::draw(game, last));
+            }
+        });
+    }
+}
+
+impl Misread for Input {
+    fn misreadings() -> &'static [Misreading] {
+        misreadings::MISREADINGS
+    }
+
+    fn answer_as(&self, mistakes: MistakeSet) -> i64 {
+        plain::simulate(self, mistakes, |_, _| {})
+    }
+}

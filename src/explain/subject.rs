@@ -1,0 +1,50 @@
+//! A solver under examination, with the settings that it runs under.
+
+use crate::config::Rules;
+use crate::engines::{Engine, Instance, MAX_INPUT};
+use crate::judge::{Judge, Judgement, PreparedSuite, Solver, Trial, Worker};
+use crate::model::Verdict;
+use crate::suite::CaseData;
+use crate::text::Blob;
+
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub judge: &'a Judge,
+    pub prepared: &'a PreparedSuite<'a>,
+    pub solver: &'a Solver,
+    pub rules: &'a Rules,
+}
+
+/// A case that is on no disk, and how the solver did on it.
+pub struct Tried {
+    pub data: CaseData,
+    pub judgement: Judgement,
+}
+
+impl Subject<'_> {
+    pub(super) fn try_on(&self, worker: &mut Worker, input: Blob, answer: Option<Blob>) -> Tried {
+        let data = CaseData { input, answer };
+        let trial = Trial { prepared: self.prepared, rules: self.rules, data: &data };
+        Tried { judgement: self.judge.attempt(worker, self.solver, trial), data }
+    }
+
+    pub(super) fn try_instance(&self, worker: &mut Worker, input: &dyn Instance) -> Tried {
+        let answer = format!("{}\n", input.answer());
+        self.try_on(worker, input.to_string().into_bytes().into(), Some(answer.into_bytes().into()))
+    }
+
+    /// The integer that it prints for `input`, if it does.
+    pub fn answer(&self, worker: &mut Worker, input: &dyn Instance) -> Option<i64> {
+        let result = self.try_instance(worker, input).judgement.result;
+        if result.verdict == Verdict::Ac { Some(input.answer()) } else { result.output?.parse().ok() }
+    }
+
+    pub fn answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {
+        self.judge.pool.map(inputs, |worker, input| self.answer(worker, *input))
+    }
+}
+
+/// The case's input as `engine` reads it, if it is valid.
+pub fn instance_of(engine: &Engine, data: &CaseData) -> Option<Box<dyn Instance>> {
+    engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()
+}
