@@ -1,6 +1,7 @@
 """Times the harness beside its peers: `python3 bench/bench.py [ROW...]`.
 
-It needs Linux, gcc and GNU time. The peers and all data go in a temporary folder.
+It needs Linux, gcc and GNU time. The peers and all data go in a temporary folder. With BASELINE
+set to another harness binary, each of our commands is timed against that alone.
 """
 
 import os
@@ -13,10 +14,12 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from timing import Entry, idle_and_total_ticks, race, row
+import timing
+from timing import Entry, idle_and_total_ticks, row
 
 HERE = Path(__file__).resolve().parent
 HARNESS = str(HERE.parent / "target/release/harness")
+BASELINE = os.environ.get("BASELINE")
 JOBS = str(len(os.sched_getaffinity(0)))
 PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "setuptools"]
 SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
@@ -28,10 +31,20 @@ def call(*words: str | Path, folder: Path = HERE) -> None:
     subprocess.run(words, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
 
+def race(work: str, folder: Path, *entries: Entry, rounds: int = timing.ROUNDS) -> None:
+    if BASELINE is None:
+        timing.race(work, folder, *entries, rounds=rounds)
+        return
+    for entry in entries:
+        if entry.command[0] == HARNESS:
+            before = Entry("the baseline", [BASELINE, *entry.command[1:]], entry.codes, entry.prints)
+            timing.race(work, folder, before, entry, rounds=3 * rounds)
+
+
 @cache
 def peer(name: str) -> str:
     venv = Path(WORK.name, "peers")
-    if not venv.exists():
+    if not venv.exists() and BASELINE is None:
         call(sys.executable, "-m", "venv", venv)
         call(venv / "bin/pip", "install", "-q", "--disable-pip-version-check", *PEERS)
     return str(venv / "bin" / name)
@@ -177,15 +190,19 @@ def grade(folder: Path) -> None:
         (folder / f"in/s{nth}.c").write_text(
             f"// {nth}\n" + source.replace("== RED", "== 9" if nth % 3 == 0 else "== RED")
         )
-    first, idle_before, total_before = (
-        ours("grade in --out out", "judged 30000 cases"),
-        *idle_and_total_ticks(),
-    )
+    if BASELINE is not None:
+        grade_with(folder, BASELINE, "before", "the baseline's first run")
+    grade_with(folder, HARNESS, "out", "first run")
+
+
+def grade_with(folder: Path, harness: str, out: str, name: str) -> None:
+    first, again = (ours(f"grade in --out {out}", f"judged {count} cases") for count in [30000, 0])
+    first.command[0] = again.command[0] = harness
+    idle_before, total_before = idle_and_total_ticks()
     seconds = first.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
     idle, total = idle_and_total_ticks()
     busy, peak = 1 - (idle - idle_before) / (total - total_before), int((folder / "peak").read_text()) / 1024
-    row("300 students by 100 cases", f"first run, cores {busy:.0%} busy", seconds, "1", peak)
-    again = ours("grade in --out out", "judged 0 cases")
+    row("300 students by 100 cases", f"{name}, cores {busy:.0%} busy", seconds, "1", peak)
     peak, times = again.warm_up(folder), sorted(again.run(folder) for _ in range(5))
     ratios = f"{times[2] / seconds:.3g} ({times[0] / seconds:.3g} to {times[4] / seconds:.3g})"
     row("", "nothing changed", times[2], ratios, peak)

@@ -169,13 +169,13 @@ mod tests {
 
     #[test]
     fn an_accepted_name_has_only_plain_parts() {
-        let mut rng = fastrand::Rng::with_seed(10);
-        let names = (0..3000)
-            .map(|_| (0..6).map(|_| ["/", ".", "..", "a", "\0"][rng.usize(..5)]).collect::<String>());
-        let accepted: Vec<_> = names.filter_map(|name| super::inside(&name).ok()).collect();
-        assert!(accepted.len() > 100);
-        for path in accepted {
-            assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?}");
-        }
+        let accepted = std::cell::Cell::new(0);
+        proptest::proptest!(crate::testing::seeded(3000), |(name in r"(/|\.|\.\.|a|\x00){6}")| {
+            if let Ok(path) = super::inside(&name) {
+                accepted.set(accepted.get() + 1);
+                assert!(path.components().all(|part| matches!(part, Component::Normal(_))), "{path:?}");
+            }
+        });
+        assert!(accepted.get() > 100);
     }
 }

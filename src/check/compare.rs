@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use super::capture::common_len;
+use super::capture::{Output, common_len};
 use super::numbers;
 use crate::config::Comparison;
 use crate::text::{Blob, Reader, is_space};
@@ -19,6 +19,10 @@ pub struct Mismatch {
 
 pub fn is_blank(byte: u8) -> bool {
     byte != b'\n' && is_space(byte)
+}
+
+pub fn agrees(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<bool> {
+    Ok(mismatch(mode, answer, &output.blob, output.agreed)?.is_none())
 }
 
 /// The first `agreed` bytes are known to be equal.
@@ -171,6 +175,9 @@ fn read_piece(reader: &mut Reader, piece: &mut Vec<u8>) -> io::Result<()> {
 mod tests {
     use std::io::Write;
 
+    use proptest::prelude::*;
+    use proptest::sample::Index;
+
     use super::*;
     use crate::check::Capture;
     use crate::config::IcpcFlags;
@@ -200,27 +207,26 @@ mod tests {
             Comparison::Icpc(IcpcFlags::default()),
             Comparison::Icpc(spaced),
         ];
-        let parts = ["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"];
-        let mut rng = fastrand::Rng::with_seed(12);
-        let mut passed = 0;
-        for round in 0..12_000 {
-            let mut text: Vec<_> = (0..rng.usize(..10)).map(|_| parts[rng.usize(..parts.len())]).collect();
-            // Some texts cross the readers' chunks.
-            let lead = "x y\n".repeat(if round % 50 == 0 { 1022 } else { 0 });
+        let part = || prop::sample::select(&["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"][..]);
+        let edits = prop::collection::vec((any::<Index>(), 0..2usize, prop::option::of(part())), 0..3);
+        // Some texts cross the readers' chunks.
+        let leads = prop_oneof![49 => Just(0), 1 => Just(1022)];
+        let inputs =
+            (prop::collection::vec(part(), 0..10), edits, leads, prop::sample::select(modes.to_vec()));
+        let passed = std::cell::Cell::new(0);
+        proptest!(crate::testing::seeded(12_000), |((mut text, edits, lead, mode) in inputs, known: Index)| {
+            let lead = "x y\n".repeat(lead);
             let answer = lead.clone() + &text.concat();
-            for _ in 0..rng.usize(..3) {
-                let at = rng.usize(..=text.len());
-                text.splice(
-                    at..(at + rng.usize(..2)).min(text.len()),
-                    rng.choice(parts).filter(|_| rng.bool()),
-                );
+            for (at, removed, added) in edits {
+                let at = at.index(text.len() + 1);
+                text.splice(at..(at + removed).min(text.len()), added);
             }
-            let (printed, mode) = (lead + &text.concat(), modes[round % modes.len()]);
+            let printed = lead + &text.concat();
             let mut capture = Capture::new(answer.as_str().into());
             capture.write_all(printed.as_bytes()).unwrap();
             let mut output = capture.finish().unwrap();
             assert_eq!(output.blob.read(0..9999).unwrap(), printed.as_bytes());
-            output.agreed = rng.u64(..=output.agreed);
+            output.agreed = known.index(output.agreed as usize + 1) as u64;
             let result = crate::check::compare(mode, &answer.as_str().into(), &output).unwrap();
             let right = normal_form(mode, &answer) == normal_form(mode, &printed);
             assert_eq!(!result.verdict.is_bad(), right, "{mode:?} {answer:?} {printed:?}");
@@ -230,8 +236,9 @@ mod tests {
                 right,
                 "{mode:?} {answer:?} {printed:?}"
             );
-            passed += usize::from(right);
-        }
+            passed.set(passed.get() + usize::from(right));
+        });
+        let passed = passed.get();
         assert!((3000..10_000).contains(&passed), "{passed}");
     }
 }

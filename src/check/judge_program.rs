@@ -40,7 +40,7 @@ impl JudgeProgram {
 
     /// The program with its arguments, and the case's files in its folder.
     pub fn job(&self, case: &CaseData, output: &Blob, args: &[String]) -> Job {
-        let answer = case.answer.clone().unwrap_or_default();
+        let (input, answer) = (case.input(), case.answer().cloned().unwrap_or_default());
         let names = match self.protocol {
             Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
             Protocol::Cms => [INPUT, ANSWER, OUTPUT],
@@ -50,13 +50,13 @@ impl JudgeProgram {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             memory: self.limits.memory,
-            output: 64 * MIB + 2 * case.input.len(),
-            disk: case.input.len() + answer.len() + output.len() + 256 * MIB,
+            output: 64 * MIB + 2 * input.len(),
+            disk: input.len() + answer.len() + output.len() + 256 * MIB,
             stderr: 8 << 10,
         };
         let mut job = Job::new(self.program.clone(), caps);
         job.args = names.into_iter().map(String::from).chain(args.iter().cloned()).collect();
-        job.files = vec![(INPUT.into(), case.input.clone()), (ANSWER.into(), answer)];
+        job.files = vec![(INPUT.into(), input), (ANSWER.into(), answer)];
         if self.protocol == Protocol::Icpc {
             job.folders.push(FEEDBACK.into());
             job.stdin = output.clone();

@@ -12,9 +12,10 @@ struct Number<'a> {
 
 /// Only finite decimal notation: no `nan`, `inf` or hexadecimal.
 fn parse(token: &[u8]) -> Option<Number<'_>> {
-    let text = str::from_utf8(token).ok().filter(|_| {
-        token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
-    })?;
+    if !token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')) {
+        return None;
+    }
+    let text = str::from_utf8(token).ok()?;
     Some(Number { value: text.parse().ok()?, text })
 }
 
@@ -65,30 +66,27 @@ pub fn within(expected: &[u8], got: &[u8], tolerance: f64) -> bool {
 pub fn within_icpc(expected: &[u8], got: &[u8], flags: IcpcFlags) -> Option<bool> {
     flags.absolute.or(flags.relative)?;
     let (expected, got) = (parse(expected)?, parse(got)?);
-    plainly(expected.value, got.value, flags.absolute.unwrap_or(0.0), flags.relative.unwrap_or(0.0)).or_else(
-        || {
-            let (expected, got) = both::<X87DoubleExtended>(&expected, &got)?;
-            let gap = (expected - got).value;
-            let allows = |tolerance: Option<f64>, error: X87DoubleExtended| {
-                tolerance
-                    .and_then(|tolerance| wide(&format!("{tolerance:e}")))
-                    .is_some_and(|tolerance| error.abs() <= tolerance)
-            };
-            Some(allows(flags.absolute, gap) || allows(flags.relative, (gap / expected).value))
-        },
-    )
+    let closely = || {
+        let (expected, got) = both::<X87DoubleExtended>(&expected, &got)?;
+        let gap = (expected - got).value;
+        let allows = |tolerance: Option<f64>, error: X87DoubleExtended| {
+            let tolerance = tolerance.and_then(|tolerance| wide(&format!("{tolerance:e}")));
+            tolerance.is_some_and(|tolerance| error.abs() <= tolerance)
+        };
+        Some(allows(flags.absolute, gap) || allows(flags.relative, (gap / expected).value))
+    };
+    let (absolute, relative) = (flags.absolute.unwrap_or(0.0), flags.relative.unwrap_or(0.0));
+    plainly(expected.value, got.value, absolute, relative).or_else(closely)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn the_tolerance_is_met_exactly_at_its_edge() {
-        let mut rng = fastrand::Rng::with_seed(13);
-        for _ in 0..2000 {
-            let (expected, gap) = (rng.i64(-999_999..=999_999), rng.i64(-102..=102));
+        proptest::proptest!(crate::testing::seeded(2000), |(expected in -999_999..=999_999i64, gap in -102..=102i64)| {
             let written = |millionths: i64| format!("{millionths}e-6").into_bytes();
             assert_eq!(super::within(&written(expected), &written(expected + gap), 1e-4), gap.abs() <= 100);
-        }
+        });
     }
 
     #[test]

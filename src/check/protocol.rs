@@ -88,3 +88,32 @@ fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
     let message = format!("{credit} of the case{}{message}", if message.is_empty() { "" } else { ": " });
     Ok(CaseResult { credit: Some(credit), ..CaseResult::new(Verdict::Pc, message) })
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn ruling(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, f64)> {
+        let said = Said { code, stdout: stdout.into(), stderr: stderr.into(), for_student: String::new() };
+        read(protocol, &said, 10.0).ok().map(|result| (result.verdict, result.earned().as_f64()))
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(1000))]
+
+        #[test]
+        fn only_a_full_score_earns_a_whole_case(score in prop_oneof![-1.0..2.0, 0.999_999..1.0, Just(0.0), Just(1.0)]) {
+            let found = ruling(Protocol::Cms, 0, &format!("{score}\n"), "");
+            prop_assert_eq!(found.is_some(), (0.0..=1.0).contains(&score));
+            prop_assert_eq!(found.is_some_and(|(_, earned)| earned == 1.0), score == 1.0);
+        }
+
+        #[test]
+        fn an_icpc_validator_has_two_verdicts(code in 0..256) {
+            let wanted = [(42, (Verdict::Ac, 1.0)), (43, (Verdict::Wa, 0.0))].into_iter().find(|row| row.0 == code);
+            prop_assert_eq!(ruling(Protocol::Icpc, code, "1", "ok"), wanted.map(|row| row.1));
+        }
+    }
+}

@@ -1,245 +1,289 @@
 //! Judges every student on every case, except where the journal has the result already.
 
-use std::sync::Arc;
+use std::cell::OnceCell;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use anyhow::Result;
 
-use super::{Journal, Overrides, Submission};
+use super::attempt::{Attempt, Intake, State};
+use super::journal::TrueResult;
+use super::{Journal, Overrides, Submission, migration};
 use crate::explain::{Diagnoser, Subject};
+use crate::fingerprint::{self, Fingerprint};
 use crate::judge::{Judge, PreparedSuite, Solver, Task, Worker};
-use crate::model::{CaseResult, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
+use crate::model::{CaseResult, Diagnosis, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
 use crate::suite::Suite;
-use crate::text::{show, show_path};
-
-pub trait Progress: Sync {
-    /// There are so many more pieces of work.
-    fn expect(&self, pieces: usize);
-    fn advance(&self);
-    fn warn(&self, warning: &str);
-}
+use crate::terminal::Console;
+use crate::text::show;
 
 pub struct Grader<'a> {
     pub judge: &'a Judge,
     pub suites: &'a [Suite],
-    pub prepared: &'a [PreparedSuite<'a>],
-    pub infos: &'a [SuiteInfo],
-    /// By suite and case, what [`Judge::identities`] gave.
-    pub identities: &'a [Vec<blake3::Hash>],
     pub overrides: &'a Overrides,
     pub sandbox: &'a [Protection],
-    pub progress: &'a dyn Progress,
+    pub console: &'a Console,
     /// Ignores what the journal has.
     pub afresh: bool,
     pub with_diagnosis: bool,
 }
 
-/// One student on one suite.
-struct Attempt<'a> {
-    submission: &'a Submission,
-    suite: usize,
-    solver: Solver,
-    /// Why there is no program.
-    lack: Option<(Status, String)>,
-    /// Says who and which program, for the journal.
-    identity: String,
+pub struct Graded {
+    pub suites: Vec<SuiteInfo>,
+    /// One for each submission.
+    pub runs: Vec<Run>,
+    /// The number of cases that the journal did not have.
+    pub judged: usize,
+}
+
+/// A suite, with the keys of what is stored about it.
+struct KeyedSuite<'a> {
+    prepared: PreparedSuite<'a>,
+    /// Of all that its cases share: the settings, the checker and the interactor.
+    shared: Fingerprint,
+    cases: Vec<Fingerprint>,
+    /// Of all its cases, with their ids.
+    whole: Fingerprint,
+}
+
+/// An attempt's results in case order, each `None` until it is known.
+type Results = Vec<Option<CaseResult>>;
+
+/// A case that must be judged, with its place among the results.
+struct Pending<'a> {
+    task: Task<'a>,
+    key: Fingerprint,
+    attempt: usize,
+    case: usize,
 }
 
 impl<'a> Grader<'a> {
-    /// One run for each submission, and the number of cases that had to be judged.
-    pub fn grade(&self, submissions: &[&'a Submission], journal: &mut Journal) -> Result<(Vec<Run>, usize)> {
+    pub fn grade(&self, submissions: &[&'a Submission], journal: &mut Journal) -> Result<Graded> {
+        let suites: Vec<_> =
+            self.judge.prepare(self.suites).into_iter().map(|suite| self.keyed(suite)).collect();
+        let attempts = self.attempts(submissions);
+        let (mut results, pending) = self.look_up(&suites, &attempts, journal)?;
+        self.judge_pending(&pending, &mut results, journal)?;
+        let mut diagnoses = vec![Vec::new(); attempts.len()];
+        if self.with_diagnosis && !self.judge.interrupted() {
+            for (nth, suite) in suites.iter().enumerate() {
+                let own = attempts.iter().zip(&results).zip(&mut diagnoses);
+                self.diagnose(suite, own.filter(|((attempt, _), _)| attempt.suite == nth), journal)?;
+            }
+        }
+        let info = |suite: &KeyedSuite| SuiteInfo {
+            hash: Some(suite.whole.to_string()),
+            ..suite.prepared.suite.info()
+        };
+        let infos: Vec<_> = suites.iter().map(info).collect();
+        let mut parts = attempts.iter().zip(results).zip(diagnoses);
+        let mut runs = Vec::new();
+        for submission in submissions {
+            let (name, student) = (submission.name.clone(), Some(submission.student.clone()));
+            let mut run = Run { name, student, sandbox: self.sandbox.into(), ..Run::default() };
+            for ((attempt, results), diagnoses) in parts.by_ref().take(suites.len()) {
+                self.add_attempt(&mut run, attempt, results);
+                run.diagnosis.extend(diagnoses);
+            }
+            self.score(&mut run, &infos);
+            runs.push(run);
+        }
+        Ok(Graded { suites: infos, runs, judged: pending.len() })
+    }
+
+    fn keyed(&self, prepared: PreparedSuite<'a>) -> KeyedSuite<'a> {
+        let judges: Vec<_> =
+            prepared.builds.iter().map(|build| self.judge.builder.fingerprint(build)).collect();
+        let settings = fingerprint::of_settings(&prepared.suite.settings);
+        let shared = Fingerprint::of("judging").add("settings", settings).add("judges", judges).finish();
+        let cases = self.judge.case_fingerprints(prepared.suite);
+        KeyedSuite { whole: prepared.portable_fingerprint(&cases), prepared, shared, cases }
+    }
+
+    /// Student by student, and within each suite by suite.
+    fn attempts(&self, submissions: &[&'a Submission]) -> Vec<Attempt<'a>> {
+        let Self { judge, suites, overrides, sandbox, .. } = *self;
+        let intake = Intake { judge, suites, overrides, sandbox };
         let pairs: Vec<_> = submissions
             .iter()
-            .flat_map(|&submission| (0..self.suites.len()).map(move |suite| (submission, suite)))
+            .flat_map(|&submission| (0..suites.len()).map(move |suite| (submission, suite)))
             .collect();
-        self.progress.expect(pairs.len());
-        let mut papers =
-            self.judge.pool.map(&pairs, |worker, &(submission, suite)| self.paper(worker, submission, suite));
-        let unbuilt = pairs[papers.len()..].iter().map(|&(submission, suite)| Attempt {
-            submission,
-            suite,
-            solver: Solver::Absent(CaseResult::interrupted()),
-            lack: None,
-            identity: String::new(),
+        self.console.expect(pairs.len());
+        let states = judge.pool.map(&pairs, |worker, &(submission, suite)| {
+            let state = intake.state(worker, submission, &suites[suite]);
+            self.console.advance();
+            state
         });
-        papers.extend(unbuilt);
-        let (mut results, judged) = self.results(&papers, journal)?;
-        let mut diagnoses = self.diagnoses(&papers, &results, journal)?;
-        let mut runs = Vec::new();
-        for (nth, paper) in papers.iter().enumerate() {
-            if paper.suite == 0 {
-                let (name, student) = (paper.submission.name.clone(), Some(paper.submission.student.clone()));
-                runs.push(Run { name, student, sandbox: self.sandbox.into(), ..Run::default() });
-            }
-            let Some(run) = runs.last_mut() else { continue };
-            run.cases.append(&mut results[nth]);
-            run.diagnosis.append(&mut diagnoses[nth]);
-            run.programs.extend(paper.solver.info(&self.suites[paper.suite]));
-            if let Some((status, reason)) = &paper.lack {
-                let student = run.student.get_or_insert_default();
-                student.status = student.status.max(*status);
-                student.reason = if student.reason.is_empty() || student.reason == *reason {
-                    reason.clone()
-                } else {
-                    format!("{}; {reason}", student.reason)
-                };
-            }
-        }
-        runs.iter_mut().for_each(|run| self.score(run));
-        Ok((runs, judged))
+        let states = states.into_iter().chain(std::iter::repeat_with(|| State::Interrupted));
+        pairs
+            .into_iter()
+            .zip(states)
+            .map(|((submission, suite), state)| Attempt { submission, suite, state })
+            .collect()
     }
 
-    fn paper(&self, worker: &mut Worker, submission: &'a Submission, suite: usize) -> Attempt<'a> {
-        let (builder, student) = (&self.judge.builder, &submission.student);
-        let chosen = self.overrides.of(&submission.name).into_iter().flat_map(|own| &own.files);
-        let chosen: Vec<_> = chosen.map(|(nth, suite)| (*nth, suite.as_deref())).collect();
-        let files = match student.status {
-            Status::Graded => {
-                submission.program(&self.suites[suite], self.suites, &chosen, &builder.languages)
-            }
-            status => Err((status, student.reason.clone())),
-        };
-        let built = files.map(|files| {
-            let mut build = builder.build_within(
-                &submission.folder,
-                &files,
-                &self.suites[suite].settings.allowed,
-                &mut worker.solver,
-            )?;
-            for source in &mut build.info.sources {
-                let staged = submission.files.iter().find(|file| show_path(&file.path) == source.path);
-                source.path = staged.map_or(source.path.clone(), |file| show(&file.origin));
-            }
-            build.info.name =
-                build.info.sources.first().map(|source| source.path.clone()).unwrap_or_default();
-            anyhow::Ok(Arc::new(build))
-        });
-        self.progress.advance();
-        let (solver, lack) = match built {
-            Ok(Err(_)) if self.judge.interrupted() => (Solver::Absent(CaseResult::interrupted()), None),
-            Ok(built) => (built.map_err(|error| format!("{error:#}")).into(), None),
-            Err(lack) => {
-                (Solver::Absent(CaseResult::new(Verdict::Skip, "no program was judged")), Some(lack))
-            }
-        };
-        let program = solver.build().map(|build| build.identity()).unwrap_or_default();
-        Attempt {
-            submission,
-            suite,
-            solver,
-            lack,
-            identity: format!("{:?} {program} {:?}", submission.name, self.sandbox),
-        }
-    }
-
-    fn results(&self, papers: &[Attempt], journal: &mut Journal) -> Result<(Vec<Vec<CaseResult>>, usize)> {
-        let task = |paper: usize, case: usize| {
-            let Attempt { suite, solver, .. } = &papers[paper];
-            Task { prepared: &self.prepared[*suite], solver, case: &self.suites[*suite].cases[case] }
-        };
-        let subject = |paper: &Attempt, case: usize| {
-            format!("case {} {}", paper.identity, self.identities[paper.suite][case])
-        };
-        let (mut results, mut pending) = (Vec::new(), Vec::new());
-        for (nth, paper) in papers.iter().enumerate() {
-            let known = |case: usize| {
-                let task = task(nth, case);
-                let saved = || Some(task.label(journal.get(&subject(paper, case)).filter(|_| !self.afresh)?));
-                task.known_result().or_else(saved).unwrap_or_else(|| {
-                    pending.push((nth, case));
-                    task.label(CaseResult::interrupted())
-                })
-            };
-            results.push((0..self.suites[paper.suite].cases.len()).map(known).collect::<Vec<_>>());
-        }
-        self.progress.expect(pending.len());
-        let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
-        let work = |worker: &mut Worker, nth: usize| {
-            self.judge.case(worker, task(pending[nth].0, pending[nth].1)).result
-        };
-        self.judge.pool.stream(&end, work, |nth, result| {
-            let (paper, case) = pending[nth];
-            self.progress.advance();
-            // What is not the student's doing may be gone next time.
-            if saved.is_ok() && matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed) {
-                saved = journal
-                    .put(&subject(&papers[paper], case), &result)
-                    .inspect_err(|_| end.store(0, SeqCst));
-            }
-            results[paper][case] = result;
-        });
-        saved.map(|()| (results, pending.len()))
-    }
-
-    fn diagnoses(
+    fn look_up<'s>(
         &self,
-        papers: &[Attempt],
-        results: &[Vec<CaseResult>],
+        suites: &'s [KeyedSuite],
+        attempts: &'s [Attempt],
         journal: &mut Journal,
-    ) -> Result<Vec<Vec<crate::model::Diagnosis>>> {
-        let mut diagnoses = vec![Vec::new(); papers.len()];
-        let results = |paper: usize| results[paper].iter().collect::<Vec<_>>();
-        for (suite, prepared) in
-            self.prepared.iter().enumerate().filter(|_| self.with_diagnosis && !self.judge.interrupted())
-        {
-            let mut failing: Vec<_> = (0..papers.len())
-                .filter(|&nth| {
-                    papers[nth].suite == suite && Diagnoser::applies(prepared.suite, &results(nth))
-                })
-                .collect();
-            let Some(mut diagnoser) = failing.first().map(|_| Diagnoser::new(self.judge, prepared)) else {
-                continue;
-            };
-            let common = format!("{:?} {}", self.infos[suite].hash, diagnoser.identity());
-            let subject = |nth: usize| format!("diagnosis {} {common}", papers[nth].identity);
-            failing.retain(|&nth| {
-                journal
-                    .get(&subject(nth))
-                    .filter(|_| !self.afresh)
-                    .map(|saved| diagnoses[nth] = saved)
-                    .is_none()
-            });
-            if failing.is_empty() {
-                continue;
-            }
-            self.progress.expect(failing.len());
-            diagnoser.study(self.judge).iter().for_each(|warning| self.progress.warn(warning));
-            let examine = |worker: &mut Worker, index: usize| {
-                let subject = Subject {
-                    judge: self.judge,
-                    prepared,
-                    solver: &papers[failing[index]].solver,
-                    rules: &prepared.suite.settings.rules,
-                };
-                let found = diagnoser.diagnose(&results(failing[index]), &mut |inputs| {
-                    inputs.iter().map(|input| subject.answer(worker, *input)).collect()
-                });
-                Some(found).filter(|_| !self.judge.interrupted())
-            };
-            let mut saved = Ok(());
-            self.judge.pool.stream(&failing.len().into(), examine, |index, found| {
-                self.progress.advance();
-                if let Some(found) = found.filter(|_| saved.is_ok()) {
-                    saved = journal.put(&subject(failing[index]), &found);
-                    diagnoses[failing[index]] = found;
+    ) -> Result<(Vec<Results>, Vec<Pending<'s>>)> {
+        let old_case_keys: Vec<_> =
+            suites.iter().map(|suite| vec![OnceCell::new(); suite.cases.len()]).collect();
+        let (mut all, mut pending) = (Vec::new(), Vec::new());
+        for (nth, attempt) in attempts.iter().enumerate() {
+            let KeyedSuite { prepared, shared, cases, .. } = &suites[attempt.suite];
+            let mut results = vec![None; cases.len()];
+            if let State::Built { solver, key } = &attempt.state {
+                let old_key = self.old_student_key(attempt, solver, journal);
+                for (place, case) in prepared.suite.cases.iter().enumerate() {
+                    let task = Task { prepared, solver, case, first: place == 0 };
+                    let key = Fingerprint::of("result").add("of", (key, shared, cases[place])).finish();
+                    let mut result = task.known_result();
+                    if result.is_none() && !self.afresh {
+                        result = journal.result(key).map(|result| task.label(result));
+                    }
+                    if let (None, Some(student)) = (&result, &old_key) {
+                        let old_case_key = || migration::case_key(&prepared.suite.settings, case);
+                        if let Some(case) = old_case_keys[attempt.suite][place].get_or_init(old_case_key) {
+                            result = journal
+                                .adopt(&format!("{student} {case}"), key)?
+                                .map(|result| task.label(result));
+                        }
+                    }
+                    if result.is_none() {
+                        pending.push(Pending { task, key, attempt: nth, case: place });
+                    }
+                    results[place] = result;
                 }
-            });
-            saved?;
+            }
+            all.push(results);
         }
-        Ok(diagnoses)
+        Ok((all, pending))
     }
 
-    fn score(&self, run: &mut Run) {
-        run.rescore(self.infos);
+    fn old_student_key(&self, attempt: &Attempt, solver: &Solver, journal: &Journal) -> Option<String> {
+        if self.afresh || !journal.has_old_keys {
+            return None;
+        }
+        migration::student_key(&attempt.submission.name, solver.build()?, self.sandbox)
+    }
+
+    fn judge_pending(
+        &self,
+        pending: &[Pending],
+        results: &mut [Results],
+        journal: &mut Journal,
+    ) -> Result<()> {
+        self.console.expect(pending.len());
+        let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
+        let work = |worker: &mut Worker, nth: usize| self.judge.case(worker, pending[nth].task).result;
+        self.judge.pool.stream(&end, work, |nth, result| {
+            let Pending { key, attempt, case, .. } = pending[nth];
+            self.console.advance();
+            if let (Ok(()), Some(result)) = (&saved, TrueResult::of(&result)) {
+                saved = journal.put_result(key, result).inspect_err(|_| end.store(0, SeqCst));
+            }
+            results[attempt][case] = Some(result);
+        });
+        saved
+    }
+
+    fn diagnose<'s>(
+        &self,
+        suite: &KeyedSuite,
+        attempts: impl Iterator<Item = ((&'s Attempt<'s>, &'s Results), &'s mut Vec<Diagnosis>)>,
+        journal: &mut Journal,
+    ) -> Result<()> {
+        let (judge, prepared) = (self.judge, &suite.prepared);
+        let mut failing = Vec::new();
+        for ((attempt, results), diagnoses) in attempts {
+            let results: Vec<_> = results.iter().flatten().collect();
+            if let State::Built { solver, key } = &attempt.state
+                && Diagnoser::applies(prepared.suite, &results)
+            {
+                failing.push((solver, key, results, diagnoses));
+            }
+        }
+        if failing.is_empty() {
+            return Ok(());
+        }
+        let mut diagnoser = Diagnoser::new(judge, prepared);
+        let common = Fingerprint::of("diagnosis")
+            .add("of", (suite.shared, suite.whole, diagnoser.fingerprint(judge)))
+            .finish();
+        let (mut subjects, mut places) = (Vec::new(), Vec::new());
+        for (solver, key, results, diagnoses) in failing {
+            let key = format!("diagnosis {key} {common}");
+            match journal.get(&key) {
+                Some(saved) if !self.afresh => *diagnoses = saved,
+                _ => {
+                    subjects.push((
+                        Subject { judge, prepared, solver, rules: &prepared.suite.settings.rules },
+                        results,
+                    ));
+                    places.push((key, diagnoses));
+                }
+            }
+        }
+        if subjects.is_empty() {
+            return Ok(());
+        }
+        self.console.expect(subjects.len());
+        diagnoser.study(judge).iter().for_each(|warning| self.console.warn(warning));
+        let examine = |worker: &mut Worker, nth: usize| {
+            let (subject, results) = &subjects[nth];
+            diagnoser.diagnose(results, &mut |inputs| {
+                inputs.iter().map(|input| subject.answer(worker, *input)).collect()
+            })
+        };
+        let mut saved = Ok(());
+        judge.pool.stream(&subjects.len().into(), examine, |nth, found| {
+            self.console.advance();
+            if saved.is_ok() && !judge.interrupted() {
+                saved = journal.put(&places[nth].0, &found);
+                *places[nth].1 = found;
+            }
+        });
+        saved
+    }
+
+    fn add_attempt(&self, run: &mut Run, attempt: &Attempt, results: Results) {
+        let suite = &self.suites[attempt.suite];
+        let unknown = match &attempt.state {
+            State::Built { solver, .. } => {
+                run.programs.extend(solver.info(suite));
+                CaseResult::interrupted()
+            }
+            State::Interrupted => CaseResult::interrupted(),
+            State::Refused(reason) => CaseResult::new(Verdict::Ce, reason),
+            State::Lacking(status, reason) => {
+                run.student.get_or_insert_default().lacks(*status, reason);
+                CaseResult::new(Verdict::Skip, "no program was judged")
+            }
+        };
+        for (result, case) in results.into_iter().zip(&suite.cases) {
+            let result = result.unwrap_or_else(|| suite.label(case, unknown.clone()));
+            run.cases.push(CaseResult { hidden: case.secret, ..result });
+        }
+    }
+
+    fn score(&self, run: &mut Run, infos: &[SuiteInfo]) {
+        run.rescore(infos);
         let student = run.student.get_or_insert_default();
         let unjudged =
             |case: &&CaseResult| case.verdict.outcome() == Outcome::Unjudged || case.was_interrupted();
-        if let Some(case) = run.cases.iter().find(unjudged).filter(|_| student.status == Status::Graded) {
-            (student.status, student.reason) =
-                (Status::Unjudged, format!("{}: {}", show(&case.id), case.message));
+        if student.status == Status::Graded
+            && let Some(case) = run.cases.iter().find(unjudged)
+        {
+            student.status = Status::Unjudged;
+            student.reason = format!("{}: {}", show(&case.id), case.message);
         }
-        run.score = run.score.filter(|_| student.status.has_score());
+        if !student.status.has_score() {
+            run.score = None;
+        }
         student.automatic_score = run.score;
-        self.overrides.of(&run.name).inspect(|own| own.apply(run));
+        if let Some(own) = self.overrides.of(&run.name) {
+            own.apply(run);
+        }
     }
 }

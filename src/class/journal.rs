@@ -11,6 +11,8 @@ use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::fingerprint::Fingerprint;
+use crate::model::{CaseResult, Outcome};
 use crate::process::interrupt;
 use crate::text::show_path;
 
@@ -22,6 +24,19 @@ const SYNC: Duration = Duration::from_secs(2);
 #[derive(Serialize, Deserialize)]
 struct Header {
     format: u32,
+    /// Its results were keyed by fingerprints from the start.
+    #[serde(default)]
+    fingerprints: bool,
+}
+
+/// A verdict on the student's program, and so not one that may be gone next time.
+#[derive(Serialize)]
+pub struct TrueResult<'a>(&'a CaseResult);
+
+impl<'a> TrueResult<'a> {
+    pub fn of(result: &'a CaseResult) -> Option<Self> {
+        matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed).then_some(Self(result))
+    }
 }
 
 pub struct Journal {
@@ -32,6 +47,8 @@ pub struct Journal {
     index: HashMap<u128, (u64, usize)>,
     len: u64,
     synced: Instant,
+    /// It was begun by a release with other keys; see `migration.rs`.
+    pub(super) has_old_keys: bool,
 }
 
 fn key_of(subject: &str) -> u128 {
@@ -56,8 +73,14 @@ impl Journal {
                 }
                 std::thread::sleep(Duration::from_millis(100));
             }
-            let mut journal =
-                Self { path: path.clone(), file, index: HashMap::new(), len: 0, synced: Instant::now() };
+            let mut journal = Self {
+                path: path.clone(),
+                file,
+                index: HashMap::new(),
+                len: 0,
+                synced: Instant::now(),
+                has_old_keys: false,
+            };
             journal.scan()?;
             Ok(journal)
         };
@@ -68,8 +91,9 @@ impl Journal {
         let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
         while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
             if self.len == 0 {
-                let Header { format } = serde_json::from_slice(&line)
+                let Header { format, fingerprints } = serde_json::from_slice(&line)
                     .context("it is not a grading state; move it away to grade afresh")?;
+                self.has_old_keys = !fingerprints;
                 if format != FORMAT {
                     bail!(
                         "it is in format {format}, and this harness reads format {FORMAT}; use the harness that wrote it, or a newer one"
@@ -84,9 +108,30 @@ impl Journal {
         }
         self.file.set_len(self.len)?;
         if self.len == 0 {
-            self.append(format!("{}\n", serde_json::to_string(&Header { format: FORMAT })?))?;
+            self.append(format!(
+                "{}\n",
+                serde_json::to_string(&Header { format: FORMAT, fingerprints: true })?
+            ))?;
         }
         Ok(())
+    }
+
+    pub fn result(&self, key: Fingerprint) -> Option<CaseResult> {
+        self.get(&format!("result {key}"))
+    }
+
+    pub fn put_result(&mut self, key: Fingerprint, result: TrueResult) -> Result<()> {
+        self.put(&format!("result {key}"), &result)
+    }
+
+    /// Moves a result from its old key to its new one. The old key then vouches for nothing more.
+    pub(super) fn adopt(&mut self, old: &str, key: Fingerprint) -> Result<Option<CaseResult>> {
+        let found: Option<CaseResult> = self.get(old);
+        if let Some(result) = found.as_ref().and_then(TrueResult::of) {
+            self.put_result(key, result)?;
+            self.put(old, &())?;
+        }
+        Ok(found)
     }
 
     /// A record that can't be read counts as absent, and its work is done again.

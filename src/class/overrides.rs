@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Submission;
 use super::table::{Row, Table, key};
+use crate::fingerprint::Fingerprint;
 use crate::model::{Points, Run};
 use crate::suite::Suite;
 use crate::text::{show, show_path};
@@ -17,7 +18,7 @@ const COLUMNS: [&str; 7] = ["student", "id", "file", "suite", "score", "adjust",
 #[derive(Default)]
 pub struct Overrides(HashMap<String, Override>);
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Override {
     /// Each chosen file's place in the submission, and the suite that it is for.
     pub files: Vec<(usize, Option<String>)>,
@@ -110,6 +111,16 @@ impl Overrides {
 }
 
 impl Override {
+    pub fn fingerprint(&self) -> Fingerprint {
+        let Self { files, score, adjust, notes } = self;
+        Fingerprint::of("override")
+            .add("files", files)
+            .add("score", score)
+            .add("adjust", adjust)
+            .add("notes", notes)
+            .finish()
+    }
+
     /// No adjustment takes a score below 0.
     pub fn apply(&self, run: &mut Run) {
         let adjusted = |score: Points| Points::try_from((score.as_f64() + self.adjust).clamp(0.0, 1e9)).ok();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Staged, Submission};
+use super::submission::{Staged, Submission};
 use crate::config::Languages;
 use crate::model::Status;
 use crate::program::entry_points;
@@ -16,7 +16,7 @@ impl Submission {
         &self,
         suite: &Suite,
         suites: &[Suite],
-        chosen: &[(usize, Option<&str>)],
+        chosen: &[(usize, Option<String>)],
         languages: &Languages,
     ) -> Result<Vec<PathBuf>, (Status, String)> {
         let sources: Vec<_> = self
@@ -29,14 +29,11 @@ impl Submission {
         let is_for = |file: &Staged, suite: &Suite| {
             suites.len() == 1 && suite.settings.submission.is_none() || file.is_for(suite)
         };
-        let picked =
-            chosen.iter().map(|&(nth, named)| (&self.files[nth], named)).filter(
-                |&(file, named)| match named {
-                    Some(named) => named == suite.name,
-                    None => suites.len() == 1 || is_for(file, suite),
-                },
-            );
-        let mut found: Vec<_> = picked.map(|(file, _)| file).collect();
+        let is_picked = |(nth, named): &&(usize, Option<String>)| match named {
+            Some(named) => *named == suite.name,
+            None => suites.len() == 1 || is_for(&self.files[*nth], suite),
+        };
+        let mut found: Vec<_> = chosen.iter().filter(is_picked).map(|(nth, _)| &self.files[*nth]).collect();
         if found.is_empty() {
             found = self
                 .files

@@ -75,11 +75,9 @@ mod tests {
 
     #[test]
     fn the_parts_of_a_sites_name_are_read_back() {
-        let mut rng = fastrand::Rng::with_seed(16);
-        for _ in 0..500 {
-            let name = rng.choice(["kim", "김 민수", "o'neil_jr", "a-b.c"]).unwrap();
-            let original = rng.choice(["Main-1.java", "hw_1_2_final.py", "sol (1).cpp"]).unwrap();
-            let (id, late) = (format!("0{}", rng.u32(..)), rng.bool());
+        let names = proptest::sample::select(&["kim", "김 민수", "o'neil_jr", "a-b.c"][..]);
+        let originals = proptest::sample::select(&["Main-1.java", "hw_1_2_final.py", "sol (1).cpp"][..]);
+        proptest::proptest!(crate::testing::seeded(500), |(name in names, original in originals, id in "0[0-9]{1,10}", late: bool)| {
             let canvas =
                 owner(&format!("{name}_{}{id}_77_{original}", if late { "LATE_" } else { "" }), false, &[]);
             assert_eq!(
@@ -88,6 +86,6 @@ mod tests {
             );
             let moodle = owner(&format!("{name}_{id}_assignsubmission_file_{original}"), false, &[]);
             assert_eq!((&*moodle.name, &moodle.id, &*moodle.original), (name, &id, original));
-        }
+        });
     }
 }

@@ -9,14 +9,16 @@ use tempfile::TempDir;
 
 use super::export::{Source, by_student, is_passed_over, list};
 use super::sites::{self, Owner};
-use super::{Overrides, Staged, Submission};
+use super::submission::Staged;
+use super::{Overrides, Submission};
 use crate::archive::{self, Budget, DiskError, Entry, Zip};
 use crate::config::Languages;
+use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{Status, Student};
 use crate::process::{interrupt, os};
 
 use crate::text::units::MIB;
-use crate::text::{brief, natural, nfc, show, show_path};
+use crate::text::{brief, decode_name, natural, show, show_path};
 
 const MOST_BYTES: u64 = 256 * MIB;
 const MOST_FILES: u64 = 10_000;
@@ -52,7 +54,7 @@ impl Class {
         };
         let (entries, mut source) =
             read().with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
-        let label = nfc(&export.canonicalize()?.file_stem().unwrap_or_default().to_string_lossy());
+        let label = decode_name(export.canonicalize()?.file_stem().unwrap_or_default().as_encoded_bytes());
         let students = match single {
             true => vec![(
                 Owner { name: label, ..Owner::default() },
@@ -62,7 +64,10 @@ impl Class {
         };
         let staging = os::private_folder().context("can't make a temporary folder")?;
         let mut submissions = Vec::new();
-        for (nth, (owner, own)) in students.into_iter().enumerate().take_while(|_| !interrupt::requested()) {
+        for (nth, (owner, own)) in students.into_iter().enumerate() {
+            if interrupt::requested() {
+                bail!("interrupted");
+            }
             let student = Student { id: show(&owner.id), late: owner.late, ..Student::default() };
             let folder = staging.path().canonicalize()?.join(nth.to_string());
             let submission = Submission { name: show(&owner.name), student, folder, files: Vec::new() };
@@ -79,20 +84,16 @@ impl Class {
     }
 
     /// The same for all the shards of one grading.
-    pub fn identity(&self, overrides: &Overrides) -> String {
-        let mut hasher = blake3::Hasher::new();
+    pub fn fingerprint(&self, overrides: &Overrides) -> Fingerprint {
+        let mut fields = Fingerprint::of("class");
         for one in &self.submissions {
-            let files: Vec<_> = one
-                .files
-                .iter()
-                .map(|file| (&file.given, std::fs::read(&file.path).ok().map(|bytes| blake3::hash(&bytes))))
-                .collect();
-            hasher.update(
-                format!("{:?} {} {files:?} {:?}", one.name, one.student.status, overrides.of(&one.name))
-                    .as_bytes(),
-            );
+            fields.add("student", (&one.name, one.student.status));
+            fields.add("override", overrides.of(&one.name).map(|own| own.fingerprint()));
+            for file in &one.files {
+                fields.add("file", (&file.given, FileHashes::of_file(&file.path).ok()));
+            }
         }
-        hasher.finalize().to_string()
+        fields.finish()
     }
 
     /// Sorts the class, and gives each student a name and a page that no other has.

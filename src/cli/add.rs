@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::args::Common;
-use super::console::Console;
-use super::project::Project;
 use crate::config::Config;
+use crate::session::Common;
+use crate::session::Project;
 use crate::suite::{next_pair, write_new};
+use crate::terminal::Console;
 use crate::text::{Blob, clean, show_path};
 
 const SEPARATOR: &[u8] = b"---";
@@ -92,7 +92,7 @@ fn usual_folder(common: &Common) -> Result<PathBuf> {
     match &collection.suites[..] {
         [suite] => {
             let holder =
-                suite.cases.last().filter(|case| case.input.is_file()).and_then(|case| case.input.parent());
+                suite.cases.last().filter(|case| case.path.is_file()).and_then(|case| case.path.parent());
             Ok(holder
                 .filter(|folder| folder.ends_with("cases"))
                 .map_or(suite.folder.clone(), Path::to_path_buf))

@@ -7,8 +7,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{add, bless, generate, grade, init, report, solve, stress};
-use crate::config::{RunOptions, SuiteOptions};
+use super::{add, generate, init, report, solve};
+use crate::session::{Common, Selection, bless, grade, stress};
 use crate::text::quote;
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
@@ -62,27 +62,6 @@ pub enum Command {
     Man,
 }
 
-#[derive(Args)]
-pub struct Selection {
-    /// Folders, zips or input files [default: cases/]. A source file among them is the solver
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-/// All the options of `run`. The other commands take those that [`applies`] lists for them.
-#[derive(Args, Clone, Default)]
-pub struct Common {
-    /// The settings [default: the nearest harness.toml]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    #[command(flatten)]
-    pub suite: SuiteOptions,
-    #[command(flatten)]
-    pub run: RunOptions,
-}
-
 const FINDING: &[&str] = &["filter", "exclude", "input_pattern", "answer_pattern"];
 const REPORTS: &[&str] = &["junit", "json", "html"];
 const DISPLAY: &[&str] = &["color", "quiet", "verbose", "side_by_side"];
@@ -101,7 +80,7 @@ fn applies(command: &str, option: &str) -> bool {
     }
 }
 
-fn common_options() -> Vec<clap::Arg> {
+pub fn common_options() -> Vec<clap::Arg> {
     Common::augment_args(clap::Command::new("")).get_arguments().cloned().collect()
 }
 
@@ -118,13 +97,13 @@ pub fn command() -> clap::Command {
     })
 }
 
-pub struct Invocation {
+pub struct CommandLine {
     pub command: Command,
     /// The options that were given and that bear on a verdict, each with a space before it.
     pub repeatable: String,
 }
 
-pub fn parse() -> Invocation {
+pub fn parse() -> CommandLine {
     let mut words: Vec<_> = std::env::args_os().collect();
     let mut matches = command().get_matches_from(&words);
     if let Some(at) = late_command(&matches, &words) {
@@ -146,7 +125,7 @@ pub fn parse() -> Invocation {
         .filter(|option| !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden");
     let repeatable = lasting.map(|option| spell(own, option)).collect();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    Invocation { command: cli.command.unwrap_or(Command::Run(cli.run)), repeatable }
+    CommandLine { command: cli.command.unwrap_or(Command::Run(cli.run)), repeatable }
 }
 
 /// The place of a command that follows options, as in `harness -q list`, and was taken for a PATH.
@@ -170,36 +149,4 @@ fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
     }
     let values = matches.get_raw(option.get_id().as_str()).into_iter().flatten();
     values.map(|value| format!(" {flag} {}", quote(&value.to_string_lossy()))).collect()
-}
-
-/// One page, with a section for each command that has options of its own.
-pub fn man_page() -> std::io::Result<String> {
-    let (mut page, command) = (Vec::new(), command());
-    let main = clap_mangen::Man::new(command.clone());
-    main.render_title(&mut page)?;
-    main.render_name_section(&mut page)?;
-    main.render_synopsis_section(&mut page)?;
-    main.render_options_section(&mut page)?;
-    let shared = common_options();
-    for own in command.get_subcommands() {
-        let is_shared = |option: &clap::Arg| shared.iter().any(|one| one.get_id() == option.get_id());
-        let cut = own
-            .clone()
-            .disable_help_flag(true)
-            .mut_args(|option| if is_shared(&option) { option.hide(true) } else { option });
-        let mut options = Vec::new();
-        clap_mangen::Man::new(cut).render_options_section(&mut options)?;
-        let options = String::from_utf8_lossy(&options);
-        let about = own.get_about().unwrap_or_default();
-        page.extend(
-            format!(
-                ".SH \"HARNESS {}\"\n{about}.\n{}",
-                own.get_name().to_uppercase(),
-                options.split_once(".SH OPTIONS\n").unwrap_or_default().1
-            )
-            .bytes(),
-        );
-    }
-    main.render_extra_section(&mut page)?;
-    Ok(String::from_utf8_lossy(&page).into())
 }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::console::Console;
 use crate::config::EngineName;
 use crate::engines::{Instance, Scale, search};
 use crate::explain::audit::cover;
 use crate::suite::write_new;
+use crate::terminal::Console;
 use crate::text::{count, show_path};
 
 #[derive(Args)]

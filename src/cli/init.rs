@@ -6,10 +6,10 @@ use anyhow::{Result, bail};
 use clap::Args;
 use include_dir::{Dir, include_dir};
 
-use super::console::Console;
 use crate::config::{EngineName, FILE_NAME};
 use crate::engines;
 use crate::suite::write_new;
+use crate::terminal::Console;
 use crate::text::{count, quote, show, show_path};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
@@ -35,7 +35,10 @@ pub fn main(args: &Arguments) -> Result<()> {
     let target = args.target.as_deref().unwrap_or_default();
     let named = engines::find(target).ok();
     let nearly = engines::ALL.into_iter().find(|engine| strsim::levenshtein(engine.name(), target) <= 2);
-    if let Some(engine) = nearly.filter(|_| named.is_none() && !target.contains('/')) {
+    if let Some(engine) = nearly
+        && named.is_none()
+        && !target.contains('/')
+    {
         bail!("there is no engine {0}; write {1}, or ./{0} for a folder", show(target), engine.name());
     }
     let (engine, folder) = (

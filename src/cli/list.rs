@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::args::Selection;
-use super::console::Console;
-use super::project::Project;
-use crate::class::Progress;
+use crate::session::Project;
+use crate::session::Selection;
+use crate::terminal::Console;
 use crate::text::show;
 
 pub fn main(args: &Selection) -> Result<()> {
@@ -14,7 +13,9 @@ pub fn main(args: &Selection) -> Result<()> {
     let collection = project.discover(&console)?;
     let mut ids = String::new();
     for (_, case) in collection.cases().filter(|(_, case)| project.options.in_shard(&case.id)) {
-        case.fault.as_ref().inspect(|fault| console.warn(fault));
+        if let Err(fault) = &case.files {
+            console.warn(fault);
+        }
         ids.extend([show(&case.id).as_str(), "\n"]);
     }
     console.raw(&ids)

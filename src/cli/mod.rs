@@ -1,45 +1,33 @@
-//! The command line: one file a subcommand, and wiring only.
+//! The command line: it parses the arguments, and wires each command to the layers below.
 
 mod add;
-mod advice;
 mod args;
-mod audit;
-mod bless;
-mod class_outputs;
-mod console;
-mod doctor;
 mod generate;
-mod grade;
 mod init;
 mod list;
-mod next;
-mod outputs;
-mod project;
+mod man;
 mod report;
-mod run;
-mod session;
 mod solve;
-mod stress;
-mod watch;
 
 use anyhow::Result;
 
 use crate::model::Outcome;
 use crate::process::interrupt;
-use args::{Command, Invocation};
-use console::Console;
+use crate::session::{audit, bless, doctor, grade, run, stress};
+use crate::terminal::{Console, print_error};
+use args::{Command, CommandLine};
 
 pub fn main() -> u8 {
     let outcome = dispatch(args::parse()).unwrap_or_else(|error| {
         if !interrupt::requested() {
-            console::error(&error);
+            print_error(&error);
         }
         Outcome::Unjudged
     });
     interrupt::exit_code().unwrap_or(outcome.exit_code())
 }
 
-fn dispatch(Invocation { command, repeatable }: Invocation) -> Result<Outcome> {
+fn dispatch(CommandLine { command, repeatable }: CommandLine) -> Result<Outcome> {
     let done = |()| Outcome::Passed;
     match command {
         Command::Run(args) => run::main(&args, &repeatable),
@@ -59,6 +47,6 @@ fn dispatch(Invocation { command, repeatable }: Invocation) -> Result<Outcome> {
             clap_complete::generate(shell, &mut args::command(), "harness", &mut script);
             Console::default().raw(&String::from_utf8_lossy(&script)).map(done)
         }
-        Command::Man => Console::default().raw(&args::man_page()?).map(done),
+        Command::Man => Console::default().raw(&man::page()?).map(done),
     }
 }

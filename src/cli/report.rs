@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::args::Common;
-use super::class_outputs::ClassOutputs;
-use super::console::Console;
-use super::outputs::Outputs;
 use crate::class::publish;
-use crate::model::{Outcome, Report, Run};
-use crate::report::{Listing, Page, Verbosity, class, json, merge, summary};
+use crate::model::Outcome;
+use crate::report::{Verbosity, class, json, merge};
+use crate::session::ClassOutputs;
+use crate::session::Common;
+use crate::session::Outputs;
+use crate::terminal::Console;
 use crate::text::show_path;
 
 #[derive(Args)]
@@ -30,10 +30,8 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let read = |path: &PathBuf| {
-        Ok((
-            show_path(path),
-            json::read(&if path.is_dir() { path.join(crate::class::REPORT) } else { path.clone() })?,
-        ))
+        let file = if path.is_dir() { path.join(crate::class::REPORT) } else { path.clone() };
+        Ok((show_path(path), json::read(&file)?))
     };
     let report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
     if args.class_outputs.gradescope.is_some() && report.runs.len() != 1 {
@@ -47,15 +45,8 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     }
     match report.class {
         Some(_) => console.show(&class::page(&report, console.verbosity == Verbosity::Verbose).indented(2)),
-        None => report.runs.iter().for_each(|run| show_run(&console, &report, run, console.verbosity)),
+        None => report.runs.iter().for_each(|run| console.show_run(&report, run, console.verbosity)),
     }
     args.class_outputs.write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
     Ok(report.outcome())
-}
-
-pub fn show_run(console: &Console, report: &Report, run: &Run, verbosity: Verbosity) {
-    let mut listing = Listing::new(run.cases.iter().map(|case| case.id.as_str()), verbosity, console.columns);
-    run.cases.iter().for_each(|case| console.show(&listing.add(case)));
-    console.show(&listing.finish());
-    console.show(Page::default().gap().append(2, summary::page(report, run)));
 }

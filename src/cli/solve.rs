@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
-use super::console::{Console, set_color};
 use crate::config::{Color, EngineName};
 use crate::engines::MAX_INPUT;
 use crate::report::{Page, Tone, trace};
+use crate::terminal::{Console, set_color};
 use crate::text::{clean, show_path};
 
 #[derive(Args)]

@@ -1,6 +1,5 @@
 //! Finds and parses `harness.toml`.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,24 +10,12 @@ use serde::Deserialize;
 use toml::de::DeTable;
 
 use super::keys::{self, Scope};
-use super::language::LanguageOptions;
-use super::values::one_or_many;
+use super::options::Layout;
 use super::{RunOptions, SuiteOptions};
 use crate::text::{self, show_path};
 
 pub const FILE_NAME: &str = "harness.toml";
 const LARGEST: u64 = 1 << 20;
-
-/// The keys that only a file has.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Layout {
-    pub cases: Option<PathBuf>,
-    #[serde(deserialize_with = "one_or_many")]
-    pub suites: Vec<String>,
-    pub suite: BTreeMap<String, SuiteOptions>,
-    pub language: BTreeMap<String, LanguageOptions>,
-}
 
 #[derive(Default)]
 pub struct Config {
@@ -143,26 +130,27 @@ fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
     fn a_damaged_file_gives_a_place_inside_it() {
         let clean = "cases = \"풀이\"\ntime-limit = \"2s\"\n[suite.a]\nengine = \"new-game-2\"\n[suite.a.group.b]\npoints = 6\n";
         assert!(Config::parse(clean).is_ok());
-        let mut rng = fastrand::Rng::with_seed(9);
-        let mut refused = 0;
-        for _ in 0..2000 {
+        let refused = std::cell::Cell::new(0);
+        let damage = prop::sample::select(&['"', '[', ']', '=', '\n', '.', '가', '\\', '\0', '-'][..]);
+        proptest!(crate::testing::seeded(2000), |(at: prop::sample::Index, letter in damage)| {
             let mut letters: Vec<char> = clean.chars().collect();
-            let at = rng.usize(..letters.len());
-            letters[at] = rng.choice(['"', '[', ']', '=', '\n', '.', '가', '\\', '\0', '-']).unwrap();
+            *at.get_mut(&mut letters) = letter;
             let source: String = letters.into_iter().collect();
             if let Err((span, problem)) = Config::parse(&source) {
-                refused += 1;
+                refused.set(refused.get() + 1);
                 let message = point(Path::new("h.toml"), &source, span, &problem).to_string();
                 let line: usize = message.split(':').nth(1).unwrap().parse().unwrap();
                 assert!((1..=8).contains(&line) && message.contains('^'), "{message}");
             }
-        }
-        assert!(refused > 1000);
+        });
+        assert!(refused.get() > 1000);
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::de::{self, DeserializeOwned, Visitor};
 use toml::de::{DeTable, DeValue};
 
-use super::file::Layout;
 use super::language::LanguageOptions;
+use super::options::Layout;
 use super::{GroupOptions, RunOptions, SuiteOptions, WrongSolver};
 use crate::text::show;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -32,7 +33,6 @@ pub struct LanguageOptions {
     install: Option<String>,
 }
 
-#[derive(Debug)]
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
@@ -57,7 +57,7 @@ pub struct Language {
 }
 
 /// Those that the user configured come first, and so win an extension.
-pub struct Languages(pub Vec<Language>);
+pub struct Languages(pub Vec<Arc<Language>>);
 
 impl Languages {
     pub fn new(configured: &BTreeMap<String, LanguageOptions>) -> Result<Self> {
@@ -73,15 +73,20 @@ impl Languages {
         for (name, options) in built_in {
             all.push(settle(&name, options, LanguageOptions::default())?);
         }
-        Ok(Self(all))
+        Ok(Self(all.into_iter().map(Arc::new).collect()))
     }
 
-    pub fn of(&self, path: &Path) -> Option<&Language> {
+    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
         self.0.iter().find(|language| has_extension(path, &language.extensions))
     }
 }
 
 impl Language {
+    /// Whether the source is read again each time that the program runs.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{source}"))
+    }
+
     /// Whether `path` is code that a source in this language may pull in.
     pub fn may_include(&self, path: &Path) -> bool {
         has_extension(path, &self.extensions) || has_extension(path, &self.headers)
@@ -100,8 +105,8 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
     // A check of the syntax is worthless when another interpreter will run the program.
     let tool = |words: &Option<Words>| words.as_ref().and_then(|words| words.0.first().cloned());
     let only_checks = tool(&base.compile) == tool(&base.run);
-    let base_compile =
-        base.compile.filter(|_| !only_checks || own.run.is_none() || tool(&own.run) == tool(&base.run));
+    let other_interpreter = own.run.is_some() && tool(&own.run) != tool(&base.run);
+    let base_compile = if only_checks && other_interpreter { None } else { base.compile };
     let compile = words(own.compile, base_compile).unwrap_or_default();
     let built = compile.iter().any(|word| word.contains("{output}"));
     let run = words(own.run, base.run).or(built.then(|| vec!["{output}".into()])).unwrap_or_default();

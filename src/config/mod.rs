@@ -13,4 +13,4 @@ pub use icpc_flags::IcpcFlags;
 pub use language::{Language, Languages};
 pub use options::{Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver};
 pub use settings::{Allowed, Comparison, Rules, Settings};
-pub use values::{EngineName, Glob, Pattern, Spec, Words};
+pub use values::{EngineName, Glob, Pattern, Patterns, Size, Spec, Time, Words};

@@ -6,10 +6,23 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
+use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Size, Spec, Time, Tolerance, Words, one_or_many,
+    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Patterns, Size, Spec, Time, Tolerance, Words,
+    one_or_many,
 };
 use crate::model::{Points, Scoring, Shard};
+
+/// The keys that only a file has.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Layout {
+    pub cases: Option<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub suites: Vec<String>,
+    pub suite: BTreeMap<String, SuiteOptions>,
+    pub language: BTreeMap<String, LanguageOptions>,
+}
 
 /// Options that can differ from suite to suite.
 #[derive(Args, Clone, Default, Deserialize)]
@@ -238,6 +251,10 @@ impl SuiteOptions {
             inherit!(group, lower; points, scoring, hidden, time_limit, memory_limit, output_limit, checker_args);
         }
         self
+    }
+
+    pub fn patterns(&self) -> Option<Patterns> {
+        Some((self.input_pattern.clone()?, self.answer_pattern.clone()))
     }
 
     pub fn compares(&self) -> bool {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::options::Mode;
-use super::{Glob, GroupOptions, IcpcFlags, Pattern, Protocol, Spec, SuiteOptions, WrongSolver};
+use super::{Glob, GroupOptions, IcpcFlags, Patterns, Protocol, Spec, SuiteOptions, WrongSolver};
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits};
 use crate::text::nfc;
@@ -27,8 +27,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub disk_limit: u64,
     pub time_scale: f64,
-    /// For the inputs, and for the answers if there are any.
-    pub patterns: Option<(Pattern, Option<Pattern>)>,
+    pub patterns: Option<Patterns>,
     pub raw: bool,
     pub allowed: Allowed,
     pub skip: Option<String>,
@@ -40,7 +39,7 @@ pub struct Settings {
 }
 
 /// What can differ from group to group.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Rules {
     pub limits: Limits,
     pub comparison: Comparison,
@@ -90,6 +89,7 @@ impl Settings {
         Ok(Self {
             rules: rules(&options)?,
             groups,
+            patterns: options.patterns(),
             solver: options.solver,
             engine: options
                 .engine
@@ -111,7 +111,7 @@ impl Settings {
             output_file: options.output_file.map(|name| name.0),
             disk_limit: options.disk_limit.map_or(256 * MIB, |size| size.0),
             time_scale,
-            patterns: options.input_pattern.map(|input| (input, options.answer_pattern)),
+
             raw: options.raw,
             allowed: Allowed { read: options.allow_read, write: options.allow_write, env: options.allow_env },
             skip: options.skip,

@@ -72,6 +72,9 @@ value!(
     Pattern((String, String)) = pattern
 );
 
+/// For the inputs, and for the answers if there are any.
+pub type Patterns = (Pattern, Option<Pattern>);
+
 fn number<T: FromStr + PartialOrd>(
     text: &str,
     range: std::ops::RangeInclusive<T>,

@@ -43,7 +43,7 @@ mod tests {
         for engine in ALL {
             let (refused, damage) =
                 (std::cell::Cell::new(0), prop::sample::select(&b"0123456789 -x\n\xFF"[..]));
-            proptest!(crate::seeded(2000), |(seed: u64, at: prop::sample::Index, byte in damage)| {
+            proptest!(crate::testing::seeded(2000), |(seed: u64, at: prop::sample::Index, byte in damage)| {
                 let input = engine.generate(&mut search::rng(seed, 0), Scale::Small);
                 let mut bytes = input.to_string().into_bytes();
                 *at.get_mut(&mut bytes) = byte;

@@ -72,10 +72,9 @@ pub fn cover(engine: &Engine, seed: u64) -> Vec<Box<dyn Instance>> {
     let caught =
         |input: &dyn Instance, mistakes: MistakeSet| search::tells(input, MistakeSet::NONE, mistakes);
     let mut chosen = Vec::new();
-    while let Some(best) = (0..pool.len())
-        .max_by_key(|&nth| loose.iter().filter(|&&mistakes| caught(&*pool[nth], mistakes)).count())
-        .filter(|_| !loose.is_empty())
-    {
+    while !loose.is_empty() {
+        let catches = |&nth: &usize| loose.iter().filter(|&&mistakes| caught(&*pool[nth], mistakes)).count();
+        let Some(best) = (0..pool.len()).max_by_key(catches) else { break };
         let input = pool.swap_remove(best);
         loose.retain(|&mistakes| !caught(&*input, mistakes));
         chosen.push(input);

@@ -84,9 +84,9 @@ impl Counterexample {
         let mut result = self.judgement.result.clone();
         let mut page = Page::of(Tone::of(result.verdict), result.verdict.to_string());
         page.put(Tone::Strong, format!(" on an input of {}", self.summary))
-            .append(2, quoted("input", &self.data.input)?);
+            .append(2, quoted("input", &self.data.input())?);
         result.detail_mut().excerpts.retain(|(title, _)| title != "answer");
-        if let (Some(answer), None) = (&self.data.answer, &result.detail_mut().diff) {
+        if let (Some(answer), None) = (self.data.answer(), &result.detail_mut().diff) {
             page.append(2, quoted("expected", answer)?);
         }
         page.append(2, evidence::of_case(&result, None));

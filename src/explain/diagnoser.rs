@@ -6,6 +6,7 @@ use super::diagnose::{Ask, diagnose};
 use super::known::{self, Known};
 use super::probes::{Probe, Probes};
 use crate::engines::{self, Engine};
+use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, PreparedSuite};
 use crate::model::{CaseResult, Diagnosis, Verdict};
 use crate::suite::{Case, Conversions, Suite};
@@ -27,13 +28,13 @@ impl<'a> Diagnoser<'a> {
     }
 
     /// Changes whenever a diagnosis of the same results could.
-    pub fn identity(&self) -> String {
-        let known: Vec<_> = self.known.iter().map(Known::identity).collect();
-        format!(
-            "{} {:?} {known:?}",
-            env!("CARGO_PKG_VERSION"),
-            self.prepared.suite.settings.engine.map(Engine::name)
-        )
+    pub fn fingerprint(&self, judge: &Judge) -> Fingerprint {
+        let known: Vec<_> = self.known.iter().map(|known| known.fingerprint(judge)).collect();
+        Fingerprint::of("diagnoser")
+            .add("release", env!("CARGO_PKG_VERSION"))
+            .add("engine", self.prepared.suite.settings.engine.map(Engine::name))
+            .add("known", known)
+            .finish()
     }
 
     /// Whether there is a failure here that could have a diagnosis.
@@ -57,7 +58,9 @@ impl<'a> Diagnoser<'a> {
     pub fn diagnose(&self, results: &[&CaseResult], ask: Ask) -> Vec<Diagnosis> {
         let suite = self.prepared.suite;
         let mut found: Vec<_> = known::diagnose(&self.known, results).into_iter().collect();
-        if let Some(engine) = suite.settings.engine.filter(|_| self.prepared.interactor.is_none()) {
+        if let Some(engine) = suite.settings.engine
+            && suite.settings.interactor.is_none()
+        {
             let with = |passed: bool| {
                 let ran = move |result: &&&CaseResult| {
                     result.cpu_ms.is_some() && (result.verdict == Verdict::Ac) == passed
@@ -90,14 +93,14 @@ impl<'a> Diagnoser<'a> {
 fn probe_of(engine: &Engine, case: &Case) -> Option<Arc<Probe>> {
     let data = case.load(false, &Conversions::default()).ok()?;
     let probe = Probe::new(super::instance_of(engine, &data)?);
-    (crate::check::digest(&data.answer?).ok()? == probe.right.to_string()).then_some(probe)
+    (crate::check::digest(data.answer()?).ok()? == probe.right.to_string()).then_some(probe)
 }
 
 /// The engine that reproduces every answer of a suite that has none.
 pub fn fitting_engine(suite: &Suite) -> Option<&'static Engine> {
-    let answered = || suite.cases.iter().filter(|case| case.answer.is_some());
-    let fits = |engine: &&Engine| {
-        answered().next().is_some() && answered().all(|case| probe_of(engine, case).is_some())
-    };
-    engines::ALL.into_iter().filter(|_| suite.settings.engine.is_none()).find(fits)
+    let answered = || suite.cases.iter().filter(|case| case.answer_path().is_some());
+    if suite.settings.engine.is_some() || answered().next().is_none() {
+        return None;
+    }
+    engines::ALL.into_iter().find(|engine| answered().all(|case| probe_of(engine, case).is_some()))
 }

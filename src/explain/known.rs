@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, PreparedSuite, Solver, Task};
 use crate::model::{CaseResult, Diagnosis, Outcome, Verdict};
-use crate::program;
 use crate::text::show;
 
 pub struct Known {
@@ -19,10 +19,7 @@ impl Known {
     pub fn build_all(judge: &Judge, prepared: &PreparedSuite) -> Vec<Self> {
         let suite = prepared.suite;
         let known = suite.settings.wrong.iter().map(|(name, wrong)| {
-            let spec = program::expand(&wrong.solver, &suite.name, &suite.folder, &judge.builder.languages);
-            let built = spec
-                .and_then(|spec| judge.build(&spec, &suite.settings.allowed))
-                .map_err(|error| format!("{error:#}"));
+            let built = judge.build(&wrong.solver, suite).map_err(|error| format!("{error:#}"));
             Self {
                 name: show(name),
                 note: show(wrong.note.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -34,7 +31,7 @@ impl Known {
     }
 
     pub fn run(&mut self, judge: &Judge, prepared: &PreparedSuite) {
-        let task = |case| Task { prepared, solver: &self.solver, case };
+        let task = |case| Task { prepared, solver: &self.solver, case, first: false };
         let tasks: Vec<_> = prepared.suite.cases.iter().map(task).collect();
         self.results = judge
             .pool
@@ -47,8 +44,10 @@ impl Known {
         Some(&fault.message)
     }
 
-    pub fn identity(&self) -> String {
-        format!("{} {} {:?}", self.name, self.note, self.solver.build().map(|build| build.identity()))
+    pub fn fingerprint(&self, judge: &Judge) -> Fingerprint {
+        let Self { name, note, solver, results: _ } = self;
+        let program = solver.build().map(|build| judge.builder.fingerprint(build));
+        Fingerprint::of("known mistake").add("name", name).add("note", note).add("program", program).finish()
     }
 
     /// `Some(true)` if `results` are just like its own, and `Some(false)` if they have its failures and others.

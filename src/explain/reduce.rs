@@ -115,7 +115,7 @@ mod tests {
                     .sum::<u64>(),
             )
         };
-        proptest::proptest!(crate::seeded(300), |(text in "((x|-3|12|0|4)[  \n]){1,19}1\n")| {
+        proptest::proptest!(crate::testing::seeded(300), |(text in "((x|-3|12|0|4)[  \n]){1,19}1\n")| {
             for smaller in super::smaller(&text) {
                 assert!(size(&smaller) < size(&text), "{text:?} to {smaller:?}");
             }

@@ -51,20 +51,20 @@ impl Stress<'_> {
         if let Some(validator) = self.validator {
             failure = self.reduce(validator, failure)?;
         }
-        let summary = units::size(failure.data.input.len());
+        let summary = units::size(failure.data.input().len());
         Ok(Counterexample::plain(failure, summary))
     }
 
     fn shortest_after(&self, round: usize, failure: Tried) -> Tried {
         let most = FURTHER.min(patience(failure.judgement.result.verdict));
         let further: Vec<_> = (round + 1..self.runs).take(most).collect();
-        let shortest = failure.data.input.len();
+        let shortest = failure.data.input().len();
         let shorter = |worker: &mut Worker, &round: &usize| {
             let input = self.input(worker, round).ok().filter(|input| input.len() < shortest)?;
             self.check(worker, input).ok()?
         };
         let failures = self.subject.judge.pool.map(&further, shorter).into_iter().flatten();
-        failures.min_by_key(|tried| tried.data.input.len()).unwrap_or(failure)
+        failures.min_by_key(|tried| tried.data.input().len()).unwrap_or(failure)
     }
 
     fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Tried>> {
@@ -132,7 +132,7 @@ impl Stress<'_> {
     }
 
     fn reduce(&self, validator: &Runnable, failure: Tried) -> Result<Tried> {
-        let input = &failure.data.input;
+        let input = failure.data.input();
         let text = match String::from_utf8(input.read(0..MAX_INPUT)?) {
             Ok(text) if input.len() <= MAX_INPUT => text,
             _ => return Ok(failure),

@@ -23,7 +23,7 @@ pub struct Tried {
 
 impl Subject<'_> {
     pub(super) fn try_on(&self, worker: &mut Worker, input: Blob, answer: Option<Blob>) -> Tried {
-        let data = CaseData { input, answer };
+        let data = CaseData::pair(&self.prepared.suite.settings, input, answer);
         let trial = Trial { prepared: self.prepared, rules: self.rules, data: &data };
         Tried { judgement: self.judge.attempt(worker, self.solver, trial), data }
     }
@@ -46,5 +46,5 @@ impl Subject<'_> {
 
 /// The case's input as `engine` reads it, if it is valid.
 pub fn instance_of(engine: &Engine, data: &CaseData) -> Option<Box<dyn Instance>> {
-    engine.parse(&data.input.read(0..MAX_INPUT).ok()?).ok()
+    engine.parse(&data.input().read(0..MAX_INPUT).ok()?).ok()
 }

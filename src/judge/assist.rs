@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::trial::Judges;
 use super::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
@@ -47,10 +48,13 @@ impl Judge {
         rules: &Rules,
         input: &Blob,
     ) -> Result<Blob, Box<CaseResult>> {
-        let prepared =
-            PreparedSuite { suite, checker: None, interactor: None, builds: Vec::new(), fault: None };
-        let data = CaseData { input: input.clone(), answer: None };
-        let attempt = self.attempt(worker, solver, Trial { prepared: &prepared, rules, data: &data });
-        if attempt.result.verdict == Verdict::Na { Ok(attempt.output) } else { Err(attempt.result.into()) }
+        let prepared = PreparedSuite { suite, builds: Vec::new(), judges: Ok(Judges::default()) };
+        let data = CaseData::pair(&suite.settings, input.clone(), None);
+        let judgement = self.attempt(worker, solver, Trial { prepared: &prepared, rules, data: &data });
+        if judgement.result.verdict == Verdict::Na {
+            Ok(judgement.output)
+        } else {
+            Err(judgement.result.into())
+        }
     }
 }

@@ -1,76 +1,46 @@
-//! One solver on one input.
+//! One solver on one input, tried again where the machine may have had a hand in the result.
 
 use std::io::{self, Write};
 use std::sync::PoisonError;
 use std::time::Instant;
 
-use super::{Judge, PreparedSuite, Solver, Worker, blame, clues, interactive};
-use crate::check::{self, Capture, Output};
-use crate::config::Rules;
+use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
+use crate::check::Capture;
 use crate::engines::{Engine, MAX_INPUT};
-use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, Execution, Stop, os};
+use crate::model::{CaseResult, Verdict};
+use crate::process::{Execution, os};
 use crate::program::{Build, Runnable};
-use crate::suite::CaseData;
-use crate::text::units::{MIB, as_millis};
-use crate::text::{Blob, Excerpt, show};
+use crate::text::units::as_millis;
+use crate::text::{Blob, show};
 
-#[derive(Default)]
-pub struct Judgement {
-    /// Not yet labelled with a case's id.
-    pub result: CaseResult,
-    pub output: Blob,
-    pub stderr: Blob,
-    /// A `TLE` that a busy machine could have caused.
-    pub(super) doubtful: bool,
+/// One run of a program, and its verdict.
+struct Ran {
+    result: CaseResult,
+    execution: Execution,
+    output: Blob,
 }
 
-impl From<CaseResult> for Judgement {
-    fn from(result: CaseResult) -> Self {
-        Self { result, ..Self::default() }
+impl Ran {
+    /// Whether a busy machine could have caused its failure.
+    fn is_doubtful(&self) -> bool {
+        self.result.verdict == Verdict::Tle && (self.execution.stop.is_none() || self.execution.disturbed)
     }
-}
-
-/// All that one attempt is made of.
-#[derive(Clone, Copy)]
-pub struct Trial<'a> {
-    pub prepared: &'a PreparedSuite<'a>,
-    pub rules: &'a Rules,
-    pub data: &'a CaseData,
 }
 
 impl Judge {
     pub fn attempt(&self, worker: &mut Worker, solver: &Solver, trial: Trial) -> Judgement {
-        let attempt = match solver {
-            Solver::Absent(result) => return result.clone().into(),
-            Solver::Engine(engine) => by_engine(worker, *engine, trial),
-            Solver::Program(build) => match &build.outcome {
-                Ok(runnable) => self.until_sure(worker, build, runnable, trial),
-                Err(error) => return CaseResult::new(Verdict::Ce, &error.message).into(),
+        let judgement = match (solver, &trial.prepared.judges) {
+            (Solver::Unavailable(fault), _) | (_, Err(fault)) => Ok(fault.result().into()),
+            (Solver::Engine(engine), _) => by_engine(worker, engine, trial),
+            (Solver::Program(build), _) => match &build.outcome {
+                Ok(runnable) => self.by_program(worker, build, runnable, trial),
+                Err(error) => Ok(CaseResult::new(Verdict::Ce, &error.message).into()),
             },
         };
-        attempt.unwrap_or_else(|error| match self.interrupted() {
+        judgement.unwrap_or_else(|error| match self.interrupted() {
             true => CaseResult::interrupted().into(),
             false => CaseResult::new(Verdict::Je, show(format!("the case could not be run: {error}"))).into(),
         })
-    }
-
-    fn until_sure(
-        &self,
-        worker: &mut Worker,
-        build: &Build,
-        runnable: &Runnable,
-        trial: Trial,
-    ) -> io::Result<Judgement> {
-        let first = {
-            let _shared = self.pool.gate.read().unwrap_or_else(PoisonError::into_inner);
-            self.by_program(worker, build, runnable, trial)?
-        };
-        if !first.doubtful {
-            return Ok(first);
-        }
-        let _alone = self.pool.gate.write().unwrap_or_else(PoisonError::into_inner);
-        self.by_program(worker, build, runnable, trial)
     }
 
     fn by_program(
@@ -80,135 +50,64 @@ impl Judge {
         runnable: &Runnable,
         trial: Trial,
     ) -> io::Result<Judgement> {
-        let settings = &trial.prepared.suite.settings;
-        let limits = runnable.limits(trial.rules.limits, settings.time_scale);
-        let answer = trial.data.answer.clone().unwrap_or_default();
-        let output = limits.output_for(answer.len());
-        let caps = Caps {
-            // Running on shows whether it was close, and so worth a second try.
-            cpu: limits.time.mul_f64(1.5),
-            wall: limits.wall(),
-            memory: limits.memory,
-            output,
-            disk: settings.disk_limit
-                + settings.input_file.as_ref().map_or(0, |_| trial.data.input.len())
-                + settings.output_file.as_ref().map_or(0, |_| output),
-            stderr: if self.options.keep.is_some() { 64 * MIB } else { 8 << 10 },
-        };
-        let program = runnable.program(trial.rules.limits.memory);
-        let fault = |execution: &Execution| blame::fault(execution, &limits, &caps, runnable);
-        let (mut result, execution, output) = match &trial.prepared.interactor {
-            Some(interactor) => interactive::play(worker, interactor, program, caps, trial, fault)?,
-            None => {
-                let (execution, output) = run_alone(worker, &program, caps, trial)?;
-                let result = match fault(&execution) {
-                    Some(fault) => with_output(fault, &output, trial)?,
-                    None => judge_output(worker, &output, trial)?,
-                };
-                (result, execution, output.blob)
-            }
-        };
+        let Ran { mut result, execution, output } = self.until_sure(worker, runnable, trial)?;
         if result.verdict.is_bad() {
+            let settings = &trial.prepared.suite.settings;
             let hints =
                 clues::gather(build, &execution, settings, output.is_empty(), self.options.sandboxed());
             result.detail_mut().hints.extend(hints);
             result.detail_mut().quote("stderr", execution.stderr.ending());
         }
-        let doubtful = result.verdict == Verdict::Tle && (execution.stop.is_none() || execution.disturbed);
-        Ok(Judgement {
-            result: measured(result, &execution, &limits),
-            output,
-            stderr: execution.stderr.head,
-            doubtful,
-        })
+        result.cpu_ms = Some(as_millis(execution.cpu));
+        result.wall_ms = Some(as_millis(execution.wall));
+        result.memory_kib = Some(execution.memory >> 10);
+        Ok(Judgement { result, output, stderr: execution.stderr.head })
     }
-}
 
-fn run_alone(
-    worker: &mut Worker,
-    program: &std::sync::Arc<crate::process::Program>,
-    caps: Caps,
-    trial: Trial,
-) -> io::Result<(Execution, Output)> {
-    let settings = &trial.prepared.suite.settings;
-    let mut job = crate::process::Job::new(program.clone(), caps);
-    match &settings.input_file {
-        Some(name) => job.files.push((name.into(), trial.data.input.clone())),
-        None => job.stdin = trial.data.input.clone(),
+    fn until_sure(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
+        let first = {
+            let _shared = self.pool.gate.read().unwrap_or_else(PoisonError::into_inner);
+            self.once(worker, runnable, trial)?
+        };
+        if !first.is_doubtful() {
+            return Ok(first);
+        }
+        let _alone = self.pool.gate.write().unwrap_or_else(PoisonError::into_inner);
+        self.once(worker, runnable, trial)
     }
-    let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
-    let Some(name) = &settings.output_file else {
-        return Ok((worker.solver.run(&job, &mut capture)?, capture.finish()?));
-    };
-    let mut execution = worker.solver.run(&job, &mut io::sink())?;
-    let written = worker.solver.left_file(name)?;
-    if written.len() > caps.output {
-        execution.stop = Some(Stop::Output);
+
+    fn once(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
+        let limits = runnable.limits(trial.rules.limits, trial.prepared.suite.settings.time_scale);
+        let job = execute::job(runnable, trial, &limits, self.options.keep.is_some());
+        let (caps, exit_code) = (job.caps, trial.data.expectation.exit_code);
+        let fault = |execution: &Execution| blame::fault(execution, exit_code, &limits, &caps, runnable);
+        let (mut result, execution, output) = match trial.interactor() {
+            Some(interactor) => interactive::play(worker, interactor, job, trial, fault)?,
+            None => {
+                let (execution, outputs) = execute::run(&mut worker.solver, &job, trial.data)?;
+                let result = match fault(&execution) {
+                    Some(fault) => decide::with_output(fault, &outputs, trial)?,
+                    None => decide::by_outputs(&mut worker.helper, &outputs, trial)?,
+                };
+                (result, execution, outputs.into_iter().next().unwrap_or_default().blob)
+            }
+        };
+        result.time_limit_ms = Some(limits.time.as_millis() as u64);
+        Ok(Ran { result, execution, output })
     }
-    written.slice(0..caps.output).write_to(&mut capture)?;
-    Ok((execution, capture.finish()?))
 }
 
 fn by_engine(worker: &mut Worker, engine: &Engine, trial: Trial) -> io::Result<Judgement> {
     let (started, cpu_before) = (Instant::now(), os::thread_cpu_time());
-    let answer = match engine.solve(&trial.data.input.read(0..MAX_INPUT)?) {
+    let answer = match engine.solve(&trial.data.input().read(0..MAX_INPUT)?) {
         Ok(answer) => answer,
         Err(error) => return Ok(CaseResult::new(Verdict::Je, error.to_string()).into()),
     };
     let (cpu, wall) = (os::thread_cpu_time() - cpu_before, started.elapsed());
-    let mut capture = Capture::new(trial.data.answer.clone().unwrap_or_default());
+    let mut capture = Capture::new(trial.data.answer().cloned().unwrap_or_default());
     writeln!(capture, "{answer}")?;
     let output = capture.finish()?;
-    let result = CaseResult {
-        cpu_ms: Some(as_millis(cpu)),
-        wall_ms: Some(as_millis(wall)),
-        ..judge_output(worker, &output, trial)?
-    };
-    Ok(Judgement { result, output: output.blob, ..Judgement::default() })
-}
-
-/// The verdict on the output of a solver that ended well.
-fn judge_output(worker: &mut Worker, output: &Output, trial: Trial) -> io::Result<CaseResult> {
-    let mut result = match (&trial.prepared.checker, &trial.data.answer) {
-        (Some(checker), _) => {
-            checker.check(&mut worker.helper, trial.data, &output.blob, &trial.rules.checker_args)?
-        }
-        (None, Some(answer)) => check::compare(trial.rules.comparison, answer, output)?,
-        (None, None) => CaseResult::new(
-            Verdict::Na,
-            "there is no answer to judge by; add one, or write it with `harness bless`",
-        ),
-    };
-    if result.verdict.is_bad() && result.detail_mut().diff.is_none() {
-        result.detail_mut().quote("output", Excerpt::head(&output.blob, 10)?);
-        result
-            .detail_mut()
-            .quote("answer", Excerpt::head(&trial.data.answer.clone().unwrap_or_default(), 10)?);
-    }
-    if result.verdict == Verdict::Wa {
-        result.output = Some(check::digest(&output.blob)?);
-    }
-    Ok(result)
-}
-
-/// Adds to a crash or an overrun what had been printed by then.
-fn with_output(mut fault: CaseResult, output: &Output, trial: Trial) -> io::Result<CaseResult> {
-    let answer =
-        trial.data.answer.as_ref().filter(|_| trial.prepared.checker.is_none() && !output.blob.is_empty());
-    if answer.map(|answer| check::agrees(trial.rules.comparison, answer, output)).transpose()? == Some(true) {
-        fault.message += "; the output was right";
-    } else {
-        fault.detail_mut().quote("output", Excerpt::head(&output.blob, 5)?);
-    }
-    Ok(fault)
-}
-
-fn measured(result: CaseResult, execution: &Execution, limits: &Limits) -> CaseResult {
-    CaseResult {
-        cpu_ms: Some(as_millis(execution.cpu)),
-        wall_ms: Some(as_millis(execution.wall)),
-        memory_kib: Some(execution.memory >> 10),
-        time_limit_ms: Some(limits.time.as_millis() as u64),
-        ..result
-    }
+    let mut result = decide::by_outputs(&mut worker.helper, std::slice::from_ref(&output), trial)?;
+    (result.cpu_ms, result.wall_ms) = (Some(as_millis(cpu)), Some(as_millis(wall)));
+    Ok(Judgement { result, output: output.blob, stderr: Blob::default() })
 }

@@ -5,7 +5,14 @@ use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_
 use crate::program::Runnable;
 use crate::text::units::{size, time};
 
-pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Runnable) -> Option<CaseResult> {
+/// `exit_code` is the one that is right.
+pub fn fault(
+    execution: &Execution,
+    exit_code: i32,
+    limits: &Limits,
+    caps: &Caps,
+    runnable: &Runnable,
+) -> Option<CaseResult> {
     let (cpu, memory) = (time(limits.time), size(limits.memory));
     let starved = || execution.stderr.mentions_any(&runnable.out_of_memory);
     let (verdict, message) = match (execution.stop, &execution.end) {
@@ -30,7 +37,8 @@ pub fn fault(execution: &Execution, limits: &Limits, caps: &Caps, runnable: &Run
                 time(caps.wall)
             ),
         ),
-        (Some(Stop::Asked), _) | (None, End::Exit(0)) => return None,
+        (Some(Stop::Asked), _) => return None,
+        (None, End::Exit(code)) if *code == exit_code => return None,
         _ if starved() => {
             (Verdict::Mle, format!("asked for more memory than it could have; the limit is {memory}"))
         }

@@ -29,7 +29,7 @@ pub fn gather(
     silent: bool,
     sandboxed: bool,
 ) -> Vec<String> {
-    let says = |any: &[&str]| any.iter().any(|text| execution.stderr.mentions(text));
+    let says = |any: &[&str]| execution.stderr.mentions_any(any);
     let mut hints = Vec::from_iter(buried_cause(execution).map(|line| format!("earlier on stderr: {line}")));
     if settings.input_file.is_none()
         && let Some(name) = named_file(build, execution, false)
@@ -88,7 +88,7 @@ fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<Stri
         })
     });
     let find = |text: &str| Some(NAME[usize::from(output)].captures(text)?[1].to_string());
-    let in_code = |path: &std::path::PathBuf| {
+    let in_code = |path: &std::path::Path| {
         let code = Blob::open(path).and_then(|file| file.read(0..256 << 10)).ok()?;
         let code = String::from_utf8_lossy(&code);
         // Such a line is often commented out, or switched off for judges.
@@ -100,5 +100,5 @@ fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<Stri
             .find_map(find)
     };
     find(&String::from_utf8_lossy(&execution.stderr.tail))
-        .or_else(|| build.files.iter().take(8).find_map(in_code))
+        .or_else(|| build.plan.own_files().take(8).find_map(in_code))
 }

@@ -1,29 +1,25 @@
 //! An interactive case: whoever failed first decides the verdict.
 
-use std::io;
-use std::sync::Arc;
-
-use super::Worker;
-use super::attempt::Trial;
+use super::{Trial, Worker};
 use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, Cause, End, Execution, Job, Party, Program, Stop, Turn, converse};
+use crate::process::{Cause, End, Execution, Job, Party, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
+use std::io;
 
 pub fn play(
     worker: &mut Worker,
     interactor: &JudgeProgram,
-    program: Arc<Program>,
-    caps: Caps,
+    job: Job,
     trial: Trial,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
     let args = &trial.rules.checker_args;
-    let job = interactor.job(trial.data, &Blob::default(), args);
-    let seated = Party { runner: &mut worker.helper, job };
+    let seated =
+        Party { runner: &mut worker.helper, job: interactor.job(trial.data, &Blob::default(), args) };
     let content =
         |execution: &Execution| execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42));
-    let talk = converse(Party { runner: &mut worker.solver, job: Job::new(program, caps) }, seated, content)?;
+    let talk = converse(Party { runner: &mut worker.solver, job }, seated, content)?;
     let ruling = interactor.ruling(&worker.helper, &talk.interactor, &Blob::default())?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
@@ -45,12 +41,12 @@ pub fn play(
         {
             CaseResult::new(Verdict::Wa, "the solver ended while the interactor was still talking to it")
         }
-        None => match trial.prepared.checker.as_ref().filter(|_| !rejected) {
-            Some(checker) => {
+        None => match trial.checker() {
+            Some(checker) if !rejected => {
                 let log = JudgeProgram::log(&worker.helper)?;
                 checker.check(&mut worker.helper, trial.data, &log, args)?
             }
-            None => ruling,
+            _ => ruling,
         },
     };
     let line = |turn: &Turn| {

@@ -111,7 +111,9 @@ impl Pool {
             |worker: &mut Worker, index| work(worker, index).inspect(|_| _ = end.fetch_min(index, SeqCst));
         self.stream(&end, attempt, |index, found| {
             tried();
-            if let Some(found) = found.filter(|_| first.as_ref().is_none_or(|(least, _)| index < *least)) {
+            if let Some(found) = found
+                && first.as_ref().is_none_or(|(least, _)| index < *least)
+            {
                 first = Some((index, found));
             }
         });

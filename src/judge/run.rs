@@ -3,48 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use super::attempt::Trial;
-use super::{Judge, Judgement, PreparedSuite, Solver, Worker};
+use super::{Judge, Judgement, Solver, Task, Trial, Worker, keep};
 use crate::engines::MAX_INPUT;
 use crate::model::{CaseResult, Verdict};
-use crate::suite::{Case, CaseData};
-use crate::text::{Excerpt, show, show_path};
+use crate::suite::CaseData;
+use crate::text::{Blob, Excerpt, show, show_path};
 
 /// An input is shown with a failure when it is no longer than this.
 const SHORT_INPUT: (u64, u64) = (16, 1024);
-
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub prepared: &'a PreparedSuite<'a>,
-    pub solver: &'a Solver,
-    pub case: &'a Case,
-}
-
-impl Task<'_> {
-    pub fn label(&self, result: CaseResult) -> CaseResult {
-        self.prepared.suite.label(self.case, result)
-    }
-
-    /// The result, where it can be told without running anything.
-    pub fn known_result(&self) -> Option<CaseResult> {
-        let suite = self.prepared.suite;
-        let result = match (&suite.settings.skip, &self.case.fault, self.solver) {
-            (Some(reason), ..) => CaseResult::new(Verdict::Skip, show(reason)),
-            (_, Some(fault), _) => CaseResult::new(Verdict::Je, show(fault)),
-            (.., Solver::Absent(result)) => result.clone(),
-            (.., Solver::Program(build)) if build.outcome.is_err() => {
-                let error = build.outcome.as_ref().err()?;
-                let mut result = CaseResult::new(Verdict::Ce, &error.message);
-                if suite.cases[0].id == self.case.id {
-                    result.detail_mut().quote("compiler", error.log.clone());
-                }
-                result
-            }
-            _ => self.prepared.fault.clone()?,
-        };
-        Some(self.label(result))
-    }
-}
 
 impl Judge {
     /// Whether a run may show no more of the task than its verdict.
@@ -56,28 +22,36 @@ impl Judge {
         if let Some(result) = task.known_result() {
             return result.into();
         }
-        let Task { prepared, solver, case } = task;
-        let mut attempt = match case.load(prepared.suite.settings.raw, &self.conversions) {
+        let Task { prepared, solver, case, .. } = task;
+        let mut judgement = match case.load(prepared.suite.settings.raw, &self.conversions) {
             Ok(data) => {
-                let mut attempt =
+                let mut judgement =
                     self.attempt(worker, solver, Trial { prepared, rules: &case.rules, data: &data });
-                if attempt.result.verdict.is_bad() {
+                if judgement.result.verdict.is_bad() {
                     // Without this, the verdict still stands.
-                    _ = explain(&mut attempt.result, task, &data);
+                    _ = explain(&mut judgement.result, task, &data);
                 }
-                attempt
+                judgement
             }
             Err(error) => CaseResult::new(Verdict::Je, show(format!("{error:#}"))).into(),
         };
-        attempt.result = task.label(attempt.result);
-        attempt
+        judgement.result = task.label(judgement.result);
+        judgement
     }
 
     /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.
     pub fn run(&self, tasks: &[Task], mut tick: impl FnMut(), mut sink: impl FnMut(usize, CaseResult)) {
         let end = AtomicUsize::new(tasks.len());
         let work = |worker: &mut Worker, index: usize| {
-            let result = self.kept(tasks[index], self.case(worker, tasks[index]));
+            let mut judgement = self.case(worker, tasks[index]);
+            let ran = judgement.result.cpu_ms.is_some();
+            if let Some(folder) = &self.options.keep
+                && ran
+                && !self.conceals(tasks[index])
+            {
+                keep::keep(folder, &mut judgement);
+            }
+            let result = judgement.result;
             if self.options.fail_fast && result.verdict.is_bad() {
                 end.fetch_min(index + 1, SeqCst);
             }
@@ -88,7 +62,9 @@ impl Judge {
             tick();
             early.insert(index, result);
             // Cases after the first failure are dropped even if they ran, so that `-j` changes nothing.
-            while let Some(result) = early.remove(&next).filter(|_| next < end.load(SeqCst)) {
+            while next < end.load(SeqCst)
+                && let Some(result) = early.remove(&next)
+            {
                 sink(next, result);
                 next += 1;
             }
@@ -103,19 +79,19 @@ impl Judge {
 
 /// Adds the input, and what the suite's engine knows about the case.
 fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Result<()> {
-    if data.input.len() <= SHORT_INPUT.1 && data.input.lines()? <= SHORT_INPUT.0 {
-        let input = Excerpt::head(&data.input, SHORT_INPUT.0 as usize)?;
+    let given = data.input();
+    if given.len() <= SHORT_INPUT.1 && given.lines()? <= SHORT_INPUT.0 {
+        let input = Excerpt::head(&given, SHORT_INPUT.0 as usize)?;
         result.detail_mut().excerpts.splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
     }
-    let answer = data.answer.clone().unwrap_or_default();
-    if data.input.is_binary()? || answer.is_binary()? {
+    if given.is_binary()? || data.answer().map_or(Ok(false), Blob::is_binary)? {
         let hint = "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8";
         result.detail_mut().hints.push(hint.into());
     }
     let Some(engine) = task.prepared.suite.settings.engine else { return Ok(()) };
-    let (input, name) = (show_path(&task.case.input), engine.name());
-    let expected = data.answer.as_ref().map(crate::check::digest).transpose()?;
-    match (task.solver, engine.solve(&data.input.read(0..MAX_INPUT)?)) {
+    let (input, name) = (show_path(&task.case.path), engine.name());
+    let expected = data.answer().map(crate::check::digest).transpose()?;
+    match (task.solver, engine.solve(&given.read(0..MAX_INPUT)?)) {
         (Solver::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
         (Solver::Engine(_), Ok(_)) => {}
         (_, Err(error)) => {

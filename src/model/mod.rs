@@ -1,7 +1,9 @@
 //! The plain data that flows between the layers.
 
 mod detail;
+mod group;
 mod limits;
+mod points;
 mod report;
 mod result;
 mod score;
@@ -9,12 +11,11 @@ mod student;
 mod verdict;
 
 pub use detail::{Detail, Diff, Row, Side, Span};
+pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
-pub use report::{
-    Diagnosis, Example, FORMAT, GroupInfo, ProgramInfo, Protection, Report, Run, Scoring, Shard, SourceInfo,
-    SuiteInfo,
-};
+pub use points::Points;
+pub use report::{Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo};
 pub use result::CaseResult;
-pub use score::{GroupScore, Points};
+pub use score::GroupScore;
 pub use student::{Status, Student};
 pub use verdict::{Outcome, Verdict};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, GroupScore, Outcome, Points, Status, Student, Verdict, score};
+use super::{CaseResult, GroupScore, Outcome, Points, Status, Student, SuiteInfo, Verdict, score};
 
 /// The version of the JSON report. Fields may be added within a version, never changed.
 pub const FORMAT: u32 = 1;
@@ -36,35 +36,6 @@ impl Shard {
         let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
         u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.index
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SuiteInfo {
-    pub name: String,
-    /// Of the cases and the settings that decide a verdict.
-    pub hash: Option<String>,
-    pub time_limit_ms: u64,
-    pub memory_limit_kib: u64,
-    pub groups: Vec<GroupInfo>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct GroupInfo {
-    pub name: String,
-    /// `None` is one point a case.
-    pub points: Option<Points>,
-    pub scoring: Scoring,
-    pub hidden: bool,
-    /// All of its cases, selected or not, so that a filter can't raise a score.
-    pub cases: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scoring {
-    #[default]
-    Sum,
-    All,
 }
 
 /// One solver's, or one student's, results.

@@ -16,6 +16,9 @@ pub struct CaseResult {
     pub suite: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// In `grade`: its package keeps it from students, whatever its group.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// The limit in force, with the language's allowance.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<u64>,
@@ -55,10 +58,9 @@ impl CaseResult {
     }
 
     pub fn is_hidden(&self, suites: &[SuiteInfo]) -> bool {
-        self.group.as_ref().is_some_and(|name| {
-            let own = suites.iter().filter(|suite| suite.name == self.suite);
-            own.flat_map(|suite| &suite.groups).any(|group| group.hidden && group.name == *name)
-        })
+        let own = suites.iter().filter(|suite| suite.name == self.suite);
+        let mut groups = own.flat_map(|suite| &suite.groups);
+        self.hidden || groups.any(|group| group.hidden && Some(&group.name) == self.group.as_ref())
     }
 
     /// The verdict alone: even a time or a memory figure can carry a hidden input out.

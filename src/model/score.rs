@@ -1,58 +1,10 @@
-//! Scoring, in integers so that no rounding costs anyone a point.
+//! Adds results up, group by group.
 
 use std::collections::HashMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, GroupInfo, Scoring, SuiteInfo};
-use crate::text::units::decimal;
-
-/// Millionths of a point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Points(u64);
-
-impl Points {
-    pub const ONE: Self = Self(1_000_000);
-
-    pub fn as_f64(self) -> f64 {
-        self.0 as f64 / Self::ONE.0 as f64
-    }
-}
-
-impl TryFrom<f64> for Points {
-    type Error = &'static str;
-
-    fn try_from(points: f64) -> Result<Self, Self::Error> {
-        if (0.0..=1e9).contains(&points) {
-            Ok(Self((points * Self::ONE.0 as f64).round() as u64))
-        } else {
-            Err("points must be between 0 and 1000000000")
-        }
-    }
-}
-
-impl Serialize for Points {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 % Self::ONE.0 {
-            0 => serializer.serialize_u64(self.0 / Self::ONE.0),
-            _ => serializer.serialize_f64(self.as_f64()),
-        }
-    }
-}
-
-impl fmt::Display for Points {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&decimal(self.as_f64(), 4))
-    }
-}
-
-impl std::iter::Sum for Points {
-    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
-        Self(points.map(|points| points.0).sum())
-    }
-}
+use super::{CaseResult, GroupInfo, Points, Scoring, SuiteInfo};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupScore {
@@ -117,10 +69,9 @@ mod tests {
 
     #[test]
     fn a_group_gives_its_points_exactly_when_every_case_passes() {
-        let mut rng = fastrand::Rng::with_seed(6);
-        for _ in 0..1000 {
-            let (points, cases) = (Points(rng.u64(1..1000) * 100_000), rng.u64(1..50));
-            let scoring = if rng.bool() { Scoring::Sum } else { Scoring::All };
+        proptest::proptest!(crate::testing::seeded(1000), |(tenths in 1..1000u64, cases in 1..50u64, summed: bool)| {
+            let points = Points(tenths * 100_000);
+            let scoring = if summed { Scoring::Sum } else { Scoring::All };
             let group = GroupInfo { points: Some(points), scoring, cases, ..GroupInfo::default() };
             let mut earned = vec![Points::ONE; cases as usize];
             assert_eq!(score(&group, &earned), (points, points));
@@ -128,6 +79,16 @@ mod tests {
             earned[0] = Points(0);
             let (got, _) = score(&group, &earned);
             assert!(got < points && (scoring == Scoring::Sum || got == Points(0)));
+        });
+    }
+
+    #[test]
+    fn partial_credit_is_shared_out_or_decided_by_the_weakest_case() {
+        let earned = [Points::ONE, Points(500_000), Points(250_000), Points(250_000)];
+        for (scoring, wanted) in [(Scoring::Sum, 4), (Scoring::All, 2)] {
+            let group =
+                GroupInfo { points: Some(Points(8_000_000)), scoring, cases: 4, ..GroupInfo::default() };
+            assert_eq!(score(&group, &earned).0, Points(wanted * 1_000_000));
         }
     }
 }

@@ -38,6 +38,18 @@ pub enum Status {
     Unjudged,
 }
 
+impl Student {
+    /// Notes that one of the problems has no program.
+    pub fn lacks(&mut self, status: Status, reason: &str) {
+        self.status = self.status.max(status);
+        if self.reason.is_empty() {
+            self.reason = reason.into();
+        } else if self.reason != reason {
+            self.reason += &format!("; {reason}");
+        }
+    }
+}
+
 impl Status {
     /// A zero must not stand in for a score that is not known.
     pub fn has_score(self) -> bool {

@@ -1,199 +1,129 @@
-//! Where programs are made ready: it knows the languages, the tools, the cache and the secrets.
+//! Carries plans out. It knows the tools and the cache.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::access::{AccessPolicy, Secrets};
+use super::access::AccessPolicy;
+use super::build::{Build, Runnable};
 use super::cache::Cache;
+use super::command::Shebang;
 use super::environment::environment;
-use super::sources::Sources;
-use super::tools::{Tool, Tools, which};
-use super::{Build, CompileError, Runnable, command};
-use crate::config::{Allowed, Language, Languages, Spec};
+use super::from_sources::Toolchain;
+use super::plan::{BuildPlan, Role, Start};
+use super::planner::Planner;
+use super::tools::{Tool, Tools};
+use crate::config::Language;
+use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ProgramInfo, SourceInfo};
-use crate::process::{Program, Runner};
-use crate::text::{Blob, show, show_path};
+use crate::process::{Access, Program, Runner};
+use crate::text::show_path;
 
 pub struct Builder {
-    pub languages: Arc<Languages>,
-    /// Where a language's relative paths start.
-    pub(super) base: PathBuf,
-    pub(super) sandboxed: bool,
-    pub(super) secrets: Secrets,
-    pub(super) tools: Tools,
-    pub(super) cache: OnceLock<Result<Cache, String>>,
+    pub planner: Planner,
+    pub hashes: FileHashes,
+    tools: Tools,
+    cache: OnceLock<Result<Cache, String>>,
 }
 
 impl Builder {
-    pub fn new(languages: Arc<Languages>, base: &Path, sandboxed: bool, mut secrets: Secrets) -> Self {
-        secrets.private.extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
-        Self {
-            languages,
-            base: base.into(),
-            sandboxed,
-            secrets,
-            tools: Tools::default(),
-            cache: OnceLock::new(),
-        }
+    pub fn new(planner: Planner) -> Self {
+        Self { planner, hashes: FileHashes::default(), tools: Tools::default(), cache: OnceLock::new() }
     }
 
-    /// An error here is the user's or the machine's; the program's own is a [`CompileError`].
-    pub fn build(&self, spec: &Spec, allowed: &Allowed, runner: &mut Runner) -> Result<Build> {
-        let words = match spec.base.join(&spec.text).exists() {
-            true => vec![spec.text.clone()],
-            false => shlex::split(&spec.text)
-                .with_context(|| format!("a quotation mark is not closed in `{}`", show(&spec.text)))?,
-        };
-        let (first, args) =
-            words.split_first().filter(|(first, _)| !first.is_empty()).context("the command is empty")?;
-        command::check_script(&words, &spec.base, &self.languages)?;
-        let local = std::path::absolute(spec.base.join(first))?;
-        let mut policy = AccessPolicy::new(&self.secrets, allowed)?;
-        let mut named = Vec::new();
-        let args = command::anchor(args, &spec.base, &mut policy, &mut named);
-        let is_source = local.is_dir() && args.is_empty() || local.is_file() && self.is_source(&local);
-        let mut build = if is_source {
-            let may_read = |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
-            self.of_sources(
-                &Sources::gather(&local, &self.languages, may_read)?,
-                args,
-                policy,
-                allowed,
-                runner,
-            )?
-        } else if local.is_file() || words.len() == 1 && local.exists() {
-            self.of_executable(local, args, policy, allowed)?
-        } else {
-            let path = which(first, &spec.base).with_context(|| {
-                format!(
-                    "can't find `{}`: it is no file in {} and no program in PATH",
-                    show(first),
-                    show_path(&std::path::absolute(spec.base.join(".")).unwrap_or_default())
-                )
-            })?;
-            self.of_executable(path, args, policy, allowed)?
-        };
-        build.info.name = show(&spec.text);
-        build.recipe += &format!("{:?}", &words[1..]);
-        for path in named {
-            build.info.sources.push(fingerprint(&path)?);
-            build.files.push(path);
+    /// An error here is the user's or the machine's; the program's own is the build's outcome.
+    pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
+        let mut info =
+            ProgramInfo { name: plan.name.clone(), sources: source_infos(&plan)?, ..Default::default() };
+        let roles = [Role::Named, Role::Module, Role::Listing, Role::Granted];
+        let mut policy = AccessPolicy::new(&self.planner.secrets, &plan, &roles);
+        for path in self.planner.granted("allow-write", &plan.allowed.write)? {
+            policy.exactly(&path, Access::Write);
         }
-        Ok(build)
-    }
-
-    /// Builds `files`, the first of which it starts in. Nothing outside `folder` is included for it.
-    pub fn build_within(
-        &self,
-        folder: &Path,
-        files: &[PathBuf],
-        allowed: &Allowed,
-        runner: &mut Runner,
-    ) -> Result<Build> {
-        let sources = Sources::of(files, &self.languages, |_, path| path.starts_with(folder));
-        match sources {
-            Ok(sources) => self.of_sources(
-                &sources,
-                Vec::new(),
-                AccessPolicy::new(&self.secrets, allowed)?,
-                allowed,
-                runner,
-            ),
-            Err(error) => {
-                let failure =
-                    CompileError { message: show(error.root_cause().to_string()), log: Default::default() };
-                Ok(Build {
-                    info: ProgramInfo::default(),
-                    files: Vec::new(),
-                    recipe: failure.message.clone(),
-                    outcome: Err(failure),
-                })
+        let started = match &plan.start {
+            Start::Executable { shebang, trusted } => {
+                Ok(self.executable(&plan.path, shebang.as_ref(), *trusted, &mut policy))
             }
-        }
-    }
-
-    /// A script that names its virtualenv's interpreter knows better than its extension.
-    fn is_source(&self, path: &Path) -> bool {
-        let in_venv = |interpreter: &Path| {
-            interpreter.ancestors().nth(2).is_some_and(|prefix| prefix.join("pyvenv.cfg").exists())
+            Start::Sources(sources) => {
+                let toolchain = self.toolchain(&sources.language);
+                info.compile_command = toolchain.compile_command();
+                info.compiler_version = Some(toolchain.version()?);
+                toolchain.build(&plan, sources, &mut policy, runner)?
+            }
         };
-        self.languages.of(path).is_some()
-            && !command::inspect(path)
-                .ok()
-                .flatten()
-                .is_some_and(|line| !line.from_path && in_venv(&line.interpreter))
+        let outcome = started.map(|(mut words, env)| {
+            words.extend(plan.args.iter().cloned());
+            let env = environment(self.planner.sandboxed, &env, &plan.allowed);
+            let language = plan.sources().map(|sources| sources.language.clone());
+            // An executable may be in any language.
+            let candidates = language.as_ref().map_or(&self.planner.languages.0[..], std::slice::from_ref);
+            let out_of_memory =
+                candidates.iter().flat_map(|language| language.out_of_memory.clone()).collect();
+            Runnable {
+                program: Arc::new(Program { words, env, grants: policy.finish() }),
+                language,
+                out_of_memory,
+            }
+        });
+        Ok(Build { info, plan, outcome })
     }
 
-    fn of_executable(
+    /// Changes whenever the program's results could.
+    pub fn fingerprint(&self, build: &Build) -> Fingerprint {
+        let runtime =
+            build.plan.sources().and_then(|sources| self.toolchain(&sources.language).runtime_version());
+        Fingerprint::of("program")
+            .add("build", build.fingerprint(&self.hashes))
+            .add("runtime", runtime)
+            .finish()
+    }
+
+    pub fn version(&self, language: &Arc<Language>) -> Result<String> {
+        self.toolchain(language).version()
+    }
+
+    fn toolchain<'a>(&'a self, language: &'a Arc<Language>) -> Toolchain<'a> {
+        Toolchain { planner: &self.planner, tools: &self.tools, cache: &self.cache, language }
+    }
+
+    /// Its first words, and its variables.
+    fn executable(
         &self,
-        path: PathBuf,
-        args: Vec<OsString>,
-        mut policy: AccessPolicy,
-        allowed: &Allowed,
-    ) -> Result<Build> {
-        let shebang = command::inspect(&path)?;
-        let given = !args.is_empty()
-            || path.parent().is_some_and(|folder| super::tools::search_path().any(|listed| listed == folder));
-        let tool = if given {
-            self.tools.trusted(path.clone(), &self.languages)
-        } else {
-            Arc::new(Tool::untrusted(path.clone()))
-        };
-        let mut words: Vec<OsString> = vec![tool.path.clone().into()];
-        let mut env = tool.env.clone();
-        tool.grant(&mut policy);
+        path: &Path,
+        shebang: Option<&Shebang>,
+        trusted: bool,
+        policy: &mut AccessPolicy,
+    ) -> (Vec<OsString>, Vec<String>) {
+        let locate = |path: &Path| self.tools.trusted(path.into(), &self.planner.languages);
+        let tool = if trusted { locate(path) } else { Arc::new(Tool::untrusted(path.into())) };
+        policy.tool(&tool);
         policy.search_path();
-        let real = path.canonicalize()?;
-        if !["/usr/bin", "/bin"].iter().any(|system| real.starts_with(system)) {
-            policy.own_code(real.parent().unwrap_or(&real));
-        }
-        match shebang.filter(|_| tool.path == path) {
-            Some(line) if line.from_path => {
-                let interpreter = self.tools.trusted(line.interpreter, &self.languages);
-                interpreter.grant(&mut policy);
-                words.insert(0, interpreter.path.clone().into());
-                env.clone_from(&interpreter.env);
+        // A shim has given way to the real tool, so its `#!` line no longer matters.
+        match shebang {
+            Some(line) if tool.path == path && line.from_path => {
+                let interpreter = locate(&line.interpreter);
+                policy.tool(&interpreter);
+                return (vec![interpreter.path.clone().into(), path.into()], interpreter.env.clone());
             }
-            Some(line) => policy.tool(&line.interpreter),
-            None => {}
+            Some(line) if tool.path == path => policy.executable(&line.interpreter),
+            _ => {}
         }
-        words.extend(args);
-        let runnable = Runnable {
-            program: Arc::new(Program {
-                words,
-                env: environment(self.sandboxed, &env, allowed),
-                grants: policy.finish(),
-            }),
-            sized: false,
-            time_multiplier: 1.0,
-            extra_time: Duration::ZERO,
-            extra_memory: 0,
-            out_of_memory: self
-                .languages
-                .0
-                .iter()
-                .flat_map(|language| language.out_of_memory.clone())
-                .collect(),
-        };
-        let files = if given && !path.starts_with(&self.base) { Vec::new() } else { vec![path] };
-        let sources = files.iter().map(|path| fingerprint(path)).collect::<Result<_>>()?;
-        Ok(Build {
-            info: ProgramInfo { sources, ..Default::default() },
-            files,
-            recipe: String::new(),
-            outcome: Ok(runnable),
-        })
+        (vec![tool.path.clone().into()], tool.env.clone())
     }
 }
 
-fn fingerprint(path: &Path) -> Result<SourceInfo> {
-    let mut hasher = blake3::Hasher::new();
-    Blob::open(path)
-        .and_then(|file| file.write_to(&mut hasher))
-        .with_context(|| format!("can't read {}", show_path(path)))?;
-    Ok(SourceInfo { path: show_path(path), blake3: hasher.finalize().to_string() })
+fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
+    // Sources come first, and were hashed as they were read.
+    let read = plan.sources().map_or(&[][..], |sources| &sources.files);
+    let mut infos = Vec::new();
+    for (nth, path) in plan.own_files().enumerate() {
+        let hash = match read.get(nth) {
+            Some(file) => file.hash,
+            None => FileHashes::of_file(path).with_context(|| format!("can't read {}", show_path(path)))?,
+        };
+        infos.push(SourceInfo { path: show_path(path), blake3: hash.to_string() });
+    }
+    Ok(infos)
 }

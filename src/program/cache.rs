@@ -9,6 +9,8 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
+use crate::fingerprint::Fingerprint;
+
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 pub struct Cache {
@@ -38,26 +40,22 @@ impl Cache {
         Ok(Self { folder: temporary.path().canonicalize()?, _temporary: Some(temporary) })
     }
 
-    fn entry(&self, key: blake3::Hash) -> PathBuf {
-        self.folder.join("builds").join(&key.to_hex()[..32])
+    fn entry(&self, key: Fingerprint) -> PathBuf {
+        self.folder.join("builds").join(format!("{key:.32}"))
     }
 
-    pub fn find(&self, key: blake3::Hash) -> Option<PathBuf> {
+    pub fn find(&self, key: Fingerprint) -> Option<PathBuf> {
         let entry = self.entry(key);
         _ = File::open(&entry).ok()?.set_modified(SystemTime::now());
         Some(entry)
     }
 
-    pub fn store(
-        &self,
-        key: blake3::Hash,
-        fill: impl FnOnce(&Path) -> io::Result<()>,
-    ) -> io::Result<PathBuf> {
+    pub fn store(&self, key: Fingerprint, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
         let (entry, draft) = (self.entry(key), tempfile::tempdir_in(self.folder.join("builds"))?);
         fill(draft.path())?;
         // Losing the race to another harness is fine: its entry is as good.
         fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
-        if key.as_bytes()[0] < 8 {
+        if fastrand::u8(..32) == 0 {
             self.sweep();
         }
         Ok(entry)

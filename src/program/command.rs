@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::access::AccessPolicy;
 use super::tools::which;
-use crate::config::Languages;
-use crate::process::Access;
+use crate::config::{Languages, Spec};
 use crate::process::os::is_executable;
 use crate::text::{quote, show, show_path};
 
@@ -70,71 +68,86 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
     Ok(Some(Shebang { interpreter, from_path }))
 }
 
-/// Refuses `python3 typo.py`, which would otherwise be a crash on every case.
-pub fn check_script(words: &[String], base: &Path, languages: &Languages) -> Result<()> {
-    let Some(script) = words[1..].iter().find(|word| !word.starts_with('-')) else { return Ok(()) };
-    let tool = words[0].rsplit('/').next().unwrap_or_default();
-    let runs_it = match languages.of(script.as_ref()) {
-        Some(language) => {
-            language.run[0] == tool || language.tools.iter().any(|known| tool.starts_with(known))
-        }
-        None => script.ends_with(".sh") && tool.ends_with("sh"),
-    };
-    let is_code = words.iter().any(|word| ["-c", "-e", "-m", "-p"].contains(&word.as_str()));
-    if runs_it && !is_code && !base.join(script).exists() {
-        bail!(
-            "can't find {}, which `{}` is to run; correct its path",
-            show_path(&base.join(script)),
-            show(tool)
-        );
-    }
-    Ok(())
+/// A program as the user named it, split into words.
+pub struct ProgramSource<'a> {
+    pub first: String,
+    pub args: Vec<String>,
+    base: &'a Path,
 }
 
-/// Makes the paths among `args` absolute and readable, and adds the files to `named`.
-pub fn anchor(
-    args: &[String],
-    base: &Path,
-    policy: &mut AccessPolicy,
-    named: &mut Vec<PathBuf>,
-) -> Vec<OsString> {
-    let mut resolve = |word: &str, after_option: bool| {
-        let path =
-            std::path::absolute(base.join(word)).ok().filter(|path| !word.is_empty() && path.exists())?;
-        if path.is_dir() {
+impl<'a> ProgramSource<'a> {
+    /// An existing path is taken whole, spaces and all.
+    pub fn parse(spec: &'a Spec) -> Result<Self> {
+        let mut words = match spec.base.join(&spec.text).exists() {
+            true => vec![spec.text.clone()],
+            false => shlex::split(&spec.text)
+                .with_context(|| format!("a quotation mark is not closed in `{}`", show(&spec.text)))?,
+        };
+        if words.first().is_none_or(String::is_empty) {
+            bail!("the command is empty");
+        }
+        Ok(Self { first: words.remove(0), args: words, base: &spec.base })
+    }
+
+    /// Refuses `python3 typo.py`, which would otherwise be a crash on every case.
+    pub fn check_script(&self, languages: &Languages) -> Result<()> {
+        let Some(script) = self.args.iter().find(|word| !word.starts_with('-')) else { return Ok(()) };
+        let tool = self.first.rsplit('/').next().unwrap_or_default();
+        let runs_it = match languages.of(script.as_ref()) {
+            Some(language) => {
+                language.run[0] == tool || language.tools.iter().any(|known| tool.starts_with(known))
+            }
+            None => script.ends_with(".sh") && tool.ends_with("sh"),
+        };
+        let is_code = self.args.iter().any(|word| ["-c", "-e", "-m", "-p"].contains(&word.as_str()));
+        let path = self.base.join(script);
+        if runs_it && !is_code && !path.exists() {
+            bail!("can't find {}, which `{}` is to run; correct its path", show_path(&path), show(tool));
+        }
+        Ok(())
+    }
+
+    /// The arguments with their paths made absolute, and the files and folders that they name.
+    pub fn anchor(&self) -> (Vec<OsString>, Vec<PathBuf>) {
+        let (mut anchored, mut named, mut previous) = (Vec::new(), Vec::new(), "");
+        for word in &self.args {
+            anchored.push(self.anchor_word(word, previous, &mut named));
+            previous = word;
+        }
+        named.retain(|path| {
+            path.is_dir() || path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc")
+        });
+        (anchored, named)
+    }
+
+    fn anchor_word(&self, word: &str, previous: &str, named: &mut Vec<PathBuf>) -> OsString {
+        let mut resolve = |word: &str, after_option: bool| {
+            let path = std::path::absolute(self.base.join(word)).ok()?;
             // `tr . x` and `echo src` name no folder.
-            if !after_option && (word.len() < 2 || !word.contains('/')) {
+            let is_plain_word = !after_option && (word.len() < 2 || !word.contains('/'));
+            if word.is_empty() || !path.exists() || path.is_dir() && is_plain_word {
                 return None;
             }
-            policy.own_code(&path);
-        } else if path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc") {
-            policy.exactly(&path, Access::Read);
-            policy.own_code(path.canonicalize().ok()?.parent()?);
             named.push(path.clone());
+            Some(path)
+        };
+        if let Some(path) = resolve(word, previous.starts_with('-') && previous != "-m") {
+            return path.into();
         }
-        Some(path)
-    };
-    let mut anchored = Vec::new();
-    let mut previous = "";
-    for word in args {
-        let assigned = word.split_once('=').filter(|(option, _)| option.starts_with('-'));
-        anchored.push(if let Some(path) = resolve(word, previous.starts_with('-') && previous != "-m") {
-            path.into()
-        } else if let Some((option, path)) =
-            assigned.and_then(|(option, value)| Some((option, resolve(value, true)?)))
+        if let Some((option, value)) = word.split_once('=')
+            && option.starts_with('-')
+            && let Some(path) = resolve(value, true)
         {
-            [option.into(), path.into_os_string()].join("=".as_ref())
-        } else if previous == "-c" {
-            // The paths inside `sh -c '…'` need the same help.
-            let parts = word.split(' ').map(|part| {
-                let path = part.contains(['/', '.']).then(|| resolve(part, false)).flatten();
-                path.map_or(part.into(), |path| quote(&path.to_string_lossy()))
-            });
-            parts.collect::<Vec<_>>().join(" ").into()
-        } else {
-            word.into()
+            return [option.into(), path.into_os_string()].join("=".as_ref());
+        }
+        if previous != "-c" {
+            return word.into();
+        }
+        // The paths inside `sh -c '…'` need the same help.
+        let parts = word.split(' ').map(|part| {
+            let path = if part.contains(['/', '.']) { resolve(part, false) } else { None };
+            path.map_or(part.into(), |path| quote(&path.to_string_lossy()))
         });
-        previous = word;
+        parts.collect::<Vec<_>>().join(" ").into()
     }
-    anchored
 }

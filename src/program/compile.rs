@@ -8,9 +8,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::CompileError;
+use super::build::CompileError;
 use super::cache::Cache;
 use super::sources::Sources;
+use crate::fingerprint::Fingerprint;
 use crate::process::{Caps, Cause, End, Execution, Job, Program, Runner, Stop, os};
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, Spool, brief, show_path};
@@ -35,7 +36,7 @@ const CIRCUMSTANCES: &[&str] = &[
 pub fn compile(
     runner: &mut Runner,
     cache: &Cache,
-    key: blake3::Hash,
+    key: Fingerprint,
     compiler: Program,
     sources: &Sources,
 ) -> Result<Result<PathBuf, CompileError>> {

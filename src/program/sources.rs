@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use regex::bytes::Regex;
@@ -10,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::java;
 use crate::config::{Language, Languages};
+use crate::fingerprint::Fingerprint;
 use crate::text::{self, show_path};
 
 const MOST_FILES: usize = 1000;
@@ -23,13 +25,13 @@ pub struct SourceFile {
     pub name: PathBuf,
     pub bytes: Vec<u8>,
     /// Of the file as it lies on disk.
-    pub hash: blake3::Hash,
+    pub hash: Fingerprint,
     /// Given to the compiler, not merely included.
     pub listed: bool,
 }
 
-pub struct Sources<'a> {
-    pub language: &'a Language,
+pub struct Sources {
+    pub language: Arc<Language>,
     /// The one that the program starts in comes first.
     pub files: Vec<SourceFile>,
     pub class: String,
@@ -77,11 +79,11 @@ pub fn entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p 
     if found.is_empty() { paths.iter().collect() } else { found.into_iter().map(|(path, _)| *path).collect() }
 }
 
-impl<'a> Sources<'a> {
+impl Sources {
     /// `may_read` says which included files the compiler is given.
     pub fn gather(
         path: &Path,
-        languages: &'a Languages,
+        languages: &Languages,
         may_read: impl Fn(&Language, &Path) -> bool,
     ) -> Result<Self> {
         let mut paths = if path.is_dir() { under(path, languages) } else { vec![path.into()] };
@@ -112,7 +114,7 @@ impl<'a> Sources<'a> {
     /// The first of `paths`, and the others that are in its language.
     pub fn of(
         paths: &[PathBuf],
-        languages: &'a Languages,
+        languages: &Languages,
         may_read: impl Fn(&Language, &Path) -> bool,
     ) -> Result<Self> {
         let language =
@@ -120,19 +122,20 @@ impl<'a> Sources<'a> {
         let own =
             paths.iter().filter(|path| languages.of(path).is_some_and(|other| other.name == language.name));
         let files = own.map(|path| read(path)).collect::<Result<_>>()?;
-        let mut sources = Self { language, files, class: String::new() };
+        let mut sources = Self { language: language.clone(), files, class: String::new() };
         sources.follow_includes(|path| may_read(language, path))?;
         sources.name_files();
         Ok(sources)
     }
 
-    pub fn sample(language: &'a Language) -> Option<Self> {
+    pub fn sample(language: &Arc<Language>) -> Option<Self> {
         let (bytes, path) = (
             language.sample.clone()?.into_bytes(),
             Path::new("/sample").with_extension(language.extensions.first()?),
         );
-        let file = SourceFile { name: PathBuf::new(), path, hash: blake3::hash(&bytes), bytes, listed: true };
-        let mut sources = Self { language, files: vec![file], class: String::new() };
+        let file =
+            SourceFile { name: PathBuf::new(), path, hash: blake3::hash(&bytes).into(), bytes, listed: true };
+        let mut sources = Self { language: language.clone(), files: vec![file], class: String::new() };
         sources.name_files();
         Some(sources)
     }
@@ -216,7 +219,7 @@ fn read(path: &Path) -> Result<SourceFile> {
             bail!("it is over 32 MiB");
         }
         let mut bytes = fs::read(path)?;
-        let hash = blake3::hash(&bytes);
+        let hash = blake3::hash(&bytes).into();
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             bytes = text::decode(&bytes).0.into_bytes();
         }

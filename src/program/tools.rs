@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::access::AccessPolicy;
 use crate::config::Languages;
 use crate::process::os::is_executable;
 use crate::text::brief;
@@ -13,7 +12,7 @@ use crate::text::brief;
 #[derive(Default)]
 pub struct Tool {
     pub path: PathBuf,
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     pub env: Vec<String>,
     version: OnceLock<String>,
 }
@@ -24,27 +23,11 @@ impl Tool {
         Self { path, ..Self::default() }
     }
 
-    pub fn grant(&self, policy: &mut AccessPolicy) {
-        policy.tool(&self.path);
-        for folder in &self.folders {
-            policy.tree(folder);
-            // Debian's Go is a folder of links to other places.
-            for part in ["src", "pkg"] {
-                policy.tree(&folder.join(part));
-            }
-        }
-    }
-
     pub fn version(&self, args: &[String]) -> &str {
         self.version.get_or_init(|| {
             let said = ask(&self.path, args).unwrap_or_default();
-            brief(
-                said.lines()
-                    .find(|line| line.contains(|c: char| c.is_ascii_digit()))
-                    .unwrap_or("no version given")
-                    .trim(),
-                120,
-            )
+            let line = said.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
+            brief(line.unwrap_or("no version given").trim(), 120)
         })
     }
 }

@@ -98,7 +98,9 @@ pub fn page(report: &Report, everyone: bool) -> Page {
     page.line(Tone::Strong, format!("{}: {}", count(report.runs.len(), "student"), statuses.join(", ")));
     page.put(Tone::Plain, format!(" in {}", millis(report.elapsed_ms)));
     let scores: Vec<_> = report.runs.iter().filter_map(|run| run.score).map(Points::as_f64).collect();
-    if let Some(run) = report.runs.first().filter(|_| !scores.is_empty()) {
+    if let Some(run) = report.runs.first()
+        && !scores.is_empty()
+    {
         let mean = decimal(scores.iter().sum::<f64>() / scores.len() as f64, 1);
         page.put(Tone::Plain, format!("; mean score {mean} of {}", run.max_score));
     }

@@ -31,9 +31,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             late.into(),
             student.status.to_string(),
         ];
-        let scores = (0..groups.len()).map(|nth| {
-            points(run.groups.get(nth).filter(|_| student.status.has_score()).map(|group| group.score))
-        });
+        let known = if student.status.has_score() { &run.groups[..] } else { &[] };
+        let scores = (0..groups.len()).map(|nth| points(known.get(nth).map(|group| group.score)));
         let mistakes: Vec<_> = run.diagnosis.iter().map(|diagnosis| diagnosis.mistake.as_str()).collect();
         let last = [
             points(student.automatic_score),

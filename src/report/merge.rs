@@ -1,5 +1,7 @@
 //! Joins reports into one, and refuses those that don't make a whole.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail};
 
 use crate::model::{Report, Run};
@@ -12,22 +14,27 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
     let mut parts = parts.into_iter();
     let (_, mut whole) = parts.next().context("there is no report to merge")?;
     let by_cases = whole.shard.take().is_some() && whole.class.is_none();
+    let mut names: HashSet<_> = whole.runs.iter().map(|run| run.name.clone()).collect();
     for (name, part) in parts {
         whole.complete &= part.complete;
         whole.elapsed_ms = whole.elapsed_ms.max(part.elapsed_ms);
         for run in part.runs {
-            match whole.runs.iter_mut().find(|known| by_cases || known.name == run.name) {
-                Some(known) if by_cases && same_programs(known, &run) => join(known, run),
-                Some(_) if by_cases => bail!(
-                    "{name} judged another program than the other shards; run them all with the same one"
-                ),
-                Some(_) => bail!("{name} repeats the results of {}; give each report once", show(&run.name)),
-                None => whole.runs.push(run),
+            if by_cases && let Some(known) = whole.runs.first_mut() {
+                if !same_programs(known, &run) {
+                    bail!(
+                        "{name} judged another program than the other shards; run them all with the same one"
+                    );
+                }
+                join(known, run);
+            } else if names.insert(run.name.clone()) {
+                whole.runs.push(run);
+            } else {
+                bail!("{name} repeats the results of {}; give each report once", show(&run.name));
             }
         }
     }
     whole.runs.sort_by(|a, b| natural(&a.name, &b.name));
-    for run in whole.runs.iter_mut().filter(|_| by_cases) {
+    if by_cases && let Some(run) = whole.runs.first_mut() {
         let place = |suite: &str| whole.suites.iter().position(|info| info.name == suite);
         run.cases.sort_by(|a, b| natural(&a.id, &b.id));
         run.cases.sort_by_cached_key(|case| place(&case.suite));
@@ -56,7 +63,9 @@ fn check(parts: &[(String, Report)]) -> Result<()> {
                 "{first_name} and {name} come from different submissions, rosters or overrides; grade both again with the same ones"
             );
         }
-        if let Some(shard) = report.shard.filter(|_| report.shard == before.shard) {
+        if let Some(shard) = report.shard
+            && report.shard == before.shard
+        {
             bail!(
                 "{before_name} and {name} are both shard {}/{}; give each shard once",
                 shard.index,

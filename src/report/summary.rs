@@ -101,7 +101,9 @@ pub fn scores(run: &Run) -> Page {
         let rest = count(run.groups.len() - shown.len(), if grouped { "group" } else { "suite" });
         page.line(Tone::Green, format!("{rest} passed whole"));
     }
-    if let Some(score) = run.score.filter(|_| grouped) {
+    if let Some(score) = run.score
+        && grouped
+    {
         page.line(Tone::Strong, format!("{}  {score} / {}", pad("score", titles), run.max_score));
     }
     page

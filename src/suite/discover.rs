@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::icpc::Package;
-use super::pairs::{Pair, Search};
+use super::formats::{self, DraftCase, Request};
 use super::roots::{self, Root, Site};
-use super::{Case, Collection, Suite, select};
+use super::{Case, CaseData, Collection, Suite, select};
 use crate::config::{Comparison, Config, RunOptions, Settings, SuiteOptions};
 use crate::text::{show, show_path};
 
@@ -56,59 +55,53 @@ impl Finder<'_> {
         self.collection.guarded.extend(root.folder.canonicalize());
         let top = self.flags.clone().over(&self.config.top);
         let sites = root.sites(self.config, &top, &mut self.collection.warnings)?;
-        for name in self.config.layout.suite.keys().filter(|_| root.home) {
-            if sites.iter().all(|site| site.name != *name) {
-                let warning = format!(
-                    "harness.toml has [suite.{}], but {} has no such suite",
-                    show(name),
-                    show_path(&root.folder)
-                );
-                self.collection.warnings.push(warning);
-            }
-        }
         if root.home {
+            self.warn_of_absent_suites(root, &sites);
             self.collection.watched.push(root.folder.clone());
         }
         let mut suites = Vec::new();
         for site in sites {
             self.collection.guarded.extend(site.folder.canonicalize());
             let whole = root.wanted.iter().any(|wanted| site.folder.starts_with(wanted));
-            let own = |wanted: &&PathBuf| {
-                let first = wanted
-                    .strip_prefix(&site.folder)
-                    .ok()
-                    .and_then(|rest| rest.iter().next())
-                    .map(|first| site.folder.join(first));
-                first.is_some_and(|first| {
-                    !site.shallow || !first.is_dir() || roots::is_layout_folder(&first, &top)
-                })
-            };
-            let parts: Vec<_> = root.wanted.iter().filter(own).collect();
+            let parts: Vec<_> = root.wanted.iter().filter(|wanted| site.holds(wanted, &top)).collect();
             if !whole && parts.is_empty() {
                 continue;
             }
             let name = show(&site.name);
             let mut suite = self.suite(site, root, &top).with_context(|| format!("in the suite {name}"))?;
-            let holds = |part: &Path, case: &Case| {
-                case.input.starts_with(part) || case.answer.as_deref() == Some(part)
-            };
-            if let Some(part) =
-                parts.iter().find(|part| !part.is_dir() && !suite.cases.iter().any(|case| holds(part, case)))
-            {
-                bail!(
-                    "{} is not the input of a case; name it NAME.in, or set `input-pattern`; a solver goes after -s",
-                    show_path(part)
-                );
+            let holds =
+                |part: &Path, case: &Case| case.path.starts_with(part) || case.answer_path() == Some(part);
+            for part in parts.iter().filter(|part| !part.is_dir()) {
+                if !suite.cases.iter().any(|case| holds(part, case)) {
+                    bail!(
+                        "{} is not the input of a case; name it NAME.in, or set `input-pattern`; a solver goes after -s",
+                        show_path(part)
+                    );
+                }
             }
             suite.cases.retain(|case| whole || parts.iter().any(|part| holds(part, case)));
-            suites.extend(Some(suite).filter(|suite| !suite.cases.is_empty()));
+            if !suite.cases.is_empty() {
+                suites.push(suite);
+            }
         }
         Ok(suites)
     }
 
+    fn warn_of_absent_suites(&mut self, root: &Root, sites: &[Site]) {
+        let present: HashSet<_> = sites.iter().map(|site| &site.name).collect();
+        for name in self.config.layout.suite.keys().filter(|name| !present.contains(name)) {
+            let (name, folder) = (show(name), show_path(&root.folder));
+            self.collection
+                .warnings
+                .push(format!("harness.toml has [suite.{name}], but {folder} has no such suite"));
+        }
+    }
+
     fn suite(&mut self, site: Site, root: &Root, top: &SuiteOptions) -> Result<Suite> {
-        let package = Package::read(&site.folder)?;
-        let mut data = package.as_ref().map_or(site.folder.clone(), |_| site.folder.join("data"));
+        let format = formats::of(&site.folder);
+        let package_data = format.data_folder(&site.folder);
+        let must_have_cases = site.declared || package_data.is_some();
+        let mut data = package_data.unwrap_or(site.folder.clone());
         let mut chosen = self.config.layout.suite.get(&site.name).cloned().unwrap_or_default();
         if let Some(own) = self.own_file(&site, root)? {
             if let Some(cases) = own.own_cases() {
@@ -118,65 +111,51 @@ impl Finder<'_> {
             }
             chosen = own.top.over(&chosen);
         }
-        let resolve = |middle: &SuiteOptions| {
-            let below = chosen.clone().over(middle).over(&self.config.top);
-            Settings::resolve(&site.name, self.flags, &below, self.time_scale)
+        let below = |from_format: &SuiteOptions| chosen.clone().over(from_format).over(&self.config.top);
+        let resolve = |from_format: &SuiteOptions| {
+            Settings::resolve(&site.name, self.flags, &below(from_format), self.time_scale)
         };
-        let mut settings =
-            resolve(&package.as_ref().map(|package| package.options.clone()).unwrap_or_default())?;
-        let enter = |folder: &Path| match package {
-            Some(_) => folder.ends_with("sample") || folder.ends_with("secret"),
-            None => !site.shallow || roots::is_layout_folder(folder, top),
-        };
-        let search = Search {
-            folder: &data,
-            patterns: settings.patterns.as_ref(),
-            enter: &enter,
-            package: package.is_some(),
-        };
-        let found = if data.is_dir() { search.run()? } else { Default::default() };
-        let inner = data.strip_prefix(&site.folder).ok().filter(|inner| !inner.as_os_str().is_empty());
-        let prefix =
-            inner.map_or(site.prefix.clone(), |inner| format!("{}{}/", site.prefix, inner.to_string_lossy()));
-        let mut cases = Vec::with_capacity(found.pairs.len());
-        for Pair { id, input, answer, mut fault } in found.pairs {
+        let draft = format.read(&Request {
+            folder: &site.folder,
+            data: &data,
+            patterns: self.flags.clone().over(&below(&SuiteOptions::default())).patterns().as_ref(),
+            enter: &|folder| !site.shallow || roots::is_layout_folder(folder, top),
+        })?;
+        let mut settings = resolve(&draft.options)?;
+        let said = below(&draft.options).group;
+        let prefix = site.prefix_for(&data);
+        let mut cases = Vec::with_capacity(draft.cases.len());
+        for DraftCase { id, input, answer, options, mut secret } in draft.cases {
             let (group, mut rules) = settings.place(&id);
-            match package.as_ref().map(|package| package.options_for(&input)) {
-                Some(Ok(Some(options))) => rules = resolve(&options)?.place(&id).1,
-                Some(Err(error)) => fault = Some(format!("{error:#}")),
-                _ => {}
+            if let Some(options) = options {
+                rules = resolve(&options)?.place(&id).1;
             }
             if let Some(group) = group {
-                settings.groups[group].0.cases += 1;
+                let info = &mut settings.groups[group].0;
+                info.cases += 1;
+                // The user's `hidden = false` beats the package.
+                secret &= said.get(&info.name).is_none_or(|group| group.hidden.is_none());
             }
-            cases.push(Case { id: format!("{prefix}{id}"), input, answer, group, rules, fault });
+            let files = answer.map(|answer| CaseData::pair(&settings, input.clone(), answer));
+            cases.push(Case { id: format!("{prefix}{id}"), path: input, group, secret, rules, files });
         }
-        let empty = settings.groups.iter().find(|(group, _)| group.cases == 0).filter(|_| !cases.is_empty());
-        if let Some((group, _)) = empty {
-            bail!(
-                "the group {} has no cases; put them in {}, or correct its name",
-                show(&group.name),
-                show_path(&data.join(&group.name))
-            );
-        }
-        if cases.is_empty() && (site.declared || package.is_some()) {
-            let fault = Some(format!(
-                "there are no cases in {}; add one with `harness add`, or set `skip`",
-                show_path(&data)
-            ));
+        if !cases.is_empty() {
+            refuse_empty_groups(&settings, &data)?;
+        } else if must_have_cases {
+            let shown = show_path(&data);
             cases.push(Case {
                 id: site.name.clone(),
-                input: data.clone(),
-                answer: None,
+                path: data.clone(),
                 group: None,
+                secret: false,
                 rules: settings.rules.clone(),
-                fault,
+                files: Err(format!(
+                    "there are no cases in {shown}; add one with `harness add`, or set `skip`"
+                )),
             });
         }
-        self.collection.warnings.extend(
-            found.warnings.into_iter().chain(package.into_iter().flat_map(|package| package.warnings)),
-        );
-        self.collection.guarded.extend(found.linked);
+        self.collection.warnings.extend(draft.warnings);
+        self.collection.guarded.extend(draft.linked);
         if !root.foreign {
             self.collection.watched.extend([site.folder.clone(), data]);
         }
@@ -213,9 +192,18 @@ impl Finder<'_> {
     }
 }
 
+fn refuse_empty_groups(settings: &Settings, data: &Path) -> Result<()> {
+    let Some((group, _)) = settings.groups.iter().find(|(group, _)| group.cases == 0) else { return Ok(()) };
+    let (name, folder) = (show(&group.name), show_path(&data.join(&group.name)));
+    bail!("the group {name} has no cases; put them in {folder}, or correct its name")
+}
+
 /// A case that lies beside its suite's cases folder would be left out of a passing run.
 fn stray_case(suite: &Path, cases: &Path) -> Option<String> {
-    let paths = suite.read_dir().ok().filter(|_| suite != cases)?.flatten().map(|entry| entry.path());
+    if suite == cases {
+        return None;
+    }
+    let paths = suite.read_dir().ok()?.flatten().map(|entry| entry.path());
     let stray =
         paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))).min()?;
     Some(format!("{} is not judged; move it into {}", show_path(&stray), show_path(cases)))

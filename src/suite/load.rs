@@ -1,22 +1,17 @@
 //! Reads a case's files, clean.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::Case;
+use super::case::{Case, CaseData, Channel, Expectation, Invocation};
+use crate::fingerprint::{self, FileHashes, Fingerprint};
 use crate::text::{Blob, Cleaning, clean, count, show_path};
 
 const LARGEST_INPUT: u64 = 2 << 30;
-
-#[derive(Clone)]
-pub struct CaseData {
-    pub input: Blob,
-    pub answer: Option<Blob>,
-}
 
 /// The files that had to be cleaned, so that the user is told once.
 #[derive(Default)]
@@ -41,9 +36,7 @@ impl Conversions {
 
 impl Case {
     pub fn load(&self, raw: bool, conversions: &Conversions) -> Result<CaseData> {
-        if let Some(fault) = &self.fault {
-            bail!("{fault}");
-        }
+        let files = self.files.as_ref().map_err(|fault| anyhow!("{fault}"))?;
         let read = |path: &Path, is_input: bool| {
             let (blob, done) =
                 read(path, is_input, raw).with_context(|| format!("can't read {}", show_path(path)))?;
@@ -52,24 +45,32 @@ impl Case {
             }
             anyhow::Ok(blob)
         };
-        Ok(CaseData {
-            input: read(&self.input, true)?,
-            answer: self.answer.as_deref().map(|path| read(path, false)).transpose()?,
-        })
+        files.try_map(|input| read(input, true), |answer| read(answer, false))
     }
 
-    /// Of the files as they lie on disk.
-    pub fn hash(&self) -> blake3::Hash {
-        let mut all = blake3::Hasher::new();
-        for path in
-            [Some(&self.input), self.answer.as_ref()].into_iter().flatten().filter(|_| self.fault.is_none())
-        {
-            let mut one = blake3::Hasher::new();
-            // An unreadable file is reported when its case is judged.
-            let readable = File::open(path).and_then(|file| one.update_reader(file).map(drop)).is_ok();
-            all.update(one.finalize().as_bytes()).update(&[readable.into()]);
+    /// Of its rules, and of its files as they lie on disk.
+    pub fn fingerprint(&self) -> Fingerprint {
+        // A result is labelled with these when it is read back.
+        let Self { rules, files, id: _, path: _, group: _, secret: _ } = self;
+        let mut fields = Fingerprint::of("case");
+        fields.add("rules", fingerprint::of_rules(rules));
+        let Ok(CaseData { invocation, expectation }) = files else { return fields.finish() };
+        let Invocation { args, stdin, files } = invocation;
+        let Expectation { exit_code, outputs } = expectation;
+        // An unreadable file is reported when its case is judged.
+        let bytes = |path: &PathBuf| [FileHashes::of_file(path).ok()];
+        fields.add("args", args).add("stdin", stdin.as_ref().map(bytes)).add("exit", exit_code);
+        for (name, path) in files {
+            fields.add("file", (name, bytes(path)));
         }
-        all.finalize()
+        for (channel, answer) in outputs {
+            let answer = answer.as_ref().map(bytes);
+            match channel {
+                Channel::Stdout => fields.add("stdout", [answer]),
+                Channel::File(name) => fields.add("output-file", (name, answer)),
+            };
+        }
+        fields.finish()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a file's path as an input or an answer, in any of the known layouts.
 
-use crate::config::Pattern;
+use crate::config::{Pattern, Patterns};
 
 const INPUT_FOLDERS: &[&str] = &["in", "input", "inputs"];
 const ANSWER_FOLDERS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "expected"];
@@ -77,6 +77,10 @@ pub fn read(path: &str) -> Option<ParsedName> {
     }
 }
 
+pub fn fits_patterns(path: &str, patterns: &Patterns) -> bool {
+    read_by_pattern(path, patterns).is_some()
+}
+
 pub fn looks_like_case(path: &str) -> bool {
     read(path).is_some_and(|parsed| parsed.sureness > Sureness::Guess)
 }
@@ -129,7 +133,9 @@ fn by_word(stem: &str) -> Option<(Role, String)> {
     for word in words.iter().rev() {
         let start = end - word.len();
         // A short word counts only as the last one: `notes_in_korean` is no input.
-        if let Some(role) = folder_role(&stem[start..end]).filter(|_| last_word || word.len() > 3) {
+        if let Some(role) = folder_role(&stem[start..end])
+            && (last_word || word.len() > 3)
+        {
             return Some((role, format!("{}/{}", &stem[..start], &stem[end..])));
         }
         last_word &= !word[0].is_ascii_alphabetic();
@@ -139,7 +145,7 @@ fn by_word(stem: &str) -> Option<(Role, String)> {
 }
 
 /// A pattern may match in any folder of the suite, so that groups work with it.
-pub fn read_by_pattern(path: &str, (input, answer): &(Pattern, Option<Pattern>)) -> Option<ParsedName> {
+pub fn read_by_pattern(path: &str, (input, answer): &Patterns) -> Option<ParsedName> {
     let attempt = |role, Pattern((before, after)): &Pattern| {
         let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
         let id = starts.find_map(|start| {
@@ -170,16 +176,14 @@ mod tests {
             ("#", "#.a"),
             ("task.in.#", "task.out.#"),
         ];
-        let mut rng = fastrand::Rng::with_seed(11);
-        for _ in 0..2000 {
-            let (input, answer) = rng.choice(layouts).unwrap();
-            let name = format!("{}{}", rng.u8(..), ["", "b", "-2", "가", " (1)"][rng.usize(..5)]);
+        let layouts = proptest::sample::select(layouts.to_vec());
+        proptest::proptest!(crate::testing::seeded(2000), |((input, answer) in layouts, name in r"[0-9]{1,3}(|b|-2|가| \(1\))")| {
             let of = |layout: &str, name: &str| read(&layout.replace('#', name)).unwrap();
             let (ours, theirs) = (of(input, &name), of(answer, &name));
             assert_eq!((ours.role, theirs.role, &ours.key), (Role::Input, Role::Answer, &theirs.key));
             assert_eq!(read(&answer_for(&input.replace('#', &name)).unwrap()).unwrap().key, theirs.key);
             assert_ne!(ours.key, of(answer, &format!("9{name}")).key);
-        }
+        });
     }
 
     #[test]

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::names::folder_role;
-use super::{Collection, MOST_CASES, icpc, pairs};
+use super::search::{MOST_CASES, oddity};
+use super::{Collection, formats};
 use crate::archive::{self, Budget, Zip, is_clutter};
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
@@ -29,11 +30,32 @@ pub struct Site {
     pub name: String,
     pub folder: PathBuf,
     /// What stands before its cases' ids.
-    pub prefix: String,
+    prefix: String,
     /// Its subfolders are suites of their own, but for a layout's.
     pub shallow: bool,
     /// The user has called it a suite, so it must have cases.
     pub declared: bool,
+}
+
+impl Site {
+    /// Whether `path` is a part of it, and not of a suite in one of its folders.
+    pub fn holds(&self, path: &Path, top: &SuiteOptions) -> bool {
+        let Some(first) = path.strip_prefix(&self.folder).ok().and_then(|rest| rest.iter().next()) else {
+            return false;
+        };
+        let first = self.folder.join(first);
+        !self.shallow || !first.is_dir() || is_layout_folder(&first, top)
+    }
+
+    /// What stands before the ids of the cases in `data`.
+    pub fn prefix_for(&self, data: &Path) -> String {
+        match data.strip_prefix(&self.folder) {
+            Ok(inner) if !inner.as_os_str().is_empty() => {
+                format!("{}{}/", self.prefix, inner.to_string_lossy())
+            }
+            _ => self.prefix.clone(),
+        }
+    }
 }
 
 /// The project that the current folder belongs to, and the folder to judge when no PATH is given.
@@ -45,12 +67,9 @@ pub fn project_of(named: Option<&Path>) -> Result<(Config, Option<PathBuf>)> {
         return Ok((nearest, None));
     }
     let is_own_file = nearest.file.is_some() && nearest.project_keys.is_empty();
-    let above = nearest
-        .folder
-        .parent()
-        .filter(|_| is_own_file)
-        .and_then(|parent| Config::nearest(parent).ok().flatten());
-    if let Some(above) = above
+    if is_own_file
+        && let Some(parent) = nearest.folder.parent()
+        && let Ok(Some(above)) = Config::nearest(parent)
         && (listed(&above)?.contains(&nearest.folder)
             || above.layout.suites.is_empty() && nearest.folder.parent() == Some(&above.cases_folder()))
     {
@@ -98,8 +117,10 @@ pub fn gather(paths: &[PathBuf], config: &Config, collection: &mut Collection) -
 }
 
 fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
-    let real = home.canonicalize().ok().zip(path.canonicalize().ok()).filter(|_| !path.starts_with(home));
-    if let Some(inner) = real.and_then(|(home, path)| Some(path.strip_prefix(home).ok()?.to_path_buf())) {
+    if !path.starts_with(home)
+        && let (Ok(real_home), Ok(real)) = (home.canonicalize(), path.canonicalize())
+        && let Ok(inner) = real.strip_prefix(real_home)
+    {
         path = home.join(inner);
     }
     if path == config.folder && home.is_dir() {
@@ -117,11 +138,15 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
     };
     if !is_home {
         // A part of a suite needs the rest: the answers' folder, or the package's settings.
-        let package = folder
-            .ancestors()
-            .find(|above| above.ends_with("data") && above.parent().is_some_and(icpc::is_package));
-        let layout = Some(folder).filter(|folder| folder_role(&name_of(folder)).is_some());
-        folder = package.or(layout).and_then(Path::parent).unwrap_or(folder);
+        let holds_it = |above: &&Path| {
+            let data = formats::package_in(above).and_then(|format| format.data_folder(above));
+            data.is_some_and(|data| folder.starts_with(data))
+        };
+        if let Some(package) = folder.ancestors().find(holds_it) {
+            folder = package;
+        } else if folder_role(&name_of(folder)).is_some() {
+            folder = folder.parent().unwrap_or(folder);
+        }
     }
     Ok(Root {
         name: name_of(folder),
@@ -214,7 +239,7 @@ impl Root {
             top.group.keys().any(|group| group.split('/').next() == Some(&name_of(folder)))
         };
         let holds_namesake = folders.iter().any(|folder| name_of(folder) == self.name);
-        let is_suite = icpc::is_package(&self.folder)
+        let is_suite = formats::package_in(&self.folder).is_some()
             || !holds_namesake
                 && (engines::find(&self.name).is_ok() || config.layout.suite.contains_key(&self.name))
             || self.folder != config.folder && self.folder.join(FILE_NAME).exists()
@@ -226,10 +251,13 @@ impl Root {
             shallow: !is_suite,
             declared: false,
         }];
+        if is_suite {
+            return Ok(sites);
+        }
         let real = self.folder.canonicalize()?;
-        for folder in folders.into_iter().filter(|_| !is_suite) {
+        for folder in folders {
             if folder.is_symlink() && folder.canonicalize().is_ok_and(|target| real.starts_with(target)) {
-                warnings.push(format!("{}, and is passed over", pairs::oddity(&folder)));
+                warnings.push(format!("{}, and is passed over", oddity(&folder)));
             } else if !folder.join("CACHEDIR.TAG").exists() {
                 sites.push(below(folder, false));
             }

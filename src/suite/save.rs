@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Case, Suite, icpc, names};
-use crate::text::{Blob, name_below, nfc, show_path};
+use super::{Case, Suite, formats, names};
+use crate::text::{Blob, show_path};
 
 pub fn write_new(path: &Path, bytes: &Blob) -> Result<()> {
     let write = || {
@@ -37,19 +37,6 @@ pub fn next_pair(folder: &Path) -> (PathBuf, PathBuf) {
 impl Suite {
     /// Where the layout would have the answer to `case`.
     pub fn answer_path(&self, case: &Case) -> Option<PathBuf> {
-        if icpc::is_package(&self.folder) {
-            return Some(case.input.with_extension("ans"));
-        }
-        let input = case.input.strip_prefix(&self.folder).ok()?.to_str();
-        let input = input.map_or_else(|| name_below(&self.folder, &case.input), Into::into);
-        let Some((input_pattern, answer_pattern)) = &self.settings.patterns else {
-            return Some(self.folder.join(names::answer_for(&input)?));
-        };
-        let ((before, after), (answer_before, answer_after), input) =
-            (&input_pattern.0, &answer_pattern.as_ref()?.0, nfc(&input));
-        let (group, name) = input.strip_suffix(after.as_str()).and_then(|rest| {
-            if before.is_empty() { Some(("", rest)) } else { rest.split_once(before.as_str()) }
-        })?;
-        Some(self.folder.join(format!("{group}{answer_before}{name}{answer_after}")))
+        formats::of(&self.folder).answer_path(&self.folder, &case.path, self.settings.patterns.as_ref())
     }
 }

@@ -291,7 +291,7 @@ mod tests {
         let mut spool = Spool::default();
         bytes.chunks(70_001).for_each(|chunk| spool.write_all(chunk).unwrap());
         let blob = spool.finish().unwrap();
-        proptest!(crate::seeded(50), |(one in 0..=bytes.len(), other in 0..=bytes.len())| {
+        proptest!(crate::testing::seeded(50), |(one in 0..=bytes.len(), other in 0..=bytes.len())| {
             let (start, end) = (one.min(other), one.max(other));
             prop_assert!(blob.read(start as u64..end as u64).unwrap() == bytes[start..end]);
         });

@@ -86,7 +86,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(60))]
+        #![proptest_config(crate::testing::seeded(60))]
 
         #[test]
         fn every_saving_cleans_to_the_same_bytes(piece in "(12 |-7\n|가 1 2|x|\n){1,9}", times in 1..1000usize) {

@@ -20,12 +20,14 @@ fn keys(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     #[test]
     fn numbers_sort_by_value_and_a_folder_stays_together() {
         let sorted = ["01", "1", "2", "10", "a/2", "a/10", "a-b/1", "B", "c99999999999999999999999"];
-        let mut names = sorted;
-        fastrand::Rng::with_seed(3).shuffle(&mut names);
-        names.sort_by(|a, b| super::natural(a, b));
-        assert_eq!(names, sorted);
+        proptest!(crate::testing::seeded(100), |(mut names in Just(sorted).prop_shuffle())| {
+            names.sort_by(|a, b| super::natural(a, b));
+            assert_eq!(names, sorted);
+        });
     }
 }

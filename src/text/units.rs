@@ -94,12 +94,11 @@ mod tests {
 
     #[test]
     fn a_shown_limit_parses_back() {
-        let mut rng = fastrand::Rng::with_seed(4);
-        for _ in 0..1000 {
-            let limit = Duration::from_millis(rng.u64(1..3000) * 10);
+        proptest::proptest!(crate::testing::seeded(1000), |(hundredths in 1..3000u64, mib in 1..1024u64)| {
+            let limit = Duration::from_millis(hundredths * 10);
             assert_eq!(parse_time(&time(limit)), Ok(limit));
-            let limit = rng.u64(1..1024) * MIB;
+            let limit = mib * MIB;
             assert_eq!(parse_size(&size(limit)), Ok(limit));
-        }
+        });
     }
 }

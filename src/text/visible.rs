@@ -101,11 +101,9 @@ mod tests {
 
     #[test]
     fn shown_bytes_hold_no_control_characters() {
-        let mut rng = fastrand::Rng::with_seed(2);
-        for _ in 0..2000 {
-            let bytes: Vec<u8> = (0..12).map(|_| rng.u8(..)).collect();
-            assert!(!show(&bytes).contains(char::is_control), "{bytes:?}");
-        }
+        proptest::proptest!(crate::testing::seeded(2000), |(bytes: [u8; 12])| {
+            assert!(!show(bytes).contains(char::is_control), "{bytes:?}");
+        });
     }
 
     #[test]

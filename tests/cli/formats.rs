@@ -67,3 +67,29 @@ fn a_report_with_any_number_changed_is_rendered_or_refused() {
         assert!(ran.code == Some(0) || ran.exits(2).stderr.contains("r.json"), "{ran}");
     }
 }
+
+/// Release 542d4df graded two students, one of whom does not compile, on one case in each of five suites.
+#[test]
+fn only_what_the_old_keys_cannot_vouch_for_is_judged_again_and_only_once() {
+    let lab = Lab::new();
+    lab.copy("tests/data/format-1-judges", "");
+    let (before, book) = (lab.json("grades/report.json"), lab.read("grades/gradebook.csv"));
+    for judged in ["judged 3 cases now", "judged 0 cases now"] {
+        lab.run("grade class --out grades --sandbox off").exits(0).says(judged).never("changed");
+        assert_eq!(lab.read("grades/gradebook.csv"), book);
+    }
+    let cases = |report: &Value| report["runs"][1]["cases"].as_array().unwrap().clone();
+    let (new, old) = (cases(&lab.json("grades/report.json")), cases(&before));
+    let kept = new.iter().zip(&old).filter(|(new, old)| holds_all_of(new, old));
+    assert_eq!(kept.map(|(case, _)| &case["suite"]).collect::<Vec<_>>(), ["flags", "named"]);
+}
+
+#[test]
+fn an_old_key_vouches_for_one_migration_only() {
+    let lab = stored();
+    lab.run("grade class --out grades --sandbox off").says("judged 0 cases now");
+    lab.write("class/wrong/wrong.sh", lab.read("class/wrong.sh")).write("class/wrong/helper.py", "");
+    std::fs::remove_file(lab.path("class/wrong.sh")).unwrap();
+    lab.write("grades/overrides.csv", "student,file\nwrong,wrong.sh\n");
+    lab.run("grade class --out grades --sandbox off").says("judged 3 cases now");
+}

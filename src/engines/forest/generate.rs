@@ -45,7 +45,10 @@ pub fn smaller(input: &Input) -> Vec<Input> {
             });
         }
     }
-    for nth in (0..count).filter(|_| count <= 40) {
+    if count > 40 {
+        return all;
+    }
+    for nth in 0..count {
         // Without a golem from the bottom of a pile, the pile needs a lower ceiling to do what it did.
         for less in (1..=3).filter(|less| count > 1 && input.rows >= MIN_SIDE + less) {
             offer(&|other| {

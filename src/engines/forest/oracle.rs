@@ -70,7 +70,7 @@ fn forests(sides: std::ops::RangeInclusive<usize>, most: usize) -> impl Strategy
 fn the_engine_agrees_with_the_rules() {
     let inputs =
         prop_oneof![1 => forests(70..=70, 1000), 4 => forests(5..=70, 400), 95 => forests(5..=14, 30)];
-    proptest!(crate::seeded(4000), |(input in inputs)| {
+    proptest!(crate::testing::seeded(4000), |(input in inputs)| {
         let answer = parse(input.to_string().as_bytes()).map(|input| input.answer());
         prop_assert_eq!(answer, Ok(simulate(&input)));
     });

@@ -46,7 +46,8 @@ pub fn smaller(input: &Input) -> Vec<Input> {
     let mut all = Vec::new();
     let mut offer = |change: &dyn Fn(&mut Input)| all.push(changed(input, change));
     let side = input.board.len();
-    for nth in (0..input.pieces.len()).rev().filter(|_| input.pieces.len() > MIN_PIECES) {
+    let removable = if input.pieces.len() > MIN_PIECES { input.pieces.len() } else { 0 };
+    for nth in (0..removable).rev() {
         offer(&|other| _ = other.pieces.remove(nth));
     }
     let squares = || (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
@@ -70,7 +71,8 @@ pub fn smaller(input: &Input) -> Vec<Input> {
         offer(&|other| other.board[row][column] = Colour::White);
     }
     // On a small board, another start may end the game in few enough turns to follow by hand.
-    for nth in (0..input.pieces.len()).filter(|_| side <= MIN_SIDE + 1) {
+    let movable = if side <= MIN_SIDE + 1 { input.pieces.len() } else { 0 };
+    for nth in 0..movable {
         let free = |square: &(usize, usize)| input.pieces.iter().all(|piece| piece.square() != *square);
         for (row, column) in [input.pieces[nth].square()].into_iter().chain(squares().filter(free)) {
             (0..4).for_each(|direction| offer(&|other| other.pieces[nth] = Piece { row, column, direction }));

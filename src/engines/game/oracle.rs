@@ -59,7 +59,7 @@ fn boards() -> impl Strategy<Value = Input> {
 #[test]
 fn the_engine_agrees_with_the_rules() {
     let ended = std::cell::Cell::new(0);
-    proptest!(crate::seeded(3000), |(input in boards())| {
+    proptest!(crate::testing::seeded(3000), |(input in boards())| {
         let answer = simulate(&input);
         ended.set(ended.get() + usize::from(answer > 0));
         prop_assert_eq!(parse(input.to_string().as_bytes()).map(|input| input.answer()), Ok(answer));

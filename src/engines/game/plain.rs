@@ -88,7 +88,10 @@ impl Game<'_> {
         if to.is_none() && mistakes.has(BlueFlipsBack) {
             self.pieces[number].direction ^= 1;
         }
-        let Some(to) = to.filter(|_| !(bounced && mistakes.has(BlueNoStep))) else { return };
+        let Some(to) = to else { return };
+        if bounced && mistakes.has(BlueNoStep) {
+            return;
+        }
 
         let mut carried = std::mem::take(&mut self.carried);
         carried.extend(self.stack_mut(from).drain(level..end));

@@ -64,15 +64,23 @@ impl<'a> Side<'a> {
 
     /// Its news, its output, its errors and room in its input. `never` stands in for what is not wanted.
     fn waits<'b>(&'b self, listener: &Self, never: &PollFd<'b>) -> [PollFd<'b>; 4] {
-        let running = self.execution.is_none();
-        let stdout = self.stdout.as_ref().filter(|_| listener.unread.len() < MOST_UNREAD).map(Tap::ready);
-        let stdin = self
-            .stdin
-            .as_ref()
-            .filter(|_| !self.unread.is_empty())
-            .map(|stdin| PollFd::new(stdin, PollFlags::OUT));
-        [Some(readable(&self.link.control)), stdout, Some(self.stderr.tap.ready()), stdin]
-            .map(|wait| wait.filter(|_| running).unwrap_or_else(|| never.clone()))
+        let mut waits = [(); 4].map(|()| never.clone());
+        if self.execution.is_some() {
+            return waits;
+        }
+        waits[0] = readable(&self.link.control);
+        if let Some(stdout) = &self.stdout
+            && listener.unread.len() < MOST_UNREAD
+        {
+            waits[1] = stdout.ready();
+        }
+        waits[2] = self.stderr.tap.ready();
+        if let Some(stdin) = &self.stdin
+            && !self.unread.is_empty()
+        {
+            waits[3] = PollFd::new(stdin, PollFlags::OUT);
+        }
+        waits
     }
 
     fn stop(&mut self, reason: Stop) -> io::Result<()> {
@@ -85,7 +93,9 @@ impl<'a> Side<'a> {
 
     /// Passes on what it can, then end-of-file if `closing`.
     fn feed(&mut self, closing: bool) {
-        while let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unread.is_empty()) {
+        while let Some(stdin) = &mut self.stdin
+            && !self.unread.is_empty()
+        {
             match stdin.write(self.unread.as_slices().0) {
                 Ok(len) => _ = self.unread.drain(..len),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
@@ -93,13 +103,17 @@ impl<'a> Side<'a> {
             }
         }
         self.unread.clear();
-        self.stdin.take_if(|_| closing);
+        if closing {
+            self.stdin = None;
+        }
     }
 
     /// Reads what is ready, and says whether it did any work.
     fn attend(&mut self, ready: &[bool], heard: &mut impl FnMut(&[u8])) -> io::Result<bool> {
         let mut worked = ready[1];
-        if let Some(stdout) = self.stdout.as_mut().filter(|_| ready[1]) {
+        if let Some(stdout) = &mut self.stdout
+            && ready[1]
+        {
             heard(stdout.read(&mut self.link.buffer)?);
         }
         if ready[2] {

@@ -22,7 +22,9 @@ pub struct Usage {
 pub fn measure(folder: &Path, unconfined: bool) -> Usage {
     let mut usage = Usage::default();
     let mut pending = vec![folder.to_path_buf()];
-    while let Some(folder) = pending.pop().filter(|_| usage.files <= MAX_FILES) {
+    while usage.files <= MAX_FILES
+        && let Some(folder) = pending.pop()
+    {
         let listing = fs::read_dir(&folder).or_else(|error| match unconfined {
             true => open_up(&folder).and_then(|()| fs::read_dir(&folder)),
             false => Err(error),

@@ -13,7 +13,10 @@ pub fn narrow() {
         let mut fields = line.split([' ', '-']).map(|field| usize::from_str_radix(field, 16));
         let (Some(Ok(start)), Some(Ok(end))) = (fields.next(), fields.next()) else { continue };
         let is_code = line.contains(" r-") && line.contains('/');
-        for at in (start..end).step_by(2 * piece).filter(|_| is_code && end - start > 2 * piece) {
+        if !is_code || end - start <= 2 * piece {
+            continue;
+        }
+        for at in (start..end).step_by(2 * piece) {
             // SAFETY: the range is mapped, and the advice changes only what a core dump holds.
             unsafe { libc::madvise(at as *mut libc::c_void, piece.min(end - at), libc::MADV_DONTDUMP) };
         }

@@ -91,7 +91,9 @@ fn children(parent: Pid, threads: &[Pid]) -> Vec<Pid> {
 pub fn descendants(most: usize) -> Vec<Process> {
     let mut pending = children(getpid(), &[getpid()]);
     let mut tree: Vec<Process> = Vec::new();
-    while let Some(pid) = pending.pop().filter(|_| tree.len() < most) {
+    while tree.len() < most
+        && let Some(pid) = pending.pop()
+    {
         let threads = numbered(&format!("/proc/{}/task", pid.as_raw_pid()));
         if tree.iter().all(|seen| seen.pid != pid) {
             tree.extend(measure(pid, &threads));

@@ -1,0 +1,26 @@
+//! A comparison's verdict, with all that explains it.
+
+use std::io;
+
+use super::compare::mismatch;
+use super::{Output, diff, hints, numbered, sentence};
+use crate::config::Comparison;
+use crate::model::{CaseResult, Detail, Verdict};
+use crate::text::Blob;
+
+/// An unlabelled result: `AC`, or `WA` with its explanation.
+pub fn compare(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<CaseResult> {
+    let Some(at) = mismatch(mode, answer, &output.blob, output.agreed)? else {
+        return Ok(CaseResult::new(Verdict::Ac, ""));
+    };
+    let mut message = sentence::describe(mode, answer, &output.blob, at)?;
+    if let Some(tally) = numbered::tally(mode, answer, &output.blob)? {
+        message = format!("{message}; {tally}");
+    }
+    let detail = Detail {
+        diff: Some(diff::window(mode, answer, &output.blob, at)?),
+        hints: hints::for_mismatch(mode, answer, output)?,
+        ..Detail::default()
+    };
+    Ok(CaseResult { detail: Some(detail.into()), ..CaseResult::new(Verdict::Wa, message) })
+}

@@ -1,0 +1,115 @@
+//! The settings that can change a verdict.
+
+use super::Fingerprint;
+use crate::config::{Allowed, Comparison, IcpcFlags, Language, Protocol, Rules, Settings};
+use crate::model::Limits;
+
+/// It is the same on any machine.
+pub fn of_settings(settings: &Settings) -> Fingerprint {
+    let Settings {
+        checker,
+        interactor,
+        protocol,
+        checker_points,
+        checker_limits,
+        input_file,
+        output_file,
+        disk_limit,
+        time_scale,
+        raw,
+        // Each build has the files and values behind these.
+        allowed: Allowed { read, write, env },
+        // These choose the programs and the cases, which have fingerprints of their own.
+        solver: _,
+        patterns: _,
+        submission: _,
+        skip: _,
+        rules: _,
+        groups: _,
+        // These only explain a verdict.
+        engine: _,
+        wrong: _,
+    } = settings;
+    let protocol = match protocol {
+        Protocol::Testlib => "testlib",
+        Protocol::Icpc => "icpc",
+        Protocol::Cms => "cms",
+        Protocol::Oj => "oj",
+    };
+    let mut fields = Fingerprint::of("settings");
+    if checker.is_some() || interactor.is_some() {
+        fields
+            .add("checker", checker.is_some())
+            .add("interactor", interactor.is_some())
+            .add("protocol", protocol)
+            .add("checker-points", checker_points)
+            .add("checker-limits", of_limits(checker_limits));
+    }
+    fields
+        .add("input-file", input_file)
+        .add("output-file", output_file)
+        .add("disk-limit", disk_limit)
+        .add("time-scale", time_scale)
+        .add("raw", raw)
+        .add("allow-read", read.len())
+        .add("allow-write", write.len())
+        .add("allow-env", env)
+        .finish()
+}
+
+pub fn of_rules(Rules { limits, comparison, checker_args }: &Rules) -> Fingerprint {
+    let mut fields = Fingerprint::of("rules");
+    match comparison {
+        Comparison::Exact => fields.add("compare", "exact"),
+        Comparison::Lines => fields.add("compare", "lines"),
+        Comparison::Tokens => fields.add("compare", "tokens"),
+        Comparison::Tolerance(tolerance) => fields.add("tolerance", tolerance),
+        Comparison::Icpc(IcpcFlags { case_sensitive, space_change_sensitive, absolute, relative }) => {
+            fields.add("icpc", (case_sensitive, space_change_sensitive, absolute, relative))
+        }
+    };
+    fields.add("limits", of_limits(limits)).add("checker-args", checker_args).finish()
+}
+
+fn of_limits(Limits { time, memory, output }: &Limits) -> Fingerprint {
+    Fingerprint::of("limits")
+        .add("time", time.as_micros())
+        .add("memory", memory)
+        .add("output", output)
+        .finish()
+}
+
+pub fn of_language(language: &Language) -> Fingerprint {
+    let Language {
+        compile,
+        run,
+        env,
+        time_multiplier,
+        extra_time,
+        extra_memory,
+        out_of_memory,
+        // These find the sources and the tools, and a build has what they found.
+        name: _,
+        extensions: _,
+        include_pattern: _,
+        include_files: _,
+        headers: _,
+        entry: _,
+        version: _,
+        tools: _,
+        locate: _,
+        // A build that runs out of time is never stored.
+        compile_time_limit: _,
+        sample: _,
+        install: _,
+    } = language;
+    Fingerprint::of("language")
+        .add("compile", compile)
+        .add("run", run)
+        .add("env", env)
+        .add("time-multiplier", time_multiplier)
+        .add("extra-time", extra_time.as_micros())
+        .add("extra-memory", extra_memory)
+        .add("out-of-memory", out_of_memory)
+        .finish()
+}

@@ -1,0 +1,114 @@
+//! What every judging of one command shares.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::Pool;
+use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
+use crate::model::Protection;
+use crate::process::{interrupt, os};
+use crate::program::{self, BuildPlan, Builder, Planner, Secrets};
+use crate::suite::{Collection, Conversions, Suite};
+
+/// A plan, or why none could be made.
+pub type Planned = Result<Arc<BuildPlan>, String>;
+
+pub struct Judge {
+    pub pool: Pool,
+    pub builder: Builder,
+    pub conversions: Conversions,
+    pub(super) options: RunOptions,
+    /// By suite, its checker's and its interactor's.
+    pub(super) plans: HashMap<String, [Option<Planned>; 2]>,
+}
+
+/// Plans each distinct program once.
+pub struct Plans<'a> {
+    planner: &'a Planner,
+    known: HashMap<(Spec, Allowed), Planned>,
+}
+
+impl<'a> Plans<'a> {
+    pub fn new(planner: &'a Planner) -> Self {
+        Self { planner, known: HashMap::new() }
+    }
+
+    /// Of what `spec` names for `suite`, unless that is skipped.
+    pub fn of(&mut self, spec: Option<&Spec>, suite: &Suite) -> Option<Planned> {
+        let (Some(spec), None) = (spec, &suite.settings.skip) else { return None };
+        let planned =
+            program::expand(spec, &suite.name, &suite.folder, &self.planner.languages).map(|spec| {
+                let plan = |(spec, allowed): &(Spec, _)| {
+                    self.planner.plan(spec, allowed).map(Arc::new).map_err(|error| format!("{error:#}"))
+                };
+                self.known.entry((spec, suite.settings.allowed.clone())).or_insert_with_key(plan).clone()
+            });
+        Some(planned.unwrap_or_else(|error| Err(format!("{error:#}"))))
+    }
+}
+
+impl Judge {
+    /// No program gets to read the cases, the reports or what is in `secrets` already.
+    pub fn new(
+        project: &Path,
+        languages: Arc<Languages>,
+        options: &RunOptions,
+        cases: &Collection,
+        mut secrets: Secrets,
+    ) -> Result<Self> {
+        secrets.guarded.extend(cases.guarded.iter().cloned());
+        secrets.guarded.extend(options.outputs().filter_map(|path| path.canonicalize().ok()));
+        // Many containers start in `/`, which is nobody's project.
+        if project.parent().is_some() {
+            secrets.private.insert(project.into());
+        }
+        let mut planner = Planner::new(languages, project, options.sandboxed(), secrets);
+        let (mut planning, mut plans) = (Plans::new(&planner), HashMap::new());
+        for suite in &cases.suites {
+            let specs = [&suite.settings.checker, &suite.settings.interactor];
+            plans.insert(suite.name.clone(), specs.map(|spec| planning.of(spec.as_ref(), suite)));
+        }
+        for plan in plans.values().flatten().flatten().flatten() {
+            planner.guard(plan);
+        }
+        let hungriest = cases.cases().map(|(_, case)| case.rules.limits.memory).max();
+        let jobs = options.jobs.as_ref().map_or_else(|| default_jobs(hungriest), |jobs| jobs.0);
+        Ok(Self {
+            pool: Pool::new(jobs, options.sandboxed())?,
+            builder: Builder::new(planner),
+            conversions: Conversions::default(),
+            options: options.clone(),
+            plans,
+        })
+    }
+
+    /// The protections in force, and a warning if some are missing.
+    pub fn sandbox(&self) -> Result<(Vec<Protection>, Option<String>)> {
+        let held = self.pool.first().solver.isolation()?.protections;
+        let missing: Vec<_> =
+            Protection::ALL.iter().filter(|each| !held.contains(each)).map(|each| each.name()).collect();
+        let lack = format!(
+            "this machine can't protect {} from a solver; `harness doctor` says why",
+            missing.join(", ")
+        );
+        match self.options.sandbox.unwrap_or_default() {
+            SandboxMode::Required if !missing.is_empty() => bail!("the sandbox is required, but {lack}"),
+            SandboxMode::Auto if !missing.is_empty() => Ok((held, Some(lack))),
+            _ => Ok((held, None)),
+        }
+    }
+
+    pub fn interrupted(&self) -> bool {
+        interrupt::requested()
+    }
+}
+
+/// The cores, or as many solvers as fit in memory at their limit.
+fn default_jobs(memory_limit: Option<u64>) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let fit = os::available_memory().zip(memory_limit).map_or(u64::MAX, |(free, each)| free / each);
+    cores.min(fit.try_into().unwrap_or(usize::MAX)).max(1)
+}

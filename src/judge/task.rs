@@ -1,0 +1,42 @@
+//! One solver on one case that lies on disk.
+
+use super::{PreparedSuite, Solver};
+use crate::model::{CaseResult, Verdict};
+use crate::suite::Case;
+use crate::text::show;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub prepared: &'a PreparedSuite<'a>,
+    pub solver: &'a Solver,
+    pub case: &'a Case,
+    /// It is listed before its suite's other cases, and so carries the compiler's log.
+    pub first: bool,
+}
+
+impl Task<'_> {
+    pub fn label(&self, result: CaseResult) -> CaseResult {
+        self.prepared.suite.label(self.case, result)
+    }
+
+    /// The result, where it can be told without running anything.
+    pub fn known_result(&self) -> Option<CaseResult> {
+        let compile_error = self.solver.build().and_then(|build| build.outcome.as_ref().err());
+        let result = if let Some(reason) = &self.prepared.suite.settings.skip {
+            CaseResult::new(Verdict::Skip, show(reason))
+        } else if let Err(fault) = &self.case.files {
+            CaseResult::new(Verdict::Je, show(fault))
+        } else if let Solver::Unavailable(fault) = self.solver {
+            fault.result()
+        } else if let Some(error) = compile_error {
+            let mut result = CaseResult::new(Verdict::Ce, &error.message);
+            if self.first {
+                result.detail_mut().quote("compiler", error.log.clone());
+            }
+            result
+        } else {
+            self.prepared.judges.as_ref().err()?.result()
+        };
+        Some(self.label(result))
+    }
+}

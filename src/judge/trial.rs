@@ -1,0 +1,106 @@
+//! What goes into the judging of one input, and what comes out.
+
+use std::sync::Arc;
+
+use crate::check::JudgeProgram;
+use crate::config::Rules;
+use crate::engines::Engine;
+use crate::model::{CaseResult, ProgramInfo, Verdict};
+use crate::program::Build;
+use crate::suite::{CaseData, Suite};
+use crate::text::{Blob, Excerpt, show};
+
+/// A suite with its checker and interactor built.
+pub struct PreparedSuite<'a> {
+    pub suite: &'a Suite,
+    pub builds: Vec<Arc<Build>>,
+    pub judges: Result<Judges, Fault>,
+}
+
+#[derive(Default)]
+pub struct Judges {
+    pub checker: Option<JudgeProgram>,
+    pub interactor: Option<JudgeProgram>,
+}
+
+/// Why nothing can be judged, through no fault of the solver's.
+#[derive(Clone)]
+pub struct Fault {
+    pub message: String,
+    pub log: Option<Excerpt>,
+}
+
+impl Fault {
+    pub fn new(message: impl AsRef<[u8]>) -> Self {
+        Self { message: show(message), log: None }
+    }
+
+    pub fn result(&self) -> CaseResult {
+        let mut result = CaseResult::new(Verdict::Je, &self.message);
+        if let Some(log) = &self.log {
+            result.detail_mut().for_grader = Some(log.clone());
+        }
+        result
+    }
+}
+
+#[derive(Clone)]
+pub enum Solver {
+    Engine(&'static Engine),
+    Program(Arc<Build>),
+    Unavailable(Fault),
+}
+
+impl Solver {
+    pub fn build(&self) -> Option<&Arc<Build>> {
+        if let Self::Program(build) = self { Some(build) } else { None }
+    }
+
+    pub fn info(&self, suite: &Suite) -> Option<ProgramInfo> {
+        let info = match self {
+            Self::Engine(engine) => {
+                ProgramInfo { name: format!("built-in engine {}", engine.name()), ..Default::default() }
+            }
+            Self::Program(build) => build.info.clone(),
+            Self::Unavailable(_) => return None,
+        };
+        Some(ProgramInfo { suite: suite.name.clone(), ..info })
+    }
+}
+
+impl From<Result<Arc<Build>, String>> for Solver {
+    fn from(built: Result<Arc<Build>, String>) -> Self {
+        built.map_or_else(|reason| Self::Unavailable(Fault::new(reason)), Self::Program)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub prepared: &'a PreparedSuite<'a>,
+    pub rules: &'a Rules,
+    pub data: &'a CaseData,
+}
+
+impl Trial<'_> {
+    pub(super) fn checker(&self) -> Option<&JudgeProgram> {
+        self.prepared.judges.as_ref().ok()?.checker.as_ref()
+    }
+
+    pub(super) fn interactor(&self) -> Option<&JudgeProgram> {
+        self.prepared.judges.as_ref().ok()?.interactor.as_ref()
+    }
+}
+
+#[derive(Default)]
+pub struct Judgement {
+    /// Not yet labelled with a case's id.
+    pub result: CaseResult,
+    pub output: Blob,
+    pub stderr: Blob,
+}
+
+impl From<CaseResult> for Judgement {
+    fn from(result: CaseResult) -> Self {
+        Self { result, ..Self::default() }
+    }
+}

@@ -1,0 +1,34 @@
+//! What a report says of the suites and their groups.
+
+use serde::{Deserialize, Serialize};
+
+use super::Points;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuiteInfo {
+    pub name: String,
+    /// Of the cases and the settings that decide a verdict.
+    pub hash: Option<String>,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    pub groups: Vec<GroupInfo>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroupInfo {
+    pub name: String,
+    /// `None` is one point a case.
+    pub points: Option<Points>,
+    pub scoring: Scoring,
+    pub hidden: bool,
+    /// All of its cases, selected or not, so that a filter can't raise a score.
+    pub cases: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scoring {
+    #[default]
+    Sum,
+    All,
+}

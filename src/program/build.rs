@@ -1,0 +1,111 @@
+//! A program that is ready to run, or its failure to compile.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::plan::{BuildPlan, Role, Start};
+use crate::config::{Allowed, Language};
+use crate::fingerprint::{self, FileHashes, Fingerprint};
+use crate::model::{Limits, ProgramInfo};
+use crate::process::Program;
+use crate::text::Excerpt;
+use crate::text::units::MIB;
+
+pub struct Build {
+    pub info: ProgramInfo,
+    pub plan: Arc<BuildPlan>,
+    pub outcome: Result<Runnable, CompileError>,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct CompileError {
+    pub message: String,
+    pub log: Excerpt,
+}
+
+pub struct Runnable {
+    pub(super) program: Arc<Program>,
+    /// Gives its allowance beyond a problem's limits. An executable has none.
+    pub(super) language: Option<Arc<Language>>,
+    /// What it writes to stderr when an allocation fails.
+    pub out_of_memory: Vec<String>,
+}
+
+impl Build {
+    /// Of its own files and arguments alone, and so the same on any machine.
+    pub fn portable_fingerprint(&self) -> Fingerprint {
+        let hashes: Vec<_> = self.info.sources.iter().map(|source| &source.blake3).collect();
+        Fingerprint::of("own files").add("bytes", hashes).add("args", &self.plan.written_args).finish()
+    }
+
+    /// Of all that could change what it does, but for the version of what runs it.
+    pub(super) fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
+        // The portable fingerprint has the arguments, and `reads` has what `read` opens.
+        let BuildPlan { start, reads, allowed, name: _, path: _, args: _, written_args: _ } = &*self.plan;
+        let Allowed { env, write, read: _ } = allowed;
+        let mut fields = Fingerprint::of("build");
+        fields.add("own", self.portable_fingerprint()).add("compiler", &self.info.compiler_version);
+        if let Start::Sources(sources) = start {
+            fields.add("language", fingerprint::of_language(&sources.language));
+            sources.files.iter().for_each(|file| _ = fields.add_os("source", &file.name));
+        }
+        // A student's files are staged in a new place each time, so only their own names count.
+        let mut others = Vec::new();
+        for (path, role) in reads {
+            match role {
+                Role::Source | Role::Named | Role::Listing => {}
+                Role::Tool | Role::Module | Role::Granted | Role::Library => {
+                    others.push((path.file_name(), hashes.of_tree(path, write).to_string()));
+                }
+            }
+        }
+        others.sort();
+        for (name, bytes) in others {
+            fields.add_os("reads", name.unwrap_or_default()).add("bytes", bytes);
+        }
+        for (name, value) in super::environment::assignments(env) {
+            fields.add_os("variable", name).add_os("value", value);
+        }
+        fields.finish()
+    }
+}
+
+impl Runnable {
+    /// The limits in force: the problem's, with the language's allowance and the machine's scale.
+    pub fn limits(&self, limits: Limits, time_scale: f64) -> Limits {
+        let (time, memory) = match &self.language {
+            Some(language) => (
+                limits.time.mul_f64(language.time_multiplier) + language.extra_time,
+                limits.memory + language.extra_memory,
+            ),
+            None => (limits.time, limits.memory),
+        };
+        let ms = (time.as_secs_f64() * time_scale * 1000.0).round().clamp(1.0, 86_400_000.0);
+        Limits { time: Duration::from_millis(ms as u64), memory, ..limits }
+    }
+
+    /// The program, with its runtime told about a problem's memory limit.
+    pub fn program(&self, memory: u64) -> Arc<Program> {
+        let mut templates =
+            self.language.iter().flat_map(|language| language.run.iter().chain(&language.env));
+        if !templates.any(|word| ["{memory}", "{heap}", "{stack}"].iter().any(|size| word.contains(size))) {
+            return self.program.clone();
+        }
+        let mut program = Program::clone(&self.program);
+        for word in program.words.iter_mut().chain(program.env.iter_mut().map(|(_, value)| value)) {
+            if let Some(text) = word.to_str() {
+                *word = fill_sizes(text, memory).into();
+            }
+        }
+        Arc::new(program)
+    }
+}
+
+pub fn fill_sizes(text: &str, memory: u64) -> String {
+    let mib = (memory / MIB).max(16);
+    // The JVM takes no stack over 1 GiB, and node's must end before the real one does.
+    let stack_kib = (memory.min(1024 * MIB) / 1024 * 15 / 16).max(1024);
+    text.replace("{memory}", &mib.to_string())
+        .replace("{heap}", &(mib * 7 / 8).to_string())
+        .replace("{stack}", &stack_kib.to_string())
+}

@@ -1,0 +1,20 @@
+//! The work of the commands that run programs: from a project's settings to what is printed and saved.
+
+mod advice;
+pub mod audit;
+pub mod bless;
+mod class_outputs;
+pub mod doctor;
+pub mod grade;
+mod judging;
+mod next;
+mod outputs;
+mod overrides_file;
+mod project;
+pub mod run;
+pub mod stress;
+mod watch;
+
+pub use class_outputs::ClassOutputs;
+pub use outputs::Outputs;
+pub use project::{Common, Project, Selection};

@@ -1,0 +1,118 @@
+//! What most commands start with: the flags laid over the project's settings.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use crate::config::{Config, Languages, RunOptions, SuiteOptions};
+use crate::judge::Judge;
+use crate::model::Protection;
+use crate::process::interrupt;
+use crate::program::Secrets;
+use crate::suite::{self, Collection};
+use crate::terminal::Console;
+use crate::text::{quote, show_path};
+
+#[derive(Args)]
+pub struct Selection {
+    /// Folders, zips or input files [default: cases/]. A source file among them is the solver
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// All the options of `run`. Each other command takes a part of them.
+#[derive(Args, Clone, Default)]
+pub struct Common {
+    /// The settings [default: the nearest harness.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    #[command(flatten)]
+    pub suite: SuiteOptions,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+pub struct Project {
+    pub config: Config,
+    pub languages: Arc<Languages>,
+    pub flags: SuiteOptions,
+    pub options: RunOptions,
+    /// The PATHs, less the solver.
+    pub paths: Vec<PathBuf>,
+    /// The solver, if it was given as a PATH.
+    pub source: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn load(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+        crate::terminal::set_color(common.run.color);
+        let (config, own_suite) = suite::project_of(common.config.as_deref())?;
+        let languages = Languages::new(&config.layout.language)?;
+        let (sources, mut paths): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|path| languages.of(path).is_some() && !path.is_dir());
+        let mut flags = common.suite.clone();
+        match (&sources[..], &flags.solver) {
+            ([], _) => {}
+            ([source], None) if source.exists() => {
+                flags.solver = Some(source.to_string_lossy().into_owned().into())
+            }
+            ([source], None) => bail!("can't find {}", show_path(source)),
+            ([.., last], _) => bail!(
+                "{} would be a second solver; give one, or a folder of sources with -s",
+                show_path(last)
+            ),
+        }
+        if paths.is_empty() {
+            paths.extend(own_suite);
+        }
+        Ok(Self {
+            options: common.run.clone().over(&config.run),
+            config,
+            languages: Arc::new(languages),
+            flags,
+            paths,
+            source: sources.into_iter().next(),
+        })
+    }
+
+    /// From here on, a signal winds the command down, so that temporary files are cleared away.
+    pub fn discover(&self, console: &Console) -> Result<Collection> {
+        interrupt::catch()?;
+        let collection = suite::discover(&self.paths, &self.config, &self.flags, &self.options)?;
+        collection.warnings.iter().for_each(|warning| console.warn(warning));
+        Ok(collection)
+    }
+
+    /// The option that names the solver, if it was given as a PATH.
+    pub fn solver_option(&self) -> String {
+        self.source.iter().map(|source| format!(" -s{}", as_word(source))).collect()
+    }
+
+    pub fn judge(&self, collection: &Collection) -> Result<Judge> {
+        Judge::new(&self.config.folder, self.languages.clone(), &self.options, collection, Secrets::default())
+    }
+}
+
+/// A path as one more word of a command to copy.
+pub fn as_word(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
+    let guard = if path.is_empty() || path.starts_with('-') { "./" } else { "" };
+    format!(" {}", quote(&format!("{guard}{path}")))
+}
+
+/// The protections in force. It is asked before anything is compiled, and only if a program will run.
+pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<Vec<Protection>> {
+    let (held, lack) = if needed { judge.sandbox()? } else { Default::default() };
+    lack.inspect(|lack| console.warn(lack));
+    Ok(held)
+}
+
+pub fn runs_programs(collection: &Collection) -> bool {
+    let mut settings = collection.suites.iter().map(|suite| &suite.settings);
+    settings.any(|one| one.solver.is_some() || one.checker.is_some() || one.interactor.is_some())
+}

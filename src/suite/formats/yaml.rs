@@ -1,0 +1,66 @@
+//! Reads a package's YAML files.
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, SeqAccess, Visitor};
+
+use crate::text::{read_text, show_path};
+
+/// Gives nothing for an empty file.
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let parse = || {
+        if path.metadata()?.len() > 1 << 20 {
+            bail!("it is over 1 MiB");
+        }
+        Ok(serde_saphyr::from_str(&read_text(path)?)?)
+    };
+    parse().with_context(|| format!("can't read {}", show_path(path)))
+}
+
+/// A list as it stands, or a string split at white space.
+#[derive(Default)]
+pub struct WordList(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for WordList {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Self::default())
+    }
+}
+
+/// An untagged enum would turn the word `1e-6` into a number, and back into other text.
+impl<'de> Visitor<'de> for WordList {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("words, or a list of them")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(word) = items.next_element()? {
+            self.0.push(word);
+        }
+        Ok(self)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(text.split_whitespace().map(String::from).collect()))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+}

@@ -1,0 +1,1 @@
+read -r word && [ "$word" = 1 ]
