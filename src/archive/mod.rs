@@ -21,13 +21,19 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(bytes: u64, files: u64) -> Self {
-        Self { most: (bytes, files), bytes, files }
+        Self {
+            most: (bytes, files),
+            bytes,
+            files,
+        }
     }
 
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
         let (most_bytes, most_files) = self.most;
-        self.files =
-            self.files.checked_sub(1).with_context(|| format!("it holds over {most_files} files"))?;
+        self.files = self
+            .files
+            .checked_sub(1)
+            .with_context(|| format!("it holds over {most_files} files"))?;
         self.bytes = self
             .bytes
             .checked_sub(bytes)
@@ -64,13 +70,23 @@ pub struct Zip {
 }
 
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) && !path.is_dir()
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        && !path.is_dir()
 }
 
 /// What operating systems, editors and tools leave beside people's files.
 pub fn is_clutter(name: &str) -> bool {
-    let known = ["__MACOSX", "Thumbs.db", "desktop.ini", "node_modules", "__pycache__"];
-    name.starts_with('.') && name != ".." && name != "." || name.ends_with('~') || known.contains(&name)
+    let known = [
+        "__MACOSX",
+        "Thumbs.db",
+        "desktop.ini",
+        "node_modules",
+        "__pycache__",
+    ];
+    name.starts_with('.') && name != ".." && name != "."
+        || name.ends_with('~')
+        || known.contains(&name)
 }
 
 impl Zip {
@@ -96,7 +112,10 @@ impl Zip {
                 index,
             })
         };
-        Ok(Self { entries: (0..archive.len()).map(describe).collect::<Result<_>>()?, archive })
+        Ok(Self {
+            entries: (0..archive.len()).map(describe).collect::<Result<_>>()?,
+            archive,
+        })
     }
 
     /// Writes one entry, which the caller has paid for. It gets no run bit, whatever the archive says.
@@ -110,7 +129,12 @@ impl Zip {
         for entry in &self.entries {
             let path = inside(&entry.name)?;
             // A package's time limit is in `.timelimit`.
-            if entry.is_folder || entry.name.split('/').any(|part| is_clutter(part) && part != ".timelimit") {
+            if entry.is_folder
+                || entry
+                    .name
+                    .split('/')
+                    .any(|part| is_clutter(part) && part != ".timelimit")
+            {
                 continue;
             }
             if entry.is_link {
@@ -119,19 +143,26 @@ impl Zip {
             budget.spend(entry.size)?;
             wanted.push((entry.clone(), into.join(path)));
         }
-        wanted
-            .iter()
-            .try_for_each(|(entry, to)| self.extract(entry, to).with_context(|| brief(&entry.name, 80)))
+        wanted.iter().try_for_each(|(entry, to)| {
+            self.extract(entry, to)
+                .with_context(|| brief(&entry.name, 80))
+        })
     }
 }
 
 fn damaged(error: impl std::fmt::Display) -> anyhow::Error {
-    anyhow!("the zip is damaged, or of a kind that can't be read ({})", brief(error.to_string(), 120))
+    anyhow!(
+        "the zip is damaged, or of a kind that can't be read ({})",
+        brief(error.to_string(), 120)
+    )
 }
 
 /// An entry's name as a path that stays within the folder that it is joined to.
 pub fn inside(name: &str) -> Result<PathBuf> {
-    let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let parts: Vec<_> = name
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
     if name.starts_with('/') || name.contains('\0') || parts.contains(&"..") {
         bail!("the entry {} points outside the archive", brief(name, 80));
     }
@@ -144,16 +175,21 @@ pub fn inside(name: &str) -> Result<PathBuf> {
 /// Copies `size` bytes to a file that must not exist yet.
 pub fn write_new(source: impl Read, size: u64, to: &Path) -> Result<()> {
     let blame = |error: io::Error| match error.kind() {
-        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => anyhow!("two entries have this name"),
-        io::ErrorKind::InvalidFilename => anyhow!("its name is too long"),
-        _ => {
-            DiskError(format!("can't write a temporary file: {error}; free some space or set TMPDIR")).into()
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+            anyhow!("two entries have this name")
         }
+        io::ErrorKind::InvalidFilename => anyhow!("its name is too long"),
+        _ => DiskError(format!(
+            "can't write a temporary file: {error}; free some space or set TMPDIR"
+        ))
+        .into(),
     };
     fs::create_dir_all(to.parent().unwrap_or(to)).map_err(blame)?;
     let mut file = File::create_new(to).map_err(blame)?;
-    let (mut source, mut buffer) =
-        (source.take(size.saturating_add(1)), vec![0; size.clamp(1, 64 << 10) as usize]);
+    let (mut source, mut buffer) = (
+        source.take(size.saturating_add(1)),
+        vec![0; size.clamp(1, 64 << 10) as usize],
+    );
     loop {
         match source.read(&mut buffer).map_err(damaged)? {
             0 if source.limit() == 0 => bail!("it is larger than it claims"),

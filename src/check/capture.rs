@@ -25,13 +25,24 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(answer: Blob) -> Self {
-        Self { ahead: answer.reader(), answer, rest: None }
+        Self {
+            ahead: answer.reader(),
+            answer,
+            rest: None,
+        }
     }
 
     pub fn finish(self) -> io::Result<Output> {
         let agreed = self.ahead.position();
-        let rest = self.rest.map(Spool::finish).transpose()?.unwrap_or_default();
-        Ok(Output { blob: self.answer.slice(0..agreed).join(rest), agreed })
+        let rest = self
+            .rest
+            .map(Spool::finish)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Output {
+            blob: self.answer.slice(0..agreed).join(rest),
+            agreed,
+        })
     }
 }
 
@@ -55,18 +66,33 @@ impl Write for Capture {
 /// The length of the start that both share.
 #[inline]
 pub fn common_len(one: &[u8], other: &[u8]) -> usize {
-    let blocks = one.as_chunks::<16>().0.iter().zip(other.as_chunks::<16>().0);
+    let blocks = one
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .zip(other.as_chunks::<16>().0);
     let start = blocks.take_while(|(a, b)| a == b).count() * 16;
-    start + one[start..].iter().zip(&other[start..]).take_while(|(a, b)| a == b).count()
+    start
+        + one[start..]
+            .iter()
+            .zip(&other[start..])
+            .take_while(|(a, b)| a == b)
+            .count()
 }
 
 /// The same for outputs with the same tokens. A short one stands for itself.
 pub fn digest(output: &Blob) -> io::Result<String> {
     const SAMPLE: u64 = 64 << 10;
     let head = output.read(0..SAMPLE)?;
-    let tokens: Vec<_> = head.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect();
+    let tokens: Vec<_> = head
+        .split(|&byte| is_space(byte))
+        .filter(|token| !token.is_empty())
+        .collect();
     let text = tokens.join(&b' ');
-    if output.len() <= SAMPLE && text.len() <= 24 && text.iter().all(|byte| matches!(byte, b' '..=b'~')) {
+    if output.len() <= SAMPLE
+        && text.len() <= 24
+        && text.iter().all(|byte| matches!(byte, b' '..=b'~'))
+    {
         return Ok(String::from_utf8_lossy(&text).into());
     }
     let mut hasher = blake3::Hasher::new();

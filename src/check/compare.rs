@@ -26,7 +26,12 @@ pub fn agrees(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<bo
 }
 
 /// The first `agreed` bytes are known to be equal.
-pub fn mismatch(mode: Comparison, answer: &Blob, output: &Blob, agreed: u64) -> io::Result<Option<Mismatch>> {
+pub fn mismatch(
+    mode: Comparison,
+    answer: &Blob,
+    output: &Blob,
+    agreed: u64,
+) -> io::Result<Option<Mismatch>> {
     if agreed == answer.len() && agreed == output.len() {
         return Ok(None);
     }
@@ -34,7 +39,10 @@ pub fn mismatch(mode: Comparison, answer: &Blob, output: &Blob, agreed: u64) -> 
         Comparison::Exact | Comparison::Lines => agreed,
         _ => answer.after_last(agreed, is_space)?,
     };
-    let mut pair = Pair { answer: answer.skip(start).reader(), output: output.skip(start).reader() };
+    let mut pair = Pair {
+        answer: answer.skip(start).reader(),
+        output: output.skip(start).reader(),
+    };
     let found = match mode {
         Comparison::Exact => pair.exact(),
         Comparison::Lines => pair.lines(),
@@ -42,16 +50,18 @@ pub fn mismatch(mode: Comparison, answer: &Blob, output: &Blob, agreed: u64) -> 
         Comparison::Tolerance(_) => pair.token_by_token(mode, false),
         Comparison::Icpc(flags) => pair.token_by_token(mode, flags.space_change_sensitive),
     };
-    Ok(found?.map(|at| Mismatch { answer: start + at.answer, output: start + at.output }))
+    Ok(found?.map(|at| Mismatch {
+        answer: start + at.answer,
+        output: start + at.output,
+    }))
 }
 
 pub fn same_token(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
     expected == got
         || match mode {
             Comparison::Tolerance(tolerance) => numbers::within(expected, got, tolerance),
-            Comparison::Icpc(flags) => {
-                numbers::within_icpc(expected, got, flags).unwrap_or_else(|| same_text(mode, expected, got))
-            }
+            Comparison::Icpc(flags) => numbers::within_icpc(expected, got, flags)
+                .unwrap_or_else(|| same_text(mode, expected, got)),
             _ => false,
         }
 }
@@ -70,7 +80,10 @@ struct Pair {
 
 impl Pair {
     fn here(&self) -> Mismatch {
-        Mismatch { answer: self.answer.position(), output: self.output.position() }
+        Mismatch {
+            answer: self.answer.position(),
+            output: self.output.position(),
+        }
     }
 
     /// Passes over what is equal, and gives the last byte of that.
@@ -125,7 +138,11 @@ impl Pair {
         }
     }
 
-    fn token_by_token(&mut self, mode: Comparison, exact_spaces: bool) -> io::Result<Option<Mismatch>> {
+    fn token_by_token(
+        &mut self,
+        mode: Comparison,
+        exact_spaces: bool,
+    ) -> io::Result<Option<Mismatch>> {
         let (mut expected, mut got) = (Vec::new(), Vec::new());
         let mut continued = false;
         loop {
@@ -137,7 +154,8 @@ impl Pair {
                     self.answer.consume(1);
                     self.output.consume(1);
                 }
-                if matches!(self.next(|_| false)?, (Some(byte), _) | (_, Some(byte)) if is_space(byte)) {
+                if matches!(self.next(|_| false)?, (Some(byte), _) | (_, Some(byte)) if is_space(byte))
+                {
                     return Ok(Some(self.here()));
                 }
             }
@@ -148,7 +166,11 @@ impl Pair {
             read_piece(&mut self.answer, &mut expected)?;
             read_piece(&mut self.output, &mut got)?;
             let whole = !continued && expected.len().max(got.len()) < PIECE;
-            if !(if whole { same_token(mode, &expected, &got) } else { same_text(mode, &expected, &got) }) {
+            if !(if whole {
+                same_token(mode, &expected, &got)
+            } else {
+                same_text(mode, &expected, &got)
+            }) {
                 return Ok(Some(at));
             }
             continued = expected.len() == PIECE;
@@ -187,9 +209,13 @@ mod tests {
         let tokens = || text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
         match mode {
             Comparison::Exact => text.into(),
-            Comparison::Lines => {
-                text.split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().into()
-            }
+            Comparison::Lines => text
+                .split('\n')
+                .map(str::trim_end)
+                .collect::<Vec<_>>()
+                .join("\n")
+                .trim_end()
+                .into(),
             Comparison::Tokens | Comparison::Tolerance(_) => tokens(),
             Comparison::Icpc(flags) if flags.space_change_sensitive => text.to_lowercase(),
             Comparison::Icpc(_) => tokens().to_lowercase(),
@@ -198,7 +224,10 @@ mod tests {
 
     #[test]
     fn streaming_agrees_with_each_modes_definition_and_can_always_explain_itself() {
-        let spaced = IcpcFlags { space_change_sensitive: true, ..IcpcFlags::default() };
+        let spaced = IcpcFlags {
+            space_change_sensitive: true,
+            ..IcpcFlags::default()
+        };
         let modes = [
             Comparison::Exact,
             Comparison::Lines,
@@ -207,12 +236,18 @@ mod tests {
             Comparison::Icpc(IcpcFlags::default()),
             Comparison::Icpc(spaced),
         ];
-        let part = || prop::sample::select(&["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"][..]);
-        let edits = prop::collection::vec((any::<Index>(), 0..2usize, prop::option::of(part())), 0..3);
+        let part =
+            || prop::sample::select(&["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"][..]);
+        let edits =
+            prop::collection::vec((any::<Index>(), 0..2usize, prop::option::of(part())), 0..3);
         // Some texts cross the readers' chunks.
         let leads = prop_oneof![49 => Just(0), 1 => Just(1022)];
-        let inputs =
-            (prop::collection::vec(part(), 0..10), edits, leads, prop::sample::select(modes.to_vec()));
+        let inputs = (
+            prop::collection::vec(part(), 0..10),
+            edits,
+            leads,
+            prop::sample::select(modes.to_vec()),
+        );
         let passed = std::cell::Cell::new(0);
         proptest!(crate::testing::seeded(12_000), |((mut text, edits, lead, mode) in inputs, known: Index)| {
             let lead = "x y\n".repeat(lead);

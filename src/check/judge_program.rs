@@ -55,7 +55,11 @@ impl JudgeProgram {
             stderr: 8 << 10,
         };
         let mut job = Job::new(self.program.clone(), caps);
-        job.args = names.into_iter().map(String::from).chain(args.iter().cloned()).collect();
+        job.args = names
+            .into_iter()
+            .map(String::from)
+            .chain(args.iter().cloned())
+            .collect();
         job.files = vec![(INPUT.into(), input), (ANSWER.into(), answer)];
         if self.protocol == Protocol::Icpc {
             job.folders.push(FEEDBACK.into());
@@ -84,18 +88,27 @@ impl JudgeProgram {
     }
 
     /// The verdict of the program that `runner` ran last.
-    pub fn ruling(&self, runner: &Runner, execution: &Execution, stdout: &Blob) -> io::Result<CaseResult> {
-        let text =
-            |blob: &Blob| io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned());
+    pub fn ruling(
+        &self,
+        runner: &Runner,
+        execution: &Execution,
+        stdout: &Blob,
+    ) -> io::Result<CaseResult> {
+        let text = |blob: &Blob| {
+            io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned())
+        };
         let feedback = |name: &str| runner.left_file(Path::new(FEEDBACK).join(name));
-        let (for_student, for_grader) = (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
+        let (for_student, for_grader) =
+            (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
         let ruling = match (execution.stop, &execution.end) {
-            (Some(Stop::Cpu | Stop::Wall), _) => {
-                Err(format!("took over {}; see `checker-time-limit`", units::time(self.limits.time)))
-            }
-            (Some(Stop::Memory), _) => {
-                Err(format!("used over {}; see `checker-memory-limit`", units::size(self.limits.memory)))
-            }
+            (Some(Stop::Cpu | Stop::Wall), _) => Err(format!(
+                "took over {}; see `checker-time-limit`",
+                units::time(self.limits.time)
+            )),
+            (Some(Stop::Memory), _) => Err(format!(
+                "used over {}; see `checker-memory-limit`",
+                units::size(self.limits.memory)
+            )),
             (Some(Stop::Asked), _) => Err("hangs: it did not end when its input did".into()),
             (Some(_), _) => Err("wrote too much or started too many processes".into()),
             (None, End::Crashed { .. }) => Err(format!("crashed: {}", execution.end)),
@@ -109,8 +122,9 @@ impl JudgeProgram {
                 protocol::read(self.protocol, &said, self.points)
             }
         };
-        let mut result =
-            ruling.unwrap_or_else(|fault| CaseResult::new(Verdict::Je, format!("the {} {fault}", self.role)));
+        let mut result = ruling.unwrap_or_else(|fault| {
+            CaseResult::new(Verdict::Je, format!("the {} {fault}", self.role))
+        });
         if !result.verdict.is_bad() {
             return Ok(result);
         }
@@ -118,7 +132,8 @@ impl JudgeProgram {
             result.message = format!("the {} rejected the output", self.role);
         }
         let mut private = Excerpt::head(&for_grader, 6)?;
-        if private.is_empty() && (result.verdict == Verdict::Je || self.protocol == Protocol::Icpc) {
+        if private.is_empty() && (result.verdict == Verdict::Je || self.protocol == Protocol::Icpc)
+        {
             private = execution.stderr.ending();
         }
         result.detail_mut().for_grader = Some(private).filter(|excerpt| !excerpt.is_empty());

@@ -21,13 +21,22 @@ pub fn tally(mode: Comparison, answer: &Blob, output: &Blob) -> io::Result<Optio
     let mut wrong = Vec::new();
     for (number, text) in &expected {
         let printed = got.get(number).copied().unwrap_or_default();
-        if printed != *text && mismatch(mode, &text.to_vec().into(), &printed.to_vec().into(), 0)?.is_some() {
+        if printed != *text
+            && mismatch(mode, &text.to_vec().into(), &printed.to_vec().into(), 0)?.is_some()
+        {
             wrong.push(format!("#{number}"));
         }
     }
-    let tally = format!("{} of {} numbered cases match", expected.len() - wrong.len(), expected.len());
-    let more =
-        if wrong.len() > LISTED { format!(" and {} more", wrong.len() - LISTED) } else { String::new() };
+    let tally = format!(
+        "{} of {} numbered cases match",
+        expected.len() - wrong.len(),
+        expected.len()
+    );
+    let more = if wrong.len() > LISTED {
+        format!(" and {} more", wrong.len() - LISTED)
+    } else {
+        String::new()
+    };
     wrong.truncate(LISTED);
     Ok((expected.len() > 1).then(|| match wrong.is_empty() {
         true => format!("{tally}, but there is other output"),
@@ -36,14 +45,25 @@ pub fn tally(mode: Comparison, answer: &Blob, output: &Blob) -> io::Result<Optio
 }
 
 fn number(line: &[u8]) -> Option<u32> {
-    let first = line.strip_prefix(b"#")?.split(u8::is_ascii_whitespace).next()?;
+    let first = line
+        .strip_prefix(b"#")?
+        .split(u8::is_ascii_whitespace)
+        .next()?;
     str::from_utf8(first).ok()?.parse().ok()
 }
 
 /// Each number, with its line and the lines up to the next number.
 fn sections(text: &[u8]) -> Vec<(u32, &[u8])> {
-    let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1));
-    let starts: Vec<_> = line_starts.filter_map(|at| Some((number(&text[at..])?, at))).collect();
+    let line_starts = [0]
+        .into_iter()
+        .chain(memchr::memchr_iter(b'\n', text).map(|at| at + 1));
+    let starts: Vec<_> = line_starts
+        .filter_map(|at| Some((number(&text[at..])?, at)))
+        .collect();
     let ends = starts.iter().skip(1).map(|&(_, at)| at).chain([text.len()]);
-    starts.iter().zip(ends).map(|(&(number, start), end)| (number, &text[start..end])).collect()
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&(number, start), end)| (number, &text[start..end]))
+        .collect()
 }

@@ -12,16 +12,25 @@ struct Number<'a> {
 
 /// Only finite decimal notation: no `nan`, `inf` or hexadecimal.
 fn parse(token: &[u8]) -> Option<Number<'_>> {
-    if !token.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E')) {
+    if !token
+        .iter()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'))
+    {
         return None;
     }
     let text = str::from_utf8(token).ok()?;
-    Some(Number { value: text.parse().ok()?, text })
+    Some(Number {
+        value: text.parse().ok()?,
+        text,
+    })
 }
 
 /// An integer's sign and its digits with no leading zeros.
 fn integer<'a>(number: &Number<'a>) -> Option<(bool, &'a str)> {
-    let digits = number.text.trim_start_matches(['+', '-']).trim_start_matches('0');
+    let digits = number
+        .text
+        .trim_start_matches(['+', '-'])
+        .trim_start_matches('0');
     digits
         .bytes()
         .all(|byte| byte.is_ascii_digit())
@@ -30,7 +39,10 @@ fn integer<'a>(number: &Number<'a>) -> Option<(bool, &'a str)> {
 
 /// Decides in `f64` wherever rounding can't matter.
 fn plainly(expected: f64, got: f64, absolute: f64, relative: f64) -> Option<bool> {
-    let (gap, allowed) = ((expected - got).abs(), absolute.max(relative * expected.abs()));
+    let (gap, allowed) = (
+        (expected - got).abs(),
+        absolute.max(relative * expected.abs()),
+    );
     let rounding = (expected.abs() + got.abs() + allowed) * 1e-15 + 1e-300;
     ((gap - allowed).abs() > rounding).then_some(gap < allowed)
 }
@@ -42,14 +54,20 @@ fn wide<F: Float>(text: &str) -> Option<F> {
 fn both<F: Float>(expected: &Number, got: &Number) -> Option<(F, F)> {
     // Digits past these change nothing, and cost quadratic time.
     let short = |number: &Number| {
-        if number.text.len() > 400 { wide(&format!("{:e}", number.value)) } else { wide(number.text) }
+        if number.text.len() > 400 {
+            wide(&format!("{:e}", number.value))
+        } else {
+            wide(number.text)
+        }
     };
     short(expected).zip(short(got))
 }
 
 /// A difference of exactly the tolerance passes.
 pub fn within(expected: &[u8], got: &[u8], tolerance: f64) -> bool {
-    let (Some(expected), Some(got)) = (parse(expected), parse(got)) else { return false };
+    let (Some(expected), Some(got)) = (parse(expected), parse(got)) else {
+        return false;
+    };
     if let (Some(expected), Some(got)) = (integer(&expected), integer(&got)) {
         return expected == got;
     }
@@ -59,7 +77,9 @@ pub fn within(expected: &[u8], got: &[u8], tolerance: f64) -> bool {
         let allowed = (wide::<Quad>(&format!("{tolerance:e}"))? * scale).value;
         Some((expected - got).value.abs() <= (allowed + allowed.scalbn(-40)).value)
     };
-    plainly(expected.value, got.value, tolerance, tolerance).or_else(closely).unwrap_or(false)
+    plainly(expected.value, got.value, tolerance, tolerance)
+        .or_else(closely)
+        .unwrap_or(false)
 }
 
 /// `None` when they must be compared as text. ICPC's validator counts in x86's `long double`.

@@ -14,7 +14,13 @@ pub struct Said {
 }
 
 fn first_line(text: &str) -> String {
-    brief(text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default(), 300)
+    brief(
+        text.lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default(),
+        300,
+    )
 }
 
 /// An error says how the program broke its protocol. `full` is the testlib points of a whole case.
@@ -39,7 +45,11 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
             scored(points, full, message)
         }
         (Protocol::Oj, 126 | 127) => Err(format!("could not run a command: {stderr}")),
-        (Protocol::Oj, _) => wrong(if stderr.is_empty() { first_line(&said.stdout) } else { stderr }),
+        (Protocol::Oj, _) => wrong(if stderr.is_empty() {
+            first_line(&said.stdout)
+        } else {
+            stderr
+        }),
         (Protocol::Cms, 0) => {
             let message = match stderr.as_str() {
                 "translate:success" => "output is correct",
@@ -50,33 +60,45 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
             scored(&first_line(&said.stdout), 1.0, message)
         }
         (Protocol::Icpc, 43) => wrong(first_line(&said.for_student)),
-        (Protocol::Icpc, code) => {
-            Err(format!("exited with {code}, but an ICPC validator must exit with 42 or 43"))
-        }
-        (Protocol::Cms, code) => Err(format!("exited with {code}, but a CMS checker must exit with 0")),
-        (Protocol::Testlib, code @ (42 | 43)) => {
-            Err(format!("exited with {code}, as ICPC's do; give --protocol icpc"))
-        }
-        (Protocol::Testlib, code) => {
-            Err(format!("exited with {code}, which means nothing in testlib; see --protocol"))
-        }
+        (Protocol::Icpc, code) => Err(format!(
+            "exited with {code}, but an ICPC validator must exit with 42 or 43"
+        )),
+        (Protocol::Cms, code) => Err(format!(
+            "exited with {code}, but a CMS checker must exit with 0"
+        )),
+        (Protocol::Testlib, code @ (42 | 43)) => Err(format!(
+            "exited with {code}, as ICPC's do; give --protocol icpc"
+        )),
+        (Protocol::Testlib, code) => Err(format!(
+            "exited with {code}, which means nothing in testlib; see --protocol"
+        )),
     }
 }
 
 fn crashed(stderr: &str) -> bool {
-    let signs = ["Traceback (most recent call last):", "Exception in thread \"", "Node.js v"];
-    stderr.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)))
+    let signs = [
+        "Traceback (most recent call last):",
+        "Exception in thread \"",
+        "Node.js v",
+    ];
+    stderr
+        .lines()
+        .any(|line| signs.iter().any(|sign| line.starts_with(sign)))
 }
 
 fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
-    let points = text.parse().ok().filter(|points| (0.0..=full).contains(points));
+    let points = text
+        .parse()
+        .ok()
+        .filter(|points| (0.0..=full).contains(points));
     let advice = if text.parse().is_ok_and(|points: f64| points > full) {
         "; for testlib, `checker-points` sets the maximum"
     } else {
         ""
     };
-    let points: f64 = points
-        .ok_or_else(|| format!("gave the score `{text}`, which is not a number from 0 to {full}{advice}"))?;
+    let points: f64 = points.ok_or_else(|| {
+        format!("gave the score `{text}`, which is not a number from 0 to {full}{advice}")
+    })?;
     if points == full {
         return Ok(CaseResult::new(Verdict::Ac, ""));
     }
@@ -85,8 +107,14 @@ fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
     }
     // Rounding must not turn part of a case into all of it.
     let credit = Points::try_from((points / full).min(0.999_999))?;
-    let message = format!("{credit} of the case{}{message}", if message.is_empty() { "" } else { ": " });
-    Ok(CaseResult { credit: Some(credit), ..CaseResult::new(Verdict::Pc, message) })
+    let message = format!(
+        "{credit} of the case{}{message}",
+        if message.is_empty() { "" } else { ": " }
+    );
+    Ok(CaseResult {
+        credit: Some(credit),
+        ..CaseResult::new(Verdict::Pc, message)
+    })
 }
 
 #[cfg(test)]
@@ -96,8 +124,15 @@ mod tests {
     use super::*;
 
     fn ruling(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> Option<(Verdict, f64)> {
-        let said = Said { code, stdout: stdout.into(), stderr: stderr.into(), for_student: String::new() };
-        read(protocol, &said, 10.0).ok().map(|result| (result.verdict, result.earned().as_f64()))
+        let said = Said {
+            code,
+            stdout: stdout.into(),
+            stderr: stderr.into(),
+            for_student: String::new(),
+        };
+        read(protocol, &said, 10.0)
+            .ok()
+            .map(|result| (result.verdict, result.earned().as_f64()))
     }
 
     proptest! {

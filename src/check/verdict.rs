@@ -22,5 +22,8 @@ pub fn compare(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<C
         hints: hints::for_mismatch(mode, answer, output)?,
         ..Detail::default()
     };
-    Ok(CaseResult { detail: Some(detail.into()), ..CaseResult::new(Verdict::Wa, message) })
+    Ok(CaseResult {
+        detail: Some(detail.into()),
+        ..CaseResult::new(Verdict::Wa, message)
+    })
 }

@@ -17,12 +17,17 @@ type Spans = Option<Vec<Span>>;
 
 /// Whether white space at the end of a line, or of the text, matters.
 pub fn spaces_count(mode: Comparison) -> bool {
-    mode == Comparison::Exact || matches!(mode, Comparison::Icpc(flags) if flags.space_change_sensitive)
+    mode == Comparison::Exact
+        || matches!(mode, Comparison::Icpc(flags) if flags.space_change_sensitive)
 }
 
 /// Without the tail of a UTF-8 letter that was cut in two.
 pub fn from_letter_start(bytes: &[u8]) -> &[u8] {
-    &bytes[bytes.iter().take(3).take_while(|&&byte| byte & 0xC0 == 0x80).count()..]
+    &bytes[bytes
+        .iter()
+        .take(3)
+        .take_while(|&&byte| byte & 0xC0 == 0x80)
+        .count()..]
 }
 
 #[derive(Default)]
@@ -41,23 +46,48 @@ impl Cut {
         } else if !keep_ending {
             bytes.truncate(bytes.trim_ascii_end().len());
         }
-        let bytes = if start > 0 { from_letter_start(&bytes).into() } else { bytes };
-        Ok(Self { bytes, before: start > 0, after })
+        let bytes = if start > 0 {
+            from_letter_start(&bytes).into()
+        } else {
+            bytes
+        };
+        Ok(Self {
+            bytes,
+            before: start > 0,
+            after,
+        })
     }
 
     fn runs(&self) -> Vec<&[u8]> {
-        self.bytes.chunk_by(|&a, &b| is_space(a) == is_space(b) && b != b'\n').collect()
+        self.bytes
+            .chunk_by(|&a, &b| is_space(a) == is_space(b) && b != b'\n')
+            .collect()
     }
 
     /// Marked white space is drawn, since it could not be seen otherwise.
     fn spans(&self, marks: &[bool], draw_spaces: bool) -> Vec<Span> {
         let dots = |cut: bool| cut.then(|| Span("…".into(), false));
-        let runs = self.runs().into_iter().zip(marks).filter(|&(run, &marked)| marked || run != b"\n");
+        let runs = self
+            .runs()
+            .into_iter()
+            .zip(marks)
+            .filter(|&(run, &marked)| marked || run != b"\n");
         let shown = runs.map(|(run, &marked)| {
-            Span(if marked && draw_spaces { spell_out(run) } else { show(run) }, marked)
+            Span(
+                if marked && draw_spaces {
+                    spell_out(run)
+                } else {
+                    show(run)
+                },
+                marked,
+            )
         });
         let mut spans: Vec<Span> = Vec::new();
-        for span in dots(self.before).into_iter().chain(shown).chain(dots(self.after)) {
+        for span in dots(self.before)
+            .into_iter()
+            .chain(shown)
+            .chain(dots(self.after))
+        {
             match spans.last_mut() {
                 Some(last) if last.1 == span.1 => last.0 += &span.0,
                 _ => spans.push(span),
@@ -78,11 +108,13 @@ pub fn marked(
     (old, new): (Option<&Blob>, Option<&Blob>),
     at: Mismatch,
 ) -> io::Result<(Spans, Spans)> {
-    let far =
-        at.answer.max(at.output) > SHOWN - LEAD && [old, new].iter().flatten().any(|line| line.len() > SHOWN);
+    let far = at.answer.max(at.output) > SHOWN - LEAD
+        && [old, new].iter().flatten().any(|line| line.len() > SHOWN);
     let cut = |line: Option<&Blob>, at: u64| {
         let start = if far { at.saturating_sub(LEAD) } else { 0 };
-        line.map(|line| Cut::of(line, start, spaces_count(mode))).transpose().map(Option::unwrap_or_default)
+        line.map(|line| Cut::of(line, start, spaces_count(mode)))
+            .transpose()
+            .map(Option::unwrap_or_default)
     };
     let (expected, got) = (cut(old, at.answer)?, cut(new, at.output)?);
     let (old_runs, new_runs) = (expected.runs(), got.runs());
@@ -109,11 +141,22 @@ pub fn marked(
     }
     let finish = |cut: &Cut, marks: &mut Vec<bool>| {
         let runs = cut.runs();
-        let marks_a_word = runs.iter().zip(&*marks).any(|(run, &marked)| marked && !is_space(run[0]));
-        for (run, mark) in runs.iter().zip(marks.iter_mut()).filter(|(run, _)| is_space(run[0])) {
-            *mark &= !by_tokens && !(marks_a_word && *run == b"\n" && (old.is_none() || new.is_none()));
+        let marks_a_word = runs
+            .iter()
+            .zip(&*marks)
+            .any(|(run, &marked)| marked && !is_space(run[0]));
+        for (run, mark) in runs
+            .iter()
+            .zip(marks.iter_mut())
+            .filter(|(run, _)| is_space(run[0]))
+        {
+            *mark &=
+                !by_tokens && !(marks_a_word && *run == b"\n" && (old.is_none() || new.is_none()));
         }
         cut.spans(marks, !marks_a_word || spaces_count(mode))
     };
-    Ok((old.map(|_| finish(&expected, &mut old_marks)), new.map(|_| finish(&got, &mut new_marks))))
+    Ok((
+        old.map(|_| finish(&expected, &mut old_marks)),
+        new.map(|_| finish(&got, &mut new_marks)),
+    ))
 }

@@ -47,8 +47,12 @@ impl Intake<'_> {
         if student.status != Status::Graded {
             return State::Lacking(student.status, student.reason.clone());
         }
-        let chosen = self.overrides.of(&submission.name).map_or(&[][..], |own| &own.files);
-        let files = match submission.program(suite, self.suites, chosen, &builder.planner.languages) {
+        let chosen = self
+            .overrides
+            .of(&submission.name)
+            .map_or(&[][..], |own| &own.files);
+        let files = match submission.program(suite, self.suites, chosen, &builder.planner.languages)
+        {
             Ok(files) => files,
             Err((status, reason)) => return State::Lacking(status, reason),
         };
@@ -57,7 +61,11 @@ impl Intake<'_> {
                 return State::Refused(show(error.root_cause().to_string()));
             }
             sources => sources.and_then(|sources| {
-                let plan = builder.planner.of_sources(sources, files[0].clone(), &suite.settings.allowed)?;
+                let plan = builder.planner.of_sources(
+                    sources,
+                    files[0].clone(),
+                    &suite.settings.allowed,
+                )?;
                 builder.build(plan.into(), &mut worker.solver)
             }),
         };
@@ -67,18 +75,28 @@ impl Intake<'_> {
         let solver = Solver::from(as_handed_in(built, submission));
         let program = solver.build().map(|build| builder.fingerprint(build));
         let mut key = Fingerprint::of("attempt");
-        key.add("student", &submission.name).add("program", program).add("sandbox", self.sandbox);
-        State::Built { solver, key: key.finish() }
+        key.add("student", &submission.name)
+            .add("program", program)
+            .add("sandbox", self.sandbox);
+        State::Built {
+            solver,
+            key: key.finish(),
+        }
     }
 }
 
 /// With its sources named as in the export, not as they were staged.
 fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Build>, String> {
     let mut build = built.map_err(|error| format!("{error:#}"))?;
-    let origins: HashMap<&PathBuf, _> =
-        submission.files.iter().map(|file| (&file.path, &file.origin)).collect();
+    let origins: HashMap<&PathBuf, _> = submission
+        .files
+        .iter()
+        .map(|file| (&file.path, &file.origin))
+        .collect();
     for (source, path) in build.info.sources.iter_mut().zip(build.plan.own_files()) {
-        source.path = origins.get(&path.to_path_buf()).map_or_else(|| show_path(path), show);
+        source.path = origins
+            .get(&path.to_path_buf())
+            .map_or_else(|| show_path(path), show);
     }
     build.info.name = build.info.sources[0].path.clone();
     Ok(Arc::new(build))

@@ -22,7 +22,11 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
     if !root.is_dir() && !single {
         bail!("it is neither a folder nor a zip");
     }
-    let base = if root.is_dir() { &root } else { root.parent().unwrap_or(&root) };
+    let base = if root.is_dir() {
+        &root
+    } else {
+        root.parent().unwrap_or(&root)
+    };
     let (mut entries, mut paths) = (Vec::new(), Vec::new());
     let mut walk = WalkDir::new(&root)
         .min_depth(usize::from(root.is_dir()))
@@ -33,12 +37,21 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
         let path = match found {
             Ok(found) => found.into_path(),
             Err(error) => {
-                bail!("can't list {}; give it read permission", show_path(error.path().unwrap_or(&root)))
+                bail!(
+                    "can't list {}; give it read permission",
+                    show_path(error.path().unwrap_or(&root))
+                )
             }
         };
         let (name, file) = (name_below(base, &path), path.symlink_metadata()?);
         let is_ours = ours.contains(&path);
-        if file.is_dir() && (is_ours || name.split('/').skip(usize::from(!single)).any(is_passed_over)) {
+        if file.is_dir()
+            && (is_ours
+                || name
+                    .split('/')
+                    .skip(usize::from(!single))
+                    .any(is_passed_over))
+        {
             walk.skip_current_dir();
         }
         if !is_ours {
@@ -67,9 +80,15 @@ pub fn by_student<'e>(
     problems: &[&str],
 ) -> Vec<(Owner, Vec<(&'e Entry, String)>)> {
     let parts = |entry: &'e Entry| {
-        entry.name.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>()
+        entry
+            .name
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "."))
+            .collect::<Vec<_>>()
     };
-    let are_clones = entries.iter().any(|entry| parts(entry).iter().any(|part| part.starts_with(".git")));
+    let are_clones = entries
+        .iter()
+        .any(|entry| parts(entry).iter().any(|part| part.starts_with(".git")));
     let mut all: Vec<_> = entries
         .iter()
         .map(|entry| (entry, parts(entry)))
@@ -82,16 +101,30 @@ pub fn by_student<'e>(
         });
     }
     let is_folder = |(entry, parts): &(&Entry, Vec<&str>)| parts.len() > 1 || entry.is_folder;
-    let mut folders: Vec<_> = all.iter().filter(|one| is_folder(one)).map(|(_, parts)| parts[0]).collect();
+    let mut folders: Vec<_> = all
+        .iter()
+        .filter(|one| is_folder(one))
+        .map(|(_, parts)| parts[0])
+        .collect();
     folders.sort_unstable();
     folders.dedup();
     let prefix = sites::classroom_prefix(&folders, are_clones);
 
     let mut students: BTreeMap<(String, String), (Owner, Vec<_>)> = BTreeMap::new();
     for one @ (entry, parts) in &all {
-        let owner = match prefix.and_then(|prefix| parts[0].strip_prefix(prefix)).filter(|_| is_folder(one)) {
-            _ if parts[0] == ".." => Owner { name: entry.name.clone(), ..Owner::default() },
-            Some(username) => Owner { name: username.into(), id: username.into(), ..Owner::default() },
+        let owner = match prefix
+            .and_then(|prefix| parts[0].strip_prefix(prefix))
+            .filter(|_| is_folder(one))
+        {
+            _ if parts[0] == ".." => Owner {
+                name: entry.name.clone(),
+                ..Owner::default()
+            },
+            Some(username) => Owner {
+                name: username.into(),
+                id: username.into(),
+                ..Owner::default()
+            },
             None => sites::owner(parts[0], is_folder(one), problems),
         };
         let given: Vec<_> = [owner.original.as_str()]
@@ -99,8 +132,9 @@ pub fn by_student<'e>(
             .filter(|original| !original.is_empty())
             .chain(parts[1..].iter().copied())
             .collect();
-        let (known, own) =
-            students.entry((owner.name.clone(), owner.id.clone())).or_insert((owner.clone(), Vec::new()));
+        let (known, own) = students
+            .entry((owner.name.clone(), owner.id.clone()))
+            .or_insert((owner.clone(), Vec::new()));
         known.late |= owner.late;
         own.push((*entry, given.join("/")));
     }
@@ -109,18 +143,21 @@ pub fn by_student<'e>(
 
 /// Whether everything lies in one folder that stands for the class, not for a student.
 fn is_wrapped(all: &[(&Entry, Vec<&str>)], label: &str, zipped: bool, problems: &[&str]) -> bool {
-    let Some(top) =
-        all.first().map(|(_, parts)| parts[0]).filter(|top| all.iter().all(|(_, parts)| parts[0] == *top))
+    let Some(top) = all
+        .first()
+        .map(|(_, parts)| parts[0])
+        .filter(|top| all.iter().all(|(_, parts)| parts[0] == *top))
     else {
         return false;
     };
     let children: HashSet<_> = all.iter().filter_map(|(_, parts)| parts.get(1)).collect();
     let is_work = |child: &&&str| {
         let stem = child.split('.').next().unwrap_or_default().to_lowercase();
-        ["main", "sol", "solution", "src"].contains(&stem.as_str()) || problems.contains(&stem.as_str())
+        ["main", "sol", "solution", "src"].contains(&stem.as_str())
+            || problems.contains(&stem.as_str())
     };
-    let named_so =
-        top.to_lowercase().contains("submissions") || zipped && (top == label || children.len() > 1);
+    let named_so = top.to_lowercase().contains("submissions")
+        || zipped && (top == label || children.len() > 1);
     named_so
         && !children.is_empty()
         && !children.iter().any(is_work)

@@ -58,8 +58,12 @@ struct Pending<'a> {
 
 impl<'a> Grader<'a> {
     pub fn grade(&self, submissions: &[&'a Submission], journal: &mut Journal) -> Result<Graded> {
-        let suites: Vec<_> =
-            self.judge.prepare(self.suites).into_iter().map(|suite| self.keyed(suite)).collect();
+        let suites: Vec<_> = self
+            .judge
+            .prepare(self.suites)
+            .into_iter()
+            .map(|suite| self.keyed(suite))
+            .collect();
         let attempts = self.attempts(submissions);
         let (mut results, pending) = self.look_up(&suites, &attempts, journal)?;
         self.judge_pending(&pending, &mut results, journal)?;
@@ -67,7 +71,11 @@ impl<'a> Grader<'a> {
         if self.with_diagnosis && !self.judge.interrupted() {
             for (nth, suite) in suites.iter().enumerate() {
                 let own = attempts.iter().zip(&results).zip(&mut diagnoses);
-                self.diagnose(suite, own.filter(|((attempt, _), _)| attempt.suite == nth), journal)?;
+                self.diagnose(
+                    suite,
+                    own.filter(|((attempt, _), _)| attempt.suite == nth),
+                    journal,
+                )?;
             }
         }
         let info = |suite: &KeyedSuite| SuiteInfo {
@@ -79,7 +87,12 @@ impl<'a> Grader<'a> {
         let mut runs = Vec::new();
         for submission in submissions {
             let (name, student) = (submission.name.clone(), Some(submission.student.clone()));
-            let mut run = Run { name, student, sandbox: self.sandbox.into(), ..Run::default() };
+            let mut run = Run {
+                name,
+                student,
+                sandbox: self.sandbox.into(),
+                ..Run::default()
+            };
             for ((attempt, results), diagnoses) in parts.by_ref().take(suites.len()) {
                 self.add_attempt(&mut run, attempt, results);
                 run.diagnosis.extend(diagnoses);
@@ -87,22 +100,48 @@ impl<'a> Grader<'a> {
             self.score(&mut run, &infos);
             runs.push(run);
         }
-        Ok(Graded { suites: infos, runs, judged: pending.len() })
+        Ok(Graded {
+            suites: infos,
+            runs,
+            judged: pending.len(),
+        })
     }
 
     fn keyed(&self, prepared: PreparedSuite<'a>) -> KeyedSuite<'a> {
-        let judges: Vec<_> =
-            prepared.builds.iter().map(|build| self.judge.builder.fingerprint(build)).collect();
+        let judges: Vec<_> = prepared
+            .builds
+            .iter()
+            .map(|build| self.judge.builder.fingerprint(build))
+            .collect();
         let settings = fingerprint::of_settings(&prepared.suite.settings);
-        let shared = Fingerprint::of("judging").add("settings", settings).add("judges", judges).finish();
+        let shared = Fingerprint::of("judging")
+            .add("settings", settings)
+            .add("judges", judges)
+            .finish();
         let cases = self.judge.case_fingerprints(prepared.suite);
-        KeyedSuite { whole: prepared.portable_fingerprint(&cases), prepared, shared, cases }
+        KeyedSuite {
+            whole: prepared.portable_fingerprint(&cases),
+            prepared,
+            shared,
+            cases,
+        }
     }
 
     /// Student by student, and within each suite by suite.
     fn attempts(&self, submissions: &[&'a Submission]) -> Vec<Attempt<'a>> {
-        let Self { judge, suites, overrides, sandbox, .. } = *self;
-        let intake = Intake { judge, suites, overrides, sandbox };
+        let Self {
+            judge,
+            suites,
+            overrides,
+            sandbox,
+            ..
+        } = *self;
+        let intake = Intake {
+            judge,
+            suites,
+            overrides,
+            sandbox,
+        };
         let pairs: Vec<_> = submissions
             .iter()
             .flat_map(|&submission| (0..suites.len()).map(move |suite| (submission, suite)))
@@ -113,11 +152,17 @@ impl<'a> Grader<'a> {
             self.console.advance();
             state
         });
-        let states = states.into_iter().chain(std::iter::repeat_with(|| State::Interrupted));
+        let states = states
+            .into_iter()
+            .chain(std::iter::repeat_with(|| State::Interrupted));
         pairs
             .into_iter()
             .zip(states)
-            .map(|((submission, suite), state)| Attempt { submission, suite, state })
+            .map(|((submission, suite), state)| Attempt {
+                submission,
+                suite,
+                state,
+            })
             .collect()
     }
 
@@ -127,31 +172,52 @@ impl<'a> Grader<'a> {
         attempts: &'s [Attempt],
         journal: &mut Journal,
     ) -> Result<(Vec<Results>, Vec<Pending<'s>>)> {
-        let old_case_keys: Vec<_> =
-            suites.iter().map(|suite| vec![OnceCell::new(); suite.cases.len()]).collect();
+        let old_case_keys: Vec<_> = suites
+            .iter()
+            .map(|suite| vec![OnceCell::new(); suite.cases.len()])
+            .collect();
         let (mut all, mut pending) = (Vec::new(), Vec::new());
         for (nth, attempt) in attempts.iter().enumerate() {
-            let KeyedSuite { prepared, shared, cases, .. } = &suites[attempt.suite];
+            let KeyedSuite {
+                prepared,
+                shared,
+                cases,
+                ..
+            } = &suites[attempt.suite];
             let mut results = vec![None; cases.len()];
             if let State::Built { solver, key } = &attempt.state {
                 let old_key = self.old_student_key(attempt, solver, journal);
                 for (place, case) in prepared.suite.cases.iter().enumerate() {
-                    let task = Task { prepared, solver, case, first: place == 0 };
-                    let key = Fingerprint::of("result").add("of", (key, shared, cases[place])).finish();
+                    let task = Task {
+                        prepared,
+                        solver,
+                        case,
+                        first: place == 0,
+                    };
+                    let key = Fingerprint::of("result")
+                        .add("of", (key, shared, cases[place]))
+                        .finish();
                     let mut result = task.known_result();
                     if result.is_none() && !self.afresh {
                         result = journal.result(key).map(|result| task.label(result));
                     }
                     if let (None, Some(student)) = (&result, &old_key) {
                         let old_case_key = || migration::case_key(&prepared.suite.settings, case);
-                        if let Some(case) = old_case_keys[attempt.suite][place].get_or_init(old_case_key) {
+                        if let Some(case) =
+                            old_case_keys[attempt.suite][place].get_or_init(old_case_key)
+                        {
                             result = journal
                                 .adopt(&format!("{student} {case}"), key)?
                                 .map(|result| task.label(result));
                         }
                     }
                     if result.is_none() {
-                        pending.push(Pending { task, key, attempt: nth, case: place });
+                        pending.push(Pending {
+                            task,
+                            key,
+                            attempt: nth,
+                            case: place,
+                        });
                     }
                     results[place] = result;
                 }
@@ -161,7 +227,12 @@ impl<'a> Grader<'a> {
         Ok((all, pending))
     }
 
-    fn old_student_key(&self, attempt: &Attempt, solver: &Solver, journal: &Journal) -> Option<String> {
+    fn old_student_key(
+        &self,
+        attempt: &Attempt,
+        solver: &Solver,
+        journal: &Journal,
+    ) -> Option<String> {
         if self.afresh || !journal.has_old_keys {
             return None;
         }
@@ -176,12 +247,17 @@ impl<'a> Grader<'a> {
     ) -> Result<()> {
         self.console.expect(pending.len());
         let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
-        let work = |worker: &mut Worker, nth: usize| self.judge.case(worker, pending[nth].task).result;
+        let work =
+            |worker: &mut Worker, nth: usize| self.judge.case(worker, pending[nth].task).result;
         self.judge.pool.stream(&end, work, |nth, result| {
-            let Pending { key, attempt, case, .. } = pending[nth];
+            let Pending {
+                key, attempt, case, ..
+            } = pending[nth];
             self.console.advance();
             if let (Ok(()), Some(result)) = (&saved, TrueResult::of(&result)) {
-                saved = journal.put_result(key, result).inspect_err(|_| end.store(0, SeqCst));
+                saved = journal
+                    .put_result(key, result)
+                    .inspect_err(|_| end.store(0, SeqCst));
             }
             results[attempt][case] = Some(result);
         });
@@ -209,7 +285,10 @@ impl<'a> Grader<'a> {
         }
         let mut diagnoser = Diagnoser::new(judge, prepared);
         let common = Fingerprint::of("diagnosis")
-            .add("of", (suite.shared, suite.whole, diagnoser.fingerprint(judge)))
+            .add(
+                "of",
+                (suite.shared, suite.whole, diagnoser.fingerprint(judge)),
+            )
             .finish();
         let (mut subjects, mut places) = (Vec::new(), Vec::new());
         for (solver, key, results, diagnoses) in failing {
@@ -218,7 +297,12 @@ impl<'a> Grader<'a> {
                 Some(saved) if !self.afresh => *diagnoses = saved,
                 _ => {
                     subjects.push((
-                        Subject { judge, prepared, solver, rules: &prepared.suite.settings.rules },
+                        Subject {
+                            judge,
+                            prepared,
+                            solver,
+                            rules: &prepared.suite.settings.rules,
+                        },
                         results,
                     ));
                     places.push((key, diagnoses));
@@ -229,21 +313,29 @@ impl<'a> Grader<'a> {
             return Ok(());
         }
         self.console.expect(subjects.len());
-        diagnoser.study(judge).iter().for_each(|warning| self.console.warn(warning));
+        diagnoser
+            .study(judge)
+            .iter()
+            .for_each(|warning| self.console.warn(warning));
         let examine = |worker: &mut Worker, nth: usize| {
             let (subject, results) = &subjects[nth];
             diagnoser.diagnose(results, &mut |inputs| {
-                inputs.iter().map(|input| subject.answer(worker, *input)).collect()
+                inputs
+                    .iter()
+                    .map(|input| subject.answer(worker, *input))
+                    .collect()
             })
         };
         let mut saved = Ok(());
-        judge.pool.stream(&subjects.len().into(), examine, |nth, found| {
-            self.console.advance();
-            if saved.is_ok() && !judge.interrupted() {
-                saved = journal.put(&places[nth].0, &found);
-                *places[nth].1 = found;
-            }
-        });
+        judge
+            .pool
+            .stream(&subjects.len().into(), examine, |nth, found| {
+                self.console.advance();
+                if saved.is_ok() && !judge.interrupted() {
+                    saved = journal.put(&places[nth].0, &found);
+                    *places[nth].1 = found;
+                }
+            });
         saved
     }
 
@@ -263,15 +355,19 @@ impl<'a> Grader<'a> {
         };
         for (result, case) in results.into_iter().zip(&suite.cases) {
             let result = result.unwrap_or_else(|| suite.label(case, unknown.clone()));
-            run.cases.push(CaseResult { hidden: case.secret, ..result });
+            run.cases.push(CaseResult {
+                hidden: case.secret,
+                ..result
+            });
         }
     }
 
     fn score(&self, run: &mut Run, infos: &[SuiteInfo]) {
         run.rescore(infos);
         let student = run.student.get_or_insert_default();
-        let unjudged =
-            |case: &&CaseResult| case.verdict.outcome() == Outcome::Unjudged || case.was_interrupted();
+        let unjudged = |case: &&CaseResult| {
+            case.verdict.outcome() == Outcome::Unjudged || case.was_interrupted()
+        };
         if student.status == Status::Graded
             && let Some(case) = run.cases.iter().find(unjudged)
         {

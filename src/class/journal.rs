@@ -35,7 +35,8 @@ pub struct TrueResult<'a>(&'a CaseResult);
 
 impl<'a> TrueResult<'a> {
     pub fn of(result: &'a CaseResult) -> Option<Self> {
-        matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed).then_some(Self(result))
+        matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed)
+            .then_some(Self(result))
     }
 }
 
@@ -61,12 +62,17 @@ impl Journal {
         let path = folder.join("state/journal");
         let open = || {
             fs::create_dir_all(folder.join("state"))?;
-            let file = File::options().read(true).append(true).create(true).open(&path)?;
+            let file = File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path)?;
             let mut waiting = Some(waiting);
             while let Err(error) = file.try_lock() {
                 match error {
                     TryLockError::Error(error) => {
-                        return Err(error).context("it can't be locked; give --out a folder on a local disk");
+                        return Err(error)
+                            .context("it can't be locked; give --out a folder on a local disk");
                     }
                     TryLockError::WouldBlock if interrupt::requested() => bail!("interrupted"),
                     TryLockError::WouldBlock => waiting.take().into_iter().for_each(|tell| tell()),
@@ -91,7 +97,10 @@ impl Journal {
         let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
         while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
             if self.len == 0 {
-                let Header { format, fingerprints } = serde_json::from_slice(&line)
+                let Header {
+                    format,
+                    fingerprints,
+                } = serde_json::from_slice(&line)
                     .context("it is not a grading state; move it away to grade afresh")?;
                 self.has_old_keys = !fingerprints;
                 if format != FORMAT {
@@ -103,14 +112,19 @@ impl Journal {
             let key = line
                 .get(..KEY_DIGITS)
                 .and_then(|digits| u128::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
-            self.index.extend(key.map(|key| (key, (self.len + KEY_DIGITS as u64, line.len() - KEY_DIGITS))));
+            self.index.extend(
+                key.map(|key| (key, (self.len + KEY_DIGITS as u64, line.len() - KEY_DIGITS))),
+            );
             self.len += std::mem::take(&mut line).len() as u64;
         }
         self.file.set_len(self.len)?;
         if self.len == 0 {
             self.append(format!(
                 "{}\n",
-                serde_json::to_string(&Header { format: FORMAT, fingerprints: true })?
+                serde_json::to_string(&Header {
+                    format: FORMAT,
+                    fingerprints: true
+                })?
             ))?;
         }
         Ok(())
@@ -138,7 +152,9 @@ impl Journal {
     pub fn get<T: DeserializeOwned>(&self, subject: &str) -> Option<T> {
         let &(start, len) = self.index.get(&key_of(subject))?;
         let (mut file, mut json) = (&self.file, vec![0; len]);
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut json)).ok()?;
+        file.seek(SeekFrom::Start(start))
+            .and_then(|_| file.read_exact(&mut json))
+            .ok()?;
         serde_json::from_slice(&json).ok()
     }
 

@@ -10,20 +10,37 @@ use crate::text::Blob;
 /// Nothing, where the old key left out something that decides the verdict.
 pub fn student_key(name: &str, build: &Build, sandbox: &[Protection]) -> Option<String> {
     let sources = build.plan.sources()?;
-    if build.plan.with_role(&[Role::Granted, Role::Library]).next().is_some() {
+    if build
+        .plan
+        .with_role(&[Role::Granted, Role::Library])
+        .next()
+        .is_some()
+    {
         return None;
     }
     let names: Vec<_> = sources.files.iter().map(|file| &file.name).collect();
-    let hashes: Vec<_> = build.info.sources.iter().map(|source| &source.blake3).collect();
-    let recipe =
-        format!("{} {:?} {names:?} {hashes:?}", language(&sources.language), build.info.compiler_version);
+    let hashes: Vec<_> = build
+        .info
+        .sources
+        .iter()
+        .map(|source| &source.blake3)
+        .collect();
+    let recipe = format!(
+        "{} {:?} {names:?} {hashes:?}",
+        language(&sources.language),
+        build.info.compiler_version
+    );
     let protection = |protection: &Protection| match protection {
         Protection::Files => "Files",
         Protection::Network => "Network",
         Protection::Processes => "Processes",
     };
     let sandbox: Vec<_> = sandbox.iter().map(protection).collect();
-    Some(format!("case {name:?} {} [{}]", blake3::hash(recipe.as_bytes()), sandbox.join(", ")))
+    Some(format!(
+        "case {name:?} {} [{}]",
+        blake3::hash(recipe.as_bytes()),
+        sandbox.join(", ")
+    ))
 }
 
 pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
@@ -41,12 +58,28 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
         blob.write_to(&mut one).ok()?;
         all.update(one.finalize().as_bytes()).update(&[1]);
     }
-    Some(blake3::hash(format!("{} {} {}", all.finalize(), rules(&case.rules), suite(settings)).as_bytes()))
+    Some(blake3::hash(
+        format!(
+            "{} {} {}",
+            all.finalize(),
+            rules(&case.rules),
+            suite(settings)
+        )
+        .as_bytes(),
+    ))
 }
 
 fn suite(settings: &Settings) -> String {
-    let Settings { checker_points, input_file, output_file, disk_limit, time_scale, raw, allowed, .. } =
-        settings;
+    let Settings {
+        checker_points,
+        input_file,
+        output_file,
+        disk_limit,
+        time_scale,
+        raw,
+        allowed,
+        ..
+    } = settings;
     let protocol = match settings.protocol {
         Protocol::Testlib => "Testlib",
         Protocol::Icpc => "Icpc",
@@ -55,11 +88,25 @@ fn suite(settings: &Settings) -> String {
     };
     let checker_limits = limits(&settings.checker_limits);
     let running = (input_file, output_file, disk_limit, time_scale, raw);
-    let granted = (allowed.read.len(), allowed.write.len(), &allowed.env, &settings.skip);
-    format!("([], [None, None], {protocol}, {checker_points:?}, {checker_limits}) {running:?} {granted:?}")
+    let granted = (
+        allowed.read.len(),
+        allowed.write.len(),
+        &allowed.env,
+        &settings.skip,
+    );
+    format!(
+        "([], [None, None], {protocol}, {checker_points:?}, {checker_limits}) {running:?} {granted:?}"
+    )
 }
 
-fn limits(Limits { time, memory, output, .. }: &Limits) -> String {
+fn limits(
+    Limits {
+        time,
+        memory,
+        output,
+        ..
+    }: &Limits,
+) -> String {
     format!("Limits {{ time: {time:?}, memory: {memory}, output: {output:?} }}")
 }
 
@@ -100,5 +147,10 @@ fn language(language: &Language) -> String {
         ("sample", &language.sample),
         ("install", &language.install),
     ];
-    format!("Language {{ {} }}", fields.map(|(name, value)| format!("{name}: {value:?}")).join(", "))
+    format!(
+        "Language {{ {} }}",
+        fields
+            .map(|(name, value)| format!("{name}: {value:?}"))
+            .join(", ")
+    )
 }

@@ -48,7 +48,11 @@ impl Overrides {
             );
         }
         let mut overrides = Self::default();
-        for row in table.rows.iter().filter(|row| !row.cells.concat().trim().is_empty()) {
+        for row in table
+            .rows
+            .iter()
+            .filter(|row| !row.cells.concat().trim().is_empty())
+        {
             overrides
                 .add(&table, row, submissions, suites)
                 .with_context(|| format!("{}, line {}", show_path(path), row.line))?;
@@ -56,26 +60,54 @@ impl Overrides {
         Ok(overrides)
     }
 
-    fn add(&mut self, table: &Table, row: &Row, submissions: &[Submission], suites: &[Suite]) -> Result<()> {
-        if row.cells.iter().skip(table.header.cells.len()).any(|cell| !cell.trim().is_empty()) {
+    fn add(
+        &mut self,
+        table: &Table,
+        row: &Row,
+        submissions: &[Submission],
+        suites: &[Suite],
+    ) -> Result<()> {
+        if row
+            .cells
+            .iter()
+            .skip(table.header.cells.len())
+            .any(|cell| !cell.trim().is_empty())
+        {
             bail!("it has more cells than the header; put a note with a comma in quotation marks");
         }
         let [student, id, file, suite, score, adjust, note] = COLUMNS.map(|name| {
-            table.columns(&[name]).first().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty())
+            table
+                .columns(&[name])
+                .first()
+                .map(|&column| row.cell(column))
+                .filter(|cell| !cell.is_empty())
         });
-        let submission =
-            &submissions[Submission::find(submissions, &id.or(student).context("it names no student")?)?];
+        let submission = &submissions
+            [Submission::find(submissions, &id.or(student).context("it names no student")?)?];
         let own = self.0.entry(submission.name.clone()).or_default();
-        if let Some(suite) = suite.as_ref().filter(|name| suites.iter().all(|suite| suite.name != **name)) {
+        if let Some(suite) = suite
+            .as_ref()
+            .filter(|name| suites.iter().all(|suite| suite.name != **name))
+        {
             bail!(
                 "there is no suite {}; the suites are {}",
                 show(suite),
-                show(suites.iter().map(|suite| suite.name.as_str()).collect::<Vec<_>>().join(", "))
+                show(
+                    suites
+                        .iter()
+                        .map(|suite| suite.name.as_str())
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             );
         }
         if let Some(file) = file {
             let [nth] = submission.files_named(&file)[..] else {
-                let names: Vec<_> = submission.files.iter().map(|file| file.origin.as_str()).collect();
+                let names: Vec<_> = submission
+                    .files
+                    .iter()
+                    .map(|file| file.origin.as_str())
+                    .collect();
                 bail!(
                     "{} does not name exactly one of {}'s files, which are: {}",
                     show(&file),
@@ -96,11 +128,16 @@ impl Overrides {
         };
         if let Some(score) = score {
             if score.starts_with(['+', '-']) || own.score.is_some() {
-                bail!("`score` sets the score, once; to add or take away points, use the column `adjust`");
+                bail!(
+                    "`score` sets the score, once; to add or take away points, use the column `adjust`"
+                );
             }
             own.score = Points::try_from(number(&score)?).ok();
         }
-        own.adjust += adjust.map(|adjust| number(&adjust)).transpose()?.unwrap_or(0.0);
+        own.adjust += adjust
+            .map(|adjust| number(&adjust))
+            .transpose()?
+            .unwrap_or(0.0);
         own.notes.extend(note.map(show));
         Ok(())
     }
@@ -112,7 +149,12 @@ impl Overrides {
 
 impl Override {
     pub fn fingerprint(&self) -> Fingerprint {
-        let Self { files, score, adjust, notes } = self;
+        let Self {
+            files,
+            score,
+            adjust,
+            notes,
+        } = self;
         Fingerprint::of("override")
             .add("files", files)
             .add("score", score)
@@ -123,7 +165,8 @@ impl Override {
 
     /// No adjustment takes a score below 0.
     pub fn apply(&self, run: &mut Run) {
-        let adjusted = |score: Points| Points::try_from((score.as_f64() + self.adjust).clamp(0.0, 1e9)).ok();
+        let adjusted =
+            |score: Points| Points::try_from((score.as_f64() + self.adjust).clamp(0.0, 1e9)).ok();
         run.score = self.score.or(run.score).and_then(adjusted);
         run.student.get_or_insert_default().note = self.notes.join("; ");
     }
@@ -139,7 +182,10 @@ impl Submission {
                 || one.name == wanted
                 || Some(one.name.as_str()) == wanted.strip_prefix('\'')
         };
-        match (0..all.len()).filter(|&nth| fits(&all[nth])).collect::<Vec<_>>()[..] {
+        match (0..all.len())
+            .filter(|&nth| fits(&all[nth]))
+            .collect::<Vec<_>>()[..]
+        {
             [nth] => Ok(nth),
             [] => {
                 let nearest = all.iter().map(|one| &one.name).max_by(|a, b| {
@@ -147,7 +193,9 @@ impl Submission {
                 });
                 bail!(
                     "no student has the name or id {wanted}{}",
-                    nearest.map(|name| format!("; the nearest is {name}")).unwrap_or_default()
+                    nearest
+                        .map(|name| format!("; the nearest is {name}"))
+                        .unwrap_or_default()
                 )
             }
             _ => bail!("{wanted} fits several students; use the name as the gradebook has it"),

@@ -33,7 +33,11 @@ impl Submission {
             Some(named) => *named == suite.name,
             None => suites.len() == 1 || is_for(&self.files[*nth], suite),
         };
-        let mut found: Vec<_> = chosen.iter().filter(is_picked).map(|(nth, _)| &self.files[*nth]).collect();
+        let mut found: Vec<_> = chosen
+            .iter()
+            .filter(is_picked)
+            .map(|(nth, _)| &self.files[*nth])
+            .collect();
         if found.is_empty() {
             found = self
                 .files
@@ -50,7 +54,14 @@ impl Submission {
                 && fs::read(&one.path).ok() == fs::read(&other.path).ok()
         };
         let list = |files: &[&Staged]| {
-            show(files.iter().take(6).map(|file| file.given.as_str()).collect::<Vec<_>>().join(", "))
+            show(
+                files
+                    .iter()
+                    .take(6)
+                    .map(|file| file.given.as_str())
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            )
         };
         let main = match found[..] {
             [main, ref others @ ..] if others.iter().all(|other| alike(main, other)) => &main.path,
@@ -58,33 +69,49 @@ impl Submission {
                 let unclaimed = |file: &&Staged| {
                     starts.contains(&&file.path)
                         && !suites.iter().any(|suite| is_for(file, suite))
-                        && !chosen.iter().any(|&(nth, _)| self.files[nth].path == file.path)
+                        && !chosen
+                            .iter()
+                            .any(|&(nth, _)| self.files[nth].path == file.path)
                 };
-                return Err(match &self.files.iter().filter(unclaimed).collect::<Vec<_>>()[..] {
-                    [] => (Status::Graded, format!("no program for {}", show(&suite.name))),
-                    files => (
-                        Status::Ambiguous,
-                        format!(
-                            "no file is named for {}, but it could be {}; the grader chooses",
-                            show(&suite.name),
-                            list(files)
+                return Err(
+                    match &self.files.iter().filter(unclaimed).collect::<Vec<_>>()[..] {
+                        [] => (
+                            Status::Graded,
+                            format!("no program for {}", show(&suite.name)),
                         ),
-                    ),
-                });
+                        files => (
+                            Status::Ambiguous,
+                            format!(
+                                "no file is named for {}, but it could be {}; the grader chooses",
+                                show(&suite.name),
+                                list(files)
+                            ),
+                        ),
+                    },
+                );
             }
             _ => {
                 return Err((
                     Status::Ambiguous,
-                    format!("the program could be any of {}; the grader chooses", list(&found)),
+                    format!(
+                        "the program could be any of {}; the grader chooses",
+                        list(&found)
+                    ),
                 ));
             }
         };
         // A helper belongs to the program whose folder is nearest.
-        let nearness =
-            |start: &Path, helper: &Path| start.iter().zip(helper).take_while(|(a, b)| a == b).count();
-        let helpers = sources.iter().filter(|path| *path != main && !starts.contains(path));
-        let own = helpers
-            .filter(|helper| starts.iter().all(|start| nearness(start, helper) <= nearness(main, helper)));
+        let nearness = |start: &Path, helper: &Path| {
+            start.iter().zip(helper).take_while(|(a, b)| a == b).count()
+        };
+        let helpers = sources
+            .iter()
+            .filter(|path| *path != main && !starts.contains(path));
+        let own = helpers.filter(|helper| {
+            starts
+                .iter()
+                .all(|start| nearness(start, helper) <= nearness(main, helper))
+        });
         Ok([main].into_iter().chain(own).cloned().collect())
     }
 
@@ -106,14 +133,20 @@ impl Staged {
     fn is_for(&self, suite: &Suite) -> bool {
         let plain = self.path.file_name().unwrap_or_default().to_string_lossy();
         if let Some(pattern) = &suite.settings.submission {
-            let tails = self.given.match_indices('/').map(|(at, _)| &self.given[at + 1..]);
+            let tails = self
+                .given
+                .match_indices('/')
+                .map(|(at, _)| &self.given[at + 1..]);
             return [self.given.as_str(), &plain]
                 .into_iter()
                 .chain(tails)
                 .any(|path| pattern.0.is_match(path) || pattern.0.is_match(path.to_lowercase()));
         }
         let wanted = words(suite.name.rsplit('/').next().unwrap_or_default()).concat();
-        let without_extension = self.given.rsplit_once('.').map_or(self.given.as_str(), |(stem, _)| stem);
+        let without_extension = self
+            .given
+            .rsplit_once('.')
+            .map_or(self.given.as_str(), |(stem, _)| stem);
         without_extension.split('/').map(words).any(|words| {
             (0..words.len())
                 .any(|start| (start..=words.len()).any(|end| words[start..end].concat() == wanted))
@@ -124,7 +157,10 @@ impl Staged {
 /// Runs of letters and runs of digits, in lower case.
 pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<_> = name.to_lowercase().chars().collect();
-    let runs =
-        letters.chunk_by(|a, b| a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric());
-    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+    let runs = letters.chunk_by(|a, b| {
+        a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric()
+    });
+    runs.filter(|run| run[0].is_alphanumeric())
+        .map(String::from_iter)
+        .collect()
 }

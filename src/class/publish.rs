@@ -14,9 +14,15 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
     let to = |name: &str| Destination::prepare(&folder.join(name));
     let pages = || {
         for run in &report.runs {
-            let page = run.student.as_ref().map_or("result", |student| &student.page);
+            let page = run
+                .student
+                .as_ref()
+                .map_or("result", |student| &student.page);
             if page.contains(['/', '\\']) {
-                bail!("the report names a feedback page {}, which is not a plain file name", show(page));
+                bail!(
+                    "the report names a feedback page {}, which is not a plain file name",
+                    show(page)
+                );
             }
             let (path, mut bytes) = (format!("feedback/{page}.html"), Vec::new());
             html::feedback::write(run, &report.suites, &mut bytes)?;

@@ -39,23 +39,35 @@ impl Roster {
             "it has no header row; head one column `id` and another `name`",
         )?;
         let id_columns = table.columns(IDS);
-        let name_columns =
-            table.columns(NAMES).first().map_or_else(|| table.columns(NAME_PARTS), |&column| vec![column]);
+        let name_columns = table
+            .columns(NAMES)
+            .first()
+            .map_or_else(|| table.columns(NAME_PARTS), |&column| vec![column]);
         let mut people: Vec<Person> = Vec::new();
         for row in &table.rows {
             let ids: Vec<_> = id_columns
                 .iter()
-                .map(|&column| row.cell(column).trim_start_matches("Participant ").to_string())
+                .map(|&column| {
+                    row.cell(column)
+                        .trim_start_matches("Participant ")
+                        .to_string()
+                })
                 .collect();
-            let name = name_columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>().join(" ");
+            let name = name_columns
+                .iter()
+                .map(|&column| row.cell(column))
+                .collect::<Vec<_>>()
+                .join(" ");
             // Canvas puts a row of maximum points under its header.
             if ids.concat().is_empty() && matches!(name.trim(), "" | "Points Possible") {
                 continue;
             }
-            if let Some(twin) = people
-                .iter()
-                .find(|other| other.ids.first().is_some_and(|id| !id.is_empty() && *id == ids[0]))
-            {
+            if let Some(twin) = people.iter().find(|other| {
+                other
+                    .ids
+                    .first()
+                    .is_some_and(|id| !id.is_empty() && *id == ids[0])
+            }) {
                 bail!(
                     "{}: lines {} and {} have the same id, {}; correct one",
                     show_path(path),
@@ -64,9 +76,17 @@ impl Roster {
                     show(&ids[0])
                 );
             }
-            people.push(Person { row: row.clone(), name, ids });
+            people.push(Person {
+                row: row.clone(),
+                name,
+                ids,
+            });
         }
-        Ok(Self { path: path.into(), table, people })
+        Ok(Self {
+            path: path.into(),
+            table,
+            people,
+        })
     }
 
     /// For each name and id, the person that it alone fits.
@@ -88,7 +108,12 @@ impl Roster {
             let exactly = (0..columns).find_map(|column| only(&|person| person.ids[column] == id));
             exactly
                 .or_else(|| {
-                    only(&|person| person.ids.iter().any(|own| !own.is_empty() && bare(own) == bare(id)))
+                    only(&|person| {
+                        person
+                            .ids
+                            .iter()
+                            .any(|own| !own.is_empty() && bare(own) == bare(id))
+                    })
                 })
                 .filter(|_| !id.is_empty())
         };
@@ -101,13 +126,15 @@ impl Roster {
                     .filter(|word| word.len() > 3 && word.starts_with(char::is_numeric))
                     .find_map(|word| by_id(word))
             };
-            by_id(name)
-                .or_else(within)
-                .or_else(|| only(&|person| !person.name.is_empty() && key(&person.name) == key(name)))
+            by_id(name).or_else(within).or_else(|| {
+                only(&|person| !person.name.is_empty() && key(&person.name) == key(name))
+            })
         };
         let found: Vec<_> = students
             .iter()
-            .map(|(name, id)| by_id(id).or_else(|| by_name(name).filter(|_| id.is_empty() || !ids_agree)))
+            .map(|(name, id)| {
+                by_id(id).or_else(|| by_name(name).filter(|_| id.is_empty() || !ids_agree))
+            })
             .collect();
         found
             .iter()
@@ -118,10 +145,20 @@ impl Roster {
     /// Adds those who handed in nothing, and warns of work that fits nobody.
     pub fn add_missing_students(&self, submissions: &mut Vec<Submission>) -> Vec<String> {
         let found = self.identify(
-            &submissions.iter().map(|one| (one.name.as_str(), one.student.id.as_str())).collect::<Vec<_>>(),
+            &submissions
+                .iter()
+                .map(|one| (one.name.as_str(), one.student.id.as_str()))
+                .collect::<Vec<_>>(),
         );
-        let id_of =
-            |person: &Person| show(person.ids.iter().find(|id| !id.is_empty()).map_or("", String::as_str));
+        let id_of = |person: &Person| {
+            show(
+                person
+                    .ids
+                    .iter()
+                    .find(|id| !id.is_empty())
+                    .map_or("", String::as_str),
+            )
+        };
         let mut warnings = Vec::new();
         for (submission, found) in submissions.iter_mut().zip(&found) {
             match found {
@@ -136,15 +173,28 @@ impl Roster {
                 )),
             }
         }
-        for (_, person) in self.people.iter().enumerate().filter(|(nth, _)| !found.contains(&Some(*nth))) {
+        for (_, person) in self
+            .people
+            .iter()
+            .enumerate()
+            .filter(|(nth, _)| !found.contains(&Some(*nth)))
+        {
             let student = Student {
                 id: id_of(person),
                 status: Status::Missing,
                 reason: "nothing was handed in".into(),
                 ..Student::default()
             };
-            let name = if person.name.trim().is_empty() { id_of(person) } else { show(&person.name) };
-            submissions.push(Submission { name, student, ..Submission::default() });
+            let name = if person.name.trim().is_empty() {
+                id_of(person)
+            } else {
+                show(&person.name)
+            };
+            submissions.push(Submission {
+                name,
+                student,
+                ..Submission::default()
+            });
         }
         warnings
     }
@@ -152,8 +202,10 @@ impl Roster {
     /// Canvas heads a column `Homework 1 (4711)`, and the name before the number will do.
     fn column(&self, heading: &str) -> Option<usize> {
         let cells = &self.table.header.cells;
-        let numbered =
-            |cell: &String| cell.rsplit_once(" (").is_some_and(|(name, _)| key(name) == key(heading));
+        let numbered = |cell: &String| {
+            cell.rsplit_once(" (")
+                .is_some_and(|(name, _)| key(name) == key(heading))
+        };
         cells
             .iter()
             .position(|cell| cell.trim() == heading)
@@ -162,11 +214,15 @@ impl Roster {
     }
 
     pub fn check_column(&self, heading: &str) -> Result<()> {
-        if self
-            .column(heading)
-            .is_some_and(|column| self.table.columns(&[IDS, NAMES, NAME_PARTS].concat()).contains(&column))
-        {
-            bail!("--fill {} would overwrite the roster's names or ids; name another column", show(heading));
+        if self.column(heading).is_some_and(|column| {
+            self.table
+                .columns(&[IDS, NAMES, NAME_PARTS].concat())
+                .contains(&column)
+        }) {
+            bail!(
+                "--fill {} would overwrite the roster's names or ids; name another column",
+                show(heading)
+            );
         }
         Ok(())
     }
@@ -176,21 +232,41 @@ impl Roster {
         let students: Vec<_> = report
             .runs
             .iter()
-            .map(|run| (run.name.as_str(), run.student.as_ref().map_or("", |student| student.id.as_str())))
+            .map(|run| {
+                (
+                    run.name.as_str(),
+                    run.student
+                        .as_ref()
+                        .map_or("", |student| student.id.as_str()),
+                )
+            })
             .collect();
         let found = self.identify(&students);
-        let column = self.column(heading).unwrap_or(self.table.header.cells.len());
+        let column = self
+            .column(heading)
+            .unwrap_or(self.table.header.cells.len());
         let set = |row: &Row, text: Option<String>| {
             let mut row = row.clone();
-            row.cells.resize(row.cells.len().max(column + 1), String::new());
+            row.cells
+                .resize(row.cells.len().max(column + 1), String::new());
             row.cells[column] = text.unwrap_or(row.cells[column].clone());
             row
         };
         let score = |row: &Row| {
-            let person = self.people.iter().position(|person| person.row.line == row.line)?;
-            Some(report.runs[found.iter().position(|&one| one == Some(person))?].score?.to_string())
+            let person = self
+                .people
+                .iter()
+                .position(|person| person.row.line == row.line)?;
+            Some(
+                report.runs[found.iter().position(|&one| one == Some(person))?]
+                    .score?
+                    .to_string(),
+            )
         };
-        let header = self.column(heading).is_none().then(|| set(&self.table.header, Some(heading.into())));
+        let header = self
+            .column(heading)
+            .is_none()
+            .then(|| set(&self.table.header, Some(heading.into())));
         let rows = self
             .table
             .rows

@@ -36,18 +36,36 @@ pub fn owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
     }
     if let Some(canvas) = PATTERNS[1].captures(entry) {
         let (name, id, original) = (canvas[1].into(), canvas[3].into(), canvas[4].into());
-        return Owner { name, id, late: canvas.get(2).is_some(), original, renumbered: true };
+        return Owner {
+            name,
+            id,
+            late: canvas.get(2).is_some(),
+            original,
+            renumbered: true,
+        };
     }
     if is_folder {
-        return Owner { name: entry.into(), ..Owner::default() };
+        return Owner {
+            name: entry.into(),
+            ..Owner::default()
+        };
     }
     let stem = entry.rsplit_once('.').map_or(entry, |(stem, _)| stem);
     let without = |problem: &&str| {
-        stem.strip_suffix(*problem)?.strip_suffix(['_', '-', ' ', '.']).filter(|name| !name.is_empty())
+        stem.strip_suffix(*problem)?
+            .strip_suffix(['_', '-', ' ', '.'])
+            .filter(|name| !name.is_empty())
     };
-    let name =
-        problems.iter().filter(|_| problems.len() > 1).filter_map(without).min_by_key(|name| name.len());
-    Owner { name: name.unwrap_or(stem).into(), original: entry.into(), ..Owner::default() }
+    let name = problems
+        .iter()
+        .filter(|_| problems.len() > 1)
+        .filter_map(without)
+        .min_by_key(|name| name.len());
+    Owner {
+        name: name.unwrap_or(stem).into(),
+        original: entry.into(),
+        ..Owner::default()
+    }
 }
 
 /// `Main-1.java` as `Main.java`.
@@ -59,13 +77,20 @@ pub fn unnumbered(name: &str) -> Option<String> {
 
 /// The `assignment-` that GitHub Classroom puts before each clone's username.
 pub fn classroom_prefix<'a>(folders: &[&'a str], are_clones: bool) -> Option<&'a str> {
-    let (first, others) = folders.split_first().filter(|(_, others)| !others.is_empty())?;
+    let (first, others) = folders
+        .split_first()
+        .filter(|(_, others)| !others.is_empty())?;
     let prefixes = first.match_indices('-').map(|(at, _)| &first[..=at]);
-    let prefix = prefixes.rev().find(|prefix| others.iter().all(|other| other.starts_with(prefix)))?;
+    let prefix = prefixes
+        .rev()
+        .find(|prefix| others.iter().all(|other| other.starts_with(prefix)))?;
     // Without that, `kim-minsu` and `kim-jiho`, or `student-1` and `student-2`, would lose their names.
-    let names_work =
-        ["hw", "assignment", "lab", "project"].iter().any(|word| prefix.to_lowercase().contains(word));
-    let usernames = folders.iter().all(|folder| folder[prefix.len()..].contains(char::is_alphabetic));
+    let names_work = ["hw", "assignment", "lab", "project"]
+        .iter()
+        .any(|word| prefix.to_lowercase().contains(word));
+    let usernames = folders
+        .iter()
+        .all(|folder| folder[prefix.len()..].contains(char::is_alphabetic));
     (usernames && (are_clones || names_work)).then_some(prefix)
 }
 
@@ -76,7 +101,8 @@ mod tests {
     #[test]
     fn the_parts_of_a_sites_name_are_read_back() {
         let names = proptest::sample::select(&["kim", "김 민수", "o'neil_jr", "a-b.c"][..]);
-        let originals = proptest::sample::select(&["Main-1.java", "hw_1_2_final.py", "sol (1).cpp"][..]);
+        let originals =
+            proptest::sample::select(&["Main-1.java", "hw_1_2_final.py", "sol (1).cpp"][..]);
         proptest::proptest!(crate::testing::seeded(500), |(name in names, original in originals, id in "0[0-9]{1,10}", late: bool)| {
             let canvas =
                 owner(&format!("{name}_{}{id}_77_{original}", if late { "LATE_" } else { "" }), false, &[]);

@@ -52,13 +52,25 @@ impl Class {
             }
             Zip::open(export).map(|zip| (zip.entries.clone(), Source::Zip(zip)))
         };
-        let (entries, mut source) =
-            read().with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
-        let label = decode_name(export.canonicalize()?.file_stem().unwrap_or_default().as_encoded_bytes());
+        let (entries, mut source) = read()
+            .with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
+        let label = decode_name(
+            export
+                .canonicalize()?
+                .file_stem()
+                .unwrap_or_default()
+                .as_encoded_bytes(),
+        );
         let students = match single {
             true => vec![(
-                Owner { name: label, ..Owner::default() },
-                entries.iter().map(|entry| (entry, entry.name.clone())).collect(),
+                Owner {
+                    name: label,
+                    ..Owner::default()
+                },
+                entries
+                    .iter()
+                    .map(|entry| (entry, entry.name.clone()))
+                    .collect(),
             )],
             false => by_student(&entries, &label, matches!(source, Source::Zip(_)), problems),
         };
@@ -68,9 +80,18 @@ impl Class {
             if interrupt::requested() {
                 bail!("interrupted");
             }
-            let student = Student { id: show(&owner.id), late: owner.late, ..Student::default() };
+            let student = Student {
+                id: show(&owner.id),
+                late: owner.late,
+                ..Student::default()
+            };
             let folder = staging.path().canonicalize()?.join(nth.to_string());
-            let submission = Submission { name: show(&owner.name), student, folder, files: Vec::new() };
+            let submission = Submission {
+                name: show(&owner.name),
+                student,
+                folder,
+                files: Vec::new(),
+            };
             let mut stager = Stager {
                 languages,
                 budget: Budget::new(MOST_BYTES, MOST_FILES),
@@ -80,7 +101,10 @@ impl Class {
             let outcome = stager.take(&mut source, &own, "", 0);
             submissions.push(stager.finish(outcome, owner.renumbered)?);
         }
-        Ok(Self { submissions, staging })
+        Ok(Self {
+            submissions,
+            staging,
+        })
     }
 
     /// The same for all the shards of one grading.
@@ -88,7 +112,10 @@ impl Class {
         let mut fields = Fingerprint::of("class");
         for one in &self.submissions {
             fields.add("student", (&one.name, one.student.status));
-            fields.add("override", overrides.of(&one.name).map(|own| own.fingerprint()));
+            fields.add(
+                "override",
+                overrides.of(&one.name).map(|own| own.fingerprint()),
+            );
             for file in &one.files {
                 fields.add("file", (&file.given, FileHashes::of_file(&file.path).ok()));
             }
@@ -99,8 +126,13 @@ impl Class {
     /// Sorts the class, and gives each student a name and a page that no other has.
     pub fn settle_names(&mut self) {
         let all = &mut self.submissions;
-        all.sort_by(|a, b| natural(&a.name, &b.name).then_with(|| natural(&a.student.id, &b.student.id)));
-        for namesakes in all.chunk_by_mut(|a, b| a.name == b.name).filter(|namesakes| namesakes.len() > 1) {
+        all.sort_by(|a, b| {
+            natural(&a.name, &b.name).then_with(|| natural(&a.student.id, &b.student.id))
+        });
+        for namesakes in all
+            .chunk_by_mut(|a, b| a.name == b.name)
+            .filter(|namesakes| namesakes.len() > 1)
+        {
             namesakes
                 .iter_mut()
                 .filter(|one| !one.student.id.is_empty())
@@ -109,11 +141,18 @@ impl Class {
         let plain = |name: &str| {
             name.chars()
                 .take(60)
-                .map(|c| if c.is_alphanumeric() || "-_".contains(c) { c } else { '_' })
+                .map(|c| {
+                    if c.is_alphanumeric() || "-_".contains(c) {
+                        c
+                    } else {
+                        '_'
+                    }
+                })
                 .collect::<String>()
         };
         let mut uses = BTreeMap::new();
-        all.iter().for_each(|one| *uses.entry(plain(&one.name).to_lowercase()).or_insert(0) += 1);
+        all.iter()
+            .for_each(|one| *uses.entry(plain(&one.name).to_lowercase()).or_insert(0) += 1);
         for one in all {
             // Names that differ only in case are one file on Windows and macOS.
             let shared = uses[&plain(&one.name).to_lowercase()] > 1;
@@ -146,7 +185,11 @@ impl Stager<'_> {
                 bail!("{} is a link or a special file", brief(given, 80));
             }
             let name = Path::new(given);
-            let is_code = self.languages.0.iter().any(|language| language.may_include(name));
+            let is_code = self
+                .languages
+                .0
+                .iter()
+                .any(|language| language.may_include(name));
             if is_code || archive::is_zip(name) || matches!(source, Source::Zip(_)) {
                 self.budget.spend(entry.size)?;
             }
@@ -156,21 +199,33 @@ impl Stager<'_> {
             }
         }
         for (entry, given) in wanted {
-            let (mut path, origin) =
-                (self.submission.folder.join(archive::inside(given)?), format!("{within}{}", entry.name));
+            let (mut path, origin) = (
+                self.submission.folder.join(archive::inside(given)?),
+                format!("{within}{}", entry.name),
+            );
             // A site may hold two files that the student gave one name.
             if path.exists() {
-                path = self.submission.folder.join(entry.index.to_string()).join(archive::inside(given)?);
+                path = self
+                    .submission
+                    .folder
+                    .join(entry.index.to_string())
+                    .join(archive::inside(given)?);
             }
             let copied = match source {
                 Source::Zip(zip) => zip.extract(entry, &path),
                 Source::Folder(paths) => File::open(&paths[entry.index])
-                    .map_err(|error| DiskError(format!("can't read {}: {error}", show(&origin))).into())
+                    .map_err(|error| {
+                        DiskError(format!("can't read {}: {error}", show(&origin))).into()
+                    })
                     .and_then(|file| archive::write_new(file, entry.size, &path)),
             };
             copied.with_context(|| brief(given, 80))?;
             if !archive::is_zip(&path) {
-                self.submission.files.push(Staged { path, given: given.clone(), origin });
+                self.submission.files.push(Staged {
+                    path,
+                    given: given.clone(),
+                    origin,
+                });
                 continue;
             }
             if nesting == MOST_NESTING {
@@ -179,19 +234,36 @@ impl Stager<'_> {
             let zip = Zip::open(&path).with_context(|| brief(given, 80))?;
             std::fs::remove_file(&path)?;
             let inner = zip.entries.clone();
-            let inner: Vec<_> =
-                inner.iter().map(|entry| (entry, format!("{given}/{}", entry.name))).collect();
-            self.take(&mut Source::Zip(zip), &inner, &format!("{origin}/"), nesting + 1)?;
+            let inner: Vec<_> = inner
+                .iter()
+                .map(|entry| (entry, format!("{given}/{}", entry.name)))
+                .collect();
+            self.take(
+                &mut Source::Zip(zip),
+                &inner,
+                &format!("{origin}/"),
+                nesting + 1,
+            )?;
         }
         Ok(())
     }
 
     fn finish(self, outcome: Result<()>, renumbered: bool) -> Result<Submission> {
-        let Self { mut submission, mut others, languages, .. } = self;
+        let Self {
+            mut submission,
+            mut others,
+            languages,
+            ..
+        } = self;
         let (status, reason) = match outcome {
             Err(error) if error.is::<DiskError>() => return Err(error),
             Err(error) => (Status::Broken, format!("{error:#}")),
-            Ok(()) if submission.files.iter().any(|file| languages.of(&file.path).is_some()) => {
+            Ok(())
+                if submission
+                    .files
+                    .iter()
+                    .any(|file| languages.of(&file.path).is_some()) =>
+            {
                 (Status::Graded, String::new())
             }
             Ok(()) => {
@@ -209,7 +281,11 @@ impl Stager<'_> {
         };
         (submission.student.status, submission.student.reason) = (status, show(reason));
         // A header or a module must have the name that the other files know it by.
-        for file in submission.files.iter_mut().filter(|file| renumbered && !file.given.contains('/')) {
+        for file in submission
+            .files
+            .iter_mut()
+            .filter(|file| renumbered && !file.given.contains('/'))
+        {
             if let Some(plain) = sites::unnumbered(&file.given)
                 .map(|name| file.path.with_file_name(name))
                 .filter(|path| !path.exists())

@@ -27,7 +27,10 @@ pub struct Row {
 
 impl Row {
     pub fn cell(&self, column: usize) -> String {
-        self.cells.get(column).map(|cell| nfc(cell.trim())).unwrap_or_default()
+        self.cells
+            .get(column)
+            .map(|cell| nfc(cell.trim()))
+            .unwrap_or_default()
     }
 }
 
@@ -49,8 +52,11 @@ impl Table {
             let text = with_newlines(&text);
             let readings = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
                 let mut rows = split(&text, delimiter);
-                let is_header =
-                    |row: &Row| row.cells.iter().any(|cell| headings.contains(&key(cell).as_str()));
+                let is_header = |row: &Row| {
+                    row.cells
+                        .iter()
+                        .any(|cell| headings.contains(&key(cell).as_str()))
+                };
                 let start = rows.iter().take(20).position(is_header)?;
                 let header = rows.drain(..=start).next_back()?;
                 Some((delimiter, header, rows))
@@ -58,7 +64,15 @@ impl Table {
             let (delimiter, header, rows) = readings
                 .max_by_key(|(_, header, _)| header.cells.len())
                 .with_context(|| advice.to_string())?;
-            Ok(Self { bytes, text, encoding, line_end, delimiter, header, rows })
+            Ok(Self {
+                bytes,
+                text,
+                encoding,
+                line_end,
+                delimiter,
+                header,
+                rows,
+            })
         };
         read().with_context(|| format!("can't read {}", show_path(path)))
     }
@@ -67,7 +81,12 @@ impl Table {
     pub fn columns(&self, headings: &[&str]) -> Vec<usize> {
         headings
             .iter()
-            .filter_map(|heading| self.header.cells.iter().position(|cell| key(cell) == *heading))
+            .filter_map(|heading| {
+                self.header
+                    .cells
+                    .iter()
+                    .position(|cell| key(cell) == *heading)
+            })
             .collect()
     }
 
@@ -75,7 +94,9 @@ impl Table {
     pub fn with(&self, changed: &[Row]) -> Result<Vec<u8>> {
         let (mut text, mut end) = (String::new(), 0);
         for row in changed {
-            let mut writer = csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(Vec::new());
+            let mut writer = csv::WriterBuilder::new()
+                .delimiter(self.delimiter)
+                .from_writer(Vec::new());
             writer.write_record(&row.cells)?;
             text.extend([
                 &self.text[end..row.span.start],
@@ -84,7 +105,11 @@ impl Table {
             end = row.span.end;
         }
         text += &self.text[end..];
-        let mark = if Encoding::for_bom(&self.bytes).is_some() { "\u{FEFF}" } else { "" };
+        let mark = if Encoding::for_bom(&self.bytes).is_some() {
+            "\u{FEFF}"
+        } else {
+            ""
+        };
         self.encode(&format!("{mark}{}", text.replace('\n', self.line_end)))
     }
 
@@ -98,7 +123,10 @@ impl Table {
         }
         let (bytes, _, lossy) = self.encoding.encode(text);
         if lossy || text.contains('\u{FFFD}') {
-            bail!("it can't be written back in {}; save it as CSV UTF-8", self.encoding.name());
+            bail!(
+                "it can't be written back in {}; save it as CSV UTF-8",
+                self.encoding.name()
+            );
         }
         Ok(bytes.into_owned())
     }
@@ -115,8 +143,13 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
         let before = std::mem::replace(&mut end, reader.position().byte() as usize);
         let whole = &text[before..end];
         let blank_lines = whole.len() - whole.trim_start_matches('\n').len();
-        let span = before + blank_lines..before + whole.trim_end_matches('\n').len().max(blank_lines);
-        rows.push(Row { cells: record.iter().map(String::from).collect(), line: line + blank_lines, span });
+        let span =
+            before + blank_lines..before + whole.trim_end_matches('\n').len().max(blank_lines);
+        rows.push(Row {
+            cells: record.iter().map(String::from).collect(),
+            line: line + blank_lines,
+            span,
+        });
         line += whole.matches('\n').count();
     }
     rows

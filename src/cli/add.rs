@@ -34,10 +34,15 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<()> {
     let console = Console::default();
-    let folder = args.dir.as_deref().map_or_else(|| usual_folder(&args.common), named_folder)?;
+    let folder = args
+        .dir
+        .as_deref()
+        .map_or_else(|| usual_folder(&args.common), named_folder)?;
     let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
         let blob = match file {
-            Some(file) => Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?,
+            Some(file) => {
+                Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?
+            }
             None => paste(&console, what, separated)?,
         };
         anyhow::Ok(clean(blob)?.0.terminated()?)
@@ -45,7 +50,9 @@ pub fn main(args: &Arguments) -> Result<()> {
     let input = part(&args.input, "input", args.answer.is_none())?;
     let answer = part(&args.answer, "answer", io::stdin().is_terminal())?;
     if input.is_empty() && answer.is_empty() {
-        bail!("nothing was pasted, so no case was saved; give the input, a line ---, and the answer");
+        bail!(
+            "nothing was pasted, so no case was saved; give the input, a line ---, and the answer"
+        );
     }
     let (input_path, answer_path) = next_pair(&folder);
     write_new(&input_path, &input)?;
@@ -58,13 +65,19 @@ pub fn main(args: &Arguments) -> Result<()> {
         return Ok(());
     }
     write_new(&answer_path, &answer)?;
-    console.say(format!("saved {} and {}", show_path(&input_path), show_path(&answer_path)));
+    console.say(format!(
+        "saved {} and {}",
+        show_path(&input_path),
+        show_path(&answer_path)
+    ));
     Ok(())
 }
 
 fn paste(console: &Console, what: &str, separated: bool) -> io::Result<Blob> {
     if io::stdin().is_terminal() {
-        console.note(&format!("paste the {what}, then press Ctrl-D on an empty line"));
+        console.note(&format!(
+            "paste the {what}, then press Ctrl-D on an empty line"
+        ));
     }
     let (mut bytes, mut line) = (Vec::new(), Vec::new());
     while io::stdin().lock().read_until(b'\n', &mut line)? > 0
@@ -78,27 +91,39 @@ fn paste(console: &Console, what: &str, separated: bool) -> io::Result<Blob> {
 /// A problem that `init` started keeps its cases in a folder of their own.
 fn named_folder(folder: &Path) -> Result<PathBuf> {
     let own = Config::in_folder(folder)?;
-    Ok(own.as_ref().and_then(Config::own_cases).map_or(folder.into(), |cases| folder.join(cases)))
+    Ok(own
+        .as_ref()
+        .and_then(Config::own_cases)
+        .map_or(folder.into(), |cases| folder.join(cases)))
 }
 
 /// The one suite that can be meant.
 fn usual_folder(common: &Common) -> Result<PathBuf> {
     let project = Project::load(common, &[])?;
-    let Ok(collection) =
-        crate::suite::discover(&project.paths, &project.config, &project.flags, &Default::default())
-    else {
+    let Ok(collection) = crate::suite::discover(
+        &project.paths,
+        &project.config,
+        &project.flags,
+        &Default::default(),
+    ) else {
         return Ok(project.config.cases_folder());
     };
     match &collection.suites[..] {
         [suite] => {
-            let holder =
-                suite.cases.last().filter(|case| case.path.is_file()).and_then(|case| case.path.parent());
+            let holder = suite
+                .cases
+                .last()
+                .filter(|case| case.path.is_file())
+                .and_then(|case| case.path.parent());
             Ok(holder
                 .filter(|folder| folder.ends_with("cases"))
                 .map_or(suite.folder.clone(), Path::to_path_buf))
         }
         suites => {
-            bail!("there are several suites; name one, as in: harness add {}", show_path(&suites[0].folder))
+            bail!(
+                "there are several suites; name one, as in: harness add {}",
+                show_path(&suites[0].folder)
+            )
         }
     }
 }

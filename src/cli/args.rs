@@ -74,14 +74,26 @@ fn applies(command: &str, option: &str) -> bool {
         "doctor" | "add" => among(&[&["config", "color"]]),
         "report" => among(&[REPORTS, DISPLAY]),
         "grade" => !among(&[RUN_ONLY, &["solver"]]),
-        "stress" => !among(&[RUN_ONLY, REPORTS, FINDING, &["shard", "raw", "side_by_side"]]),
-        "bless" | "audit" => !among(&[RUN_ONLY, REPORTS, &["shard", "no_diagnosis", "side_by_side"]]),
+        "stress" => !among(&[
+            RUN_ONLY,
+            REPORTS,
+            FINDING,
+            &["shard", "raw", "side_by_side"],
+        ]),
+        "bless" | "audit" => !among(&[
+            RUN_ONLY,
+            REPORTS,
+            &["shard", "no_diagnosis", "side_by_side"],
+        ]),
         _ => true,
     }
 }
 
 pub fn common_options() -> Vec<clap::Arg> {
-    Common::augment_args(clap::Command::new("")).get_arguments().cloned().collect()
+    Common::augment_args(clap::Command::new(""))
+        .get_arguments()
+        .cloned()
+        .collect()
 }
 
 /// With each command's help cut to the options that it takes.
@@ -111,26 +123,43 @@ pub fn parse() -> CommandLine {
         matches = command().get_matches_from(&words);
     }
     let (name, own) = matches.subcommand().unwrap_or(("run", &matches));
-    let given: Vec<_> = common_options().into_iter().filter(|option| was_given(own, option)).collect();
-    if let Some(option) = given.iter().find(|option| !applies(name, option.get_id().as_str())) {
+    let given: Vec<_> = common_options()
+        .into_iter()
+        .filter(|option| was_given(own, option))
+        .collect();
+    if let Some(option) = given
+        .iter()
+        .find(|option| !applies(name, option.get_id().as_str()))
+    {
         let problem = format!(
             "--{} has no meaning for `harness {name}`; leave it out",
             option.get_long().unwrap_or_default()
         );
         command().error(ErrorKind::ArgumentConflict, problem).exit();
     }
-    let passing = [REPORTS, DISPLAY, RUN_ONLY, &["filter", "exclude", "shard", "jobs"]].concat();
-    let lasting = given
-        .iter()
-        .filter(|option| !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden");
+    let passing = [
+        REPORTS,
+        DISPLAY,
+        RUN_ONLY,
+        &["filter", "exclude", "shard", "jobs"],
+    ]
+    .concat();
+    let lasting = given.iter().filter(|option| {
+        !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden"
+    });
     let repeatable = lasting.map(|option| spell(own, option)).collect();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    CommandLine { command: cli.command.unwrap_or(Command::Run(cli.run)), repeatable }
+    CommandLine {
+        command: cli.command.unwrap_or(Command::Run(cli.run)),
+        repeatable,
+    }
 }
 
 /// The place of a command that follows options, as in `harness -q list`, and was taken for a PATH.
 fn late_command(matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
-    let first = matches.get_one::<PathBuf>("paths").filter(|path| !path.exists())?;
+    let first = matches
+        .get_one::<PathBuf>("paths")
+        .filter(|path| !path.exists())?;
     command().find_subcommand(first)?;
     words.iter().rposition(|word| word == first)
 }
@@ -141,12 +170,18 @@ fn was_given(matches: &ArgMatches, option: &clap::Arg) -> bool {
 }
 
 fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
-    let flag = option
-        .get_short()
-        .map_or_else(|| format!("--{}", option.get_long().unwrap_or_default()), |short| format!("-{short}"));
+    let flag = option.get_short().map_or_else(
+        || format!("--{}", option.get_long().unwrap_or_default()),
+        |short| format!("-{short}"),
+    );
     if !option.get_action().takes_values() {
         return format!(" {flag}");
     }
-    let values = matches.get_raw(option.get_id().as_str()).into_iter().flatten();
-    values.map(|value| format!(" {flag} {}", quote(&value.to_string_lossy()))).collect()
+    let values = matches
+        .get_raw(option.get_id().as_str())
+        .into_iter()
+        .flatten();
+    values
+        .map(|value| format!(" {flag} {}", quote(&value.to_string_lossy())))
+        .collect()
 }

@@ -31,8 +31,16 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<()> {
     let engine = args.engine.0;
-    let covering = if args.cover { cover(engine, args.seed) } else { Vec::new() };
-    let total = if args.cover { covering.len() } else { args.count as usize };
+    let covering = if args.cover {
+        cover(engine, args.seed)
+    } else {
+        Vec::new()
+    };
+    let total = if args.cover {
+        covering.len()
+    } else {
+        args.count as usize
+    };
     let scales = [
         Scale::Tiny,
         Scale::Small,
@@ -46,8 +54,12 @@ pub fn main(args: &Arguments) -> Result<()> {
         Scale::Largest,
     ];
     let files = |nth: usize| {
-        let texts =
-            |input: &dyn Instance| [("in", input.to_string()), ("out", format!("{}\n", input.answer()))];
+        let texts = |input: &dyn Instance| {
+            [
+                ("in", input.to_string()),
+                ("out", format!("{}\n", input.answer())),
+            ]
+        };
         let texts = covering.get(nth).map_or_else(
             || texts(&*engine.generate(&mut search::rng(args.seed, nth), scales[nth % 10])),
             |input| texts(&**input),
@@ -60,9 +72,15 @@ pub fn main(args: &Arguments) -> Result<()> {
     if args.out.exists()
         && let Some((path, _)) = (0..total).flat_map(files).find(differs)
     {
-        bail!("{} exists, with other content; remove it, or give another --out", show_path(&path));
+        bail!(
+            "{} exists, with other content; remove it, or give another --out",
+            show_path(&path)
+        );
     }
-    for (path, text) in (0..total).flat_map(files).filter(|(path, _)| !path.exists()) {
+    for (path, text) in (0..total)
+        .flat_map(files)
+        .filter(|(path, _)| !path.exists())
+    {
         write_new(&path, &text.as_str().into())?;
     }
     Console::default().say(format!(

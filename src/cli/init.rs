@@ -34,58 +34,103 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<()> {
     let target = args.target.as_deref().unwrap_or_default();
     let named = engines::find(target).ok();
-    let nearly = engines::ALL.into_iter().find(|engine| strsim::levenshtein(engine.name(), target) <= 2);
+    let nearly = engines::ALL
+        .into_iter()
+        .find(|engine| strsim::levenshtein(engine.name(), target) <= 2);
     if let Some(engine) = nearly
         && named.is_none()
         && !target.contains('/')
     {
-        bail!("there is no engine {0}; write {1}, or ./{0} for a folder", show(target), engine.name());
+        bail!(
+            "there is no engine {0}; write {1}, or ./{0} for a folder",
+            show(target),
+            engine.name()
+        );
     }
     let (engine, folder) = (
         named.or(args.engine.as_ref().map(|engine| engine.0)),
         PathBuf::from(if named.is_some() { "" } else { target }),
     );
     let mut settings = include_str!("templates/harness.toml").to_string();
-    let mut cases = vec![("cases/1.in".into(), &b"1 2\n"[..]), ("cases/1.out".into(), b"3\n")];
+    let mut cases = vec![
+        ("cases/1.in".into(), &b"1 2\n"[..]),
+        ("cases/1.out".into(), b"3\n"),
+    ];
     if let Some(engine) = engine {
-        let own_table =
-            LIMITS.split("\n\n").find(|table| table.contains(&format!("[suite.{}]", engine.name())));
+        let own_table = LIMITS
+            .split("\n\n")
+            .find(|table| table.contains(&format!("[suite.{}]", engine.name())));
         settings = format!("{settings}\n{}\n", own_table.unwrap_or_default().trim());
-        let files = CASES.get_dir(engine.name()).into_iter().flat_map(Dir::files);
-        cases = files.map(|file| (PathBuf::from("cases").join(file.path()), file.contents())).collect();
-    } else if folder.join("cases").read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        let files = CASES
+            .get_dir(engine.name())
+            .into_iter()
+            .flat_map(Dir::files);
+        cases = files
+            .map(|file| (PathBuf::from("cases").join(file.path()), file.contents()))
+            .collect();
+    } else if folder
+        .join("cases")
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
         // A made-up case would fail among real ones.
         cases.clear();
     }
     let mut files = vec![(FILE_NAME, settings.as_str())];
-    files
-        .extend(args.ci.then_some((".github/workflows/harness.yml", include_str!("templates/workflow.yml"))));
-    files.extend(args.generator.then_some(("gen.py", include_str!("templates/gen.py"))));
+    files.extend(args.ci.then_some((
+        ".github/workflows/harness.yml",
+        include_str!("templates/workflow.yml"),
+    )));
+    files.extend(
+        args.generator
+            .then_some(("gen.py", include_str!("templates/gen.py"))),
+    );
 
     let console = Console::default();
     for (name, text) in files {
-        let (path, exists) = (folder.join(name), folder.join(name).symlink_metadata().is_ok());
+        let (path, exists) = (
+            folder.join(name),
+            folder.join(name).symlink_metadata().is_ok(),
+        );
         if !exists {
             write_new(&path, &text.into())?;
         }
-        console.say(format!("{} {}", if exists { "kept your" } else { "wrote" }, show_path(&path)));
+        console.say(format!(
+            "{} {}",
+            if exists { "kept your" } else { "wrote" },
+            show_path(&path)
+        ));
     }
     // Our answer must not land beside the user's own input, or the other way round.
     let is_free = |name: &PathBuf| {
-        ["in", "out"].iter().all(|end| folder.join(name).with_extension(end).symlink_metadata().is_err())
+        ["in", "out"].iter().all(|end| {
+            folder
+                .join(name)
+                .with_extension(end)
+                .symlink_metadata()
+                .is_err()
+        })
     };
     cases.retain(|(name, _)| is_free(name));
-    cases.iter().try_for_each(|(name, bytes)| write_new(&folder.join(name), &bytes.to_vec().into()))?;
+    cases
+        .iter()
+        .try_for_each(|(name, bytes)| write_new(&folder.join(name), &bytes.to_vec().into()))?;
     if let Some((name, _)) = cases.first() {
         let what = if engine.is_some() {
             count(cases.len() / 2, "case")
         } else {
             "a first case, 1 + 2 = 3, to replace with your own,".into()
         };
-        console.say(format!("wrote {what} in {}", show_path(folder.join(name).parent().unwrap_or(&folder))));
+        console.say(format!(
+            "wrote {what} in {}",
+            show_path(folder.join(name).parent().unwrap_or(&folder))
+        ));
     }
-    let enter =
-        if folder.as_os_str().is_empty() { String::new() } else { format!("cd {} && ", quote(target)) };
+    let enter = if folder.as_os_str().is_empty() {
+        String::new()
+    } else {
+        format!("cd {} && ", quote(target))
+    };
     console.say(format!(
         "next: `{enter}harness main.py` judges your solver, and `harness add` saves a pasted case"
     ));

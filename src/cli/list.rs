@@ -12,7 +12,10 @@ pub fn main(args: &Selection) -> Result<()> {
     let console = Console::new(&project.options, false);
     let collection = project.discover(&console)?;
     let mut ids = String::new();
-    for (_, case) in collection.cases().filter(|(_, case)| project.options.in_shard(&case.id)) {
+    for (_, case) in collection
+        .cases()
+        .filter(|(_, case)| project.options.in_shard(&case.id))
+    {
         if let Err(fault) = &case.files {
             console.warn(fault);
         }

@@ -14,7 +14,11 @@ pub fn page() -> std::io::Result<String> {
     main.render_options_section(&mut page)?;
     let shared = common_options();
     let hide_shared = |option: clap::Arg| {
-        if shared.iter().any(|one| one.get_id() == option.get_id()) { option.hide(true) } else { option }
+        if shared.iter().any(|one| one.get_id() == option.get_id()) {
+            option.hide(true)
+        } else {
+            option
+        }
     };
     for own in command.get_subcommands() {
         let mut section = Vec::new();
@@ -22,7 +26,10 @@ pub fn page() -> std::io::Result<String> {
             .render_options_section(&mut section)?;
         let section = String::from_utf8_lossy(&section);
         let (_, options) = section.split_once(".SH OPTIONS\n").unwrap_or_default();
-        let (name, about) = (own.get_name().to_uppercase(), own.get_about().unwrap_or_default());
+        let (name, about) = (
+            own.get_name().to_uppercase(),
+            own.get_about().unwrap_or_default(),
+        );
         page.extend(format!(".SH \"HARNESS {name}\"\n{about}.\n{options}").bytes());
     }
     main.render_extra_section(&mut page)?;

@@ -27,7 +27,12 @@ pub fn main() -> u8 {
     interrupt::exit_code().unwrap_or(outcome.exit_code())
 }
 
-fn dispatch(CommandLine { command, repeatable }: CommandLine) -> Result<Outcome> {
+fn dispatch(
+    CommandLine {
+        command,
+        repeatable,
+    }: CommandLine,
+) -> Result<Outcome> {
     let done = |()| Outcome::Passed;
     match command {
         Command::Run(args) => run::main(&args, &repeatable),
@@ -45,7 +50,9 @@ fn dispatch(CommandLine { command, repeatable }: CommandLine) -> Result<Outcome>
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut args::command(), "harness", &mut script);
-            Console::default().raw(&String::from_utf8_lossy(&script)).map(done)
+            Console::default()
+                .raw(&String::from_utf8_lossy(&script))
+                .map(done)
         }
         Command::Man => Console::default().raw(&man::page()?).map(done),
     }

@@ -30,23 +30,39 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let read = |path: &PathBuf| {
-        let file = if path.is_dir() { path.join(crate::class::REPORT) } else { path.clone() };
+        let file = if path.is_dir() {
+            path.join(crate::class::REPORT)
+        } else {
+            path.clone()
+        };
         Ok((show_path(path), json::read(&file)?))
     };
     let report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
     if args.class_outputs.gradescope.is_some() && report.runs.len() != 1 {
-        bail!("--gradescope takes the report of one submission, and this one has {}", report.runs.len());
+        bail!(
+            "--gradescope takes the report of one submission, and this one has {}",
+            report.runs.len()
+        );
     }
-    let (outputs, roster) = (Outputs::prepare(&args.common.run)?, args.class_outputs.prepare()?);
+    let (outputs, roster) = (
+        Outputs::prepare(&args.common.run)?,
+        args.class_outputs.prepare()?,
+    );
     let console = Console::new(&args.common.run, outputs.take_stdout());
     outputs.write(&report)?;
     if let Some(folder) = &args.out {
         publish(&report, folder)?;
     }
     match report.class {
-        Some(_) => console.show(&class::page(&report, console.verbosity == Verbosity::Verbose).indented(2)),
-        None => report.runs.iter().for_each(|run| console.show_run(&report, run, console.verbosity)),
+        Some(_) => {
+            console.show(&class::page(&report, console.verbosity == Verbosity::Verbose).indented(2))
+        }
+        None => report
+            .runs
+            .iter()
+            .for_each(|run| console.show_run(&report, run, console.verbosity)),
     }
-    args.class_outputs.write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
+    args.class_outputs
+        .write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
     Ok(report.outcome())
 }

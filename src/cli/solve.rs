@@ -34,9 +34,20 @@ pub struct Arguments {
 }
 
 fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (first, last) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
-    let bound = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = bound(first, 1).zip(bound(last, usize::MAX)).map(|(first, last)| first..=last);
+    let (first, last) = text
+        .split_once("..")
+        .or(text.split_once('-'))
+        .unwrap_or((text, text));
+    let bound = |text: &str, open| {
+        if text.is_empty() {
+            Some(open)
+        } else {
+            text.parse().ok()
+        }
+    };
+    let range = bound(first, 1)
+        .zip(bound(last, usize::MAX))
+        .map(|(first, last)| first..=last);
     range
         .filter(|range| *range.start() > 0 && !range.is_empty())
         .ok_or("write a step or a range, counting from 1: 3, 3-8 or 3-".into())
@@ -47,14 +58,21 @@ pub fn main(args: &Arguments) -> Result<()> {
     let file = args.file.as_ref().filter(|file| file.as_os_str() != "-");
     let name = file.map_or("stdin".into(), |file| show_path(file));
     let read = || {
-        let source: Box<dyn Read> =
-            if let Some(file) = file { Box::new(File::open(file)?) } else { Box::new(io::stdin()) };
+        let source: Box<dyn Read> = if let Some(file) = file {
+            Box::new(File::open(file)?)
+        } else {
+            Box::new(io::stdin())
+        };
         let mut bytes = Vec::new();
         source.take(4 * MAX_INPUT).read_to_end(&mut bytes)?;
         clean(bytes.into())?.0.read(0..MAX_INPUT)
     };
     let bytes = read().with_context(|| format!("can't read {name}"))?;
-    let input = args.engine.0.parse(&bytes).map_err(|error| anyhow!("{name}, {error}"))?;
+    let input = args
+        .engine
+        .0
+        .parse(&bytes)
+        .map_err(|error| anyhow!("{name}, {error}"))?;
     let console = Console::default();
     if args.trace || args.plain || args.steps.is_some() {
         let mut drawn = false;
@@ -63,9 +81,13 @@ pub fn main(args: &Arguments) -> Result<()> {
                 console.say(step.line);
             } else {
                 console.show(
-                    if drawn { Page::default() } else { Page::of(Tone::Faint, step.legend) }
-                        .append(0, trace::page(&step))
-                        .gap(),
+                    if drawn {
+                        Page::default()
+                    } else {
+                        Page::of(Tone::Faint, step.legend)
+                    }
+                    .append(0, trace::page(&step))
+                    .gap(),
                 );
             }
             drawn = true;

@@ -37,11 +37,17 @@ impl Config {
             return Self::load(path);
         }
         let here = std::env::current_dir().context("can't tell the current folder")?;
-        Ok(Self::nearest(&here)?.unwrap_or(Self { folder: here, ..Self::default() }))
+        Ok(Self::nearest(&here)?.unwrap_or(Self {
+            folder: here,
+            ..Self::default()
+        }))
     }
 
     pub fn nearest(folder: &Path) -> Result<Option<Self>> {
-        folder.ancestors().find_map(|folder| Self::in_folder(folder).transpose()).transpose()
+        folder
+            .ancestors()
+            .find_map(|folder| Self::in_folder(folder).transpose())
+            .transpose()
     }
 
     pub fn in_folder(folder: &Path) -> Result<Option<Self>> {
@@ -49,9 +55,20 @@ impl Config {
         if exists(&FILE_NAME) {
             return Self::load(&folder.join(FILE_NAME)).map(Some);
         }
-        match ["harness.toml.txt", "harness.TOML", "Harness.toml", "HARNESS.TOML"].into_iter().find(exists) {
+        match [
+            "harness.toml.txt",
+            "harness.TOML",
+            "Harness.toml",
+            "HARNESS.TOML",
+        ]
+        .into_iter()
+        .find(exists)
+        {
             Some(near) => {
-                bail!("{} would not be read; rename it to {FILE_NAME}", show_path(&folder.join(near)))
+                bail!(
+                    "{} would not be read; rename it to {FILE_NAME}",
+                    show_path(&folder.join(near))
+                )
             }
             None => Ok(None),
         }
@@ -63,7 +80,10 @@ impl Config {
             if !file.is_file() || file.len() > LARGEST {
                 bail!("it must be a plain file of at most 1 MiB");
             }
-            let folder = std::path::absolute(path)?.parent().unwrap_or(path).canonicalize()?;
+            let folder = std::path::absolute(path)?
+                .parent()
+                .unwrap_or(path)
+                .canonicalize()?;
             Ok((text::read_text(path)?, folder))
         };
         let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
@@ -71,15 +91,31 @@ impl Config {
             Self::parse(&source).map_err(|(span, problem)| point(path, &source, span, &problem))?;
         config.top.anchor(&folder);
         config.run.anchor(&folder);
-        config.layout.suite.values_mut().for_each(|suite| suite.anchor(&folder));
-        config.layout.suite =
-            config.layout.suite.into_iter().map(|(name, suite)| (text::nfc(&name), suite)).collect();
-        Ok(Self { file: Some(folder.join(path.file_name().unwrap_or_default())), folder, ..config })
+        config
+            .layout
+            .suite
+            .values_mut()
+            .for_each(|suite| suite.anchor(&folder));
+        config.layout.suite = config
+            .layout
+            .suite
+            .into_iter()
+            .map(|(name, suite)| (text::nfc(&name), suite))
+            .collect();
+        Ok(Self {
+            file: Some(folder.join(path.file_name().unwrap_or_default())),
+            folder,
+            ..config
+        })
     }
 
     fn parse(source: &str) -> Result<Self, (Range<usize>, String)> {
-        let located =
-            |error: toml::de::Error| (error.span().unwrap_or(0..0), text::show(error.message().trim()));
+        let located = |error: toml::de::Error| {
+            (
+                error.span().unwrap_or(0..0),
+                text::show(error.message().trim()),
+            )
+        };
         let table = DeTable::parse(source).map_err(located)?;
         keys::check(table.get_ref(), Scope::Top)?;
         let names = table.get_ref().keys().map(|key| key.get_ref().to_string());
@@ -98,7 +134,11 @@ impl Config {
 
     /// For one problem's own file: the folder that its cases are kept in, if they don't lie beside it.
     pub fn own_cases(&self) -> Option<&Path> {
-        self.layout.cases.as_deref().or(self.folder.join("cases").is_dir().then_some("cases".as_ref()))
+        self.layout.cases.as_deref().or(self
+            .folder
+            .join("cases")
+            .is_dir()
+            .then_some("cases".as_ref()))
     }
 
     pub fn cases_folder(&self) -> PathBuf {
@@ -113,7 +153,13 @@ impl Config {
 fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow::Error {
     let (before, after) = source.split_at_checked(span.start).unwrap_or((source, ""));
     let number = before.matches('\n').count() + 1;
-    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    let column = before
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .count()
+        + 1;
     let rest = after.lines().next().unwrap_or_default();
     let advice = if rest.contains(['“', '”', '‘', '’']) {
         "; use straight quotation marks"
@@ -125,7 +171,10 @@ fn point(path: &Path, source: &str, span: Range<usize>, problem: &str) -> anyhow
     let marked = before.len()..before.len() + span.len().min(rest.len());
     let snippet = Snippet::source(source).annotation(AnnotationKind::Primary.span(marked));
     let picture = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-    anyhow!("{}:{number}:{column}: {problem}{advice}\n{picture}", show_path(path))
+    anyhow!(
+        "{}:{number}:{column}: {problem}{advice}\n{picture}",
+        show_path(path)
+    )
 }
 
 #[cfg(test)]
@@ -139,7 +188,8 @@ mod tests {
         let clean = "cases = \"풀이\"\ntime-limit = \"2s\"\n[suite.a]\nengine = \"new-game-2\"\n[suite.a.group.b]\npoints = 6\n";
         assert!(Config::parse(clean).is_ok());
         let refused = std::cell::Cell::new(0);
-        let damage = prop::sample::select(&['"', '[', ']', '=', '\n', '.', '가', '\\', '\0', '-'][..]);
+        let damage =
+            prop::sample::select(&['"', '[', ']', '=', '\n', '.', '가', '\\', '\0', '-'][..]);
         proptest!(crate::testing::seeded(2000), |(at: prop::sample::Index, letter in damage)| {
             let mut letters: Vec<char> = clean.chars().collect();
             *at.get_mut(&mut letters) = letter;

@@ -22,9 +22,9 @@ impl IcpcFlags {
                     .next()
                     .and_then(|value| value.parse().ok())
                     .filter(|value| (0.0..f64::MAX).contains(value));
-                value
-                    .map(Some)
-                    .with_context(|| format!("the ICPC flag {word} needs a number after it, such as 1e-6"))
+                value.map(Some).with_context(|| {
+                    format!("the ICPC flag {word} needs a number after it, such as 1e-6")
+                })
             };
             match word.as_str() {
                 "case_sensitive" => flags.case_sensitive = true,

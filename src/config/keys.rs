@@ -22,7 +22,12 @@ pub enum Scope {
 impl Scope {
     pub fn keys(self) -> Vec<&'static str> {
         match self {
-            Self::Top => [fields::<Layout>(), fields::<SuiteOptions>(), fields::<RunOptions>()].concat(),
+            Self::Top => [
+                fields::<Layout>(),
+                fields::<SuiteOptions>(),
+                fields::<RunOptions>(),
+            ]
+            .concat(),
             Self::Suite => fields::<SuiteOptions>().into(),
             Self::Group => fields::<GroupOptions>().into(),
             Self::Wrong => fields::<WrongSolver>().into(),
@@ -56,12 +61,22 @@ pub fn check(table: &DeTable, scope: Scope) -> Result<(), (Range<usize>, String)
             "wrong" => Scope::Wrong,
             "language" => Scope::Language,
             "suites" if value.get_ref().is_table() => {
-                return Err((key.span(), "a suite's table is [suite.NAME], with no s".into()));
+                return Err((
+                    key.span(),
+                    "a suite's table is [suite.NAME], with no s".into(),
+                ));
             }
             _ => continue,
         };
-        let needs_name = || (key.span(), format!("this table needs a name; its keys go {}", inner.place()));
-        let DeValue::Table(named) = value.get_ref() else { return Err(needs_name()) };
+        let needs_name = || {
+            (
+                key.span(),
+                format!("this table needs a name; its keys go {}", inner.place()),
+            )
+        };
+        let DeValue::Table(named) = value.get_ref() else {
+            return Err(needs_name());
+        };
         for table in named.values() {
             check(table.get_ref().as_table().ok_or_else(needs_name)?, inner)?;
         }
@@ -71,15 +86,32 @@ pub fn check(table: &DeTable, scope: Scope) -> Result<(), (Range<usize>, String)
 
 fn unknown(name: &str, known: &[&str]) -> String {
     let shown = show(name);
-    let scopes = [Scope::Top, Scope::Suite, Scope::Group, Scope::Wrong, Scope::Language];
-    if let Some(home) = scopes.into_iter().find(|scope| scope.keys().contains(&name)) {
-        return format!("`{shown}` has no meaning here; move it {}", home.place().replacen("at", "to", 1));
+    let scopes = [
+        Scope::Top,
+        Scope::Suite,
+        Scope::Group,
+        Scope::Wrong,
+        Scope::Language,
+    ];
+    if let Some(home) = scopes
+        .into_iter()
+        .find(|scope| scope.keys().contains(&name))
+    {
+        return format!(
+            "`{shown}` has no meaning here; move it {}",
+            home.place().replacen("at", "to", 1)
+        );
     }
     let plain = name.to_lowercase().replace("timeout", "time-limit");
-    let likeness = known.iter().map(|key| (strsim::jaro_winkler(&plain, key), key));
+    let likeness = known
+        .iter()
+        .map(|key| (strsim::jaro_winkler(&plain, key), key));
     match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((0.8.., key)) => format!("unknown key `{shown}`; did you mean `{key}`?"),
-        _ => format!("unknown key `{shown}`; the keys here are {}", known.join(", ")),
+        _ => format!(
+            "unknown key `{shown}`; the keys here are {}",
+            known.join(", ")
+        ),
     }
 }
 

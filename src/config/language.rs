@@ -61,14 +61,18 @@ pub struct Languages(pub Vec<Arc<Language>>);
 
 impl Languages {
     pub fn new(configured: &BTreeMap<String, LanguageOptions>) -> Result<Self> {
-        let mut built_in: BTreeMap<String, LanguageOptions> = toml::from_str(include_str!("languages.toml"))?;
+        let mut built_in: BTreeMap<String, LanguageOptions> =
+            toml::from_str(include_str!("languages.toml"))?;
         let mut all = Vec::new();
         for (name, options) in configured {
-            let language = settle(name, options.clone(), built_in.remove(name).unwrap_or_default());
-            all.push(
-                language
-                    .with_context(|| format!("[language.{}] in harness.toml", crate::text::show(name)))?,
+            let language = settle(
+                name,
+                options.clone(),
+                built_in.remove(name).unwrap_or_default(),
             );
+            all.push(language.with_context(|| {
+                format!("[language.{}] in harness.toml", crate::text::show(name))
+            })?);
         }
         for (name, options) in built_in {
             all.push(settle(&name, options, LanguageOptions::default())?);
@@ -77,7 +81,9 @@ impl Languages {
     }
 
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.0.iter().find(|language| has_extension(path, &language.extensions))
+        self.0
+            .iter()
+            .find(|language| has_extension(path, &language.extensions))
     }
 }
 
@@ -95,7 +101,9 @@ impl Language {
 
 fn has_extension(path: &Path, extensions: &[String]) -> bool {
     let matches = |found: &std::ffi::OsStr| {
-        extensions.iter().any(|one| found.eq_ignore_ascii_case(one.trim_start_matches('.')))
+        extensions
+            .iter()
+            .any(|one| found.eq_ignore_ascii_case(one.trim_start_matches('.')))
     };
     path.extension().is_some_and(matches)
 }
@@ -106,10 +114,16 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
     let tool = |words: &Option<Words>| words.as_ref().and_then(|words| words.0.first().cloned());
     let only_checks = tool(&base.compile) == tool(&base.run);
     let other_interpreter = own.run.is_some() && tool(&own.run) != tool(&base.run);
-    let base_compile = if only_checks && other_interpreter { None } else { base.compile };
+    let base_compile = if only_checks && other_interpreter {
+        None
+    } else {
+        base.compile
+    };
     let compile = words(own.compile, base_compile).unwrap_or_default();
     let built = compile.iter().any(|word| word.contains("{output}"));
-    let run = words(own.run, base.run).or(built.then(|| vec!["{output}".into()])).unwrap_or_default();
+    let run = words(own.run, base.run)
+        .or(built.then(|| vec!["{output}".into()]))
+        .unwrap_or_default();
     if run.is_empty() {
         bail!(
             "it needs `run`, such as \"ruby {{source}}\"; the built-in languages are c, cpp, go, java, javascript, python and rust"
@@ -120,23 +134,43 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
     }
     Ok(Language {
         name: name.into(),
-        extensions: own.extensions.or(base.extensions).unwrap_or_else(|| vec![name.into()]),
+        extensions: own
+            .extensions
+            .or(base.extensions)
+            .unwrap_or_else(|| vec![name.into()]),
         compile,
         run,
         env: base.env.into_iter().chain(own.env).flatten().collect(),
         version: words(own.version, base.version).unwrap_or_else(|| vec!["--version".into()]),
         tools: own.tools.or(base.tools).unwrap_or_default(),
         locate: words(own.locate, base.locate).unwrap_or_default(),
-        time_multiplier: own.time_multiplier.or(base.time_multiplier).map_or(1.0, |factor| factor.0),
-        extra_time: own.extra_time.or(base.extra_time).map_or(Duration::ZERO, |time| time.0),
-        extra_memory: own.extra_memory.or(base.extra_memory).map_or(0, |size| size.0),
-        compile_time_limit: own.compile_time_limit.map_or(Duration::from_secs(60), |time| time.0),
+        time_multiplier: own
+            .time_multiplier
+            .or(base.time_multiplier)
+            .map_or(1.0, |factor| factor.0),
+        extra_time: own
+            .extra_time
+            .or(base.extra_time)
+            .map_or(Duration::ZERO, |time| time.0),
+        extra_memory: own
+            .extra_memory
+            .or(base.extra_memory)
+            .map_or(0, |size| size.0),
+        compile_time_limit: own
+            .compile_time_limit
+            .map_or(Duration::from_secs(60), |time| time.0),
         include_pattern: own.include_pattern.or(base.include_pattern),
-        include_files: own.include_files.or(base.include_files).unwrap_or_else(|| vec!["{name}".into()]),
+        include_files: own
+            .include_files
+            .or(base.include_files)
+            .unwrap_or_else(|| vec!["{name}".into()]),
         headers: own.headers.or(base.headers).unwrap_or_default(),
         entry: own.entry.or(base.entry),
         out_of_memory: own.out_of_memory.or(base.out_of_memory).unwrap_or_default(),
         sample: own.sample.or(base.sample),
-        install: own.install.or(base.install).unwrap_or_else(|| "install it".into()),
+        install: own
+            .install
+            .or(base.install)
+            .unwrap_or_else(|| "install it".into()),
     })
 }

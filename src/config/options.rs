@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Patterns, Size, Spec, Time, Tolerance, Words,
-    one_or_many,
+    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Patterns, Size, Spec, Time, Tolerance,
+    Words, one_or_many,
 };
 use crate::model::{Points, Scoring, Shard};
 
@@ -70,7 +70,12 @@ pub struct SuiteOptions {
     #[arg(long, value_name = "NAME", help_heading = "Checking")]
     pub protocol: Option<Protocol>,
     /// More arguments for the checker, or ICPC's flags such as "float_tolerance 1e-6"
-    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, help_heading = "Checking")]
+    #[arg(
+        long,
+        value_name = "WORDS",
+        allow_hyphen_values = true,
+        help_heading = "Checking"
+    )]
     pub checker_args: Option<Words>,
     /// The testlib points that earn a whole case [default: 1]
     #[arg(long, value_name = "N", help_heading = "Checking")]
@@ -240,7 +245,9 @@ impl SuiteOptions {
         inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
         inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, skip, submission);
         for (name, wrong) in &lower.wrong {
-            self.wrong.entry(name.clone()).or_insert_with(|| wrong.clone());
+            self.wrong
+                .entry(name.clone())
+                .or_insert_with(|| wrong.clone());
         }
         self.raw |= lower.raw;
         self.allow_read.extend(lower.allow_read.iter().cloned());
@@ -264,8 +271,10 @@ impl SuiteOptions {
     /// Makes relative paths start from the folder of the file that gave them.
     pub(super) fn anchor(&mut self, folder: &Path) {
         let wrong = self.wrong.values_mut().map(|wrong| &mut wrong.solver);
-        for spec in
-            [&mut self.solver, &mut self.checker, &mut self.interactor].into_iter().flatten().chain(wrong)
+        for spec in [&mut self.solver, &mut self.checker, &mut self.interactor]
+            .into_iter()
+            .flatten()
+            .chain(wrong)
         {
             spec.base = folder.into();
         }
@@ -314,11 +323,21 @@ impl RunOptions {
 
     /// Where results are written.
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.junit, &self.json, &self.html, &self.keep].into_iter().flatten()
+        [&self.junit, &self.json, &self.html, &self.keep]
+            .into_iter()
+            .flatten()
     }
 
     pub(super) fn anchor(&mut self, folder: &Path) {
-        for path in [&mut self.junit, &mut self.json, &mut self.html, &mut self.keep].into_iter().flatten() {
+        for path in [
+            &mut self.junit,
+            &mut self.json,
+            &mut self.html,
+            &mut self.keep,
+        ]
+        .into_iter()
+        .flatten()
+        {
             if path != Path::new("-") {
                 *path = folder.join(&path);
             }

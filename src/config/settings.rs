@@ -65,7 +65,12 @@ pub struct Allowed {
 
 impl Settings {
     /// `flags` beat a group's keys, which beat `below`.
-    pub fn resolve(name: &str, flags: &SuiteOptions, below: &SuiteOptions, time_scale: f64) -> Result<Self> {
+    pub fn resolve(
+        name: &str,
+        flags: &SuiteOptions,
+        below: &SuiteOptions,
+        time_scale: f64,
+    ) -> Result<Self> {
         let options = flags.clone().over(below);
         check(&options)?;
         let mut groups = Vec::new();
@@ -79,10 +84,21 @@ impl Settings {
                 output_limit,
                 checker_args,
             } = group.clone();
-            let own =
-                SuiteOptions { time_limit, memory_limit, output_limit, checker_args, ..Default::default() };
+            let own = SuiteOptions {
+                time_limit,
+                memory_limit,
+                output_limit,
+                checker_args,
+                ..Default::default()
+            };
             let (scoring, hidden) = (scoring.unwrap_or_default(), hidden.unwrap_or(false));
-            let info = GroupInfo { name: nfc(name.trim_matches('/')), points, scoring, hidden, cases: 0 };
+            let info = GroupInfo {
+                name: nfc(name.trim_matches('/')),
+                points,
+                scoring,
+                hidden,
+                cases: 0,
+            };
             groups.push((info, rules(&flags.clone().over(&own.over(below)))?));
         }
         groups.sort_by(|a, b| crate::text::natural(&a.0.name, &b.0.name));
@@ -104,7 +120,9 @@ impl Settings {
                     .checker_time_limit
                     .map_or(Duration::from_secs(10), |time| time.0)
                     .mul_f64(time_scale),
-                memory: options.checker_memory_limit.map_or(2048 * MIB, |size| size.0),
+                memory: options
+                    .checker_memory_limit
+                    .map_or(2048 * MIB, |size| size.0),
                 output: None,
             },
             input_file: options.input_file.map(|name| name.0),
@@ -113,7 +131,11 @@ impl Settings {
             time_scale,
 
             raw: options.raw,
-            allowed: Allowed { read: options.allow_read, write: options.allow_write, env: options.allow_env },
+            allowed: Allowed {
+                read: options.allow_read,
+                write: options.allow_write,
+                env: options.allow_env,
+            },
             skip: options.skip,
             wrong: options.wrong,
             submission: options.submission,
@@ -122,9 +144,20 @@ impl Settings {
 
     /// The innermost group that holds the case at `path` within the suite, and the rules for that case.
     pub fn place(&self, path: &str) -> (Option<usize>, Arc<Rules>) {
-        let holds = |name: &str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-        let group = self.groups.iter().rposition(|(group, _)| holds(&group.name));
-        (group, group.map_or(&self.rules, |group| &self.groups[group].1).clone())
+        let holds = |name: &str| {
+            path.strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with('/'))
+        };
+        let group = self
+            .groups
+            .iter()
+            .rposition(|(group, _)| holds(&group.name));
+        (
+            group,
+            group
+                .map_or(&self.rules, |group| &self.groups[group].1)
+                .clone(),
+        )
     }
 }
 
@@ -138,20 +171,31 @@ fn check(options: &SuiteOptions) -> Result<()> {
     if options.answer_pattern.is_some() && options.input_pattern.is_none() {
         bail!("`answer-pattern` needs an `input-pattern` too");
     }
-    if options.interactor.is_some() && matches!(options.protocol, Some(Protocol::Cms | Protocol::Oj)) {
+    if options.interactor.is_some()
+        && matches!(options.protocol, Some(Protocol::Cms | Protocol::Oj))
+    {
         bail!("an interactor needs the protocol testlib or icpc");
     }
-    if options.interactor.is_some() && (options.input_file.is_some() || options.output_file.is_some()) {
+    if options.interactor.is_some()
+        && (options.input_file.is_some() || options.output_file.is_some())
+    {
         bail!("an interactor talks on stdin and stdout; remove `input-file` and `output-file`");
     }
-    if options.interactor.is_some() && options.checker.is_some() && options.protocol == Some(Protocol::Icpc) {
+    if options.interactor.is_some()
+        && options.checker.is_some()
+        && options.protocol == Some(Protocol::Icpc)
+    {
         bail!("an ICPC interactor gives the verdict itself; remove `checker`");
     }
     Ok(())
 }
 
 fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
-    let checker_args = options.checker_args.clone().map(|words| words.0).unwrap_or_default();
+    let checker_args = options
+        .checker_args
+        .clone()
+        .map(|words| words.0)
+        .unwrap_or_default();
     let has_judge_program = options.checker.is_some() || options.interactor.is_some();
     let comparison = match (&options.tolerance, options.compare) {
         (Some(tolerance), _) => Comparison::Tolerance(tolerance.0),
@@ -161,15 +205,27 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
             Comparison::Icpc(IcpcFlags::parse(&checker_args)?)
         }
         (None, None) if !has_judge_program && !checker_args.is_empty() => {
-            bail!("`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison")
+            bail!(
+                "`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison"
+            )
         }
         (None, _) => Comparison::Lines,
     };
     let default = Limits::default();
     let limits = Limits {
-        time: options.time_limit.as_ref().map_or(default.time, |time| time.0),
-        memory: options.memory_limit.as_ref().map_or(default.memory, |size| size.0),
+        time: options
+            .time_limit
+            .as_ref()
+            .map_or(default.time, |time| time.0),
+        memory: options
+            .memory_limit
+            .as_ref()
+            .map_or(default.memory, |size| size.0),
         output: options.output_limit.as_ref().map(|size| size.0),
     };
-    Ok(Arc::new(Rules { limits, comparison, checker_args }))
+    Ok(Arc::new(Rules {
+        limits,
+        comparison,
+        checker_args,
+    }))
 }

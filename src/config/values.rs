@@ -54,11 +54,29 @@ value!(
         _ => units::parse_time(text),
     }
 );
-value!(ExtraSize(u64) = |text: &str| if text == "0" { Ok(0) } else { units::parse_size(text) });
+value!(
+    ExtraSize(u64) = |text: &str| if text == "0" {
+        Ok(0)
+    } else {
+        units::parse_size(text)
+    }
+);
 value!(Size(u64) = units::parse_size);
 value!(EngineName(&'static Engine) = engines::find);
-value!(Tolerance(f64) = |text| number(text, 0.0..=f64::MAX, "a number that is 0 or more, such as 1e-6"));
-value!(Factor(f64) = |text| number(text, 0.001..=1e6, "a number from 0.001 to 1000000, such as 2 or 1.5"));
+value!(
+    Tolerance(f64) = |text| number(
+        text,
+        0.0..=f64::MAX,
+        "a number that is 0 or more, such as 1e-6"
+    )
+);
+value!(
+    Factor(f64) = |text| number(
+        text,
+        0.001..=1e6,
+        "a number from 0.001 to 1000000, such as 2 or 1.5"
+    )
+);
 value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 1024"));
 value!(Words(Vec<String>) = split);
 value!(Part(Shard) = shard);
@@ -80,11 +98,17 @@ fn number<T: FromStr + PartialOrd>(
     range: std::ops::RangeInclusive<T>,
     wanted: &str,
 ) -> Result<T, String> {
-    text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| format!("write {wanted}"))
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| format!("write {wanted}"))
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
     let shard = numbers.map(|(index, count)| Shard { index, count });
     shard
         .filter(|shard| (1..=shard.count).contains(&shard.index))
@@ -96,7 +120,8 @@ fn split(text: &str) -> Result<Vec<String>, String> {
 }
 
 fn glob(text: &str) -> Result<globset::GlobMatcher, String> {
-    let glob = globset::Glob::new(&crate::text::nfc(text)).map_err(|error| error.kind().to_string())?;
+    let glob =
+        globset::Glob::new(&crate::text::nfc(text)).map_err(|error| error.kind().to_string())?;
     Ok(glob.compile_matcher())
 }
 
@@ -108,7 +133,11 @@ fn file_name(text: &str) -> Result<String, String> {
 }
 
 fn pattern(text: &str) -> Result<(String, String), String> {
-    match crate::text::nfc(text).replace('*', "{name}").split("{name}").collect::<Vec<_>>()[..] {
+    match crate::text::nfc(text)
+        .replace('*', "{name}")
+        .split("{name}")
+        .collect::<Vec<_>>()[..]
+    {
         [before, after] => Ok((before.into(), after.into())),
         _ => Err("write a path with {name} in it once, such as \"question-{name}.txt\"".into()),
     }
@@ -125,7 +154,10 @@ pub struct Spec {
 
 impl From<String> for Spec {
     fn from(text: String) -> Self {
-        Self { text, base: PathBuf::new() }
+        Self {
+            text,
+            base: PathBuf::new(),
+        }
     }
 }
 
@@ -145,6 +177,9 @@ pub fn one_or_many<'de, D: serde::Deserializer<'de>, T: FromStr<Err: ToString>>(
     };
     items
         .iter()
-        .map(|item| item.parse().map_err(|error: T::Err| serde::de::Error::custom(error.to_string())))
+        .map(|item| {
+            item.parse()
+                .map_err(|error: T::Err| serde::de::Error::custom(error.to_string()))
+        })
         .collect()
 }

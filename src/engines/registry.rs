@@ -2,13 +2,20 @@
 
 use super::{Engine, forest, game};
 
-pub const ALL: [&Engine; 2] =
-    [&Engine::of::<forest::Input>("magical-forest"), &Engine::of::<game::Input>("new-game-2")];
+pub const ALL: [&Engine; 2] = [
+    &Engine::of::<forest::Input>("magical-forest"),
+    &Engine::of::<game::Input>("new-game-2"),
+];
 
 pub fn find(name: &str) -> Result<&'static Engine, String> {
-    ALL.into_iter().find(|engine| engine.name() == name).ok_or_else(|| {
-        format!("there is no such engine; the engines are {}", ALL.map(Engine::name).join(" and "))
-    })
+    ALL.into_iter()
+        .find(|engine| engine.name() == name)
+        .ok_or_else(|| {
+            format!(
+                "there is no such engine; the engines are {}",
+                ALL.map(Engine::name).join(" and ")
+            )
+        })
 }
 
 #[cfg(test)]
@@ -30,7 +37,8 @@ mod tests {
                 );
                 for smaller in input.smaller().iter().take(200) {
                     assert!(
-                        smaller.size() < input.size() && engine.solve(smaller.to_string().as_bytes()).is_ok(),
+                        smaller.size() < input.size()
+                            && engine.solve(smaller.to_string().as_bytes()).is_ok(),
                         "{smaller}"
                     );
                 }
@@ -41,8 +49,10 @@ mod tests {
     #[test]
     fn a_damaged_input_is_answered_or_refused_with_its_line() {
         for engine in ALL {
-            let (refused, damage) =
-                (std::cell::Cell::new(0), prop::sample::select(&b"0123456789 -x\n\xFF"[..]));
+            let (refused, damage) = (
+                std::cell::Cell::new(0),
+                prop::sample::select(&b"0123456789 -x\n\xFF"[..]),
+            );
             proptest!(crate::testing::seeded(2000), |(seed: u64, at: prop::sample::Index, byte in damage)| {
                 let input = engine.generate(&mut search::rng(seed, 0), Scale::Small);
                 let mut bytes = input.to_string().into_bytes();

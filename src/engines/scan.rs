@@ -35,20 +35,31 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn token(&mut self) -> Option<&'a [u8]> {
-        let start = self.at + self.input[self.at..].iter().position(|&byte| !is_space(byte))?;
+        let start = self.at
+            + self.input[self.at..]
+                .iter()
+                .position(|&byte| !is_space(byte))?;
         let rest = &self.input[start..];
-        self.at = start + rest.iter().position(|&byte| is_space(byte)).unwrap_or(rest.len());
+        self.at = start
+            + rest
+                .iter()
+                .position(|&byte| is_space(byte))
+                .unwrap_or(rest.len());
         Some(&self.input[start..self.at])
     }
 
     #[inline(always)]
     pub fn int(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, InputError> {
         // Nearly every value is one or two digits between single spaces, and needs no loop.
-        if let Some(&[b' ' | b'\n', first @ b'0'..=b'9', second, third]) = self.input[self.at..].first_chunk()
+        if let Some(&[b' ' | b'\n', first @ b'0'..=b'9', second, third]) =
+            self.input[self.at..].first_chunk()
         {
             let (first, long) = (usize::from(first - b'0'), second.is_ascii_digit());
-            let (value, next) =
-                if long { (first * 10 + usize::from(second - b'0'), third) } else { (first, second) };
+            let (value, next) = if long {
+                (first * 10 + usize::from(second - b'0'), third)
+            } else {
+                (first, second)
+            };
             if is_space(next) && range.contains(&value) {
                 self.at += 2 + usize::from(long);
                 return Ok(value);
@@ -61,10 +72,13 @@ impl<'a> Scanner<'a> {
         let token = self.token();
         let value = token.and_then(|digits| {
             digits.iter().try_fold(0usize, |value, &digit| {
-                (digit.is_ascii_digit() && value < 1 << 20).then(|| value * 10 + usize::from(digit - b'0'))
+                (digit.is_ascii_digit() && value < 1 << 20)
+                    .then(|| value * 10 + usize::from(digit - b'0'))
             })
         });
-        value.filter(|value| range.contains(value)).ok_or_else(|| self.unfit(token, what, &range))
+        value
+            .filter(|value| range.contains(value))
+            .ok_or_else(|| self.unfit(token, what, &range))
     }
 
     #[cold]
@@ -78,7 +92,10 @@ impl<'a> Scanner<'a> {
 
     /// An error at the last token read.
     pub fn error(&self, problem: String) -> InputError {
-        InputError { line: memchr::memchr_iter(b'\n', &self.input[..self.at]).count() + 1, problem }
+        InputError {
+            line: memchr::memchr_iter(b'\n', &self.input[..self.at]).count() + 1,
+            problem,
+        }
     }
 
     pub fn finish(mut self) -> Result<(), InputError> {

@@ -15,8 +15,14 @@ pub fn rng(seed: u64, round: usize) -> Rng {
 pub fn nth(engine: &Engine, seed: u64, round: usize) -> Box<dyn Instance> {
     let (mut rng, count) = (rng(seed, round), engine.misreadings().len());
     if round < AIMED_LAPS * count {
-        let aimed =
-            telling(engine, &mut rng, Scale::Tiny, MistakeSet::NONE, MistakeSet::of(round % count)).next();
+        let aimed = telling(
+            engine,
+            &mut rng,
+            Scale::Tiny,
+            MistakeSet::NONE,
+            MistakeSet::of(round % count),
+        )
+        .next();
         return aimed.unwrap_or_else(|| engine.generate(&mut rng, Scale::Tiny));
     }
     let scale = match round % 50 {
@@ -37,13 +43,20 @@ pub fn telling<'a>(
     other: MistakeSet,
 ) -> impl Iterator<Item = Box<dyn Instance>> + 'a {
     std::iter::from_fn(move || {
-        (0..4000).map(|_| engine.generate(rng, scale)).find(|input| tells(&**input, one, other))
+        (0..4000)
+            .map(|_| engine.generate(rng, scale))
+            .find(|input| tells(&**input, one, other))
     })
 }
 
 pub fn tells(input: &dyn Instance, one: MistakeSet, other: MistakeSet) -> bool {
-    let answer =
-        |mistakes| if mistakes == MistakeSet::NONE { input.answer() } else { input.answer_as(mistakes) };
+    let answer = |mistakes| {
+        if mistakes == MistakeSet::NONE {
+            input.answer()
+        } else {
+            input.answer_as(mistakes)
+        }
+    };
     answer(one) != answer(other)
 }
 
@@ -56,19 +69,29 @@ pub fn shrink<T: Shrink>(mut input: T, mut first_kept: impl FnMut(&[T]) -> Optio
         let count = candidates.len().max(1);
         start = start.min(count - 1);
         candidates.rotate_left(start);
-        let Some(kept) = first_kept(&candidates) else { return input };
+        let Some(kept) = first_kept(&candidates) else {
+            return input;
+        };
         start = (start + kept) % count;
         input = candidates.swap_remove(kept);
     }
 }
 
 /// The smallest input that a short search finds on which two readings differ.
-pub fn smallest_telling(engine: &Engine, one: MistakeSet, other: MistakeSet) -> Option<Box<dyn Instance>> {
-    let first_kept =
-        |candidates: &[Box<dyn Instance>]| candidates.iter().position(|input| tells(&**input, one, other));
+pub fn smallest_telling(
+    engine: &Engine,
+    one: MistakeSet,
+    other: MistakeSet,
+) -> Option<Box<dyn Instance>> {
+    let first_kept = |candidates: &[Box<dyn Instance>]| {
+        candidates
+            .iter()
+            .position(|input| tells(&**input, one, other))
+    };
     let mut rng = rng(0, 0);
-    let shrunk =
-        telling(engine, &mut rng, Scale::Tiny, one, other).take(12).map(|input| shrink(input, first_kept));
+    let shrunk = telling(engine, &mut rng, Scale::Tiny, one, other)
+        .take(12)
+        .map(|input| shrink(input, first_kept));
     shrunk.min_by_key(|input| input.size())
 }
 

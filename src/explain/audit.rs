@@ -43,12 +43,19 @@ pub fn audit(judge: &Judge, prepared: &PreparedSuite) -> Result<Vec<Catch>> {
             };
             catches.push(Catch {
                 mistake: ways[0].1.name.into(),
-                cases: ways.iter().map(catching).min_by_key(Vec::len).unwrap_or_default(),
+                cases: ways
+                    .iter()
+                    .map(catching)
+                    .min_by_key(Vec::len)
+                    .unwrap_or_default(),
             });
         }
     }
     for known in &diagnoser.known {
-        let failed = known.results.iter().filter(|result| result.verdict.outcome() == Outcome::Failed);
+        let failed = known
+            .results
+            .iter()
+            .filter(|result| result.verdict.outcome() == Outcome::Failed);
         catches.push(Catch {
             mistake: known.name.clone(),
             cases: failed.map(|result| result.id.clone()).collect(),
@@ -63,18 +70,30 @@ fn catches_it(probe: &Probe, place: usize) -> bool {
 
 /// Picks, again and again, the input that catches the most misreadings not yet caught.
 pub fn cover(engine: &Engine, seed: u64) -> Vec<Box<dyn Instance>> {
-    let mut loose: Vec<_> = (0..engine.misreadings().len()).map(MistakeSet::of).collect();
+    let mut loose: Vec<_> = (0..engine.misreadings().len())
+        .map(MistakeSet::of)
+        .collect();
     let mut rng = search::rng(seed, 0);
     let mut pool = Vec::new();
     for &mistakes in &loose {
-        pool.extend(search::telling(engine, &mut rng, Scale::Small, MistakeSet::NONE, mistakes).take(8));
+        pool.extend(
+            search::telling(engine, &mut rng, Scale::Small, MistakeSet::NONE, mistakes).take(8),
+        );
     }
-    let caught =
-        |input: &dyn Instance, mistakes: MistakeSet| search::tells(input, MistakeSet::NONE, mistakes);
+    let caught = |input: &dyn Instance, mistakes: MistakeSet| {
+        search::tells(input, MistakeSet::NONE, mistakes)
+    };
     let mut chosen = Vec::new();
     while !loose.is_empty() {
-        let catches = |&nth: &usize| loose.iter().filter(|&&mistakes| caught(&*pool[nth], mistakes)).count();
-        let Some(best) = (0..pool.len()).max_by_key(catches) else { break };
+        let catches = |&nth: &usize| {
+            loose
+                .iter()
+                .filter(|&&mistakes| caught(&*pool[nth], mistakes))
+                .count()
+        };
+        let Some(best) = (0..pool.len()).max_by_key(catches) else {
+            break;
+        };
         let input = pool.swap_remove(best);
         loose.retain(|&mistakes| !caught(&*input, mistakes));
         chosen.push(input);

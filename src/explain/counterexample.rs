@@ -34,7 +34,13 @@ struct WrongStep {
 
 impl Counterexample {
     pub(super) fn plain(Tried { data, judgement }: Tried, summary: String) -> Self {
-        Self { data, judgement, summary, first_wrong: None, diagnosis: Vec::new() }
+        Self {
+            data,
+            judgement,
+            summary,
+            first_wrong: None,
+            diagnosis: Vec::new(),
+        }
     }
 
     /// Gives nothing if the solver does not fail on `input`.
@@ -52,8 +58,9 @@ impl Counterexample {
         with_diagnosis: bool,
     ) -> Self {
         #[expect(clippy::borrowed_box, reason = "the box is the type that is shrunk")]
-        let try_on =
-            |worker: &mut Worker, input: &Box<dyn Instance>| Some(subject.try_instance(worker, &**input));
+        let try_on = |worker: &mut Worker, input: &Box<dyn Instance>| {
+            Some(subject.try_instance(worker, &**input))
+        };
         let mut shrinker = Shrinker::new(&subject.judge.pool, failure, &try_on);
         let mut input = shrinker.shrink(input);
         let least = input.size()[0];
@@ -66,38 +73,66 @@ impl Counterexample {
             input = shrinker.shrink(fresh.swap_remove(nth));
         }
         let (Tried { data, judgement }, summary) = (shrinker.smallest, input.summary());
-        let first_wrong =
-            if judgement.result.verdict == Verdict::Wa { first_wrong(subject, &*input) } else { None };
-        let got = judgement.result.output.as_ref().and_then(|output| output.parse().ok());
+        let first_wrong = if judgement.result.verdict == Verdict::Wa {
+            first_wrong(subject, &*input)
+        } else {
+            None
+        };
+        let got = judgement
+            .result
+            .output
+            .as_ref()
+            .and_then(|output| output.parse().ok());
         let diagnosis = match with_diagnosis {
-            true => diagnose(&Probes::new(engine), vec![(Probe::new(input), got)], &mut |inputs| {
-                subject.answers(inputs)
-            }),
+            true => diagnose(
+                &Probes::new(engine),
+                vec![(Probe::new(input), got)],
+                &mut |inputs| subject.answers(inputs),
+            ),
             false => Vec::new(),
         };
-        Self { data, judgement, summary, first_wrong, diagnosis }
+        Self {
+            data,
+            judgement,
+            summary,
+            first_wrong,
+            diagnosis,
+        }
     }
 
     pub fn page(&self) -> io::Result<Page> {
-        let quoted =
-            |title, blob: &Blob| io::Result::Ok(evidence::quoted(title, &Excerpt::head(blob, SHOWN_LINES)?));
+        let quoted = |title, blob: &Blob| {
+            io::Result::Ok(evidence::quoted(title, &Excerpt::head(blob, SHOWN_LINES)?))
+        };
         let mut result = self.judgement.result.clone();
         let mut page = Page::of(Tone::of(result.verdict), result.verdict.to_string());
         page.put(Tone::Strong, format!(" on an input of {}", self.summary))
             .append(2, quoted("input", &self.data.input())?);
-        result.detail_mut().excerpts.retain(|(title, _)| title != "answer");
+        result
+            .detail_mut()
+            .excerpts
+            .retain(|(title, _)| title != "answer");
         if let (Some(answer), None) = (self.data.answer(), &result.detail_mut().diff) {
             page.append(2, quoted("expected", answer)?);
         }
         page.append(2, evidence::of_case(&result, None));
         if let Some(WrongStep { step, right, got }) = &self.first_wrong {
             let scores = format!("it scores {right}, and the solver gives it {got}");
-            page.gap()
-                .line(Tone::Strong, format!("{} is the first to be scored wrongly: {scores}", step.name));
-            page.append(2, trace::page(step)).line(Tone::Faint, format!("  {}", step.legend));
+            page.gap().line(
+                Tone::Strong,
+                format!("{} is the first to be scored wrongly: {scores}", step.name),
+            );
+            page.append(2, trace::page(step))
+                .line(Tone::Faint, format!("  {}", step.legend));
         }
         for diagnosis in &self.diagnosis {
-            page.gap().append(0, evidence::of_diagnosis(&Diagnosis { example: None, ..diagnosis.clone() }));
+            page.gap().append(
+                0,
+                evidence::of_diagnosis(&Diagnosis {
+                    example: None,
+                    ..diagnosis.clone()
+                }),
+            );
         }
         Ok(page)
     }
@@ -105,13 +140,23 @@ impl Counterexample {
 
 /// Where the answer is a sum, the solver's answers on the prefixes show what it gave each step.
 fn first_wrong(subject: Subject, input: &dyn Instance) -> Option<WrongStep> {
-    let prefixes: Vec<_> = (1..).map_while(|steps| input.prefix_instance(steps)).collect();
+    let prefixes: Vec<_> = (1..)
+        .map_while(|steps| input.prefix_instance(steps))
+        .collect();
     let wrong = |worker: &mut _, nth: usize| {
-        Some(subject.answer(worker, &*prefixes[nth])).filter(|&got| got != Some(prefixes[nth].answer()))
+        Some(subject.answer(worker, &*prefixes[nth]))
+            .filter(|&got| got != Some(prefixes[nth].answer()))
     };
-    let (nth, got) = subject.judge.pool.find_first(prefixes.len(), wrong, || {})?;
+    let (nth, got) = subject
+        .judge
+        .pool
+        .find_first(prefixes.len(), wrong, || {})?;
     let before = nth.checked_sub(1).map_or(0, |nth| prefixes[nth].answer());
     let mut step = None;
     input.trace(nth + 1..=nth + 1, &mut |drawn| step = Some(drawn));
-    Some(WrongStep { step: step?, right: prefixes[nth].answer() - before, got: got?.saturating_sub(before) })
+    Some(WrongStep {
+        step: step?,
+        right: prefixes[nth].answer() - before,
+        got: got?.saturating_sub(before),
+    })
 }

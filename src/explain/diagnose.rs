@@ -28,8 +28,15 @@ struct Inquiry<'a> {
 pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Diagnosis> {
     // Small inputs rule a reading out soonest.
     seen.sort_by_cached_key(|(probe, _)| probe.input.size());
-    let mut inquiry = Inquiry { probes, ask, seen, asked: HashSet::new() };
-    let Some((mistakes, certain)) = inquiry.conclude() else { return Vec::new() };
+    let mut inquiry = Inquiry {
+        probes,
+        ask,
+        seen,
+        asked: HashSet::new(),
+    };
+    let Some((mistakes, certain)) = inquiry.conclude() else {
+        return Vec::new();
+    };
     let diagnosis = |place: usize| {
         let misreading = &probes.engine.misreadings()[place];
 
@@ -58,7 +65,10 @@ impl Inquiry<'_> {
             let fits = self.exact_fits();
             let Some(&leader) = fits.first() else {
                 let suspects = self.suspects();
-                if suspects.iter().any(|&suspect| self.test(suspect, MistakeSet::NONE)) {
+                if suspects
+                    .iter()
+                    .any(|&suspect| self.test(suspect, MistakeSet::NONE))
+                {
                     continue;
                 }
                 return suspects
@@ -67,23 +77,36 @@ impl Inquiry<'_> {
                     .map(|&suspect| (suspect, false));
             };
             let parts = leader.places().map(|place| leader.without(place));
-            let rivals: Vec<_> =
-                fits.iter().copied().filter(|&rival| self.names(rival) != self.names(leader)).collect();
-            if parts.clone().chain(rivals.iter().copied()).any(|other| self.test(leader, other)) {
+            let rivals: Vec<_> = fits
+                .iter()
+                .copied()
+                .filter(|&rival| self.names(rival) != self.names(leader))
+                .collect();
+            if parts
+                .clone()
+                .chain(rivals.iter().copied())
+                .any(|other| self.test(leader, other))
+            {
                 continue;
             }
-            let proven = rivals.is_empty() && parts.into_iter().all(|rest| self.is_telling(leader, rest));
+            let proven =
+                rivals.is_empty() && parts.into_iter().all(|rest| self.is_telling(leader, rest));
             return proven.then(|| (leader, self.seen.iter().all(|(_, got)| got.is_some())));
         }
         None
     }
 
     fn answered(&self) -> impl Iterator<Item = (&Probe, i64)> + Clone {
-        self.seen.iter().filter_map(|(probe, got)| Some((&**probe, (*got)?)))
+        self.seen
+            .iter()
+            .filter_map(|(probe, got)| Some((&**probe, (*got)?)))
     }
 
     fn names(&self, mistakes: MistakeSet) -> Vec<&'static str> {
-        mistakes.places().map(|place| self.probes.engine.misreadings()[place].name).collect()
+        mistakes
+            .places()
+            .map(|place| self.probes.engine.misreadings()[place].name)
+            .collect()
     }
 
     /// Runs the solver where two readings differ. Gives false if that was done before.
@@ -104,15 +127,20 @@ impl Inquiry<'_> {
     fn exact_fits(&self) -> Vec<MistakeSet> {
         let count = self.probes.engine.misreadings().len();
         let fits = |mistakes: &MistakeSet| {
-            let (wrong, right): (Vec<_>, Vec<_>) =
-                self.answered().partition(|(probe, got)| *got != probe.right);
-            wrong.into_iter().chain(right).all(|(probe, got)| probe.answer_as(*mistakes) == got)
+            let (wrong, right): (Vec<_>, Vec<_>) = self
+                .answered()
+                .partition(|(probe, got)| *got != probe.right);
+            wrong
+                .into_iter()
+                .chain(right)
+                .all(|(probe, got)| probe.answer_as(*mistakes) == got)
         };
         let singles: Vec<_> = (0..count).map(MistakeSet::of).filter(fits).collect();
         if !singles.is_empty() {
             return singles;
         }
-        let pairs = (0..count).flat_map(|one| (0..one).map(move |other| MistakeSet::of(one).with(other)));
+        let pairs =
+            (0..count).flat_map(|one| (0..one).map(move |other| MistakeSet::of(one).with(other)));
         pairs
             .filter(|&pair| matches!(self.names(pair)[..], [one, other] if one != other))
             .filter(fits)
@@ -121,9 +149,17 @@ impl Inquiry<'_> {
 
     /// Where `reading` is wrong: how often the solver is wrong in just that way, and how often it is right.
     fn record(&self, mistakes: MistakeSet) -> (usize, usize) {
-        let relevant = self.answered().filter(|(probe, _)| probe.answer_as(mistakes) != probe.right);
-        let hits = relevant.clone().filter(|(probe, got)| *got == probe.answer_as(mistakes)).count();
-        (hits, relevant.filter(|(probe, got)| *got == probe.right).count())
+        let relevant = self
+            .answered()
+            .filter(|(probe, _)| probe.answer_as(mistakes) != probe.right);
+        let hits = relevant
+            .clone()
+            .filter(|(probe, got)| *got == probe.answer_as(mistakes))
+            .count();
+        (
+            hits,
+            relevant.filter(|(probe, got)| *got == probe.right).count(),
+        )
     }
 
     /// The single misreadings that reproduce the most wrong answers, the best first.
@@ -134,7 +170,11 @@ impl Inquiry<'_> {
             .filter(|&(_, (hits, misses))| hits > 2 * misses)
             .collect();
         ranked.sort_by_key(|&(_, (hits, misses))| 2 * misses as isize - hits as isize);
-        ranked.into_iter().take(SUSPECTS).map(|(mistakes, _)| mistakes).collect()
+        ranked
+            .into_iter()
+            .take(SUSPECTS)
+            .map(|(mistakes, _)| mistakes)
+            .collect()
     }
 
     /// Whether the solver sides with `one` against `other` too often, and too variously, for chance.
@@ -144,8 +184,10 @@ impl Inquiry<'_> {
             .filter(|(probe, got)| *got == probe.answer_as(one) && *got != probe.answer_as(other))
             .collect();
         let values: HashSet<_> = hits.iter().map(|(_, got)| got).collect();
-        let errors: HashSet<_> =
-            hits.iter().map(|(probe, got)| (got - probe.answer_as(other)).abs()).collect();
+        let errors: HashSet<_> = hits
+            .iter()
+            .map(|(probe, got)| (got - probe.answer_as(other)).abs())
+            .collect();
         hits.len() >= PER_QUESTION / 2 && values.len() >= 3 && errors.len() >= 3
     }
 
@@ -153,9 +195,13 @@ impl Inquiry<'_> {
     /// and often gives just its answer, there and elsewhere.
     fn is_likely(&self, suspect: MistakeSet) -> bool {
         let agreeing = |probes: &[Arc<Probe>]| {
-            let asked =
-                self.seen.iter().filter(|(probe, _)| probes.iter().any(|own| Arc::ptr_eq(own, probe)));
-            asked.filter(|(probe, got)| *got == Some(probe.answer_as(suspect))).count()
+            let asked = self
+                .seen
+                .iter()
+                .filter(|(probe, _)| probes.iter().any(|own| Arc::ptr_eq(own, probe)));
+            asked
+                .filter(|(probe, got)| *got == Some(probe.answer_as(suspect)))
+                .count()
         };
         let (hits, misses) = self.record(suspect);
         let controls = &self.probes.controls;
@@ -176,15 +222,28 @@ mod tests {
         cases: &[Arc<Probe>],
         mut solver: impl FnMut(&dyn Instance) -> i64,
     ) -> Vec<(String, bool)> {
-        let seen = cases.iter().map(|case| (case.clone(), Some(solver(&*case.input)))).collect();
-        let found =
-            diagnose(probes, seen, &mut |inputs| inputs.iter().map(|input| Some(solver(*input))).collect());
-        found.into_iter().map(|diagnosis| (diagnosis.mistake, diagnosis.certain)).collect()
+        let seen = cases
+            .iter()
+            .map(|case| (case.clone(), Some(solver(&*case.input))))
+            .collect();
+        let found = diagnose(probes, seen, &mut |inputs| {
+            inputs.iter().map(|input| Some(solver(*input))).collect()
+        });
+        found
+            .into_iter()
+            .map(|diagnosis| (diagnosis.mistake, diagnosis.certain))
+            .collect()
     }
 
     fn settings() -> impl Iterator<Item = (Probes, Vec<Arc<Probe>>)> {
-        let cases = |engine| (0..70).map(|round| Probe::new(search::nth(engine, 5, round))).collect();
-        engines::ALL.into_iter().map(move |engine| (Probes::new(engine), cases(engine)))
+        let cases = |engine| {
+            (0..70)
+                .map(|round| Probe::new(search::nth(engine, 5, round)))
+                .collect()
+        };
+        engines::ALL
+            .into_iter()
+            .map(move |engine| (Probes::new(engine), cases(engine)))
     }
 
     #[test]
@@ -214,11 +273,17 @@ mod tests {
         for (probes, cases) in settings() {
             for (place, misreading) in probes.engine.misreadings().iter().enumerate() {
                 let misread = |input: &dyn Instance| input.answer_as(MistakeSet::of(place));
-                assert_eq!(examine(&probes, &cases, misread), [(misreading.name.into(), true)]);
+                assert_eq!(
+                    examine(&probes, &cases, misread),
+                    [(misreading.name.into(), true)]
+                );
                 let also_buggy = |input: &dyn Instance| {
                     misread(input) + 100 * i64::from(input.size()[2].is_multiple_of(7))
                 };
-                assert_eq!(examine(&probes, &cases, also_buggy), [(misreading.name.into(), false)]);
+                assert_eq!(
+                    examine(&probes, &cases, also_buggy),
+                    [(misreading.name.into(), false)]
+                );
             }
         }
     }

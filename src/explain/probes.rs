@@ -20,7 +20,12 @@ impl<K: std::hash::Hash + Eq, V: Clone> Memo<K, V> {
     }
 
     fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(make).clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_insert_with(make)
+            .clone()
     }
 }
 
@@ -32,14 +37,19 @@ pub struct Probe {
 
 impl Probe {
     pub fn new(input: Box<dyn Instance>) -> Arc<Self> {
-        Arc::new(Self { right: input.answer(), input, answers: Memo::new() })
+        Arc::new(Self {
+            right: input.answer(),
+            input,
+            answers: Memo::new(),
+        })
     }
 
     pub fn answer_as(&self, mistakes: MistakeSet) -> i64 {
         if mistakes == MistakeSet::NONE {
             self.right
         } else {
-            self.answers.get(mistakes, || self.input.answer_as(mistakes))
+            self.answers
+                .get(mistakes, || self.input.answer_as(mistakes))
         }
     }
 }
@@ -55,8 +65,15 @@ pub struct Probes {
 impl Probes {
     pub fn new(engine: &'static Engine) -> Self {
         let mut rng = search::rng(1, 0);
-        let controls = (0..CONTROLS).map(|_| Probe::new(engine.generate(&mut rng, Scale::Tiny))).collect();
-        Self { engine, controls, telling: Memo::new(), examples: Memo::new() }
+        let controls = (0..CONTROLS)
+            .map(|_| Probe::new(engine.generate(&mut rng, Scale::Tiny)))
+            .collect();
+        Self {
+            engine,
+            controls,
+            telling: Memo::new(),
+            examples: Memo::new(),
+        }
     }
 
     /// Small inputs on which `one` differs from `other`, with varied answers.
@@ -65,11 +82,15 @@ impl Probes {
             let (mut chosen, mut spare) = (Vec::<Arc<Probe>>::new(), Vec::new());
             let mut rng = search::rng(2, 0);
             for scale in [Scale::Tiny, Scale::Small] {
-                for probe in
-                    search::telling(self.engine, &mut rng, scale, one, other).take(40).map(Probe::new)
+                for probe in search::telling(self.engine, &mut rng, scale, one, other)
+                    .take(40)
+                    .map(Probe::new)
                 {
                     let alike = |aspect: &dyn Fn(&Probe) -> i64| {
-                        chosen.iter().filter(|known| aspect(known) == aspect(&probe)).count()
+                        chosen
+                            .iter()
+                            .filter(|known| aspect(known) == aspect(&probe))
+                            .count()
                     };
                     let fresh = alike(&|probe| probe.answer_as(one))
                         .max(alike(&|probe| (probe.answer_as(one) - probe.right).abs()))

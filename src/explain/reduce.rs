@@ -31,11 +31,18 @@ impl Shrink for Text {
 
 /// Each is shorter than `text`, or as long and with a smaller number in it. The boldest come first.
 fn smaller(text: &str) -> Vec<String> {
-    let lines: Lines = text.lines().map(|line| line.split(' ').map(Into::into).collect()).collect();
+    let lines: Lines = text
+        .lines()
+        .map(|line| line.split(' ').map(Into::into).collect())
+        .collect();
     let most = (ROOM / text.len().max(1)).clamp(1, 3000);
     let mut all = Vec::new();
     let mut offer = |change: &dyn Fn(&mut Lines) -> Option<()>| {
-        let mut other = if all.len() < most { lines.clone() } else { return };
+        let mut other = if all.len() < most {
+            lines.clone()
+        } else {
+            return;
+        };
         if change(&mut other).is_some() {
             all.push(other.iter().map(|line| line.join(" ") + "\n").collect());
         }
@@ -49,24 +56,38 @@ fn smaller(text: &str) -> Vec<String> {
                 .into_iter()
                 .flat_map(|line| (0..3).map(move |word| (line, word)));
             let holds_number = |&(line, word): &(usize, usize)| {
-                lines
-                    .get(line)
-                    .is_some_and(|words| words.len() <= 4 && word < words.len() || line == near && word == 0)
+                lines.get(line).is_some_and(|words| {
+                    words.len() <= 4 && word < words.len() || line == near && word == 0
+                })
             };
-            let mut places: Vec<_> = places.filter(holds_number).map(Some).chain([None]).collect();
+            let mut places: Vec<_> = places
+                .filter(holds_number)
+                .map(Some)
+                .chain([None])
+                .collect();
             places.sort_by(|a, b| b.is_some().cmp(&a.is_some()).then(a.cmp(b)));
             places.dedup();
             places
         };
-        for start in (0..(lines.len() + 1).saturating_sub(len)).rev().step_by(len) {
-            for count in counts(0).into_iter().filter(|count| count.is_none() || start > 0) {
+        for start in (0..(lines.len() + 1).saturating_sub(len))
+            .rev()
+            .step_by(len)
+        {
+            for count in counts(0)
+                .into_iter()
+                .filter(|count| count.is_none() || start > 0)
+            {
                 offer(&|other| {
                     other.drain(start..start + len);
                     lower(other, count, len)
                 });
             }
         }
-        for (nth, words) in lines.iter().enumerate().filter(|(_, words)| words.len() > len) {
+        for (nth, words) in lines
+            .iter()
+            .enumerate()
+            .filter(|(_, words)| words.len() > len)
+        {
             for start in (0..=words.len() - len).rev().step_by(len) {
                 for count in counts(nth) {
                     offer(&|other| {
@@ -78,8 +99,10 @@ fn smaller(text: &str) -> Vec<String> {
         }
     }
     for (nth, words) in lines.iter().enumerate() {
-        for (word, value) in
-            words.iter().enumerate().filter_map(|(word, text)| Some((word, text.parse::<i64>().ok()?)))
+        for (word, value) in words
+            .iter()
+            .enumerate()
+            .filter_map(|(word, text)| Some((word, text.parse::<i64>().ok()?)))
         {
             let mut plainer = vec![0, 1, value / 2, value - value / 8, value - value.signum()];
             plainer.retain(|plainer| plainer.unsigned_abs() < value.unsigned_abs());
@@ -98,7 +121,12 @@ fn smaller(text: &str) -> Vec<String> {
 fn lower(lines: &mut Lines, count: Option<(usize, usize)>, by: usize) -> Option<()> {
     if let Some((line, word)) = count {
         let word = lines.get_mut(line)?.get_mut(word)?;
-        *word = word.parse::<usize>().ok()?.checked_sub(by)?.to_string().into();
+        *word = word
+            .parse::<usize>()
+            .ok()?
+            .checked_sub(by)?
+            .to_string()
+            .into();
     }
     Some(())
 }

@@ -7,7 +7,11 @@ use crate::model::Verdict;
 
 /// How many candidates may be tried. One that hits a limit is slow to try.
 pub fn patience(verdict: Verdict) -> usize {
-    if matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole) { 40 } else { 4000 }
+    if matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole) {
+        40
+    } else {
+        4000
+    }
 }
 
 /// Every input on the way is valid, and gets the verdict of the first.
@@ -23,7 +27,12 @@ type TryOn<'a, T> = &'a (dyn Fn(&mut Worker, &T) -> Option<Tried> + Sync);
 
 impl<'a, T: Shrink> Shrinker<'a, T> {
     pub fn new(pool: &'a Pool, failure: Tried, try_on: TryOn<'a, T>) -> Self {
-        Self { pool, try_on, budget: patience(failure.judgement.result.verdict), smallest: failure }
+        Self {
+            pool,
+            try_on,
+            budget: patience(failure.judgement.result.verdict),
+            smallest: failure,
+        }
     }
 
     pub fn shrink(&mut self, input: T) -> T {
@@ -33,7 +42,8 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
     pub fn first_failing(&mut self, candidates: &[T]) -> Option<usize> {
         let (verdict, try_on) = (self.smallest.judgement.result.verdict, self.try_on);
         let fails = |worker: &mut Worker, nth: usize| {
-            try_on(worker, &candidates[nth]).filter(|tried| tried.judgement.result.verdict == verdict)
+            try_on(worker, &candidates[nth])
+                .filter(|tried| tried.judgement.result.verdict == verdict)
         };
         let count = candidates.len().min(self.budget);
         let found = self.pool.find_first(count, fails, || {});

@@ -33,9 +33,11 @@ impl Stress<'_> {
     /// The round of the first failure, counting from 0, and the smallest failure that came of it.
     pub fn run(&self, tried: impl FnMut()) -> Result<Option<(usize, Counterexample)>> {
         let pool = &self.subject.judge.pool;
-        let Some((round, failure)) =
-            pool.find_first(self.runs, |worker, round| self.round(worker, round).transpose(), tried)
-        else {
+        let Some((round, failure)) = pool.find_first(
+            self.runs,
+            |worker, round| self.round(worker, round).transpose(),
+            tried,
+        ) else {
             return Ok(None);
         };
         Ok(Some((round, self.cut_down(round, failure?)?)))
@@ -45,7 +47,13 @@ impl Stress<'_> {
         if let Some(Solver::Engine(engine)) = self.reference
             && let Some(input) = instance_of(engine, &failure.data)
         {
-            return Ok(Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis));
+            return Ok(Counterexample::shrunk(
+                self.subject,
+                engine,
+                input,
+                failure,
+                self.with_diagnosis,
+            ));
         }
         let mut failure = self.shortest_after(round, failure);
         if let Some(validator) = self.validator {
@@ -60,19 +68,33 @@ impl Stress<'_> {
         let further: Vec<_> = (round + 1..self.runs).take(most).collect();
         let shortest = failure.data.input().len();
         let shorter = |worker: &mut Worker, &round: &usize| {
-            let input = self.input(worker, round).ok().filter(|input| input.len() < shortest)?;
+            let input = self
+                .input(worker, round)
+                .ok()
+                .filter(|input| input.len() < shortest)?;
             self.check(worker, input).ok()?
         };
-        let failures = self.subject.judge.pool.map(&further, shorter).into_iter().flatten();
-        failures.min_by_key(|tried| tried.data.input().len()).unwrap_or(failure)
+        let failures = self
+            .subject
+            .judge
+            .pool
+            .map(&further, shorter)
+            .into_iter()
+            .flatten();
+        failures
+            .min_by_key(|tried| tried.data.input().len())
+            .unwrap_or(failure)
     }
 
     fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Tried>> {
         let outcome = match (self.generator, self.reference) {
-            (None, Some(Solver::Engine(engine))) => {
-                failed(self.subject.try_instance(worker, &*search::nth(engine, self.seed, round)))
-            }
-            _ => self.input(worker, round).and_then(|input| self.check(worker, input)),
+            (None, Some(Solver::Engine(engine))) => failed(
+                self.subject
+                    .try_instance(worker, &*search::nth(engine, self.seed, round)),
+            ),
+            _ => self
+                .input(worker, round)
+                .and_then(|input| self.check(worker, input)),
         };
         outcome.with_context(|| match self.generator {
             Some(_) => format!("with the generator's seed {}", self.seed_of(round)),
@@ -87,11 +109,18 @@ impl Stress<'_> {
     fn input(&self, worker: &mut Worker, round: usize) -> Result<Blob> {
         let Some(generator) = self.generator else {
             let engine = self.engine.context("there is no generator")?;
-            return Ok(search::nth(engine, self.seed, round).to_string().into_bytes().into());
+            return Ok(search::nth(engine, self.seed, round)
+                .to_string()
+                .into_bytes()
+                .into());
         };
         let settings = &self.subject.prepared.suite.settings;
-        let (execution, input) =
-            worker.assist(generator, &[self.seed_of(round).to_string()], &Blob::default(), settings)?;
+        let (execution, input) = worker.assist(
+            generator,
+            &[self.seed_of(round).to_string()],
+            &Blob::default(),
+            settings,
+        )?;
         if !execution.succeeded() {
             let how = if execution.stop.is_some() {
                 "went over a limit; it has the checker's".into()
@@ -114,20 +143,34 @@ impl Stress<'_> {
     }
 
     fn is_valid(&self, worker: &mut Worker, validator: &Runnable, input: &Blob) -> Result<bool> {
-        let (execution, _) = worker.assist(validator, &[], input, &self.subject.prepared.suite.settings)?;
+        let (execution, _) =
+            worker.assist(validator, &[], input, &self.subject.prepared.suite.settings)?;
         Ok(execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 42)))
     }
 
     fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Tried>> {
-        let Subject { judge, prepared, rules, .. } = self.subject;
+        let Subject {
+            judge,
+            prepared,
+            rules,
+            ..
+        } = self.subject;
         // A reference is often a brute force, so it has the checker's limits.
-        let lenient = Rules { limits: prepared.suite.settings.checker_limits, ..rules.clone() };
+        let lenient = Rules {
+            limits: prepared.suite.settings.checker_limits,
+            ..rules.clone()
+        };
         let answer = self
             .reference
             .map(|reference| judge.answer(worker, reference, prepared.suite, &lenient, &input))
             .transpose();
-        let answer = answer
-            .map_err(|result| anyhow!("the reference failed: {} {}", result.verdict, result.message))?;
+        let answer = answer.map_err(|result| {
+            anyhow!(
+                "the reference failed: {} {}",
+                result.verdict,
+                result.message
+            )
+        })?;
         failed(self.subject.try_on(worker, input, answer))
     }
 

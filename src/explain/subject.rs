@@ -24,23 +24,40 @@ pub struct Tried {
 impl Subject<'_> {
     pub(super) fn try_on(&self, worker: &mut Worker, input: Blob, answer: Option<Blob>) -> Tried {
         let data = CaseData::pair(&self.prepared.suite.settings, input, answer);
-        let trial = Trial { prepared: self.prepared, rules: self.rules, data: &data };
-        Tried { judgement: self.judge.attempt(worker, self.solver, trial), data }
+        let trial = Trial {
+            prepared: self.prepared,
+            rules: self.rules,
+            data: &data,
+        };
+        Tried {
+            judgement: self.judge.attempt(worker, self.solver, trial),
+            data,
+        }
     }
 
     pub(super) fn try_instance(&self, worker: &mut Worker, input: &dyn Instance) -> Tried {
         let answer = format!("{}\n", input.answer());
-        self.try_on(worker, input.to_string().into_bytes().into(), Some(answer.into_bytes().into()))
+        self.try_on(
+            worker,
+            input.to_string().into_bytes().into(),
+            Some(answer.into_bytes().into()),
+        )
     }
 
     /// The integer that it prints for `input`, if it does.
     pub fn answer(&self, worker: &mut Worker, input: &dyn Instance) -> Option<i64> {
         let result = self.try_instance(worker, input).judgement.result;
-        if result.verdict == Verdict::Ac { Some(input.answer()) } else { result.output?.parse().ok() }
+        if result.verdict == Verdict::Ac {
+            Some(input.answer())
+        } else {
+            result.output?.parse().ok()
+        }
     }
 
     pub fn answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {
-        self.judge.pool.map(inputs, |worker, input| self.answer(worker, *input))
+        self.judge
+            .pool
+            .map(inputs, |worker, input| self.answer(worker, *input))
     }
 }
 

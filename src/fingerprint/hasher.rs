@@ -16,7 +16,10 @@ pub struct Fields {
 impl Fingerprint {
     /// Starts the fingerprint of one kind of thing.
     pub fn of(kind: &str) -> Fields {
-        let mut fields = Fields { hasher: blake3::Hasher::new(), value: Vec::new() };
+        let mut fields = Fields {
+            hasher: blake3::Hasher::new(),
+            value: Vec::new(),
+        };
         fields.add(kind, VERSION);
         fields
     }
@@ -30,14 +33,21 @@ impl Fields {
         serde_json::to_writer(&mut self.value, &value).expect("plain values are valid JSON");
         if !matches!(&self.value[..], b"null" | b"false" | b"[]") {
             // JSON holds no zero byte, so no two lists of fields run together.
-            self.hasher.update(name.as_bytes()).update(&[0]).update(&self.value).update(&[0]);
+            self.hasher
+                .update(name.as_bytes())
+                .update(&[0])
+                .update(&self.value)
+                .update(&[0]);
         }
         self
     }
 
     /// For paths and variables, which need not be text.
     pub fn add_os(&mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> &mut Self {
-        self.add(name, value.as_ref().as_encoded_bytes().escape_ascii().to_string())
+        self.add(
+            name,
+            value.as_ref().as_encoded_bytes().escape_ascii().to_string(),
+        )
     }
 
     pub fn finish(&self) -> Fingerprint {
@@ -71,7 +81,9 @@ mod tests {
 
     fn of(fields: &[(String, String)]) -> Fingerprint {
         let mut all = Fingerprint::of("test");
-        fields.iter().for_each(|(name, value)| _ = all.add(name, value));
+        fields
+            .iter()
+            .for_each(|(name, value)| _ = all.add(name, value));
         all.finish()
     }
 

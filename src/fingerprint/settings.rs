@@ -57,21 +57,42 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         .finish()
 }
 
-pub fn of_rules(Rules { limits, comparison, checker_args }: &Rules) -> Fingerprint {
+pub fn of_rules(
+    Rules {
+        limits,
+        comparison,
+        checker_args,
+    }: &Rules,
+) -> Fingerprint {
     let mut fields = Fingerprint::of("rules");
     match comparison {
         Comparison::Exact => fields.add("compare", "exact"),
         Comparison::Lines => fields.add("compare", "lines"),
         Comparison::Tokens => fields.add("compare", "tokens"),
         Comparison::Tolerance(tolerance) => fields.add("tolerance", tolerance),
-        Comparison::Icpc(IcpcFlags { case_sensitive, space_change_sensitive, absolute, relative }) => {
-            fields.add("icpc", (case_sensitive, space_change_sensitive, absolute, relative))
-        }
+        Comparison::Icpc(IcpcFlags {
+            case_sensitive,
+            space_change_sensitive,
+            absolute,
+            relative,
+        }) => fields.add(
+            "icpc",
+            (case_sensitive, space_change_sensitive, absolute, relative),
+        ),
     };
-    fields.add("limits", of_limits(limits)).add("checker-args", checker_args).finish()
+    fields
+        .add("limits", of_limits(limits))
+        .add("checker-args", checker_args)
+        .finish()
 }
 
-fn of_limits(Limits { time, memory, output }: &Limits) -> Fingerprint {
+fn of_limits(
+    Limits {
+        time,
+        memory,
+        output,
+    }: &Limits,
+) -> Fingerprint {
     Fingerprint::of("limits")
         .add("time", time.as_micros())
         .add("memory", memory)

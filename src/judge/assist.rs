@@ -33,7 +33,11 @@ impl Worker {
         };
         let mut stdout = Spool::default();
         let program = runnable.program(settings.checker_limits.memory);
-        let job = Job { args: args.into(), stdin: stdin.clone(), ..Job::new(program, caps) };
+        let job = Job {
+            args: args.into(),
+            stdin: stdin.clone(),
+            ..Job::new(program, caps)
+        };
         Ok((self.helper.run(&job, &mut stdout)?, stdout.finish()?))
     }
 }
@@ -48,9 +52,21 @@ impl Judge {
         rules: &Rules,
         input: &Blob,
     ) -> Result<Blob, Box<CaseResult>> {
-        let prepared = PreparedSuite { suite, builds: Vec::new(), judges: Ok(Judges::default()) };
+        let prepared = PreparedSuite {
+            suite,
+            builds: Vec::new(),
+            judges: Ok(Judges::default()),
+        };
         let data = CaseData::pair(&suite.settings, input.clone(), None);
-        let judgement = self.attempt(worker, solver, Trial { prepared: &prepared, rules, data: &data });
+        let judgement = self.attempt(
+            worker,
+            solver,
+            Trial {
+                prepared: &prepared,
+                rules,
+                data: &data,
+            },
+        );
         if judgement.result.verdict == Verdict::Na {
             Ok(judgement.output)
         } else {

@@ -23,7 +23,8 @@ struct Ran {
 impl Ran {
     /// Whether a busy machine could have caused its failure.
     fn is_doubtful(&self) -> bool {
-        self.result.verdict == Verdict::Tle && (self.execution.stop.is_none() || self.execution.disturbed)
+        self.result.verdict == Verdict::Tle
+            && (self.execution.stop.is_none() || self.execution.disturbed)
     }
 }
 
@@ -39,7 +40,11 @@ impl Judge {
         };
         judgement.unwrap_or_else(|error| match self.interrupted() {
             true => CaseResult::interrupted().into(),
-            false => CaseResult::new(Verdict::Je, show(format!("the case could not be run: {error}"))).into(),
+            false => CaseResult::new(
+                Verdict::Je,
+                show(format!("the case could not be run: {error}")),
+            )
+            .into(),
         })
     }
 
@@ -50,29 +55,57 @@ impl Judge {
         runnable: &Runnable,
         trial: Trial,
     ) -> io::Result<Judgement> {
-        let Ran { mut result, execution, output } = self.until_sure(worker, runnable, trial)?;
+        let Ran {
+            mut result,
+            execution,
+            output,
+        } = self.until_sure(worker, runnable, trial)?;
         if result.verdict.is_bad() {
             let settings = &trial.prepared.suite.settings;
-            let hints =
-                clues::gather(build, &execution, settings, output.is_empty(), self.options.sandboxed());
+            let hints = clues::gather(
+                build,
+                &execution,
+                settings,
+                output.is_empty(),
+                self.options.sandboxed(),
+            );
             result.detail_mut().hints.extend(hints);
-            result.detail_mut().quote("stderr", execution.stderr.ending());
+            result
+                .detail_mut()
+                .quote("stderr", execution.stderr.ending());
         }
         result.cpu_ms = Some(as_millis(execution.cpu));
         result.wall_ms = Some(as_millis(execution.wall));
         result.memory_kib = Some(execution.memory >> 10);
-        Ok(Judgement { result, output, stderr: execution.stderr.head })
+        Ok(Judgement {
+            result,
+            output,
+            stderr: execution.stderr.head,
+        })
     }
 
-    fn until_sure(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
+    fn until_sure(
+        &self,
+        worker: &mut Worker,
+        runnable: &Runnable,
+        trial: Trial,
+    ) -> io::Result<Ran> {
         let first = {
-            let _shared = self.pool.gate.read().unwrap_or_else(PoisonError::into_inner);
+            let _shared = self
+                .pool
+                .gate
+                .read()
+                .unwrap_or_else(PoisonError::into_inner);
             self.once(worker, runnable, trial)?
         };
         if !first.is_doubtful() {
             return Ok(first);
         }
-        let _alone = self.pool.gate.write().unwrap_or_else(PoisonError::into_inner);
+        let _alone = self
+            .pool
+            .gate
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
         self.once(worker, runnable, trial)
     }
 
@@ -80,7 +113,8 @@ impl Judge {
         let limits = runnable.limits(trial.rules.limits, trial.prepared.suite.settings.time_scale);
         let job = execute::job(runnable, trial, &limits, self.options.keep.is_some());
         let (caps, exit_code) = (job.caps, trial.data.expectation.exit_code);
-        let fault = |execution: &Execution| blame::fault(execution, exit_code, &limits, &caps, runnable);
+        let fault =
+            |execution: &Execution| blame::fault(execution, exit_code, &limits, &caps, runnable);
         let (mut result, execution, output) = match trial.interactor() {
             Some(interactor) => interactive::play(worker, interactor, job, trial, fault)?,
             None => {
@@ -89,11 +123,19 @@ impl Judge {
                     Some(fault) => decide::with_output(fault, &outputs, trial)?,
                     None => decide::by_outputs(&mut worker.helper, &outputs, trial)?,
                 };
-                (result, execution, outputs.into_iter().next().unwrap_or_default().blob)
+                (
+                    result,
+                    execution,
+                    outputs.into_iter().next().unwrap_or_default().blob,
+                )
             }
         };
         result.time_limit_ms = Some(limits.time.as_millis() as u64);
-        Ok(Ran { result, execution, output })
+        Ok(Ran {
+            result,
+            execution,
+            output,
+        })
     }
 }
 
@@ -109,5 +151,9 @@ fn by_engine(worker: &mut Worker, engine: &Engine, trial: Trial) -> io::Result<J
     let output = capture.finish()?;
     let mut result = decide::by_outputs(&mut worker.helper, std::slice::from_ref(&output), trial)?;
     (result.cpu_ms, result.wall_ms) = (Some(as_millis(cpu)), Some(as_millis(wall)));
-    Ok(Judgement { result, output: output.blob, stderr: Blob::default() })
+    Ok(Judgement {
+        result,
+        output: output.blob,
+        stderr: Blob::default(),
+    })
 }

@@ -1,7 +1,9 @@
 //! From the facts of an execution to a verdict, whatever the output. A limit wins over the crash that it causes.
 
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os};
+use crate::process::{
+    Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os,
+};
 use crate::program::Runnable;
 use crate::text::units::{size, time};
 
@@ -16,20 +18,36 @@ pub fn fault(
     let (cpu, memory) = (time(limits.time), size(limits.memory));
     let starved = || execution.stderr.mentions_any(&runnable.out_of_memory);
     let (verdict, message) = match (execution.stop, &execution.end) {
-        (Some(Stop::Memory), _) => (Verdict::Mle, format!("used over the memory limit of {memory}")),
-        (Some(Stop::Output), _) => {
-            (Verdict::Ole, format!("printed over the output limit of {}", size(caps.output)))
-        }
-        (Some(Stop::Disk), _) => {
-            (Verdict::Ole, format!("wrote over the disk limit of {} or {MAX_FILES} files", size(caps.disk)))
-        }
-        (Some(Stop::Processes), _) => {
-            (Verdict::Re, format!("started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"))
-        }
-        (Some(Stop::Cpu), _) => (Verdict::Tle, format!("still running past the CPU time limit of {cpu}")),
-        _ if execution.cpu > limits.time => {
-            (Verdict::Tle, format!("took {}, over the CPU time limit of {cpu}", time(execution.cpu)))
-        }
+        (Some(Stop::Memory), _) => (
+            Verdict::Mle,
+            format!("used over the memory limit of {memory}"),
+        ),
+        (Some(Stop::Output), _) => (
+            Verdict::Ole,
+            format!("printed over the output limit of {}", size(caps.output)),
+        ),
+        (Some(Stop::Disk), _) => (
+            Verdict::Ole,
+            format!(
+                "wrote over the disk limit of {} or {MAX_FILES} files",
+                size(caps.disk)
+            ),
+        ),
+        (Some(Stop::Processes), _) => (
+            Verdict::Re,
+            format!("started over {MAX_PROCESSES} processes or {MAX_THREADS} threads"),
+        ),
+        (Some(Stop::Cpu), _) => (
+            Verdict::Tle,
+            format!("still running past the CPU time limit of {cpu}"),
+        ),
+        _ if execution.cpu > limits.time => (
+            Verdict::Tle,
+            format!(
+                "took {}, over the CPU time limit of {cpu}",
+                time(execution.cpu)
+            ),
+        ),
         (Some(Stop::Wall), _) => (
             Verdict::Tle,
             format!(
@@ -39,10 +57,14 @@ pub fn fault(
         ),
         (Some(Stop::Asked), _) => return None,
         (None, End::Exit(code)) if *code == exit_code => return None,
-        _ if starved() => {
-            (Verdict::Mle, format!("asked for more memory than it could have; the limit is {memory}"))
-        }
-        (None, end) => (Verdict::Re, cause(end).map_or(end.to_string(), |cause| format!("{end}: {cause}"))),
+        _ if starved() => (
+            Verdict::Mle,
+            format!("asked for more memory than it could have; the limit is {memory}"),
+        ),
+        (None, end) => (
+            Verdict::Re,
+            cause(end).map_or(end.to_string(), |cause| format!("{end}: {cause}")),
+        ),
     };
     Some(CaseResult::new(verdict, message))
 }
@@ -58,7 +80,9 @@ fn cause(end: &End) -> Option<String> {
             Cause::BadAccess => {
                 "a bad memory access, such as an index out of range, a null pointer or endless recursion"
             }
-            Cause::Abort => "it aborted, as on a failed assert, an uncaught exception or a damaged heap",
+            Cause::Abort => {
+                "it aborted, as on a failed assert, an uncaught exception or a damaged heap"
+            }
             Cause::Arithmetic => "an integer division or remainder by zero",
             Cause::WildPointer => "a bad memory access, such as through a wild pointer",
             Cause::Trap => {

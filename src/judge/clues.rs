@@ -18,9 +18,21 @@ const DENIALS: &[&str] = &[
     "AccessDenied",
     "permission denied",
 ];
-const CAUSES: &[&str] =
-    &["SUMMARY: ", "Exception in thread", "Error: ", "panicked at", "panic: ", "fatal error: "];
-const ABSENCES: &[&str] = &["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
+const CAUSES: &[&str] = &[
+    "SUMMARY: ",
+    "Exception in thread",
+    "Error: ",
+    "panicked at",
+    "panic: ",
+    "fatal error: ",
+];
+const ABSENCES: &[&str] = &[
+    "No such file",
+    "FileNotFound",
+    "NoSuchFile",
+    "ENOENT",
+    "no such file",
+];
 
 pub fn gather(
     build: &Build,
@@ -30,7 +42,8 @@ pub fn gather(
     sandboxed: bool,
 ) -> Vec<String> {
     let says = |any: &[&str]| execution.stderr.mentions_any(any);
-    let mut hints = Vec::from_iter(buried_cause(execution).map(|line| format!("earlier on stderr: {line}")));
+    let mut hints =
+        Vec::from_iter(buried_cause(execution).map(|line| format!("earlier on stderr: {line}")));
     if settings.input_file.is_none()
         && let Some(name) = named_file(build, execution, false)
     {
@@ -50,18 +63,25 @@ pub fn gather(
     if sandboxed && says(DENIALS) {
         hints.push("the sandbox probably denied it a file or the network; allow-read and allow-write grant paths, and --sandbox off lifts it".into());
     }
-    if build.info.name.split(' ').any(|word| ["|", "<", ">", "&&", ";"].contains(&word))
+    if build
+        .info
+        .name
+        .split(' ')
+        .any(|word| ["|", "<", ">", "&&", ";"].contains(&word))
         && !build.info.name.contains(" -c ")
     {
         hints.push(
-            "the command runs with no shell, so | < > and && are plain words; wrap it in sh -c '…'".into(),
+            "the command runs with no shell, so | < > and && are plain words; wrap it in sh -c '…'"
+                .into(),
         );
     }
     if execution.stop == Some(Stop::Memory) {
         hints.push("the stack counts too, so endless recursion ends this way".into());
     }
     if says(&["RecursionError"]) {
-        hints.push("Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".into());
+        hints.push(
+            "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".into(),
+        );
     }
     hints
 }
@@ -69,12 +89,21 @@ pub fn gather(
 /// Most runtimes name the cause first, and then print more than the end of stderr that is shown.
 fn buried_cause(execution: &Execution) -> Option<String> {
     let names_cause = |line: &&str| CAUSES.iter().any(|cause| line.contains(cause));
-    if execution.stderr.ending().lines.iter().any(|line| names_cause(&line.as_str())) {
+    if execution
+        .stderr
+        .ending()
+        .lines
+        .iter()
+        .any(|line| names_cause(&line.as_str()))
+    {
         return None;
     }
     let head = execution.stderr.head.read(0..8 << 10).ok()?;
     let text = [head, execution.stderr.tail.clone()].join(&b'\n');
-    String::from_utf8_lossy(&text).lines().find(names_cause).map(|line| brief(line.trim(), 200))
+    String::from_utf8_lossy(&text)
+        .lines()
+        .find(names_cause)
+        .map(|line| brief(line.trim(), 200))
 }
 
 /// The `input.txt` or `output.txt` that the program's errors or its code name.
@@ -89,15 +118,19 @@ fn named_file(build: &Build, execution: &Execution, output: bool) -> Option<Stri
     });
     let find = |text: &str| Some(NAME[usize::from(output)].captures(text)?[1].to_string());
     let in_code = |path: &std::path::Path| {
-        let code = Blob::open(path).and_then(|file| file.read(0..256 << 10)).ok()?;
+        let code = Blob::open(path)
+            .and_then(|file| file.read(0..256 << 10))
+            .ok()?;
         let code = String::from_utf8_lossy(&code);
         // Such a line is often commented out, or switched off for judges.
         let switched = code.contains("ONLINE_JUDGE");
         let live = code.lines().filter(|line| {
             !switched && !line.trim_start().starts_with(['#', '/', '*']) || line.contains('\0')
         });
-        live.filter(|line| line.contains(".txt") || line.contains(".in\"") || line.contains(".out\""))
-            .find_map(find)
+        live.filter(|line| {
+            line.contains(".txt") || line.contains(".in\"") || line.contains(".out\"")
+        })
+        .find_map(find)
     };
     find(&String::from_utf8_lossy(&execution.stderr.tail))
         .or_else(|| build.plan.own_files().take(8).find_map(in_code))

@@ -33,18 +33,29 @@ pub struct Plans<'a> {
 
 impl<'a> Plans<'a> {
     pub fn new(planner: &'a Planner) -> Self {
-        Self { planner, known: HashMap::new() }
+        Self {
+            planner,
+            known: HashMap::new(),
+        }
     }
 
     /// Of what `spec` names for `suite`, unless that is skipped.
     pub fn of(&mut self, spec: Option<&Spec>, suite: &Suite) -> Option<Planned> {
-        let (Some(spec), None) = (spec, &suite.settings.skip) else { return None };
-        let planned =
-            program::expand(spec, &suite.name, &suite.folder, &self.planner.languages).map(|spec| {
+        let (Some(spec), None) = (spec, &suite.settings.skip) else {
+            return None;
+        };
+        let planned = program::expand(spec, &suite.name, &suite.folder, &self.planner.languages)
+            .map(|spec| {
                 let plan = |(spec, allowed): &(Spec, _)| {
-                    self.planner.plan(spec, allowed).map(Arc::new).map_err(|error| format!("{error:#}"))
+                    self.planner
+                        .plan(spec, allowed)
+                        .map(Arc::new)
+                        .map_err(|error| format!("{error:#}"))
                 };
-                self.known.entry((spec, suite.settings.allowed.clone())).or_insert_with_key(plan).clone()
+                self.known
+                    .entry((spec, suite.settings.allowed.clone()))
+                    .or_insert_with_key(plan)
+                    .clone()
             });
         Some(planned.unwrap_or_else(|error| Err(format!("{error:#}"))))
     }
@@ -60,7 +71,11 @@ impl Judge {
         mut secrets: Secrets,
     ) -> Result<Self> {
         secrets.guarded.extend(cases.guarded.iter().cloned());
-        secrets.guarded.extend(options.outputs().filter_map(|path| path.canonicalize().ok()));
+        secrets.guarded.extend(
+            options
+                .outputs()
+                .filter_map(|path| path.canonicalize().ok()),
+        );
         // Many containers start in `/`, which is nobody's project.
         if project.parent().is_some() {
             secrets.private.insert(project.into());
@@ -69,13 +84,22 @@ impl Judge {
         let (mut planning, mut plans) = (Plans::new(&planner), HashMap::new());
         for suite in &cases.suites {
             let specs = [&suite.settings.checker, &suite.settings.interactor];
-            plans.insert(suite.name.clone(), specs.map(|spec| planning.of(spec.as_ref(), suite)));
+            plans.insert(
+                suite.name.clone(),
+                specs.map(|spec| planning.of(spec.as_ref(), suite)),
+            );
         }
         for plan in plans.values().flatten().flatten().flatten() {
             planner.guard(plan);
         }
-        let hungriest = cases.cases().map(|(_, case)| case.rules.limits.memory).max();
-        let jobs = options.jobs.as_ref().map_or_else(|| default_jobs(hungriest), |jobs| jobs.0);
+        let hungriest = cases
+            .cases()
+            .map(|(_, case)| case.rules.limits.memory)
+            .max();
+        let jobs = options
+            .jobs
+            .as_ref()
+            .map_or_else(|| default_jobs(hungriest), |jobs| jobs.0);
         Ok(Self {
             pool: Pool::new(jobs, options.sandboxed())?,
             builder: Builder::new(planner),
@@ -88,14 +112,19 @@ impl Judge {
     /// The protections in force, and a warning if some are missing.
     pub fn sandbox(&self) -> Result<(Vec<Protection>, Option<String>)> {
         let held = self.pool.first().solver.isolation()?.protections;
-        let missing: Vec<_> =
-            Protection::ALL.iter().filter(|each| !held.contains(each)).map(|each| each.name()).collect();
+        let missing: Vec<_> = Protection::ALL
+            .iter()
+            .filter(|each| !held.contains(each))
+            .map(|each| each.name())
+            .collect();
         let lack = format!(
             "this machine can't protect {} from a solver; `harness doctor` says why",
             missing.join(", ")
         );
         match self.options.sandbox.unwrap_or_default() {
-            SandboxMode::Required if !missing.is_empty() => bail!("the sandbox is required, but {lack}"),
+            SandboxMode::Required if !missing.is_empty() => {
+                bail!("the sandbox is required, but {lack}")
+            }
             SandboxMode::Auto if !missing.is_empty() => Ok((held, Some(lack))),
             _ => Ok((held, None)),
         }
@@ -109,6 +138,8 @@ impl Judge {
 /// The cores, or as many solvers as fit in memory at their limit.
 fn default_jobs(memory_limit: Option<u64>) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let fit = os::available_memory().zip(memory_limit).map_or(u64::MAX, |(free, each)| free / each);
+    let fit = os::available_memory()
+        .zip(memory_limit)
+        .map_or(u64::MAX, |(free, each)| free / each);
     cores.min(fit.try_into().unwrap_or(usize::MAX)).max(1)
 }

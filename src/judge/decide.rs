@@ -42,14 +42,22 @@ fn with_both_sides(mut result: CaseResult, output: &Blob, answer: &Blob) -> io::
 }
 
 /// Adds to a crash or an overrun what had been printed by then.
-pub fn with_output(mut fault: CaseResult, outputs: &[Output], trial: Trial) -> io::Result<CaseResult> {
-    let Some(output) = outputs.first().filter(|output| !output.blob.is_empty()) else { return Ok(fault) };
+pub fn with_output(
+    mut fault: CaseResult,
+    outputs: &[Output],
+    trial: Trial,
+) -> io::Result<CaseResult> {
+    let Some(output) = outputs.first().filter(|output| !output.blob.is_empty()) else {
+        return Ok(fault);
+    };
     if let (None, Some(answer)) = (trial.checker(), trial.data.answer())
         && check::agrees(trial.rules.comparison, answer, output)?
     {
         fault.message += "; the output was right";
     } else {
-        fault.detail_mut().quote("output", Excerpt::head(&output.blob, 5)?);
+        fault
+            .detail_mut()
+            .quote("output", Excerpt::head(&output.blob, 5)?);
     }
     Ok(fault)
 }

@@ -15,11 +15,21 @@ pub fn play(
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
     let args = &trial.rules.checker_args;
-    let seated =
-        Party { runner: &mut worker.helper, job: interactor.job(trial.data, &Blob::default(), args) };
-    let content =
-        |execution: &Execution| execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42));
-    let talk = converse(Party { runner: &mut worker.solver, job }, seated, content)?;
+    let seated = Party {
+        runner: &mut worker.helper,
+        job: interactor.job(trial.data, &Blob::default(), args),
+    };
+    let content = |execution: &Execution| {
+        execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42))
+    };
+    let talk = converse(
+        Party {
+            runner: &mut worker.solver,
+            job,
+        },
+        seated,
+        content,
+    )?;
     let ruling = interactor.ruling(&worker.helper, &talk.interactor, &Blob::default())?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
@@ -27,19 +37,24 @@ pub fn play(
     let mut result = match fault(&talk.solver) {
         _ if rejected && talk.interactor_first && !talk.deadlock || hung => ruling,
         Some(mut fault) if talk.deadlock => {
-            fault.message =
-                format!("{}; the interactor was waiting too, so a flush may be missing", fault.message);
-            fault
-                .detail_mut()
-                .hints
-                .push("flush after each line: fflush(stdout), cout << endl, or print(…, flush=True)".into());
+            fault.message = format!(
+                "{}; the interactor was waiting too, so a flush may be missing",
+                fault.message
+            );
+            fault.detail_mut().hints.push(
+                "flush after each line: fflush(stdout), cout << endl, or print(…, flush=True)"
+                    .into(),
+            );
             fault
         }
         Some(fault) => fault,
         None if ruling.verdict == Verdict::Je
             && (talk.cut_off || talk.interactor.end.cause() == Some(Cause::ClosedPipe)) =>
         {
-            CaseResult::new(Verdict::Wa, "the solver ended while the interactor was still talking to it")
+            CaseResult::new(
+                Verdict::Wa,
+                "the solver ended while the interactor was still talking to it",
+            )
         }
         None => match trial.checker() {
             Some(checker) if !rejected => {
@@ -50,13 +65,32 @@ pub fn play(
         },
     };
     let line = |turn: &Turn| {
-        let speaker = if turn.by_solver { "solver    " } else { "interactor" };
-        format!("{speaker} > {}", brief(turn.bytes.strip_suffix(b"\n").unwrap_or(&turn.bytes), 120))
+        let speaker = if turn.by_solver {
+            "solver    "
+        } else {
+            "interactor"
+        };
+        format!(
+            "{speaker} > {}",
+            brief(turn.bytes.strip_suffix(b"\n").unwrap_or(&turn.bytes), 120)
+        )
     };
     let lines: Vec<_> = talk.ending.iter().map(line).collect();
-    let said = Blob::from(lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_str());
+    let said = Blob::from(
+        lines
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect::<String>()
+            .as_str(),
+    );
     if result.verdict.is_bad() {
-        result.detail_mut().quote("end of the conversation", Excerpt { lines, omitted: String::new() });
+        result.detail_mut().quote(
+            "end of the conversation",
+            Excerpt {
+                lines,
+                omitted: String::new(),
+            },
+        );
     }
     Ok((result, talk.solver, said))
 }

@@ -9,7 +9,10 @@ use crate::text::show_path;
 
 pub fn keep(folder: &Path, judgement: &mut Judgement) {
     if let Err(error) = save(folder, &judgement.result.id, judgement) {
-        let hint = format!("its output could not be kept in {}: {error}", show_path(folder));
+        let hint = format!(
+            "its output could not be kept in {}: {error}",
+            show_path(folder)
+        );
         judgement.result.detail_mut().hints.push(hint);
     }
 }

@@ -31,8 +31,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Pool {
     pub fn new(jobs: usize, sandboxed: bool) -> Result<Self> {
         crate::process::os::allow_more_files();
-        let worker =
-            |_| Mutex::new(Worker { solver: Runner::new(sandboxed), helper: Runner::new(sandboxed) });
+        let worker = |_| {
+            Mutex::new(Worker {
+                solver: Runner::new(sandboxed),
+                helper: Runner::new(sandboxed),
+            })
+        };
         Ok(Self {
             threads: rayon::ThreadPoolBuilder::new()
                 .num_threads(jobs)
@@ -69,8 +73,8 @@ impl Pool {
                 scope.spawn(move |_| {
                     let (_working, mut worker) = (working, lock(worker));
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
-                    for index in
-                        indices.take_while(|&index| index < end.load(SeqCst) && !interrupt::requested())
+                    for index in indices
+                        .take_while(|&index| index < end.load(SeqCst) && !interrupt::requested())
                     {
                         let result = work(&mut worker, index);
                         lock(done).push((index, result));
@@ -80,16 +84,22 @@ impl Pool {
             drop(working);
             let mut finished = false;
             while !finished {
-                finished =
-                    all_left.recv_timeout(GATHER) == Err(std::sync::mpsc::RecvTimeoutError::Disconnected);
+                finished = all_left.recv_timeout(GATHER)
+                    == Err(std::sync::mpsc::RecvTimeoutError::Disconnected);
                 let batch = std::mem::take(&mut *lock(&done));
-                batch.into_iter().for_each(|(index, result)| sink(index, result));
+                batch
+                    .into_iter()
+                    .for_each(|(index, result)| sink(index, result));
             }
         });
     }
 
     /// The results in order. After an interrupt, the last ones are missing.
-    pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&mut Worker, &T) -> R + Sync) -> Vec<R> {
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&mut Worker, &T) -> R + Sync,
+    ) -> Vec<R> {
         let mut results: Vec<_> = items.iter().map(|_| None).collect();
         self.stream(
             &items.len().into(),
@@ -107,8 +117,9 @@ impl Pool {
         mut tried: impl FnMut(),
     ) -> Option<(usize, R)> {
         let (end, mut first) = (AtomicUsize::new(count), None);
-        let attempt =
-            |worker: &mut Worker, index| work(worker, index).inspect(|_| _ = end.fetch_min(index, SeqCst));
+        let attempt = |worker: &mut Worker, index| {
+            work(worker, index).inspect(|_| _ = end.fetch_min(index, SeqCst))
+        };
         self.stream(&end, attempt, |index, found| {
             tried();
             if let Some(found) = found

@@ -23,7 +23,10 @@ impl Judge {
         let planner = &self.builder.planner;
         let spec = program::expand(spec, &suite.name, &suite.folder, &planner.languages)?;
         let plan = planner.plan(&spec, &suite.settings.allowed)?;
-        Ok(Arc::new(self.builder.build(plan.into(), &mut self.pool.first().solver)?))
+        Ok(Arc::new(
+            self.builder
+                .build(plan.into(), &mut self.pool.first().solver)?,
+        ))
     }
 
     /// Builds in parallel, each distinct plan once.
@@ -42,30 +45,58 @@ impl Judge {
         });
         let build_of = |planned: &Planned| {
             let place = places[&Arc::as_ptr(planned.as_ref()?)];
-            built.get(place).cloned().unwrap_or(Err("interrupted".into()))
+            built
+                .get(place)
+                .cloned()
+                .unwrap_or(Err("interrupted".into()))
         };
-        plans.iter().map(|planned| planned.as_ref().map(build_of)).collect()
+        plans
+            .iter()
+            .map(|planned| planned.as_ref().map(build_of))
+            .collect()
     }
 
     pub fn prepare<'a>(&self, suites: &'a [Suite]) -> Vec<PreparedSuite<'a>> {
-        let plans: Vec<_> = suites.iter().flat_map(|suite| self.plans[&suite.name].clone()).collect();
+        let plans: Vec<_> = suites
+            .iter()
+            .flat_map(|suite| self.plans[&suite.name].clone())
+            .collect();
         let built = self.build_all(&plans, || {});
         let prepare = |(suite, [checker, interactor]): (&'a Suite, &[Option<Built>; 2])| {
-            let builds = [checker, interactor].into_iter().flatten().flatten().cloned().collect();
+            let builds = [checker, interactor]
+                .into_iter()
+                .flatten()
+                .flatten()
+                .cloned()
+                .collect();
             let judges = judge_program("checker", checker, &suite.settings).and_then(|checker| {
-                Ok(Judges { checker, interactor: judge_program("interactor", interactor, &suite.settings)? })
+                Ok(Judges {
+                    checker,
+                    interactor: judge_program("interactor", interactor, &suite.settings)?,
+                })
             });
-            PreparedSuite { suite, builds, judges }
+            PreparedSuite {
+                suite,
+                builds,
+                judges,
+            }
         };
-        suites.iter().zip(built.as_chunks().0).map(prepare).collect()
+        suites
+            .iter()
+            .zip(built.as_chunks().0)
+            .map(prepare)
+            .collect()
     }
 
     /// Each suite's own solver, or else its engine. If no suite has one that can be tried, that is an error.
     pub fn solvers(&self, suites: &[Suite], done: impl Fn() + Sync) -> Result<Vec<Solver>> {
         let mut planning = Plans::new(&self.builder.planner);
-        let plans: Vec<_> =
-            suites.iter().map(|suite| planning.of(suite.settings.solver.as_ref(), suite)).collect();
-        let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine) {
+        let plans: Vec<_> = suites
+            .iter()
+            .map(|suite| planning.of(suite.settings.solver.as_ref(), suite))
+            .collect();
+        let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine)
+        {
             (Some(built), _) => built.into(),
             (None, Some(engine)) if suite.settings.interactor.is_none() => Solver::Engine(engine),
             (None, _) => Solver::Unavailable(Fault::new(format!(
@@ -73,13 +104,19 @@ impl Judge {
                 show_path(&suite.folder)
             ))),
         };
-        let solvers: Vec<_> = suites.iter().zip(self.build_all(&plans, done)).map(solver).collect();
+        let solvers: Vec<_> = suites
+            .iter()
+            .zip(self.build_all(&plans, done))
+            .map(solver)
+            .collect();
         let shares_one_solver = |Suite { settings, .. }: &Suite| {
             let by_pattern = settings.solver.as_ref().is_some_and(program::is_pattern);
             settings.skip.is_none() && !by_pattern && settings.solver == suites[0].settings.solver
         };
         if let Some(Solver::Unavailable(fault)) = solvers.first()
-            && solvers.iter().all(|solver| matches!(solver, Solver::Unavailable(_)))
+            && solvers
+                .iter()
+                .all(|solver| matches!(solver, Solver::Unavailable(_)))
             && suites.iter().all(shares_one_solver)
             && !self.interrupted()
         {
@@ -89,7 +126,8 @@ impl Judge {
     }
 
     pub fn case_fingerprints(&self, suite: &Suite) -> Vec<Fingerprint> {
-        self.pool.install(|| suite.cases.par_iter().map(Case::fingerprint).collect())
+        self.pool
+            .install(|| suite.cases.par_iter().map(Case::fingerprint).collect())
     }
 }
 
@@ -98,7 +136,9 @@ impl PreparedSuite<'_> {
     pub fn portable_fingerprint(&self, cases: &[Fingerprint]) -> Fingerprint {
         let settings = &self.suite.settings;
         let mut fields = Fingerprint::of("suite");
-        fields.add("settings", fingerprint::of_settings(settings)).add("skip", &settings.skip);
+        fields
+            .add("settings", fingerprint::of_settings(settings))
+            .add("skip", &settings.skip);
         for build in &self.builds {
             fields.add("judge", build.portable_fingerprint());
         }
@@ -122,7 +162,10 @@ fn judge_program(
     match &build.outcome {
         Ok(runnable) => Ok(Some(JudgeProgram::new(role, runnable, settings))),
         Err(error) => Err(Fault {
-            message: format!("the {role} {} does not compile: {}", build.info.name, error.message),
+            message: format!(
+                "the {role} {} does not compile: {}",
+                build.info.name, error.message
+            ),
             log: Some(error.log.clone()),
         }),
     }

@@ -22,11 +22,23 @@ impl Judge {
         if let Some(result) = task.known_result() {
             return result.into();
         }
-        let Task { prepared, solver, case, .. } = task;
+        let Task {
+            prepared,
+            solver,
+            case,
+            ..
+        } = task;
         let mut judgement = match case.load(prepared.suite.settings.raw, &self.conversions) {
             Ok(data) => {
-                let mut judgement =
-                    self.attempt(worker, solver, Trial { prepared, rules: &case.rules, data: &data });
+                let mut judgement = self.attempt(
+                    worker,
+                    solver,
+                    Trial {
+                        prepared,
+                        rules: &case.rules,
+                        data: &data,
+                    },
+                );
                 if judgement.result.verdict.is_bad() {
                     // Without this, the verdict still stands.
                     _ = explain(&mut judgement.result, task, &data);
@@ -40,7 +52,12 @@ impl Judge {
     }
 
     /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.
-    pub fn run(&self, tasks: &[Task], mut tick: impl FnMut(), mut sink: impl FnMut(usize, CaseResult)) {
+    pub fn run(
+        &self,
+        tasks: &[Task],
+        mut tick: impl FnMut(),
+        mut sink: impl FnMut(usize, CaseResult),
+    ) {
         let end = AtomicUsize::new(tasks.len());
         let work = |worker: &mut Worker, index: usize| {
             let mut judgement = self.case(worker, tasks[index]);
@@ -82,24 +99,37 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
     let given = data.input();
     if given.len() <= SHORT_INPUT.1 && given.lines()? <= SHORT_INPUT.0 {
         let input = Excerpt::head(&given, SHORT_INPUT.0 as usize)?;
-        result.detail_mut().excerpts.splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
+        result
+            .detail_mut()
+            .excerpts
+            .splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
     }
     if given.is_binary()? || data.answer().map_or(Ok(false), Blob::is_binary)? {
         let hint = "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8";
         result.detail_mut().hints.push(hint.into());
     }
-    let Some(engine) = task.prepared.suite.settings.engine else { return Ok(()) };
+    let Some(engine) = task.prepared.suite.settings.engine else {
+        return Ok(());
+    };
     let (input, name) = (show_path(&task.case.path), engine.name());
     let expected = data.answer().map(crate::check::digest).transpose()?;
     match (task.solver, engine.solve(&given.read(0..MAX_INPUT)?)) {
         (Solver::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
         (Solver::Engine(_), Ok(_)) => {}
-        (_, Err(error)) => {
-            result.detail_mut().hints.push(format!("{input} breaks the rules of {name}: {error}"))
-        }
+        (_, Err(error)) => result
+            .detail_mut()
+            .hints
+            .push(format!("{input} breaks the rules of {name}: {error}")),
         (_, Ok(right)) if expected != Some(right.to_string()) => {
-            let doubt = if expected.is_some() { ", so the answer file may be wrong" } else { "" };
-            result.detail_mut().hints.push(format!("the {name} engine answers {right}{doubt}"));
+            let doubt = if expected.is_some() {
+                ", so the answer file may be wrong"
+            } else {
+                ""
+            };
+            result
+                .detail_mut()
+                .hints
+                .push(format!("the {name} engine answers {right}{doubt}"));
         }
         _ => {}
     }

@@ -21,7 +21,10 @@ impl Task<'_> {
 
     /// The result, where it can be told without running anything.
     pub fn known_result(&self) -> Option<CaseResult> {
-        let compile_error = self.solver.build().and_then(|build| build.outcome.as_ref().err());
+        let compile_error = self
+            .solver
+            .build()
+            .and_then(|build| build.outcome.as_ref().err());
         let result = if let Some(reason) = &self.prepared.suite.settings.skip {
             CaseResult::new(Verdict::Skip, show(reason))
         } else if let Err(fault) = &self.case.files {

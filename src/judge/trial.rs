@@ -32,7 +32,10 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(message: impl AsRef<[u8]>) -> Self {
-        Self { message: show(message), log: None }
+        Self {
+            message: show(message),
+            log: None,
+        }
     }
 
     pub fn result(&self) -> CaseResult {
@@ -53,24 +56,35 @@ pub enum Solver {
 
 impl Solver {
     pub fn build(&self) -> Option<&Arc<Build>> {
-        if let Self::Program(build) = self { Some(build) } else { None }
+        if let Self::Program(build) = self {
+            Some(build)
+        } else {
+            None
+        }
     }
 
     pub fn info(&self, suite: &Suite) -> Option<ProgramInfo> {
         let info = match self {
-            Self::Engine(engine) => {
-                ProgramInfo { name: format!("built-in engine {}", engine.name()), ..Default::default() }
-            }
+            Self::Engine(engine) => ProgramInfo {
+                name: format!("built-in engine {}", engine.name()),
+                ..Default::default()
+            },
             Self::Program(build) => build.info.clone(),
             Self::Unavailable(_) => return None,
         };
-        Some(ProgramInfo { suite: suite.name.clone(), ..info })
+        Some(ProgramInfo {
+            suite: suite.name.clone(),
+            ..info
+        })
     }
 }
 
 impl From<Result<Arc<Build>, String>> for Solver {
     fn from(built: Result<Arc<Build>, String>) -> Self {
-        built.map_or_else(|reason| Self::Unavailable(Fault::new(reason)), Self::Program)
+        built.map_or_else(
+            |reason| Self::Unavailable(Fault::new(reason)),
+            Self::Program,
+        )
     }
 }
 
@@ -101,6 +115,9 @@ pub struct Judgement {
 
 impl From<CaseResult> for Judgement {
     fn from(result: CaseResult) -> Self {
-        Self { result, ..Self::default() }
+        Self {
+            result,
+            ..Self::default()
+        }
     }
 }

@@ -14,7 +14,11 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 512 * MIB, output: None }
+        Self {
+            time: Duration::from_secs(2),
+            memory: 512 * MIB,
+            output: None,
+        }
     }
 }
 

@@ -14,7 +14,9 @@ pub use detail::{Detail, Diff, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
 pub use points::Points;
-pub use report::{Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo};
+pub use report::{
+    Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo,
+};
 pub use result::CaseResult;
 pub use score::GroupScore;
 pub use student::{Status, Student};

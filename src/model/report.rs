@@ -112,7 +112,10 @@ pub struct SourceInfo {
 impl Report {
     pub fn outcome(&self) -> Outcome {
         let cases = self.runs.iter().flat_map(|run| &run.cases);
-        let worst = cases.map(|case| case.verdict.outcome()).max().unwrap_or(Outcome::Skipped);
+        let worst = cases
+            .map(|case| case.verdict.outcome())
+            .max()
+            .unwrap_or(Outcome::Skipped);
         match worst {
             _ if !self.complete => Outcome::Unjudged,
             // A student's failure is a result like any other.
@@ -131,21 +134,35 @@ impl Run {
 
     /// With nothing that was meant for the grader, and nothing of hidden cases but their verdicts.
     pub fn for_student(mut self, suites: &[SuiteInfo]) -> Self {
-        if let Some(student) = self.student.as_mut().filter(|student| student.status == Status::Unjudged) {
+        if let Some(student) = self
+            .student
+            .as_mut()
+            .filter(|student| student.status == Status::Unjudged)
+        {
             student.reason = "grading is not finished".into();
         }
         for case in &mut self.cases {
-            case.detail.iter_mut().for_each(|detail| detail.for_grader = None);
+            case.detail
+                .iter_mut()
+                .for_each(|detail| detail.for_grader = None);
             // A checker's crash may quote the answer.
             if case.verdict == Verdict::Je {
-                (case.message, case.detail) =
-                    ("not judged, through a fault on the grader's side".into(), None);
+                (case.message, case.detail) = (
+                    "not judged, through a fault on the grader's side".into(),
+                    None,
+                );
             }
         }
         self.cases = self
             .cases
             .into_iter()
-            .map(|case| if case.is_hidden(suites) { case.concealed() } else { case })
+            .map(|case| {
+                if case.is_hidden(suites) {
+                    case.concealed()
+                } else {
+                    case
+                }
+            })
             .collect();
         self
     }

@@ -34,7 +34,11 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), ..Self::default() }
+        Self {
+            verdict,
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// For a case that a signal kept from being judged.
@@ -68,7 +72,19 @@ impl CaseResult {
         if matches!(self.verdict, Verdict::Ce | Verdict::Skip) {
             return self;
         }
-        let message = if self.verdict.is_bad() { "hidden case".into() } else { String::new() };
-        Self { message, cpu_ms: None, wall_ms: None, memory_kib: None, output: None, detail: None, ..self }
+        let message = if self.verdict.is_bad() {
+            "hidden case".into()
+        } else {
+            String::new()
+        };
+        Self {
+            message,
+            cpu_ms: None,
+            wall_ms: None,
+            memory_kib: None,
+            output: None,
+            detail: None,
+            ..self
+        }
     }
 }

@@ -29,20 +29,28 @@ impl GroupScore {
 pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
     let mut earned: HashMap<_, Vec<Points>> = HashMap::new();
     for case in cases {
-        earned.entry((&case.suite, case.group.as_ref())).or_default().push(case.earned());
+        earned
+            .entry((&case.suite, case.group.as_ref()))
+            .or_default()
+            .push(case.earned());
     }
     let mut scores = Vec::new();
     for suite in suites {
         for group in [None].into_iter().chain(suite.groups.iter().map(Some)) {
             let name = group.map(|group| &group.name);
-            let Some(earned) = earned.get(&(&suite.name, name)) else { continue };
+            let Some(earned) = earned.get(&(&suite.name, name)) else {
+                continue;
+            };
             let (score, max_score) = score(group.unwrap_or(&GroupInfo::default()), earned);
             scores.push(GroupScore {
                 suite: suite.name.clone(),
                 group: name.cloned(),
                 score,
                 max_score,
-                passed: earned.iter().filter(|&&credit| credit == Points::ONE).count(),
+                passed: earned
+                    .iter()
+                    .filter(|&&credit| credit == Points::ONE)
+                    .count(),
                 cases: earned.len(),
             });
         }
@@ -60,7 +68,10 @@ fn score(group: &GroupInfo, earned: &[Points]) -> (Points, Points) {
         // The weakest case decides, as in an olympiad's subtask.
         Scoring::All => earned.iter().min().map_or(0, |least| least.0 * cases),
     };
-    (Points((u128::from(most.0) * u128::from(share) / u128::from(whole)) as u64), most)
+    (
+        Points((u128::from(most.0) * u128::from(share) / u128::from(whole)) as u64),
+        most,
+    )
 }
 
 #[cfg(test)]
@@ -84,10 +95,19 @@ mod tests {
 
     #[test]
     fn partial_credit_is_shared_out_or_decided_by_the_weakest_case() {
-        let earned = [Points::ONE, Points(500_000), Points(250_000), Points(250_000)];
+        let earned = [
+            Points::ONE,
+            Points(500_000),
+            Points(250_000),
+            Points(250_000),
+        ];
         for (scoring, wanted) in [(Scoring::Sum, 4), (Scoring::All, 2)] {
-            let group =
-                GroupInfo { points: Some(Points(8_000_000)), scoring, cases: 4, ..GroupInfo::default() };
+            let group = GroupInfo {
+                points: Some(Points(8_000_000)),
+                scoring,
+                cases: 4,
+                ..GroupInfo::default()
+            };
             assert_eq!(score(&group, &earned).0, Points(wanted * 1_000_000));
         }
     }

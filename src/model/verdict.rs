@@ -35,7 +35,9 @@ impl Verdict {
             Self::Ac => Outcome::Passed,
             Self::Skip => Outcome::Skipped,
             Self::Je | Self::Na => Outcome::Unjudged,
-            Self::Wa | Self::Pc | Self::Tle | Self::Mle | Self::Ole | Self::Re | Self::Ce => Outcome::Failed,
+            Self::Wa | Self::Pc | Self::Tle | Self::Mle | Self::Ole | Self::Re | Self::Ce => {
+                Outcome::Failed
+            }
         }
     }
 

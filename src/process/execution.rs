@@ -102,7 +102,11 @@ impl Stderr {
 
     pub fn mentions(&self, text: &str) -> bool {
         let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-        holds(&self.tail) || self.head.read(0..Self::KEPT as u64).is_ok_and(|head| holds(&head))
+        holds(&self.tail)
+            || self
+                .head
+                .read(0..Self::KEPT as u64)
+                .is_ok_and(|head| holds(&head))
     }
 
     pub fn mentions_any(&self, texts: &[impl AsRef<str>]) -> bool {

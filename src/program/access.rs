@@ -17,14 +17,22 @@ pub struct AccessPolicy<'a> {
 impl<'a> AccessPolicy<'a> {
     /// The system's own files, and those of `plan` that have one of the `roles`.
     pub fn new(secrets: &'a Secrets, plan: &BuildPlan, roles: &[Role]) -> Self {
-        let mut policy = Self { secrets, grants: BTreeSet::new() };
-        let etc: Vec<_> = entries(Path::new("/etc")).map(|entry| entry.path()).collect();
+        let mut policy = Self {
+            secrets,
+            grants: BTreeSet::new(),
+        };
+        let etc: Vec<_> = entries(Path::new("/etc"))
+            .map(|entry| entry.path())
+            .collect();
         for path in os::SYSTEM_PATHS {
             let Some(start) = path.strip_suffix('*') else {
                 policy.tree(Path::new(path));
                 continue;
             };
-            for path in etc.iter().filter(|path| path.to_string_lossy().starts_with(start)) {
+            for path in etc
+                .iter()
+                .filter(|path| path.to_string_lossy().starts_with(start))
+            {
                 policy.tree(path);
             }
         }
@@ -32,31 +40,43 @@ impl<'a> AccessPolicy<'a> {
             match role {
                 Role::Source | Role::Named | Role::Tool => policy.exactly(path, Access::Read),
                 Role::Listing => policy.grant(path.clone(), Access::List),
-                Role::Module | Role::Granted | Role::Library => policy.grant(path.clone(), Access::Read),
+                Role::Module | Role::Granted | Role::Library => {
+                    policy.grant(path.clone(), Access::Read)
+                }
             }
         }
         policy
     }
 
     pub fn finish(self) -> Vec<(OsString, Access)> {
-        self.grants.into_iter().map(|(path, access)| (path.into(), access)).collect()
+        self.grants
+            .into_iter()
+            .map(|(path, access)| (path.into(), access))
+            .collect()
     }
 
     /// Exactly this path, whatever it holds.
     pub fn exactly(&mut self, path: &Path, access: Access) {
-        self.grants.extend(path.canonicalize().map(|real| (real, access)));
+        self.grants
+            .extend(path.canonicalize().map(|real| (real, access)));
     }
 
     /// A folder of the system or of a toolchain.
     fn tree(&mut self, path: &Path) {
-        let Ok(real) = path.canonicalize() else { return };
+        let Ok(real) = path.canonicalize() else {
+            return;
+        };
         for part in self.secrets.public_parts(&real) {
             self.grant(part, Access::Read);
         }
     }
 
     fn grant(&mut self, real: PathBuf, access: Access) {
-        if !real.ancestors().skip(1).any(|above| self.grants.contains(&(above.into(), access))) {
+        if !real
+            .ancestors()
+            .skip(1)
+            .any(|above| self.grants.contains(&(above.into(), access)))
+        {
             self.grants.insert((real, access));
         }
     }
@@ -75,7 +95,13 @@ impl<'a> AccessPolicy<'a> {
     /// An executable, and the installation that it is part of.
     pub fn executable(&mut self, executable: &Path) {
         self.exactly(executable, Access::Read);
-        for path in [Some(executable.to_path_buf()), executable.canonicalize().ok()].iter().flatten() {
+        for path in [
+            Some(executable.to_path_buf()),
+            executable.canonicalize().ok(),
+        ]
+        .iter()
+        .flatten()
+        {
             self.installation(path.parent().unwrap_or(path));
         }
     }
@@ -83,7 +109,9 @@ impl<'a> AccessPolicy<'a> {
     /// Whatever a script could call by name.
     pub fn search_path(&mut self) {
         let home = std::env::home_dir().unwrap_or_default();
-        for folder in search_path().filter(|folder| folder.is_absolute() && !home.starts_with(folder)) {
+        for folder in
+            search_path().filter(|folder| folder.is_absolute() && !home.starts_with(folder))
+        {
             self.tree(&folder);
             self.installation(&folder);
         }
@@ -94,7 +122,8 @@ impl<'a> AccessPolicy<'a> {
         if !(bin.ends_with("shims") || bin.ends_with("bin") && prefix.join("lib").is_dir()) {
             return;
         }
-        let personal = std::env::home_dir().is_some_and(|home| home.join(".local").starts_with(prefix));
+        let personal =
+            std::env::home_dir().is_some_and(|home| home.join(".local").starts_with(prefix));
         if personal || self.secrets.any_in(prefix) {
             self.tree(bin);
             self.tree(&prefix.join("lib"));

@@ -34,20 +34,45 @@ pub struct Runnable {
 impl Build {
     /// Of its own files and arguments alone, and so the same on any machine.
     pub fn portable_fingerprint(&self) -> Fingerprint {
-        let hashes: Vec<_> = self.info.sources.iter().map(|source| &source.blake3).collect();
-        Fingerprint::of("own files").add("bytes", hashes).add("args", &self.plan.written_args).finish()
+        let hashes: Vec<_> = self
+            .info
+            .sources
+            .iter()
+            .map(|source| &source.blake3)
+            .collect();
+        Fingerprint::of("own files")
+            .add("bytes", hashes)
+            .add("args", &self.plan.written_args)
+            .finish()
     }
 
     /// Of all that could change what it does, but for the version of what runs it.
     pub(super) fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
         // The portable fingerprint has the arguments, and `reads` has what `read` opens.
-        let BuildPlan { start, reads, allowed, name: _, path: _, args: _, written_args: _ } = &*self.plan;
-        let Allowed { env, write, read: _ } = allowed;
+        let BuildPlan {
+            start,
+            reads,
+            allowed,
+            name: _,
+            path: _,
+            args: _,
+            written_args: _,
+        } = &*self.plan;
+        let Allowed {
+            env,
+            write,
+            read: _,
+        } = allowed;
         let mut fields = Fingerprint::of("build");
-        fields.add("own", self.portable_fingerprint()).add("compiler", &self.info.compiler_version);
+        fields
+            .add("own", self.portable_fingerprint())
+            .add("compiler", &self.info.compiler_version);
         if let Start::Sources(sources) = start {
             fields.add("language", fingerprint::of_language(&sources.language));
-            sources.files.iter().for_each(|file| _ = fields.add_os("source", &file.name));
+            sources
+                .files
+                .iter()
+                .for_each(|file| _ = fields.add_os("source", &file.name));
         }
         // A student's files are staged in a new place each time, so only their own names count.
         let mut others = Vec::new();
@@ -61,7 +86,9 @@ impl Build {
         }
         others.sort();
         for (name, bytes) in others {
-            fields.add_os("reads", name.unwrap_or_default()).add("bytes", bytes);
+            fields
+                .add_os("reads", name.unwrap_or_default())
+                .add("bytes", bytes);
         }
         for (name, value) in super::environment::assignments(env) {
             fields.add_os("variable", name).add_os("value", value);
@@ -80,19 +107,35 @@ impl Runnable {
             ),
             None => (limits.time, limits.memory),
         };
-        let ms = (time.as_secs_f64() * time_scale * 1000.0).round().clamp(1.0, 86_400_000.0);
-        Limits { time: Duration::from_millis(ms as u64), memory, ..limits }
+        let ms = (time.as_secs_f64() * time_scale * 1000.0)
+            .round()
+            .clamp(1.0, 86_400_000.0);
+        Limits {
+            time: Duration::from_millis(ms as u64),
+            memory,
+            ..limits
+        }
     }
 
     /// The program, with its runtime told about a problem's memory limit.
     pub fn program(&self, memory: u64) -> Arc<Program> {
-        let mut templates =
-            self.language.iter().flat_map(|language| language.run.iter().chain(&language.env));
-        if !templates.any(|word| ["{memory}", "{heap}", "{stack}"].iter().any(|size| word.contains(size))) {
+        let mut templates = self
+            .language
+            .iter()
+            .flat_map(|language| language.run.iter().chain(&language.env));
+        if !templates.any(|word| {
+            ["{memory}", "{heap}", "{stack}"]
+                .iter()
+                .any(|size| word.contains(size))
+        }) {
             return self.program.clone();
         }
         let mut program = Program::clone(&self.program);
-        for word in program.words.iter_mut().chain(program.env.iter_mut().map(|(_, value)| value)) {
+        for word in program
+            .words
+            .iter_mut()
+            .chain(program.env.iter_mut().map(|(_, value)| value))
+        {
             if let Some(text) = word.to_str() {
                 *word = fill_sizes(text, memory).into();
             }

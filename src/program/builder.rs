@@ -30,13 +30,21 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(planner: Planner) -> Self {
-        Self { planner, hashes: FileHashes::default(), tools: Tools::default(), cache: OnceLock::new() }
+        Self {
+            planner,
+            hashes: FileHashes::default(),
+            tools: Tools::default(),
+            cache: OnceLock::new(),
+        }
     }
 
     /// An error here is the user's or the machine's; the program's own is the build's outcome.
     pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
-        let mut info =
-            ProgramInfo { name: plan.name.clone(), sources: source_infos(&plan)?, ..Default::default() };
+        let mut info = ProgramInfo {
+            name: plan.name.clone(),
+            sources: source_infos(&plan)?,
+            ..Default::default()
+        };
         let roles = [Role::Named, Role::Module, Role::Listing, Role::Granted];
         let mut policy = AccessPolicy::new(&self.planner.secrets, &plan, &roles);
         for path in self.planner.granted("allow-write", &plan.allowed.write)? {
@@ -58,22 +66,36 @@ impl Builder {
             let env = environment(self.planner.sandboxed, &env, &plan.allowed);
             let language = plan.sources().map(|sources| sources.language.clone());
             // An executable may be in any language.
-            let candidates = language.as_ref().map_or(&self.planner.languages.0[..], std::slice::from_ref);
-            let out_of_memory =
-                candidates.iter().flat_map(|language| language.out_of_memory.clone()).collect();
+            let candidates = language
+                .as_ref()
+                .map_or(&self.planner.languages.0[..], std::slice::from_ref);
+            let out_of_memory = candidates
+                .iter()
+                .flat_map(|language| language.out_of_memory.clone())
+                .collect();
             Runnable {
-                program: Arc::new(Program { words, env, grants: policy.finish() }),
+                program: Arc::new(Program {
+                    words,
+                    env,
+                    grants: policy.finish(),
+                }),
                 language,
                 out_of_memory,
             }
         });
-        Ok(Build { info, plan, outcome })
+        Ok(Build {
+            info,
+            plan,
+            outcome,
+        })
     }
 
     /// Changes whenever the program's results could.
     pub fn fingerprint(&self, build: &Build) -> Fingerprint {
-        let runtime =
-            build.plan.sources().and_then(|sources| self.toolchain(&sources.language).runtime_version());
+        let runtime = build
+            .plan
+            .sources()
+            .and_then(|sources| self.toolchain(&sources.language).runtime_version());
         Fingerprint::of("program")
             .add("build", build.fingerprint(&self.hashes))
             .add("runtime", runtime)
@@ -85,7 +107,12 @@ impl Builder {
     }
 
     fn toolchain<'a>(&'a self, language: &'a Arc<Language>) -> Toolchain<'a> {
-        Toolchain { planner: &self.planner, tools: &self.tools, cache: &self.cache, language }
+        Toolchain {
+            planner: &self.planner,
+            tools: &self.tools,
+            cache: &self.cache,
+            language,
+        }
     }
 
     /// Its first words, and its variables.
@@ -97,7 +124,11 @@ impl Builder {
         policy: &mut AccessPolicy,
     ) -> (Vec<OsString>, Vec<String>) {
         let locate = |path: &Path| self.tools.trusted(path.into(), &self.planner.languages);
-        let tool = if trusted { locate(path) } else { Arc::new(Tool::untrusted(path.into())) };
+        let tool = if trusted {
+            locate(path)
+        } else {
+            Arc::new(Tool::untrusted(path.into()))
+        };
         policy.tool(&tool);
         policy.search_path();
         // A shim has given way to the real tool, so its `#!` line no longer matters.
@@ -105,7 +136,10 @@ impl Builder {
             Some(line) if tool.path == path && line.from_path => {
                 let interpreter = locate(&line.interpreter);
                 policy.tool(&interpreter);
-                return (vec![interpreter.path.clone().into(), path.into()], interpreter.env.clone());
+                return (
+                    vec![interpreter.path.clone().into(), path.into()],
+                    interpreter.env.clone(),
+                );
             }
             Some(line) if tool.path == path => policy.executable(&line.interpreter),
             _ => {}
@@ -121,9 +155,13 @@ fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
     for (nth, path) in plan.own_files().enumerate() {
         let hash = match read.get(nth) {
             Some(file) => file.hash,
-            None => FileHashes::of_file(path).with_context(|| format!("can't read {}", show_path(path)))?,
+            None => FileHashes::of_file(path)
+                .with_context(|| format!("can't read {}", show_path(path)))?,
         };
-        infos.push(SourceInfo { path: show_path(path), blake3: hash.to_string() });
+        infos.push(SourceInfo {
+            path: show_path(path),
+            blake3: hash.to_string(),
+        });
     }
     Ok(infos)
 }

@@ -22,7 +22,14 @@ pub struct Cache {
 impl Cache {
     pub fn usual_folder() -> Option<PathBuf> {
         let named = std::env::var_os("HARNESS_CACHE_DIR").filter(|value| !value.is_empty());
-        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("harness"));
+        let usual = || {
+            Some(
+                etcetera::choose_base_strategy()
+                    .ok()?
+                    .cache_dir()
+                    .join("harness"),
+            )
+        };
         named.map(PathBuf::from).or_else(usual)
     }
 
@@ -33,11 +40,17 @@ impl Cache {
             folder.canonicalize().ok()
         });
         if let Some(folder) = usable {
-            return Ok(Self { folder, _temporary: None });
+            return Ok(Self {
+                folder,
+                _temporary: None,
+            });
         }
         let temporary = tempfile::Builder::new().prefix("harness-").tempdir()?;
         fs::create_dir(temporary.path().join("builds"))?;
-        Ok(Self { folder: temporary.path().canonicalize()?, _temporary: Some(temporary) })
+        Ok(Self {
+            folder: temporary.path().canonicalize()?,
+            _temporary: Some(temporary),
+        })
     }
 
     fn entry(&self, key: Fingerprint) -> PathBuf {
@@ -50,11 +63,19 @@ impl Cache {
         Some(entry)
     }
 
-    pub fn store(&self, key: Fingerprint, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
-        let (entry, draft) = (self.entry(key), tempfile::tempdir_in(self.folder.join("builds"))?);
+    pub fn store(
+        &self,
+        key: Fingerprint,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<PathBuf> {
+        let (entry, draft) = (
+            self.entry(key),
+            tempfile::tempdir_in(self.folder.join("builds"))?,
+        );
         fill(draft.path())?;
         // Losing the race to another harness is fine: its entry is as good.
-        fs::rename(draft.path(), &entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
+        fs::rename(draft.path(), &entry)
+            .or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
         if fastrand::u8(..32) == 0 {
             self.sweep();
         }
@@ -62,11 +83,22 @@ impl Cache {
     }
 
     fn sweep(&self) {
-        for entry in self.folder.join("builds").read_dir().into_iter().flatten().flatten() {
-            let age =
-                entry.metadata().and_then(|entry| entry.modified()).ok().and_then(|time| time.elapsed().ok());
+        for entry in self
+            .folder
+            .join("builds")
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let age = entry
+                .metadata()
+                .and_then(|entry| entry.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
             let doomed = entry.path().with_extension("old");
-            if age.is_some_and(|age| age > KEPT_UNUSED) && fs::rename(entry.path(), &doomed).is_ok() {
+            if age.is_some_and(|age| age > KEPT_UNUSED) && fs::rename(entry.path(), &doomed).is_ok()
+            {
                 _ = fs::remove_dir_all(doomed);
             }
         }

@@ -30,7 +30,9 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
         .and_then(|file| file.take(256).read_to_end(&mut head))
         .with_context(|| format!("can't read {shown}"))?;
     if head.starts_with(b"MZ") {
-        bail!("{shown} is a Windows program; give its source file instead, or build it on this system");
+        bail!(
+            "{shown} is a Windows program; give its source file instead, or build it on this system"
+        );
     }
     let native = head.starts_with(b"\x7FELF")
         || head.starts_with(b"\xCF\xFA\xED\xFE")
@@ -43,7 +45,9 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
     }
     let line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if !native && line.ends_with(b"\r") {
-        bail!("{shown}: line 1 ends in CRLF, which breaks its #! line; save it with Unix (LF) line ends");
+        bail!(
+            "{shown}: line 1 ends in CRLF, which breaks its #! line; save it with Unix (LF) line ends"
+        );
     }
     if !is_executable(path) {
         bail!("{shown} is not executable; run: chmod +x {}", quote(&shown));
@@ -53,7 +57,9 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
     }
     let line = String::from_utf8_lossy(&line[2..]);
     let (name, from_path) = match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [env, name] if env.ends_with("/env") && !name.contains(['/', '=']) && !name.starts_with('-') => {
+        [env, name]
+            if env.ends_with("/env") && !name.contains(['/', '=']) && !name.starts_with('-') =>
+        {
             (name, true)
         }
         [interpreter, ..] => (interpreter, false),
@@ -65,7 +71,10 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
             show(name)
         )
     })?;
-    Ok(Some(Shebang { interpreter, from_path }))
+    Ok(Some(Shebang {
+        interpreter,
+        from_path,
+    }))
 }
 
 /// A program as the user named it, split into words.
@@ -80,29 +89,44 @@ impl<'a> ProgramSource<'a> {
     pub fn parse(spec: &'a Spec) -> Result<Self> {
         let mut words = match spec.base.join(&spec.text).exists() {
             true => vec![spec.text.clone()],
-            false => shlex::split(&spec.text)
-                .with_context(|| format!("a quotation mark is not closed in `{}`", show(&spec.text)))?,
+            false => shlex::split(&spec.text).with_context(|| {
+                format!("a quotation mark is not closed in `{}`", show(&spec.text))
+            })?,
         };
         if words.first().is_none_or(String::is_empty) {
             bail!("the command is empty");
         }
-        Ok(Self { first: words.remove(0), args: words, base: &spec.base })
+        Ok(Self {
+            first: words.remove(0),
+            args: words,
+            base: &spec.base,
+        })
     }
 
     /// Refuses `python3 typo.py`, which would otherwise be a crash on every case.
     pub fn check_script(&self, languages: &Languages) -> Result<()> {
-        let Some(script) = self.args.iter().find(|word| !word.starts_with('-')) else { return Ok(()) };
+        let Some(script) = self.args.iter().find(|word| !word.starts_with('-')) else {
+            return Ok(());
+        };
         let tool = self.first.rsplit('/').next().unwrap_or_default();
         let runs_it = match languages.of(script.as_ref()) {
             Some(language) => {
-                language.run[0] == tool || language.tools.iter().any(|known| tool.starts_with(known))
+                language.run[0] == tool
+                    || language.tools.iter().any(|known| tool.starts_with(known))
             }
             None => script.ends_with(".sh") && tool.ends_with("sh"),
         };
-        let is_code = self.args.iter().any(|word| ["-c", "-e", "-m", "-p"].contains(&word.as_str()));
+        let is_code = self
+            .args
+            .iter()
+            .any(|word| ["-c", "-e", "-m", "-p"].contains(&word.as_str()));
         let path = self.base.join(script);
         if runs_it && !is_code && !path.exists() {
-            bail!("can't find {}, which `{}` is to run; correct its path", show_path(&path), show(tool));
+            bail!(
+                "can't find {}, which `{}` is to run; correct its path",
+                show_path(&path),
+                show(tool)
+            );
         }
         Ok(())
     }
@@ -115,7 +139,8 @@ impl<'a> ProgramSource<'a> {
             previous = word;
         }
         named.retain(|path| {
-            path.is_dir() || path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc")
+            path.is_dir()
+                || path.is_file() && !path.starts_with("/dev") && !path.starts_with("/proc")
         });
         (anchored, named)
     }
@@ -145,7 +170,11 @@ impl<'a> ProgramSource<'a> {
         }
         // The paths inside `sh -c '…'` need the same help.
         let parts = word.split(' ').map(|part| {
-            let path = if part.contains(['/', '.']) { resolve(part, false) } else { None };
+            let path = if part.contains(['/', '.']) {
+                resolve(part, false)
+            } else {
+                None
+            };
             path.map_or(part.into(), |path| quote(&path.to_string_lossy()))
         });
         parts.collect::<Vec<_>>().join(" ").into()

@@ -42,21 +42,37 @@ pub fn compile(
 ) -> Result<Result<PathBuf, CompileError>> {
     if let Some(entry) = cache.find(key) {
         return Ok(match fs::read(entry.join(FAILURE)) {
-            Ok(failure) => {
-                Err(serde_json::from_slice(&failure)
-                    .with_context(|| format!("delete {}", show_path(&entry)))?)
-            }
+            Ok(failure) => Err(serde_json::from_slice(&failure)
+                .with_context(|| format!("delete {}", show_path(&entry)))?),
             Err(_) => Ok(entry),
         });
     }
 
     let cpu = sources.language.compile_time_limit;
-    let caps =
-        Caps { cpu, wall: cpu * 2, memory: MEMORY, output: 16 * MIB, disk: 1024 * MIB, stderr: 64 << 10 };
+    let caps = Caps {
+        cpu,
+        wall: cpu * 2,
+        memory: MEMORY,
+        output: 16 * MIB,
+        disk: 1024 * MIB,
+        stderr: 64 << 10,
+    };
     let mut stdout = Spool::default();
-    let files = sources.files.iter().map(|file| (file.name.clone(), file.bytes.clone().into())).collect();
-    let execution = runner.run(&Job { files, ..Job::new(Arc::new(compiler), caps) }, &mut stdout)?;
-    let folder = runner.left_folder().context("the compiler's folder is gone")?;
+    let files = sources
+        .files
+        .iter()
+        .map(|file| (file.name.clone(), file.bytes.clone().into()))
+        .collect();
+    let execution = runner.run(
+        &Job {
+            files,
+            ..Job::new(Arc::new(compiler), caps)
+        },
+        &mut stdout,
+    )?;
+    let folder = runner
+        .left_folder()
+        .context("the compiler's folder is gone")?;
     let stored = |error| {
         format!(
             "can't write to the cache in {}: {error}; free some space or set HARNESS_CACHE_DIR",
@@ -68,15 +84,27 @@ pub fn compile(
         return Ok(Ok(entry.map_err(|error| anyhow::Error::msg(stored(error)))?));
     }
     let log = execution.stderr.head.clone().join(stdout.finish()?);
-    let failure = CompileError { message: headline(&execution, &log, &caps)?, log: Excerpt::head(&log, 30)? };
+    let failure = CompileError {
+        message: headline(&execution, &log, &caps)?,
+        log: Excerpt::head(&log, 30)?,
+    };
     if execution.stderr.mentions("No space left")
         || execution.stop.is_none() && execution.end.cause() == Some(Cause::Killed)
     {
-        anyhow::bail!("the machine ran out of disk space or memory while compiling: {}", failure.message);
+        anyhow::bail!(
+            "the machine ran out of disk space or memory while compiling: {}",
+            failure.message
+        );
     }
     let certain = execution.stop.is_none() && matches!(execution.end, End::Exit(_));
-    if certain && !CIRCUMSTANCES.iter().any(|text| execution.stderr.mentions(text)) {
-        _ = cache.store(key, |entry| write_synced(&entry.join(FAILURE), &serde_json::to_vec(&failure)?[..]));
+    if certain
+        && !CIRCUMSTANCES
+            .iter()
+            .any(|text| execution.stderr.mentions(text))
+    {
+        _ = cache.store(key, |entry| {
+            write_synced(&entry.join(FAILURE), &serde_json::to_vec(&failure)?[..])
+        });
     }
     Ok(Err(failure))
 }
@@ -84,15 +112,22 @@ pub fn compile(
 fn headline(execution: &Execution, log: &Blob, caps: &Caps) -> io::Result<String> {
     Ok(match execution.stop {
         Some(Stop::Cpu | Stop::Wall) => format!("the compiler took over {}", units::time(caps.cpu)),
-        Some(Stop::Memory) => format!("the compiler used over {} of memory", units::size(caps.memory)),
+        Some(Stop::Memory) => format!(
+            "the compiler used over {} of memory",
+            units::size(caps.memory)
+        ),
         Some(_) => "the compiler wrote too much or started too many processes".into(),
         None => {
             let log = log.read(0..64 << 10)?;
             let log = String::from_utf8_lossy(&log);
             let telling = ["undefined reference", "error:", "error[", "Error:", ".go:"];
-            let line = log.lines().find(|line| telling.iter().any(|word| line.contains(word)));
+            let line = log
+                .lines()
+                .find(|line| telling.iter().any(|word| line.contains(word)));
             line.or(log.lines().next())
-                .map_or(format!("the compiler failed: {}", execution.end), |line| brief(line.trim(), 200))
+                .map_or(format!("the compiler failed: {}", execution.end), |line| {
+                    brief(line.trim(), 200)
+                })
         }
     })
 }
@@ -102,7 +137,11 @@ fn keep_output(folder: &Path, entry: &Path) -> io::Result<()> {
     File::create(entry.join("built"))?;
     let output = folder.join(OUTPUT);
     for item in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        let beside = item.depth() == 1 && item.file_name().as_encoded_bytes().starts_with(OUTPUT.as_bytes());
+        let beside = item.depth() == 1
+            && item
+                .file_name()
+                .as_encoded_bytes()
+                .starts_with(OUTPUT.as_bytes());
         let target = entry.join(item.relative_path());
         if !beside && !item.path().starts_with(&output) {
             continue;

@@ -6,13 +6,33 @@ use std::ffi::OsString;
 use crate::config::Allowed;
 
 /// All that a sandboxed program sees of the caller's environment.
-const PASSED_ON: &[&str] = &["PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "VIRTUAL_ENV", "PYENV_VERSION", "TZ"];
+const PASSED_ON: &[&str] = &[
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "JAVA_HOME",
+    "VIRTUAL_ENV",
+    "PYENV_VERSION",
+    "TZ",
+];
 /// Set so that no verdict depends on the caller. A leak check would need `ptrace`, and no judge runs one.
-const FIXED: &[&str] =
-    &["LANG=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "ASAN_OPTIONS=detect_leaks=0"];
+const FIXED: &[&str] = &[
+    "LANG=C.UTF-8",
+    "PYTHONDONTWRITEBYTECODE=1",
+    "PYTHONUTF8=1",
+    "ASAN_OPTIONS=detect_leaks=0",
+];
 
-pub fn environment(sandboxed: bool, own: &[String], allowed: &Allowed) -> Vec<(OsString, OsString)> {
-    let strings = |names: &[&str]| names.iter().map(|name| name.to_string()).collect::<Vec<_>>();
+pub fn environment(
+    sandboxed: bool,
+    own: &[String],
+    allowed: &Allowed,
+) -> Vec<(OsString, OsString)> {
+    let strings = |names: &[&str]| {
+        names
+            .iter()
+            .map(|name| name.to_string())
+            .collect::<Vec<_>>()
+    };
     let mut env: BTreeMap<_, _> = assignments(&strings(FIXED)).into_iter().collect();
     match sandboxed {
         true => env.extend(assignments(&strings(PASSED_ON))),
@@ -21,7 +41,11 @@ pub fn environment(sandboxed: bool, own: &[String], allowed: &Allowed) -> Vec<(O
                 .filter(|(name, _)| !["TMPDIR", "LANG", "LC_ALL"].iter().any(|own| name == own)),
         ),
     }
-    env.extend(assignments(own).into_iter().chain(assignments(&allowed.env)));
+    env.extend(
+        assignments(own)
+            .into_iter()
+            .chain(assignments(&allowed.env)),
+    );
     env.into_iter().collect()
 }
 

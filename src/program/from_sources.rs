@@ -42,7 +42,12 @@ impl Toolchain<'_> {
     }
 
     pub fn version(&self) -> Result<String> {
-        let tool = self.tool(self.language.compile.first().unwrap_or(&self.language.run[0]))?;
+        let tool = self.tool(
+            self.language
+                .compile
+                .first()
+                .unwrap_or(&self.language.run[0]),
+        )?;
         Ok(tool.version(&self.language.version).into())
     }
 
@@ -53,12 +58,21 @@ impl Toolchain<'_> {
     /// What runs the program, unless it runs by itself.
     fn runtime(&self) -> Result<Option<Arc<Tool>>> {
         let first = &self.language.run[0];
-        if first.contains('{') { Ok(None) } else { self.tool(first).map(Some) }
+        if first.contains('{') {
+            Ok(None)
+        } else {
+            self.tool(first).map(Some)
+        }
     }
 
     fn tool(&self, word: &str) -> Result<Arc<Tool>> {
         let Language { name, install, .. } = &**self.language;
-        let missing = || format!("{name} needs `{}`, which was not found; {install}", show(word));
+        let missing = || {
+            format!(
+                "{name} needs `{}`, which was not found; {install}",
+                show(word)
+            )
+        };
         let path = which(word, &self.planner.base).with_context(missing)?;
         Ok(self.tools.trusted(path, &self.planner.languages))
     }
@@ -84,8 +98,17 @@ impl Toolchain<'_> {
         if language.is_interpreted() {
             policy.exactly(main, Access::Read);
         }
-        let mut words: Vec<_> = language.run.iter().map(|word| fill(word, main, &output, sources)).collect();
-        let mut env: Vec<_> = language.env.iter().filter(|pair| !pair.contains("{cache}")).cloned().collect();
+        let mut words: Vec<_> = language
+            .run
+            .iter()
+            .map(|word| fill(word, main, &output, sources))
+            .collect();
+        let mut env: Vec<_> = language
+            .env
+            .iter()
+            .filter(|pair| !pair.contains("{cache}"))
+            .cloned()
+            .collect();
         if let Some(tool) = self.runtime()? {
             policy.tool(&tool);
             words[0] = tool.path.clone().into();
@@ -96,7 +119,9 @@ impl Toolchain<'_> {
 
     /// Before a source is blamed, the compiler must show that it can build an empty program.
     fn prove(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<()> {
-        let Some(sample) = Sources::sample(self.language) else { return Ok(()) };
+        let Some(sample) = Sources::sample(self.language) else {
+            return Ok(());
+        };
         if let Err(error) = self.compiled(plan, &sample, runner)? {
             bail!(
                 "the {0} compiler fails even on an empty program: {1}; repair it, correct [language.{0}], or give it `allow-read`",
@@ -113,31 +138,58 @@ impl Toolchain<'_> {
         sources: &Sources,
         runner: &mut Runner,
     ) -> Result<Result<PathBuf, CompileError>> {
-        let cache = self.cache.get_or_init(|| Cache::open().map_err(|error| error.to_string()));
-        let cache = cache
-            .as_ref()
-            .map_err(|error| anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR"))?;
+        let cache = self
+            .cache
+            .get_or_init(|| Cache::open().map_err(|error| error.to_string()));
+        let cache = cache.as_ref().map_err(|error| {
+            anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR")
+        })?;
         let tool = self.tool(&self.language.compile[0])?;
-        let mut policy = AccessPolicy::new(&self.planner.secrets, plan, &[Role::Granted, Role::Library]);
+        let mut policy =
+            AccessPolicy::new(&self.planner.secrets, plan, &[Role::Granted, Role::Library]);
         policy.tool(&tool);
         policy.search_path();
         // An `#include` by absolute path reads the original, not our copy.
         for file in sources.files.iter().filter(|file| !file.listed) {
             policy.exactly(&file.path, Access::Read);
         }
-        let own_cache = cache.folder.join(format!("{}-cache", self.language.name.replace('/', "-")));
-        if self.language.env.iter().any(|pair| pair.contains("{cache}")) {
+        let own_cache = cache
+            .folder
+            .join(format!("{}-cache", self.language.name.replace('/', "-")));
+        if self
+            .language
+            .env
+            .iter()
+            .any(|pair| pair.contains("{cache}"))
+        {
             fs::create_dir_all(&own_cache)?;
             policy.exactly(&own_cache, Access::Write);
         }
         let fill = |pair: &String| {
-            fill_sizes(pair, 4 * Limits::default().memory).replace("{cache}", &own_cache.to_string_lossy())
+            fill_sizes(pair, 4 * Limits::default().memory)
+                .replace("{cache}", &own_cache.to_string_lossy())
         };
-        let env: Vec<_> = self.language.env.iter().map(fill).chain(tool.env.clone()).collect();
+        let env: Vec<_> = self
+            .language
+            .env
+            .iter()
+            .map(fill)
+            .chain(tool.env.clone())
+            .collect();
         let command = (self.compile_words(&tool, sources), env);
         let key = self.cache_key(plan, sources, &tool, &command);
         let env = environment(self.planner.sandboxed, &command.1, &plan.allowed);
-        compile(runner, cache, key, Program { words: command.0, env, grants: policy.finish() }, sources)
+        compile(
+            runner,
+            cache,
+            key,
+            Program {
+                words: command.0,
+                env,
+                grants: policy.finish(),
+            },
+            sources,
+        )
     }
 
     fn compile_words(&self, tool: &Tool, sources: &Sources) -> Vec<OsString> {
@@ -179,11 +231,17 @@ impl Toolchain<'_> {
         let mut libraries: Vec<_> = plan.with_role(&[Role::Granted, Role::Library]).collect();
         libraries.sort();
         for root in libraries.into_iter().chain([tool.path.as_path()]) {
-            for entry in WalkDir::new(root).sort_by_file_name().into_iter().flatten().take(20_000) {
+            for entry in WalkDir::new(root)
+                .sort_by_file_name()
+                .into_iter()
+                .flatten()
+                .take(20_000)
+            {
                 if let Ok(file) = entry.path().metadata()
                     && file.is_file()
                 {
-                    key.add_os("library", entry.path()).add("stamp", (file.len(), file.modified().ok()));
+                    key.add_os("library", entry.path())
+                        .add("stamp", (file.len(), file.modified().ok()));
                 }
             }
         }
@@ -195,6 +253,8 @@ fn fill(word: &str, source: &Path, output: &Path, sources: &Sources) -> OsString
     if word == "{source}" {
         return source.into();
     }
-    let word = word.replace("{output}", &output.to_string_lossy()).replace("{class}", &sources.class);
+    let word = word
+        .replace("{output}", &output.to_string_lossy())
+        .replace("{class}", &sources.class);
     word.replace("{source}", &source.to_string_lossy()).into()
 }

@@ -21,7 +21,10 @@ pub fn classes(source: &str) -> Classes {
         .map(|token| token.as_str())
         .filter(|token| !token.starts_with(['/', '"', '\'']))
         .collect();
-    let mut classes = Classes { public: None, main: None };
+    let mut classes = Classes {
+        public: None,
+        main: None,
+    };
     let (mut package, mut public, mut declared) = (String::new(), false, None);
     // For each open brace, the class that it opened, if any.
     let mut nesting: Vec<Option<&str>> = Vec::new();
@@ -38,8 +41,16 @@ pub fn classes(source: &str) -> Classes {
             ["{", ..] => nesting.push(declared.take()),
             ["}", ..] => _ = nesting.pop(),
             ["void", "main", "(", ..] if !nesting.is_empty() => {
-                let name = nesting.iter().flatten().copied().collect::<Vec<_>>().join("$");
-                if classes.main.is_none() || classes.public.as_ref() == Some(&name) || name == "Main" {
+                let name = nesting
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .join("$");
+                if classes.main.is_none()
+                    || classes.public.as_ref() == Some(&name)
+                    || name == "Main"
+                {
                     classes.main = Some(format!("{package}{name}"));
                 }
             }
@@ -57,6 +68,9 @@ mod tests {
             "package a.b; // public class No {\nclass Helper { char c = '{'; String s = \"class X {\"; }\n\
              /* class Y { void main( */ public final class 풀이 { static class In {} public static void main(String[] a) {} }",
         );
-        assert_eq!((found.public.as_deref(), found.main.as_deref()), (Some("풀이"), Some("a.b.풀이")));
+        assert_eq!(
+            (found.public.as_deref(), found.main.as_deref()),
+            (Some("풀이"), Some("a.b.풀이"))
+        );
     }
 }

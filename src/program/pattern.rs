@@ -21,14 +21,30 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
         return Ok(spec.clone());
     }
     // `{suite}/…` means the suite's own folder, wherever that is.
-    let folder = folder.strip_prefix(&spec.base).unwrap_or(folder).to_string_lossy();
-    let folder = if folder.is_empty() { ".".into() } else { folder };
-    let fill = |word: &str| {
-        let (start, rest) =
-            word.strip_prefix("{suite}/").map_or((String::new(), word), |rest| (format!("{folder}/"), rest));
-        start + &rest.replace("{suite}", name).replace("{name}", name.rsplit('/').next().unwrap_or(name))
+    let folder = folder
+        .strip_prefix(&spec.base)
+        .unwrap_or(folder)
+        .to_string_lossy();
+    let folder = if folder.is_empty() {
+        ".".into()
+    } else {
+        folder
     };
-    let named = |text: String| Ok(Spec { text, base: spec.base.clone() });
+    let fill = |word: &str| {
+        let (start, rest) = word
+            .strip_prefix("{suite}/")
+            .map_or((String::new(), word), |rest| (format!("{folder}/"), rest));
+        start
+            + &rest
+                .replace("{suite}", name)
+                .replace("{name}", name.rsplit('/').next().unwrap_or(name))
+    };
+    let named = |text: String| {
+        Ok(Spec {
+            text,
+            base: spec.base.clone(),
+        })
+    };
     let (pattern, by_name) = (fill(&spec.text), spec.text.replace("{suite}", name));
     let mut found = matching(&spec.base, &pattern);
     if found.is_empty() {
@@ -36,7 +52,13 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
     }
     if found.is_empty() && !one_word {
         let words = shlex::split(&spec.text).unwrap_or_default();
-        return named(words.iter().map(|word| quote(&fill(word))).collect::<Vec<_>>().join(" "));
+        return named(
+            words
+                .iter()
+                .map(|word| quote(&fill(word)))
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
     }
     // A source wins over the binary, the notes and the backup beside it.
     if found.iter().any(|path| languages.of(path).is_some()) {
@@ -45,12 +67,24 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
         found.retain(|path| is_executable(path));
     }
     match &found[..] {
-        [only] => named(only.strip_prefix(&spec.base).unwrap_or(only).to_string_lossy().into()),
-        [] => bail!("no program matches {}; add one, or set `skip` for this suite", show(&pattern)),
+        [only] => named(
+            only.strip_prefix(&spec.base)
+                .unwrap_or(only)
+                .to_string_lossy()
+                .into(),
+        ),
+        [] => bail!(
+            "no program matches {}; add one, or set `skip` for this suite",
+            show(&pattern)
+        ),
         several => bail!(
             "several programs match {}: {}; name one in this suite's harness.toml",
             show(&pattern),
-            several.iter().map(|path| show_path(path)).collect::<Vec<_>>().join(", ")
+            several
+                .iter()
+                .map(|path| show_path(path))
+                .collect::<Vec<_>>()
+                .join(", ")
         ),
     }
 }
@@ -62,12 +96,27 @@ fn matching(base: &Path, pattern: &str) -> Vec<PathBuf> {
         return vec![path];
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let glob = name.split('*').map(globset::escape).collect::<Vec<_>>().join("*");
-    let Ok(glob) = globset::GlobBuilder::new(&glob).case_insensitive(true).build() else { return Vec::new() };
+    let glob = name
+        .split('*')
+        .map(globset::escape)
+        .collect::<Vec<_>>()
+        .join("*");
+    let Ok(glob) = globset::GlobBuilder::new(&glob)
+        .case_insensitive(true)
+        .build()
+    else {
+        return Vec::new();
+    };
     let (glob, folder) = (glob.compile_matcher(), path.parent().unwrap_or(base));
-    let names =
-        Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let wanted = names.filter(|name| glob.is_match(name) && !name.as_encoded_bytes().starts_with(b"."));
+    let names = Path::new(".")
+        .join(folder)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    let wanted =
+        names.filter(|name| glob.is_match(name) && !name.as_encoded_bytes().starts_with(b"."));
     let mut found: Vec<_> = wanted.map(|name| folder.join(name)).collect();
     found.sort();
     found

@@ -50,7 +50,10 @@ pub enum Role {
 
 impl BuildPlan {
     pub fn with_role(&self, roles: &[Role]) -> impl Iterator<Item = &Path> {
-        self.reads.iter().filter(move |(_, role)| roles.contains(role)).map(|(path, _)| path.as_path())
+        self.reads
+            .iter()
+            .filter(move |(_, role)| roles.contains(role))
+            .map(|(path, _)| path.as_path())
     }
 
     /// The files that make it this program, the one that it starts in first.

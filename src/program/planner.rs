@@ -23,20 +23,37 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(languages: Arc<Languages>, base: &Path, sandboxed: bool, mut secrets: Secrets) -> Self {
-        secrets.private.extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
-        Self { languages, base: base.into(), sandboxed, secrets }
+    pub fn new(
+        languages: Arc<Languages>,
+        base: &Path,
+        sandboxed: bool,
+        mut secrets: Secrets,
+    ) -> Self {
+        secrets
+            .private
+            .extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
+        Self {
+            languages,
+            base: base.into(),
+            sandboxed,
+            secrets,
+        }
     }
 
     /// Keeps a checker's code from every program that is planned afterwards.
     pub fn guard(&mut self, plan: &BuildPlan) {
-        let mut code: Vec<_> = plan.with_role(&[Role::Named]).filter(|path| is_code(path)).collect();
+        let mut code: Vec<_> = plan
+            .with_role(&[Role::Named])
+            .filter(|path| is_code(path))
+            .collect();
         // An interpreter may lie in the project too, in a virtualenv, and every program needs it.
         let is_tool = plan.with_role(&[Role::Tool]).next().is_some() || in_virtualenv(&plan.path);
         if !is_tool {
             code.push(&plan.path);
         }
-        self.secrets.guarded.extend(code.into_iter().filter_map(|path| path.canonicalize().ok()));
+        self.secrets
+            .guarded
+            .extend(code.into_iter().filter_map(|path| path.canonicalize().ok()));
     }
 
     pub fn plan(&self, spec: &Spec, allowed: &Allowed) -> Result<BuildPlan> {
@@ -45,8 +62,13 @@ impl Planner {
         let local = std::path::absolute(spec.base.join(&source.first))?;
         let alone = source.args.is_empty();
         let mut plan = if local.is_dir() && alone || local.is_file() && self.is_source(&local) {
-            let may_read = |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
-            self.of_sources(Sources::gather(&local, &self.languages, may_read)?, local, allowed)?
+            let may_read =
+                |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
+            self.of_sources(
+                Sources::gather(&local, &self.languages, may_read)?,
+                local,
+                allowed,
+            )?
         } else if local.is_file() || alone && local.exists() {
             self.of_executable(local, alone, allowed)?
         } else {
@@ -66,7 +88,12 @@ impl Planner {
             }
             self.add_modules(&mut plan, &folder);
         }
-        Ok(BuildPlan { name: show(&spec.text), args, written_args: source.args, ..plan })
+        Ok(BuildPlan {
+            name: show(&spec.text),
+            args,
+            written_args: source.args,
+            ..plan
+        })
     }
 
     /// The program of `files`, the first of which it starts in. Nothing outside `folder` is included.
@@ -74,11 +101,30 @@ impl Planner {
         Sources::of(files, &self.languages, |_, path| path.starts_with(folder))
     }
 
-    pub fn of_sources(&self, sources: Sources, path: PathBuf, allowed: &Allowed) -> Result<BuildPlan> {
+    pub fn of_sources(
+        &self,
+        sources: Sources,
+        path: PathBuf,
+        allowed: &Allowed,
+    ) -> Result<BuildPlan> {
         let (language, main) = (sources.language.clone(), sources.files[0].path.clone());
-        let mut reads: Vec<_> = sources.files.iter().map(|file| (file.path.clone(), Role::Source)).collect();
-        for (_, library) in language.compile.iter().skip(1).filter_map(|word| self.library(word)) {
-            reads.extend(self.secrets.public_parts(&library).into_iter().map(|path| (path, Role::Library)));
+        let mut reads: Vec<_> = sources
+            .files
+            .iter()
+            .map(|file| (file.path.clone(), Role::Source))
+            .collect();
+        for (_, library) in language
+            .compile
+            .iter()
+            .skip(1)
+            .filter_map(|word| self.library(word))
+        {
+            reads.extend(
+                self.secrets
+                    .public_parts(&library)
+                    .into_iter()
+                    .map(|path| (path, Role::Library)),
+            );
         }
         let mut plan = self.start(path, Start::Sources(sources), reads, allowed)?;
         if language.is_interpreted() {
@@ -90,10 +136,17 @@ impl Planner {
     fn of_executable(&self, path: PathBuf, alone: bool, allowed: &Allowed) -> Result<BuildPlan> {
         let shebang = command::inspect(&path)?;
         let trusted = !alone || search_path().any(|folder| path.parent() == Some(&folder));
-        let role = if trusted && !path.starts_with(&self.base) { Role::Tool } else { Role::Source };
+        let role = if trusted && !path.starts_with(&self.base) {
+            Role::Tool
+        } else {
+            Role::Source
+        };
         let (real, reads) = (path.canonicalize()?, vec![(path.clone(), role)]);
         let mut plan = self.start(path, Start::Executable { shebang, trusted }, reads, allowed)?;
-        if !["/usr/bin", "/bin"].iter().any(|system| real.starts_with(system)) {
+        if !["/usr/bin", "/bin"]
+            .iter()
+            .any(|system| real.starts_with(system))
+        {
             self.add_modules(&mut plan, real.parent().unwrap_or(&real));
         }
         Ok(plan)
@@ -106,8 +159,11 @@ impl Planner {
         mut reads: Vec<(PathBuf, Role)>,
         allowed: &Allowed,
     ) -> Result<BuildPlan> {
-        reads
-            .extend(self.granted("allow-read", &allowed.read)?.into_iter().map(|path| (path, Role::Granted)));
+        reads.extend(
+            self.granted("allow-read", &allowed.read)?
+                .into_iter()
+                .map(|path| (path, Role::Granted)),
+        );
         let name = show_path(&path);
         Ok(BuildPlan {
             name,
@@ -125,9 +181,13 @@ impl Planner {
         let mut parts = Vec::new();
         for path in paths {
             let shown = show_path(path);
-            let real = path.canonicalize().with_context(|| format!("`{key}` names {shown}"))?;
+            let real = path
+                .canonicalize()
+                .with_context(|| format!("`{key}` names {shown}"))?;
             if self.secrets.guarded.contains(&real) {
-                bail!("`{key}` names {shown}, which holds cases or results; name the files that are needed");
+                bail!(
+                    "`{key}` names {shown}, which holds cases or results; name the files that are needed"
+                );
             }
             parts.extend(self.secrets.unguarded_parts(&real));
         }
@@ -135,17 +195,30 @@ impl Planner {
     }
 
     fn add_modules(&self, plan: &mut BuildPlan, folder: &Path) {
-        let Ok(folder) = folder.canonicalize() else { return };
-        if !plan.with_role(&[Role::Listing]).any(|listed| listed == folder) {
-            plan.reads.extend(self.secrets.code_below(&folder).into_iter().map(|path| (path, Role::Module)));
+        let Ok(folder) = folder.canonicalize() else {
+            return;
+        };
+        if !plan
+            .with_role(&[Role::Listing])
+            .any(|listed| listed == folder)
+        {
+            plan.reads.extend(
+                self.secrets
+                    .code_below(&folder)
+                    .into_iter()
+                    .map(|path| (path, Role::Module)),
+            );
             plan.reads.push((folder, Role::Listing));
         }
     }
 
     /// A word of a compile command that names a file or folder: `lib/a.a`, `-Ilib` or `-Llib`.
     pub(super) fn library<'w>(&self, word: &'w str) -> Option<(&'w str, PathBuf)> {
-        let (option, path) =
-            word.split_at(if word.starts_with("-I") || word.starts_with("-L") { 2 } else { 0 });
+        let (option, path) = word.split_at(if word.starts_with("-I") || word.starts_with("-L") {
+            2
+        } else {
+            0
+        });
         if path.is_empty() || option.is_empty() && !path.contains(['/', '.']) {
             return None;
         }
@@ -163,5 +236,8 @@ impl Planner {
 }
 
 fn in_virtualenv(interpreter: &Path) -> bool {
-    interpreter.ancestors().nth(2).is_some_and(|prefix| prefix.join("pyvenv.cfg").exists())
+    interpreter
+        .ancestors()
+        .nth(2)
+        .is_some_and(|prefix| prefix.join("pyvenv.cfg").exists())
 }

@@ -10,8 +10,8 @@ use crate::process::os;
 
 /// Beside a solver, only these and executables count as its own files.
 const CODE: &[&str] = &[
-    "py", "pyc", "so", "js", "mjs", "cjs", "node", "wasm", "class", "jar", "sh", "bash", "rb", "pl", "pm",
-    "lua", "php", "awk", "dll",
+    "py", "pyc", "so", "js", "mjs", "cjs", "node", "wasm", "class", "jar", "sh", "bash", "rb",
+    "pl", "pm", "lua", "php", "awk", "dll",
 ];
 const PACKAGES: &[&str] = &["node_modules", "site-packages"];
 const MOST_ENTRIES: usize = 3000;
@@ -45,16 +45,26 @@ impl Secrets {
         let (mut code, mut seen) = (Vec::new(), 0);
         let mut pending = VecDeque::from([(folder.to_path_buf(), 0)]);
         while let Some((folder, depth)) = pending.pop_front() {
-            let room = if depth == 0 { usize::MAX } else { MOST_ENTRIES.saturating_sub(seen) };
+            let room = if depth == 0 {
+                usize::MAX
+            } else {
+                MOST_ENTRIES.saturating_sub(seen)
+            };
             for entry in entries(&folder).take(room) {
                 seen += 1;
                 let (name, path) = (entry.file_name(), entry.path());
-                let Ok(kind) = entry.file_type() else { continue };
+                let Ok(kind) = entry.file_type() else {
+                    continue;
+                };
                 if name.as_encoded_bytes().starts_with(b".") || self.guarded.contains(&path) {
                     continue;
                 }
                 if !kind.is_dir() {
-                    let real = if kind.is_file() { Some(path) } else { path.canonicalize().ok() };
+                    let real = if kind.is_file() {
+                        Some(path)
+                    } else {
+                        path.canonicalize().ok()
+                    };
                     code.extend(real.filter(|real| is_code(real) && !self.guarded.contains(real)));
                 } else if PACKAGES.iter().any(|packages| name == *packages) {
                     code.extend(self.public_parts(&path));
@@ -68,7 +78,10 @@ impl Secrets {
 }
 
 fn holds(secrets: &BTreeSet<PathBuf>, folder: &Path) -> bool {
-    secrets.range(folder.to_path_buf()..).next().is_some_and(|next| next.starts_with(folder))
+    secrets
+        .range(folder.to_path_buf()..)
+        .next()
+        .is_some_and(|next| next.starts_with(folder))
 }
 
 pub fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
@@ -83,8 +96,11 @@ fn parts_beside(path: &Path, secrets: &[&BTreeSet<PathBuf>]) -> Vec<PathBuf> {
         return Vec::new();
     }
     // A link grants what it points to, and `.git` holds a copy of everything.
-    let plain = entries(path).filter(|entry| entry.file_name() != ".git" && !entry.path().is_symlink());
-    plain.flat_map(|entry| parts_beside(&entry.path(), secrets)).collect()
+    let plain =
+        entries(path).filter(|entry| entry.file_name() != ".git" && !entry.path().is_symlink());
+    plain
+        .flat_map(|entry| parts_beside(&entry.path(), secrets))
+        .collect()
 }
 
 pub fn is_code(path: &Path) -> bool {
@@ -97,7 +113,9 @@ pub fn is_code(path: &Path) -> bool {
             // On a Windows drive every file has the run bit, so look inside too.
             let mut magic = [0; 4];
             (os::is_executable(path) || name.contains(".so.") && path.is_file())
-                && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+                && File::open(path)
+                    .and_then(|mut file| file.read_exact(&mut magic))
+                    .is_ok()
                 && (magic.starts_with(b"#!/") || magic.starts_with(b"#! /") || magic == *b"\x7FELF")
         }
     }

@@ -20,13 +20,18 @@ pub struct Tool {
 impl Tool {
     /// Taken as it is, since asking it anything would run it outside the sandbox.
     pub fn untrusted(path: PathBuf) -> Self {
-        Self { path, ..Self::default() }
+        Self {
+            path,
+            ..Self::default()
+        }
     }
 
     pub fn version(&self, args: &[String]) -> &str {
         self.version.get_or_init(|| {
             let said = ask(&self.path, args).unwrap_or_default();
-            let line = said.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
+            let line = said
+                .lines()
+                .find(|line| line.contains(|c: char| c.is_ascii_digit()));
             brief(line.unwrap_or("no version given").trim(), 120)
         })
     }
@@ -45,26 +50,44 @@ pub fn search_path() -> impl Iterator<Item = PathBuf> {
 
 /// An executable by name from `PATH`, or by path from `base`.
 pub fn which(word: &str, base: &Path) -> Option<PathBuf> {
-    let (folders, base) =
-        (std::env::join_paths(search_path()).ok(), std::path::absolute(base.join(".")).ok()?);
+    let (folders, base) = (
+        std::env::join_paths(search_path()).ok(),
+        std::path::absolute(base.join(".")).ok()?,
+    );
     std::path::absolute(which::which_in(word, folders, base).ok()?).ok()
 }
 
 impl Tools {
     /// Only for tools that the user chose: they run outside the sandbox, though on none of the solver's code.
     pub fn trusted(&self, path: PathBuf, languages: &Languages) -> Arc<Tool> {
-        let found =
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.clone()).or_default().clone();
-        found.get_or_init(|| Arc::new(locate(path, languages))).clone()
+        let found = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(path.clone())
+            .or_default()
+            .clone();
+        found
+            .get_or_init(|| Arc::new(locate(path, languages)))
+            .clone()
     }
 }
 
 /// The answer to `locate` has a line for the real executable, each folder and each variable.
 fn locate(path: PathBuf, languages: &Languages) -> Tool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let language = languages.0.iter().find(|language| language.tools.iter().any(|tool| tool == family));
-    let said = language.and_then(|language| ask(&path, &language.locate)).unwrap_or_default();
+    let language = languages
+        .0
+        .iter()
+        .find(|language| language.tools.iter().any(|tool| tool == family));
+    let said = language
+        .and_then(|language| ask(&path, &language.locate))
+        .unwrap_or_default();
     let mut tool = Tool::untrusted(path);
     for (index, line) in said.lines().enumerate() {
         let found = Path::new(line);
@@ -87,11 +110,22 @@ fn locate(path: PathBuf, languages: &Languages) -> Tool {
 fn ask(path: &Path, args: &[String]) -> Option<String> {
     let mut command = Command::new(path);
     // These would add the user's own folders, or code, to the answer.
-    command.env_remove("PYTHONPATH").env_remove("NODE_OPTIONS").env_remove("JAVA_TOOL_OPTIONS");
-    let output =
-        command.args(args).stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    command
+        .env_remove("PYTHONPATH")
+        .env_remove("NODE_OPTIONS")
+        .env_remove("JAVA_TOOL_OPTIONS");
+    let output = command
+        .args(args)
+        .stdin(Stdio::null())
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     Some(
-        String::from_utf8_lossy(if output.stdout.is_empty() { &output.stderr } else { &output.stdout })
-            .into(),
+        String::from_utf8_lossy(if output.stdout.is_empty() {
+            &output.stderr
+        } else {
+            &output.stdout
+        })
+        .into(),
     )
 }

@@ -15,7 +15,9 @@ fn score(score: Option<Points>) -> String {
 }
 
 fn status(run: &Run) -> Status {
-    run.student.as_ref().map_or(Status::Graded, |student| student.status)
+    run.student
+        .as_ref()
+        .map_or(Status::Graded, |student| student.status)
 }
 
 /// How many students made each mistake, the commonest first.
@@ -44,74 +46,130 @@ pub fn remarks(run: &Run) -> Page {
     let mut page = Page::default();
     if let Some(student) = &run.student {
         if !student.reason.is_empty() {
-            page.line(Tone::Warning, format!("{}: ", student.status)).put(Tone::Plain, &student.reason);
+            page.line(Tone::Warning, format!("{}: ", student.status))
+                .put(Tone::Plain, &student.reason);
         }
         if student.automatic_score != run.score {
             page.line(
                 Tone::Plain,
-                format!("the grader set the score; the automatic one is {}", score(student.automatic_score)),
+                format!(
+                    "the grader set the score; the automatic one is {}",
+                    score(student.automatic_score)
+                ),
             );
         }
         if !student.note.is_empty() {
-            page.line(Tone::Strong, "the grader's note: ").put(Tone::Plain, &student.note);
+            page.line(Tone::Strong, "the grader's note: ")
+                .put(Tone::Plain, &student.note);
         }
     }
     for program in &run.programs {
-        let built = [&program.compile_command, &program.compiler_version].into_iter().flatten().cloned();
-        let sources =
-            program.sources.iter().map(|source| format!("{} (blake3 {:.12})", source.path, source.blake3));
-        sources.chain(built).for_each(|line| _ = page.line(Tone::Faint, line));
+        let built = [&program.compile_command, &program.compiler_version]
+            .into_iter()
+            .flatten()
+            .cloned();
+        let sources = program
+            .sources
+            .iter()
+            .map(|source| format!("{} (blake3 {:.12})", source.path, source.blake3));
+        sources
+            .chain(built)
+            .for_each(|line| _ = page.line(Tone::Faint, line));
     }
     page
 }
 
 pub fn page(report: &Report, everyone: bool) -> Page {
     let mut page = Page::default();
-    let reason = |run: &Run| run.student.as_ref().map(|student| student.reason.clone()).unwrap_or_default();
+    let reason = |run: &Run| {
+        run.student
+            .as_ref()
+            .map(|student| student.reason.clone())
+            .unwrap_or_default()
+    };
     let shown: Vec<_> = report
         .runs
         .iter()
         .filter(|run| everyone || report.runs.len() <= SMALL_CLASS || !reason(run).is_empty())
         .collect();
-    let names = shown.iter().map(|run| width(&run.name)).max().unwrap_or(0).min(40);
+    let names = shown
+        .iter()
+        .map(|run| width(&run.name))
+        .max()
+        .unwrap_or(0)
+        .min(40);
     for run in &shown {
-        page.line(Tone::Plain, pad(&run.name, names))
-            .put(Tone::Strong, format!("  {:>7} / {}  ", score(run.score), run.max_score));
+        page.line(Tone::Plain, pad(&run.name, names)).put(
+            Tone::Strong,
+            format!("  {:>7} / {}  ", score(run.score), run.max_score),
+        );
         match (status(run), summary::tally(run)) {
-            (Status::Graded, (tone, tally)) => {
-                page.put(tone, tally).put(Tone::Warning, format!("  {}", reason(run)))
-            }
-            (status, _) => page.put(Tone::Warning, format!("{status}: ")).put(Tone::Plain, reason(run)),
+            (Status::Graded, (tone, tally)) => page
+                .put(tone, tally)
+                .put(Tone::Warning, format!("  {}", reason(run))),
+            (status, _) => page
+                .put(Tone::Warning, format!("{status}: "))
+                .put(Tone::Plain, reason(run)),
         };
     }
     if !shown.is_empty() {
         page.gap();
     }
-    let mistakes: Vec<_> =
-        mistakes(report).iter().map(|(mistake, students)| format!("{mistake} ({students})")).collect();
+    let mistakes: Vec<_> = mistakes(report)
+        .iter()
+        .map(|(mistake, students)| format!("{mistake} ({students})"))
+        .collect();
     if !mistakes.is_empty() {
-        page.line(Tone::Warning, "mistakes: ").put(Tone::Plain, mistakes.join(", "));
+        page.line(Tone::Warning, "mistakes: ")
+            .put(Tone::Plain, mistakes.join(", "));
     }
     let mut statuses = BTreeMap::new();
-    report.runs.iter().for_each(|run| *statuses.entry(status(run)).or_insert(0) += 1);
-    let statuses: Vec<_> = statuses.iter().map(|(status, students)| format!("{students} {status}")).collect();
-    page.line(Tone::Strong, format!("{}: {}", count(report.runs.len(), "student"), statuses.join(", ")));
+    report
+        .runs
+        .iter()
+        .for_each(|run| *statuses.entry(status(run)).or_insert(0) += 1);
+    let statuses: Vec<_> = statuses
+        .iter()
+        .map(|(status, students)| format!("{students} {status}"))
+        .collect();
+    page.line(
+        Tone::Strong,
+        format!(
+            "{}: {}",
+            count(report.runs.len(), "student"),
+            statuses.join(", ")
+        ),
+    );
     page.put(Tone::Plain, format!(" in {}", millis(report.elapsed_ms)));
-    let scores: Vec<_> = report.runs.iter().filter_map(|run| run.score).map(Points::as_f64).collect();
+    let scores: Vec<_> = report
+        .runs
+        .iter()
+        .filter_map(|run| run.score)
+        .map(Points::as_f64)
+        .collect();
     if let Some(run) = report.runs.first()
         && !scores.is_empty()
     {
         let mean = decimal(scores.iter().sum::<f64>() / scores.len() as f64, 1);
-        page.put(Tone::Plain, format!("; mean score {mean} of {}", run.max_score));
+        page.put(
+            Tone::Plain,
+            format!("; mean score {mean} of {}", run.max_score),
+        );
     }
     if scores.len() < report.runs.len() {
         page.line(
             Tone::Warning,
-            format!("no score yet for {}", count(report.runs.len() - scores.len(), "student")),
+            format!(
+                "no score yet for {}",
+                count(report.runs.len() - scores.len(), "student")
+            ),
         );
     }
     if !report.complete {
-        page.line(Tone::Warning, "interrupted: the same command goes on from here");
+        page.line(
+            Tone::Warning,
+            "interrupted: the same command goes on from here",
+        );
     }
     page
 }

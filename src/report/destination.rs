@@ -46,9 +46,13 @@ impl Destination {
         };
         let (written, name) = match self {
             Self::Stdout => (into(&mut io::stdout().lock()), "to stdout".into()),
-            Self::Stream(path) => {
-                (File::options().write(true).open(path).and_then(|mut file| into(&mut file)), show_path(path))
-            }
+            Self::Stream(path) => (
+                File::options()
+                    .write(true)
+                    .open(path)
+                    .and_then(|mut file| into(&mut file)),
+                show_path(path),
+            ),
             Self::File(path) => {
                 let replaced = draft(path).and_then(|mut draft| {
                     into(draft.as_file_mut())?;
@@ -70,8 +74,9 @@ fn folder(path: &Path) -> &Path {
 
 /// Made with the usual permissions, or the old file's, since it becomes the file.
 fn draft(path: &Path) -> io::Result<NamedTempFile> {
-    let draft =
-        tempfile::Builder::new().prefix(".harness-").make_in(folder(path), |path| File::create_new(path))?;
+    let draft = tempfile::Builder::new()
+        .prefix(".harness-")
+        .make_in(folder(path), |path| File::create_new(path))?;
     if let Ok(old) = fs::metadata(path) {
         _ = draft.as_file().set_permissions(old.permissions());
     }

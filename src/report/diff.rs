@@ -7,7 +7,11 @@ use crate::text::{pad, width};
 /// `columns` is the room for two sides next to each other, if that was asked for.
 pub fn page(diff: &Diff, columns: Option<usize>) -> Page {
     let last = diff.rows.iter().map(|row| row.line).max().unwrap_or(1);
-    let digits = if last > 1 || !diff.omitted.is_empty() { last.to_string().len() } else { 0 };
+    let digits = if last > 1 || !diff.omitted.is_empty() {
+        last.to_string().len()
+    } else {
+        0
+    };
     let widest = |other: Side| {
         diff.rows
             .iter()
@@ -36,7 +40,11 @@ fn margin(row: &Row, digits: usize) -> String {
         Side::Expected => '-',
         Side::Got => '+',
     };
-    if digits == 0 { format!("{sign} ") } else { format!("{sign} {:>digits$} │ ", row.line) }
+    if digits == 0 {
+        format!("{sign} ")
+    } else {
+        format!("{sign} {:>digits$} │ ", row.line)
+    }
 }
 
 fn put(page: &mut Page, row: &Row, digits: usize) {
@@ -54,9 +62,13 @@ fn put(page: &mut Page, row: &Row, digits: usize) {
 /// Points at the marked words, for those who see no colour.
 fn carets(page: &mut Page, row: &Row, indent: usize) {
     if row.spans.len() > 1 && row.spans.iter().any(|span| span.1) {
-        let marks: String =
-            row.spans.iter().map(|span| if span.1 { "^" } else { " " }.repeat(width(&span.0))).collect();
-        page.line(Tone::Plain, " ".repeat(indent)).put(Tone::Strong, marks.trim_end());
+        let marks: String = row
+            .spans
+            .iter()
+            .map(|span| if span.1 { "^" } else { " " }.repeat(width(&span.0)))
+            .collect();
+        page.line(Tone::Plain, " ".repeat(indent))
+            .put(Tone::Strong, marks.trim_end());
     }
 }
 
@@ -84,7 +96,11 @@ fn side_by_side(mut rows: &[Row], digits: usize, split: usize) -> Page {
         } else {
             Some(first)
         };
-        rows = &rows[if first.side == Side::Expected && right.is_some() { 2 } else { 1 }..];
+        rows = &rows[if first.side == Side::Expected && right.is_some() {
+            2
+        } else {
+            1
+        }..];
         page.gap();
         left.inspect(|row| put(&mut page, row, digits));
         page.put(

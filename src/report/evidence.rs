@@ -10,13 +10,21 @@ pub fn of_case(case: &CaseResult, columns: Option<usize>) -> Page {
     if !case.message.is_empty() {
         page.line(Tone::Plain, &case.message);
     }
-    let Some(detail) = &case.detail else { return page };
+    let Some(detail) = &case.detail else {
+        return page;
+    };
     if let Some(diff) = &detail.diff {
         page.append(0, diff::page(diff, columns));
     }
-    let private = detail.for_grader.iter().map(|excerpt| ("for the grader", excerpt));
-    for (title, excerpt) in
-        detail.excerpts.iter().map(|(title, excerpt)| (title.as_str(), excerpt)).chain(private)
+    let private = detail
+        .for_grader
+        .iter()
+        .map(|excerpt| ("for the grader", excerpt));
+    for (title, excerpt) in detail
+        .excerpts
+        .iter()
+        .map(|(title, excerpt)| (title.as_str(), excerpt))
+        .chain(private)
     {
         page.append(0, quoted(title, excerpt));
     }
@@ -27,7 +35,11 @@ pub fn of_case(case: &CaseResult, columns: Option<usize>) -> Page {
 }
 
 pub fn quoted(title: &str, excerpt: &Excerpt) -> Page {
-    let omitted = if excerpt.omitted.is_empty() { String::new() } else { format!(" ({})", excerpt.omitted) };
+    let omitted = if excerpt.omitted.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", excerpt.omitted)
+    };
     let mut page = Page::of(Tone::Faint, format!("{title}{omitted}:"));
     for line in &excerpt.lines {
         page.line(Tone::Faint, "│ ").put(Tone::Plain, line);
@@ -36,8 +48,14 @@ pub fn quoted(title: &str, excerpt: &Excerpt) -> Page {
 }
 
 pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
-    let mut page =
-        Page::of(Tone::Warning, if diagnosis.certain { "diagnosis: " } else { "likely diagnosis: " });
+    let mut page = Page::of(
+        Tone::Warning,
+        if diagnosis.certain {
+            "diagnosis: "
+        } else {
+            "likely diagnosis: "
+        },
+    );
     page.put(Tone::Strong, &diagnosis.mistake);
     for sentence in diagnosis.explanation.split_inclusive(". ") {
         page.line(Tone::Plain, format!("  {}", sentence.trim_end()));
@@ -51,7 +69,10 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
             2,
             quoted(
                 &title,
-                &Excerpt { lines: example.input.lines().map(show).collect(), omitted: String::new() },
+                &Excerpt {
+                    lines: example.input.lines().map(show).collect(),
+                    omitted: String::new(),
+                },
             ),
         );
     }

@@ -6,22 +6,33 @@ use crate::model::{Points, Report};
 
 /// A spreadsheet would run a cell that starts like a formula.
 fn text(cell: &str) -> String {
-    let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) {
+        "'"
+    } else {
+        ""
+    };
     format!("{guard}{cell}")
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads Korean names in the local code page.
     out.write_all("\u{FEFF}".as_bytes())?;
-    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    let groups = report.runs.first().map(|run| &run.groups[..]).unwrap_or_default();
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    let groups = report
+        .runs
+        .first()
+        .map(|run| &run.groups[..])
+        .unwrap_or_default();
     let titles = groups.iter().map(|group| text(&group.title()));
     let first = ["student", "score", "max_score", "id", "late", "status"].map(String::from);
     let last = ["automatic_score", "note", "reason", "diagnosis"].map(String::from);
     csv.write_record(first.into_iter().chain(titles).chain(last))?;
     for run in &report.runs {
         let student = run.student.clone().unwrap_or_default();
-        let points = |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
+        let points =
+            |points: Option<Points>| points.map(|points| points.to_string()).unwrap_or_default();
         let late = if student.late { "yes" } else { "no" };
         let first = [
             text(&run.name),
@@ -31,9 +42,17 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             late.into(),
             student.status.to_string(),
         ];
-        let known = if student.status.has_score() { &run.groups[..] } else { &[] };
+        let known = if student.status.has_score() {
+            &run.groups[..]
+        } else {
+            &[]
+        };
         let scores = (0..groups.len()).map(|nth| points(known.get(nth).map(|group| group.score)));
-        let mistakes: Vec<_> = run.diagnosis.iter().map(|diagnosis| diagnosis.mistake.as_str()).collect();
+        let mistakes: Vec<_> = run
+            .diagnosis
+            .iter()
+            .map(|diagnosis| diagnosis.mistake.as_str())
+            .collect();
         let last = [
             points(student.automatic_score),
             text(&student.note),

@@ -11,12 +11,19 @@ use crate::model::{CaseResult, Report, Run, Verdict};
 pub fn write(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let run = run.clone().for_student(&report.suites);
     let describe = |case: &CaseResult| {
-        format!("{} {}\n{}", case.verdict, case.id, evidence::of_case(case, None).indented(2).plain())
+        format!(
+            "{} {}\n{}",
+            case.verdict,
+            case.id,
+            evidence::of_case(case, None).indented(2).plain()
+        )
     };
     let mut tests = Vec::new();
     for group in &run.groups {
-        let cases =
-            run.cases.iter().filter(|case| (&case.suite, &case.group) == (&group.suite, &group.group));
+        let cases = run
+            .cases
+            .iter()
+            .filter(|case| (&case.suite, &case.group) == (&group.suite, &group.group));
         if group.group.is_some() {
             let output: String = cases.map(describe).collect();
             tests.push(test(
@@ -28,7 +35,13 @@ pub fn write(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result<()> 
             ));
         } else {
             tests.extend(cases.map(|case| {
-                test(&case.id, json!(case.earned()), json!(1), case.verdict == Verdict::Ac, &describe(case))
+                test(
+                    &case.id,
+                    json!(case.earned()),
+                    json!(1),
+                    case.verdict == Verdict::Ac,
+                    &describe(case),
+                )
             }));
         }
     }

@@ -14,7 +14,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     whole.set_time(duration(report.elapsed_ms));
     let several = report.class.is_some() || report.runs.len() > 1;
     for run in &report.runs {
-        let owner = if several { format!("{}/", run.name) } else { String::new() };
+        let owner = if several {
+            format!("{}/", run.name)
+        } else {
+            String::new()
+        };
         for cases in run.cases.chunk_by(|a, b| a.suite == b.suite) {
             let name = show(format!("{owner}{}", cases[0].suite));
             let mut suite = TestSuite::new(name.as_str());
@@ -29,15 +33,21 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     // The schema allows `skipped` on each suite, but not on the root, where the crate also puts it.
     let xml = whole.to_string().map_err(io::Error::other)?;
-    let (before, after) = xml.split_once(&format!(" skipped=\"{}\"", whole.skipped)).unwrap_or((&xml, ""));
+    let (before, after) = xml
+        .split_once(&format!(" skipped=\"{}\"", whole.skipped))
+        .unwrap_or((&xml, ""));
     write!(out, "{before}{after}")
 }
 
 fn test_case(suite: &str, case: &CaseResult) -> TestCase {
     let failure = |kind| {
-        let body = evidence::of_case(case, None).plain().replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
+        let body = evidence::of_case(case, None)
+            .plain()
+            .replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
         let mut status = TestCaseStatus::non_success(kind);
-        status.set_type(case.verdict.to_string()).set_description(body);
+        status
+            .set_type(case.verdict.to_string())
+            .set_description(body);
         status
     };
     let mut status = match case.verdict.outcome() {
@@ -48,7 +58,8 @@ fn test_case(suite: &str, case: &CaseResult) -> TestCase {
     };
     status.set_message(show(&case.message));
     let mut test = TestCase::new(show(&case.id), status);
-    test.set_classname(suite).set_time(duration(case.wall_ms.unwrap_or(0.0)));
+    test.set_classname(suite)
+        .set_time(duration(case.wall_ms.unwrap_or(0.0)));
     test
 }
 

@@ -33,11 +33,24 @@ pub struct Listing {
 
 impl Listing {
     /// `columns` is the terminal's width, if diffs are to be side by side.
-    pub fn new<'a>(ids: impl Iterator<Item = &'a str>, verbosity: Verbosity, columns: Option<usize>) -> Self {
-        let (total, id_width) =
-            ids.fold((0, 0), |(total, widest), id| (total + 1, widest.max(width(id).min(60))));
+    pub fn new<'a>(
+        ids: impl Iterator<Item = &'a str>,
+        verbosity: Verbosity,
+        columns: Option<usize>,
+    ) -> Self {
+        let (total, id_width) = ids.fold((0, 0), |(total, widest), id| {
+            (total + 1, widest.max(width(id).min(60)))
+        });
         let columns = columns.map(|columns| columns.saturating_sub(INDENT));
-        Self { verbosity, total, id_width, columns, failures: 0, deferred: Page::default(), last: None }
+        Self {
+            verbosity,
+            total,
+            id_width,
+            columns,
+            failures: 0,
+            deferred: Page::default(),
+            last: None,
+        }
     }
 
     pub fn add(&mut self, case: &CaseResult) -> Page {
@@ -49,7 +62,8 @@ impl Listing {
         if let Some((last, repeats)) = &mut self.last
             && !verbose
             && matches!(case.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
-            && (&last.suite, last.verdict, &last.message) == (&case.suite, case.verdict, &case.message)
+            && (&last.suite, last.verdict, &last.message)
+                == (&case.suite, case.verdict, &case.message)
         {
             *repeats += 1;
             return Page::default();
@@ -59,17 +73,34 @@ impl Listing {
         if !listed || !verbose && bad && self.failures > MOST_FAILURES {
             return page;
         }
-        self.last = Some((CaseResult { detail: None, ..case.clone() }, 0));
-        let in_full = bad && (verbose || self.verbosity == Verbosity::Normal && self.failures <= IN_FULL);
+        self.last = Some((
+            CaseResult {
+                detail: None,
+                ..case.clone()
+            },
+            0,
+        ));
+        let in_full =
+            bad && (verbose || self.verbosity == Verbosity::Normal && self.failures <= IN_FULL);
         if in_full && (verbose || self.total <= SHORT_RUN) {
-            page.append(0, self.heading(case)).append(INDENT, evidence::of_case(case, self.columns));
+            page.append(0, self.heading(case))
+                .append(INDENT, evidence::of_case(case, self.columns));
             return page;
         }
-        if in_full && case.detail.as_ref().is_some_and(|detail| **detail != Default::default()) {
+        if in_full
+            && case
+                .detail
+                .as_ref()
+                .is_some_and(|detail| **detail != Default::default())
+        {
             let heading = self.heading(case);
-            self.deferred.gap().append(0, heading).append(INDENT, evidence::of_case(case, self.columns));
+            self.deferred
+                .gap()
+                .append(0, heading)
+                .append(INDENT, evidence::of_case(case, self.columns));
         }
-        page.append(0, self.heading(case)).put(Tone::Plain, format!("  {}", case.message));
+        page.append(0, self.heading(case))
+            .put(Tone::Plain, format!("  {}", case.message));
         page
     }
 
@@ -78,7 +109,10 @@ impl Listing {
         if self.failures > MOST_FAILURES && self.verbosity != Verbosity::Verbose {
             page.line(
                 Tone::Faint,
-                format!("  and {}; -v lists them all", count(self.failures - MOST_FAILURES, "more failure")),
+                format!(
+                    "  and {}; -v lists them all",
+                    count(self.failures - MOST_FAILURES, "more failure")
+                ),
             );
         }
         page.append(0, self.deferred);
@@ -87,10 +121,11 @@ impl Listing {
 
     fn repeats(&mut self) -> Page {
         match self.last.take() {
-            Some((_, repeats @ 1..)) => {
-                Page::of(Tone::Faint, format!("the same for {}", count(repeats, "more case")))
-                    .indented(INDENT)
-            }
+            Some((_, repeats @ 1..)) => Page::of(
+                Tone::Faint,
+                format!("the same for {}", count(repeats, "more case")),
+            )
+            .indented(INDENT),
             _ => Page::default(),
         }
     }
@@ -99,7 +134,10 @@ impl Listing {
         let mut page = Page::of(Tone::of(case.verdict), format!("  {:<4} ", case.verdict));
         page.put(Tone::Plain, pad(&show(&case.id), self.id_width));
         if case.cpu_ms.is_some() {
-            let memory = case.memory_kib.map(|kib| format!(" {:>9}", size(kib << 10))).unwrap_or_default();
+            let memory = case
+                .memory_kib
+                .map(|kib| format!(" {:>9}", size(kib << 10)))
+                .unwrap_or_default();
             page.put(Tone::Faint, format!(" {:>8}{memory}", time(case)));
         }
         page

@@ -29,7 +29,10 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
             } else if names.insert(run.name.clone()) {
                 whole.runs.push(run);
             } else {
-                bail!("{name} repeats the results of {}; give each report once", show(&run.name));
+                bail!(
+                    "{name} repeats the results of {}; give each report once",
+                    show(&run.name)
+                );
             }
         }
     }
@@ -44,7 +47,9 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
 }
 
 fn check(parts: &[(String, Report)]) -> Result<()> {
-    let Some((first_name, first)) = parts.first() else { return Ok(()) };
+    let Some((first_name, first)) = parts.first() else {
+        return Ok(());
+    };
     let count = |report: &Report| report.shard.map(|shard| shard.count);
     for pair in parts.windows(2) {
         let ((before_name, before), (name, report)) = (&pair[0], &pair[1]);
@@ -73,9 +78,15 @@ fn check(parts: &[(String, Report)]) -> Result<()> {
             );
         }
     }
-    let held = |index| parts.iter().any(|(_, report)| report.shard.is_some_and(|shard| shard.index == index));
+    let held = |index| {
+        parts
+            .iter()
+            .any(|(_, report)| report.shard.is_some_and(|shard| shard.index == index))
+    };
     match count(first).and_then(|count| Some(((1..=count).find(|&index| !held(index))?, count))) {
-        Some((index, count)) => bail!("shard {index}/{count} is missing; run it, and give its report too"),
+        Some((index, count)) => {
+            bail!("shard {index}/{count} is missing; run it, and give its report too")
+        }
         None => Ok(()),
     }
 }
@@ -83,7 +94,11 @@ fn check(parts: &[(String, Report)]) -> Result<()> {
 fn same_programs(one: &Run, other: &Run) -> bool {
     let essence = |run: &Run| {
         let programs = run.programs.iter().map(|program| {
-            let hashes: Vec<_> = program.sources.iter().map(|source| source.blake3.clone()).collect();
+            let hashes: Vec<_> = program
+                .sources
+                .iter()
+                .map(|source| source.blake3.clone())
+                .collect();
             (
                 program.suite.clone(),
                 hashes.is_empty().then(|| program.name.clone()),
@@ -97,7 +112,9 @@ fn same_programs(one: &Run, other: &Run) -> bool {
 }
 
 fn join(whole: &mut Run, part: Run) {
-    whole.sandbox.retain(|protection| part.sandbox.contains(protection));
+    whole
+        .sandbox
+        .retain(|protection| part.sandbox.contains(protection));
     whole.cases.extend(part.cases);
     for diagnosis in part.diagnosis {
         if whole

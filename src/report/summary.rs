@@ -22,22 +22,36 @@ pub fn page(report: &Report, run: &Run) -> Page {
 /// `2 of 24 failed (1 WA, 1 TLE)`.
 pub fn tally(run: &Run) -> (Tone, String) {
     let tally = run.tally();
-    let with = |outcome| tally.iter().filter(move |(verdict, _)| verdict.outcome() == outcome);
+    let with = |outcome| {
+        tally
+            .iter()
+            .filter(move |(verdict, _)| verdict.outcome() == outcome)
+    };
     let number = |outcome| with(outcome).map(|(_, cases)| cases).sum::<usize>();
     let kinds = |outcome| {
-        with(outcome).map(|(verdict, cases)| format!("{cases} {verdict}")).collect::<Vec<_>>().join(", ")
+        with(outcome)
+            .map(|(verdict, cases)| format!("{cases} {verdict}"))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     let (total, passed) = (run.cases.len(), number(Outcome::Passed));
     let (tone, mut text) = match (number(Outcome::Failed), number(Outcome::Unjudged)) {
         (0, 0) if passed == 0 => (Tone::Warning, format!("0 of {total} passed")),
         (0, 0) => (Tone::Good, format!("{passed} of {total} passed")),
         (0, _) => (Tone::Warning, format!("{passed} of {total} passed")),
-        (failed, _) => {
-            (Tone::Bad, format!("{failed} of {total} failed ({}), {passed} passed", kinds(Outcome::Failed)))
-        }
+        (failed, _) => (
+            Tone::Bad,
+            format!(
+                "{failed} of {total} failed ({}), {passed} passed",
+                kinds(Outcome::Failed)
+            ),
+        ),
     };
     if let unjudged @ 1.. = number(Outcome::Unjudged) {
-        text += &format!(", {unjudged} could not be judged ({})", kinds(Outcome::Unjudged));
+        text += &format!(
+            ", {unjudged} could not be judged ({})",
+            kinds(Outcome::Unjudged)
+        );
     }
     if let skipped @ 1.. = number(Outcome::Skipped) {
         text += &format!(", {skipped} skipped");
@@ -56,7 +70,11 @@ fn headline(report: &Report, run: &Run) -> Page {
         let limit = millis(case.time_limit_ms.unwrap_or(0) as f64);
         page.put(
             Tone::Faint,
-            format!("; slowest pass: {}, {} of {limit}", show(&case.id), listing::time(case)),
+            format!(
+                "; slowest pass: {}, {} of {limit}",
+                show(&case.id),
+                listing::time(case)
+            ),
         );
     }
     if let Some(shard) = report.shard {
@@ -81,30 +99,55 @@ pub fn scores(run: &Run) -> Page {
     if !grouped && run.groups.len() < 2 {
         return page;
     }
-    let shown: Vec<_> =
-        run.groups.iter().filter(|group| run.groups.len() <= FEW || group.passed < group.cases).collect();
-    let judged = run.cases.iter().filter(|case| case.verdict != Verdict::Skip);
+    let shown: Vec<_> = run
+        .groups
+        .iter()
+        .filter(|group| run.groups.len() <= FEW || group.passed < group.cases)
+        .collect();
+    let judged = run
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Skip);
     let tried: HashSet<_> = judged.map(|case| (&case.suite, &case.group)).collect();
-    let titles = shown.iter().map(|group| width(&group.title())).fold(5, usize::max);
+    let titles = shown
+        .iter()
+        .map(|group| width(&group.title()))
+        .fold(5, usize::max);
     for group in &shown {
         page.line(Tone::Plain, pad(&show(group.title()), titles));
-        let tone = if group.passed == group.cases { Tone::Green } else { Tone::Red };
+        let tone = if group.passed == group.cases {
+            Tone::Green
+        } else {
+            Tone::Red
+        };
         match tried.contains(&(&group.suite, &group.group)) {
-            true => page.put(tone, format!("  {} of {} passed", group.passed, group.cases)),
+            true => page.put(
+                tone,
+                format!("  {} of {} passed", group.passed, group.cases),
+            ),
             false => page.put(Tone::Faint, "  skipped"),
         };
         if grouped {
-            page.put(Tone::Plain, format!(", {} / {} points", group.score, group.max_score));
+            page.put(
+                Tone::Plain,
+                format!(", {} / {} points", group.score, group.max_score),
+            );
         }
     }
     if shown.len() < run.groups.len() {
-        let rest = count(run.groups.len() - shown.len(), if grouped { "group" } else { "suite" });
+        let rest = count(
+            run.groups.len() - shown.len(),
+            if grouped { "group" } else { "suite" },
+        );
         page.line(Tone::Green, format!("{rest} passed whole"));
     }
     if let Some(score) = run.score
         && grouped
     {
-        page.line(Tone::Strong, format!("{}  {score} / {}", pad("score", titles), run.max_score));
+        page.line(
+            Tone::Strong,
+            format!("{}  {score} / {}", pad("score", titles), run.max_score),
+        );
     }
     page
 }

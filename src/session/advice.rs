@@ -28,7 +28,9 @@ impl<'a> Session<'a> {
             return found;
         }
         for results in run.cases.chunk_by(|a, b| a.suite == b.suite) {
-            let Some((suite, _)) = self.first_bad(results) else { continue };
+            let Some((suite, _)) = self.first_bad(results) else {
+                continue;
+            };
             let results: Vec<_> = results.iter().collect();
             let subject = self.subject(suite);
             if subject.solver.build().is_some()
@@ -37,19 +39,25 @@ impl<'a> Session<'a> {
             {
                 self.console.begin_progress("looking for the mistake", 1);
                 let mut diagnoser = Diagnoser::new(self.judge, subject.prepared);
-                diagnoser.study(self.judge).iter().for_each(|warning| self.console.warn(warning));
+                diagnoser
+                    .study(self.judge)
+                    .iter()
+                    .for_each(|warning| self.console.warn(warning));
                 found.extend(diagnoser.diagnose(&results, &mut |inputs| subject.answers(inputs)));
             }
         }
-        if self.judge.interrupted() { Vec::new() } else { found }
+        if self.judge.interrupted() {
+            Vec::new()
+        } else {
+            found
+        }
     }
 
     /// The first failure that an engine could shrink.
     pub fn shrinkable(&self, run: &Run) -> Option<(usize, &'a Case)> {
-        let failed = run
-            .cases
-            .iter()
-            .filter(|result| result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some());
+        let failed = run.cases.iter().filter(|result| {
+            result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
+        });
         let has_engine = |result: &&CaseResult| {
             self.collection
                 .suites
@@ -57,7 +65,8 @@ impl<'a> Session<'a> {
                 .any(|suite| suite.name == result.suite && suite.settings.engine.is_some())
         };
         failed.filter(has_engine).find_map(|result| {
-            self.locate(result).filter(|(suite, _)| self.solvers[*suite].build().is_some())
+            self.locate(result)
+                .filter(|(suite, _)| self.solvers[*suite].build().is_some())
         })
     }
 
@@ -72,7 +81,10 @@ impl<'a> Session<'a> {
             self.console.warn("--shrink needs a solver that fails a case of a suite with an engine; `harness stress --gen` shrinks other problems");
             return Ok(());
         };
-        let subject = Subject { rules: &case.rules, ..self.subject(suite) };
+        let subject = Subject {
+            rules: &case.rules,
+            ..self.subject(suite)
+        };
         let data = case.load(false, &self.judge.conversions)?;
         let engine = subject.prepared.suite.settings.engine;
         let parsed = engine.and_then(|engine| Some((engine, instance_of(engine, &data)?)));
@@ -80,7 +92,8 @@ impl<'a> Session<'a> {
         match parsed.and_then(|(engine, input)| Counterexample::of(subject, engine, input)) {
             Some(counterexample) => {
                 let mut page = Page::default();
-                page.gap().line(Tone::Strong, format!("  {}, shrunk:", show(&case.id)));
+                page.gap()
+                    .line(Tone::Strong, format!("  {}, shrunk:", show(&case.id)));
                 self.console.show(page.append(2, counterexample.page()?));
             }
             None => self.console.warn(&format!(

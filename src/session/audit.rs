@@ -15,37 +15,64 @@ pub fn main(args: &Selection) -> Result<Outcome> {
     let console = Console::new(&project.options, false);
     let collection = project.discover(&console)?;
     let judge = project.judge(&collection)?;
-    check_sandbox(&judge, &console, collection.suites.iter().any(|suite| !suite.settings.wrong.is_empty()))?;
+    check_sandbox(
+        &judge,
+        &console,
+        collection
+            .suites
+            .iter()
+            .any(|suite| !suite.settings.wrong.is_empty()),
+    )?;
     let (mut known, mut loose) = (0, 0);
-    for prepared in
-        judge.prepare(&collection.suites).iter().filter(|prepared| prepared.suite.settings.skip.is_none())
+    for prepared in judge
+        .prepare(&collection.suites)
+        .iter()
+        .filter(|prepared| prepared.suite.settings.skip.is_none())
     {
         let name = show(&prepared.suite.name);
         let catches = audit(&judge, prepared).with_context(|| format!("in the suite {name}"))?;
         if judge.interrupted() {
             return Ok(Outcome::Unjudged);
         }
-        let widest = catches.iter().map(|catch| width(&catch.mistake)).max().unwrap_or(0);
+        let widest = catches
+            .iter()
+            .map(|catch| width(&catch.mistake))
+            .max()
+            .unwrap_or(0);
         let mut page = Page::of(
             Tone::Strong,
-            name + if catches.is_empty() { ": no mistakes are known for it" } else { "" },
+            name + if catches.is_empty() {
+                ": no mistakes are known for it"
+            } else {
+                ""
+            },
         );
         for catch in &catches {
             let mistake = format!("  {}  ", pad(&catch.mistake, widest));
             match catch.cases.first() {
-                None => _ = page.line(Tone::Plain, mistake).put(Tone::Bad, "gets through"),
+                None => {
+                    _ = page
+                        .line(Tone::Plain, mistake)
+                        .put(Tone::Bad, "gets through")
+                }
                 Some(_) if console.verbosity == Verbosity::Quiet => {}
                 Some(first) => {
                     _ = page
                         .line(Tone::Plain, mistake)
-                        .put(Tone::Green, format!("caught by {}", count(catch.cases.len(), "case")))
+                        .put(
+                            Tone::Green,
+                            format!("caught by {}", count(catch.cases.len(), "case")),
+                        )
                         .put(Tone::Faint, format!(", first {}", show(first)))
                 }
             }
         }
         console.show(page.gap());
         known += catches.len();
-        loose += catches.iter().filter(|catch| catch.cases.is_empty()).count();
+        loose += catches
+            .iter()
+            .filter(|catch| catch.cases.is_empty())
+            .count();
     }
     if known == 0 {
         bail!(
@@ -53,14 +80,22 @@ pub fn main(args: &Selection) -> Result<Outcome> {
         );
     }
     if loose == 0 {
-        console
-            .show(&Page::of(Tone::Good, format!("the cases catch all of {}", count(known, "known mistake"))));
+        console.show(&Page::of(
+            Tone::Good,
+            format!("the cases catch all of {}", count(known, "known mistake")),
+        ));
         return Ok(Outcome::Passed);
     }
     let advice = "; `harness gen --cover` and `harness stress --save` write cases that catch them";
     console.show(
-        Page::of(Tone::Bad, format!("the cases let through {loose} of {}", count(known, "known mistake")))
-            .put(Tone::Plain, advice),
+        Page::of(
+            Tone::Bad,
+            format!(
+                "the cases let through {loose} of {}",
+                count(known, "known mistake")
+            ),
+        )
+        .put(Tone::Plain, advice),
     );
     Ok(Outcome::Failed)
 }

@@ -30,7 +30,10 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let console = Console::new(&project.options, false);
     let collection = project.discover(&console)?;
     if let Some((zip, _)) = collection.unpacked.first() {
-        bail!("answers can't be written into {}; unpack it first", show_path(zip));
+        bail!(
+            "answers can't be written into {}; unpack it first",
+            show_path(zip)
+        );
     }
     let judge = project.judge(&collection)?;
     check_sandbox(&judge, &console, runs_programs(&collection))?;
@@ -53,7 +56,11 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             Ok(None) => {}
             Ok(Some(path)) => {
                 written += 1;
-                let verb = if case.answer_path().is_some() { "replaced" } else { "wrote" };
+                let verb = if case.answer_path().is_some() {
+                    "replaced"
+                } else {
+                    "wrote"
+                };
                 console.say(format!("  {verb} {}", show_path(&path)));
             }
             Err((fault, error)) => {
@@ -82,18 +89,27 @@ fn bless(
 ) -> Result<Option<PathBuf>, (Outcome, anyhow::Error)> {
     let ours = |error| (Outcome::Unjudged, error);
     if suite.settings.interactor.is_some() {
-        return Err(ours(anyhow!("an interactive problem has no answer to write")));
+        return Err(ours(anyhow!(
+            "an interactive problem has no answer to write"
+        )));
     }
-    let data = case.load(suite.settings.raw, &judge.conversions).map_err(ours)?;
+    let data = case
+        .load(suite.settings.raw, &judge.conversions)
+        .map_err(ours)?;
     match judge.answer(worker, solver, suite, &case.rules, &data.input()) {
         Ok(answer) => write(suite, case, data.answer(), &answer).map_err(ours),
-        Err(result) => Err((result.verdict.outcome(), anyhow!("{} {}", result.verdict, result.message))),
+        Err(result) => Err((
+            result.verdict.outcome(),
+            anyhow!("{} {}", result.verdict, result.message),
+        )),
     }
 }
 
 fn write(suite: &Suite, case: &Case, old: Option<&Blob>, answer: &Blob) -> Result<Option<PathBuf>> {
     let Some((path, old)) = case.answer_path().zip(old) else {
-        let path = suite.answer_path(case).context("its answer's name is not known; set `answer-pattern`")?;
+        let path = suite
+            .answer_path(case)
+            .context("its answer's name is not known; set `answer-pattern`")?;
         return write_new(&path, answer).map(|()| Some(path));
     };
     if check::agrees(Comparison::Exact, old, &answer.clone().into())? {

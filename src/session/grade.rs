@@ -50,13 +50,21 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let console = Console::new(&project.options, outputs.take_stdout());
     let roster = args.class_outputs.prepare()?;
     let collection = suites_to_grade(&project, &console)?;
-    args.submissions.metadata().with_context(|| format!("can't find {}", show_path(&args.submissions)))?;
+    args.submissions
+        .metadata()
+        .with_context(|| format!("can't find {}", show_path(&args.submissions)))?;
     if let Some(roster) = &roster
         && roster.path.canonicalize().ok() == args.out.join("gradebook.csv").canonicalize().ok()
     {
-        bail!("the roster would be replaced by the gradebook; move it out of {}", show_path(&args.out));
+        bail!(
+            "the roster would be replaced by the gradebook; move it out of {}",
+            show_path(&args.out)
+        );
     }
-    let waiting = format!("waiting for another grader that is using {}", show_path(&args.out));
+    let waiting = format!(
+        "waiting for another grader that is using {}",
+        show_path(&args.out)
+    );
     let mut journal = Journal::open(&args.out, || console.note(&waiting))?;
     let overrides = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
 
@@ -66,20 +74,42 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         args.class_outputs.roster.as_ref(),
         project.config.file.as_ref(),
     ];
-    let mut ours: Vec<_> = files.into_iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut ours: Vec<_> = files
+        .into_iter()
+        .flatten()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     ours.extend(collection.guarded.iter().cloned());
-    let class = stage(args, &project, &collection, &ours, roster.as_ref(), &console)?;
+    let class = stage(
+        args,
+        &project,
+        &collection,
+        &ours,
+        roster.as_ref(),
+        &console,
+    )?;
     let overrides = match overrides {
         Some(path) => Overrides::read(&path, &class.submissions, &collection.suites)?,
         None => Overrides::default(),
     };
     let chosen: Vec<_> = match &args.student {
         Some(wanted) => vec![&class.submissions[Submission::find(&class.submissions, wanted)?]],
-        None => class.submissions.iter().filter(|one| project.options.in_shard(&one.name)).collect(),
+        None => class
+            .submissions
+            .iter()
+            .filter(|one| project.options.in_shard(&one.name))
+            .collect(),
     };
 
-    ours.extend([&args.submissions, class.staging.path()].into_iter().flat_map(Path::canonicalize));
-    let secrets = Secrets { guarded: ours.into_iter().collect(), ..Secrets::default() };
+    ours.extend(
+        [&args.submissions, class.staging.path()]
+            .into_iter()
+            .flat_map(Path::canonicalize),
+    );
+    let secrets = Secrets {
+        guarded: ours.into_iter().collect(),
+        ..Secrets::default()
+    };
     let judge = Judge::new(
         &project.config.folder,
         project.languages.clone(),
@@ -99,7 +129,10 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     console.begin_progress("grading", 0);
     let graded = grader.grade(&chosen, &mut journal)?;
     console.end_progress();
-    judge.conversions.notice().inspect(|notice| console.note(notice));
+    judge
+        .conversions
+        .notice()
+        .inspect(|notice| console.note(notice));
     let report = Report {
         format: FORMAT,
         complete: !judge.interrupted(),
@@ -117,27 +150,39 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         console.show(Page::default().append(2, class::remarks(run)).gap());
     }
     let mut page = class::page(&report, console.verbosity == Verbosity::Verbose);
-    let whole =
-        if args.student.is_some() { patched(report, &args.out.join(REPORT), &console) } else { Some(report) };
+    let whole = if args.student.is_some() {
+        patched(report, &args.out.join(REPORT), &console)
+    } else {
+        Some(report)
+    };
     if let Some(report) = &whole {
         publish(report, &args.out)?;
         page.append(0, changed_scores(report, &mut journal)?);
-        page.line(Tone::Plain, format!("judged {} now; ", count(graded.judged, "case")));
+        page.line(
+            Tone::Plain,
+            format!("judged {} now; ", count(graded.judged, "case")),
+        );
         page.put(
             Tone::Plain,
-            format!("gradebook.csv, report.html, report.json and feedback/ are in {}", show_path(&args.out)),
+            format!(
+                "gradebook.csv, report.html, report.json and feedback/ are in {}",
+                show_path(&args.out)
+            ),
         );
     }
     console.show(&page.indented(2));
     whole.iter().try_for_each(|report| {
-        args.class_outputs.write(report, roster.as_ref(), Some(&args.out), &console)
+        args.class_outputs
+            .write(report, roster.as_ref(), Some(&args.out), &console)
     })?;
     Ok(outcome)
 }
 
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
     let mut collection = project.discover(console)?;
-    collection.suites.retain(|suite| suite.settings.skip.is_none());
+    collection
+        .suites
+        .retain(|suite| suite.settings.skip.is_none());
     if collection.suites.is_empty() {
         bail!("every suite is marked `skip`, so there is nothing to grade on");
     }
@@ -153,16 +198,28 @@ fn stage(
     roster: Option<&Roster>,
     console: &Console,
 ) -> Result<Class> {
-    let problems: Vec<_> =
-        collection.suites.iter().filter_map(|suite| suite.name.rsplit('/').next()).collect();
+    let problems: Vec<_> = collection
+        .suites
+        .iter()
+        .filter_map(|suite| suite.name.rsplit('/').next())
+        .collect();
     let single = args.class_outputs.gradescope.is_some();
-    let mut class = Class::stage(&args.submissions, single, &problems, ours, &project.languages)?;
+    let mut class = Class::stage(
+        &args.submissions,
+        single,
+        &problems,
+        ours,
+        &project.languages,
+    )?;
     if class.submissions.is_empty() {
         let shown = show_path(&args.submissions);
         bail!("{shown} holds no submissions; it needs a file, a folder or a zip for each student");
     }
     if let Some(roster) = roster {
-        roster.add_missing_students(&mut class.submissions).iter().for_each(|warning| console.warn(warning));
+        roster
+            .add_missing_students(&mut class.submissions)
+            .iter()
+            .for_each(|warning| console.warn(warning));
     }
     class.settle_names();
     Ok(class)
@@ -174,11 +231,14 @@ fn patched(mut own: Report, path: &Path, console: &Console) -> Option<Report> {
         return None;
     }
     let run = own.runs.pop()?;
-    let whole = json::read(path).ok().filter(|whole| whole.suites == own.suites).and_then(|mut whole| {
-        let place = whole.runs.iter().position(|old| old.name == run.name)?;
-        whole.runs[place] = run;
-        Some(whole)
-    });
+    let whole = json::read(path)
+        .ok()
+        .filter(|whole| whole.suites == own.suites)
+        .and_then(|mut whole| {
+            let place = whole.runs.iter().position(|old| old.name == run.name)?;
+            whole.runs[place] = run;
+            Some(whole)
+        });
     if whole.is_none() {
         console
             .note("the result is saved, and enters the gradebook when the command is run without --student");
@@ -193,9 +253,10 @@ fn changed_scores(report: &Report, journal: &mut Journal) -> Result<Page> {
         let before: Option<Points> = journal.get(&subject);
         if before != Some(score) {
             before.inspect(|before| {
-                _ = page
-                    .line(Tone::Warning, "changed: ")
-                    .put(Tone::Plain, format!("{} from {before} to {score}", run.name))
+                _ = page.line(Tone::Warning, "changed: ").put(
+                    Tone::Plain,
+                    format!("{} from {before} to {score}", run.name),
+                )
             });
             journal.put(&subject, &score)?;
         }

@@ -23,20 +23,38 @@ impl<'a> Session<'a> {
     /// Lists the results as they come, those that `failed` before first, and gives them in case order.
     /// `brief` drops what no report will need.
     pub fn judge_all(&self, failed: &HashSet<String>, brief: bool) -> Vec<CaseResult> {
-        let Self { project, judge, collection, prepared, solvers, console } = self;
+        let Self {
+            project,
+            judge,
+            collection,
+            prepared,
+            solvers,
+            console,
+        } = self;
 
         let options = &project.options;
-        let own = collection.cases().filter(|(_, case)| options.in_shard(&case.id));
+        let own = collection
+            .cases()
+            .filter(|(_, case)| options.in_shard(&case.id));
         let mut order: Vec<_> = own.enumerate().collect();
         order.sort_by_key(|(_, (_, case))| !failed.contains(&case.id));
-        let (mut places, mut tasks, mut begun) = (Vec::new(), Vec::new(), vec![false; prepared.len()]);
+        let (mut places, mut tasks, mut begun) =
+            (Vec::new(), Vec::new(), vec![false; prepared.len()]);
         for (place, (suite, case)) in order {
             let first = !std::mem::replace(&mut begun[suite], true);
-            tasks.push(Task { prepared: &prepared[suite], solver: &solvers[suite], case, first });
+            tasks.push(Task {
+                prepared: &prepared[suite],
+                solver: &solvers[suite],
+                case,
+                first,
+            });
             places.push(place);
         }
-        let mut listing =
-            Listing::new(tasks.iter().map(|task| task.case.id.as_str()), console.verbosity, console.columns);
+        let mut listing = Listing::new(
+            tasks.iter().map(|task| task.case.id.as_str()),
+            console.verbosity,
+            console.columns,
+        );
         let mut results = vec![CaseResult::default(); tasks.len()];
         console.begin_progress("judging", tasks.len());
         judge.run(
@@ -59,8 +77,18 @@ impl<'a> Session<'a> {
 
     /// The result's suite, by its place, and its case.
     pub fn locate(&self, result: &CaseResult) -> Option<(usize, &'a Case)> {
-        let suite = self.collection.suites.iter().position(|suite| suite.name == result.suite)?;
-        Some((suite, self.collection.suites[suite].cases.iter().find(|case| case.id == result.id)?))
+        let suite = self
+            .collection
+            .suites
+            .iter()
+            .position(|suite| suite.name == result.suite)?;
+        Some((
+            suite,
+            self.collection.suites[suite]
+                .cases
+                .iter()
+                .find(|case| case.id == result.id)?,
+        ))
     }
 
     pub fn first_bad(&self, results: &[CaseResult]) -> Option<(usize, &'a Case)> {

@@ -17,15 +17,23 @@ pub struct Outputs(Vec<(Destination, Render)>);
 
 impl Outputs {
     pub fn prepare(options: &RunOptions) -> Result<Self> {
-        let formats: [(_, Render); 3] =
-            [(&options.junit, junit::write), (&options.json, json::write), (&options.html, html::write)];
+        let formats: [(_, Render); 3] = [
+            (&options.junit, junit::write),
+            (&options.json, json::write),
+            (&options.html, html::write),
+        ];
         let mut outputs = Vec::new();
-        for (path, render) in formats.into_iter().filter_map(|(path, render)| Some((path.as_ref()?, render)))
+        for (path, render) in formats
+            .into_iter()
+            .filter_map(|(path, render)| Some((path.as_ref()?, render)))
         {
             refuse_precious(path)?;
             let destination = Destination::prepare(path)?;
             if outputs.iter().any(|(known, _)| *known == destination) {
-                bail!("two reports would go to {}; give each its own file", show_path(path));
+                bail!(
+                    "two reports would go to {}; give each its own file",
+                    show_path(path)
+                );
             }
             outputs.push((destination, render));
         }
@@ -33,7 +41,9 @@ impl Outputs {
     }
 
     pub fn take_stdout(&self) -> bool {
-        self.0.iter().any(|(destination, _)| *destination == Destination::Stdout)
+        self.0
+            .iter()
+            .any(|(destination, _)| *destination == Destination::Stdout)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -42,8 +52,11 @@ impl Outputs {
 
     /// One failure does not keep the others from being written.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let written: Vec<_> =
-            self.0.iter().map(|(destination, render)| destination.write(|out| render(report, out))).collect();
+        let written: Vec<_> = self
+            .0
+            .iter()
+            .map(|(destination, render)| destination.write(|out| render(report, out)))
+            .collect();
         written.into_iter().collect()
     }
 }
@@ -54,10 +67,15 @@ fn refuse_precious(path: &Path) -> Result<()> {
         return Ok(());
     }
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_data = ["in", "ans", "toml", "zip"].iter().any(|known| extension == *known);
+    let is_data = ["in", "ans", "toml", "zip"]
+        .iter()
+        .any(|known| extension == *known);
     let is_answer = extension == "out" && path.with_extension("in").is_file();
     if is_data || is_answer || Languages::new(&Default::default())?.of(path).is_some() {
-        bail!("a report would replace {}; put the report's own file name after the option", show_path(path));
+        bail!(
+            "a report would replace {}; put the report's own file name after the option",
+            show_path(path)
+        );
     }
     Ok(())
 }
@@ -73,7 +91,10 @@ pub fn tell_github(
     for run in &report.runs {
         console.raw(&github::annotations(run, &file_of))?;
         if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") {
-            let file = std::fs::File::options().append(true).create(true).open(&path);
+            let file = std::fs::File::options()
+                .append(true)
+                .create(true)
+                .open(&path);
             file.and_then(|mut file| file.write_all(github::job_summary(report, run).as_bytes()))
                 .context("can't write the job summary")?;
         }

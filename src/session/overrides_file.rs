@@ -11,7 +11,9 @@ use crate::text::show_path;
 pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<Option<PathBuf>> {
     let remembered: Option<PathBuf> = journal.get("overrides");
     if let Some(given) = given {
-        let given = given.canonicalize().with_context(|| format!("can't find {}", show_path(given)))?;
+        let given = given
+            .canonicalize()
+            .with_context(|| format!("can't find {}", show_path(given)))?;
         if remembered.as_ref() != Some(&given) {
             journal.put("overrides", &given)?;
         }

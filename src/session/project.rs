@@ -52,8 +52,10 @@ impl Project {
         crate::terminal::set_color(common.run.color);
         let (config, own_suite) = suite::project_of(common.config.as_deref())?;
         let languages = Languages::new(&config.layout.language)?;
-        let (sources, mut paths): (Vec<_>, Vec<_>) =
-            paths.iter().cloned().partition(|path| languages.of(path).is_some() && !path.is_dir());
+        let (sources, mut paths): (Vec<_>, Vec<_>) = paths
+            .iter()
+            .cloned()
+            .partition(|path| languages.of(path).is_some() && !path.is_dir());
         let mut flags = common.suite.clone();
         match (&sources[..], &flags.solver) {
             ([], _) => {}
@@ -83,17 +85,29 @@ impl Project {
     pub fn discover(&self, console: &Console) -> Result<Collection> {
         interrupt::catch()?;
         let collection = suite::discover(&self.paths, &self.config, &self.flags, &self.options)?;
-        collection.warnings.iter().for_each(|warning| console.warn(warning));
+        collection
+            .warnings
+            .iter()
+            .for_each(|warning| console.warn(warning));
         Ok(collection)
     }
 
     /// The option that names the solver, if it was given as a PATH.
     pub fn solver_option(&self) -> String {
-        self.source.iter().map(|source| format!(" -s{}", as_word(source))).collect()
+        self.source
+            .iter()
+            .map(|source| format!(" -s{}", as_word(source)))
+            .collect()
     }
 
     pub fn judge(&self, collection: &Collection) -> Result<Judge> {
-        Judge::new(&self.config.folder, self.languages.clone(), &self.options, collection, Secrets::default())
+        Judge::new(
+            &self.config.folder,
+            self.languages.clone(),
+            &self.options,
+            collection,
+            Secrets::default(),
+        )
     }
 }
 
@@ -101,13 +115,21 @@ impl Project {
 pub fn as_word(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
-    let guard = if path.is_empty() || path.starts_with('-') { "./" } else { "" };
+    let guard = if path.is_empty() || path.starts_with('-') {
+        "./"
+    } else {
+        ""
+    };
     format!(" {}", quote(&format!("{guard}{path}")))
 }
 
 /// The protections in force. It is asked before anything is compiled, and only if a program will run.
 pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<Vec<Protection>> {
-    let (held, lack) = if needed { judge.sandbox()? } else { Default::default() };
+    let (held, lack) = if needed {
+        judge.sandbox()?
+    } else {
+        Default::default()
+    };
     lack.inspect(|lack| console.warn(lack));
     Ok(held)
 }

@@ -33,8 +33,10 @@ pub fn main(args: &Selection, repeatable: &str) -> Result<Outcome> {
         return once(&project, repeatable, &mut LastRun::default());
     }
     interrupt::catch()?;
-    let mut last =
-        LastRun { failed: HashSet::new(), watcher: Some(Watcher::new(project.languages.clone())?) };
+    let mut last = LastRun {
+        failed: HashSet::new(),
+        watcher: Some(Watcher::new(project.languages.clone())?),
+    };
     let (mut project, console) = (Ok(project), Console::default());
     loop {
         let outcome = project.and_then(|project| once(&project, repeatable, &mut last));
@@ -56,12 +58,16 @@ pub fn main(args: &Selection, repeatable: &str) -> Result<Outcome> {
 
 fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outcome> {
     let (started, options) = (Instant::now(), &project.options);
-    last.watcher.iter_mut().for_each(|watcher| watcher.add_project(project));
+    last.watcher
+        .iter_mut()
+        .for_each(|watcher| watcher.add_project(project));
     let outputs = Outputs::prepare(options)?;
     options.keep.as_deref().map(try_folder).transpose()?;
     let console = Console::new(options, outputs.take_stdout());
     let collection = project.discover(&console)?;
-    last.watcher.iter_mut().for_each(|watcher| watcher.add_cases(&collection));
+    last.watcher
+        .iter_mut()
+        .for_each(|watcher| watcher.add_cases(&collection));
     let judge = project.judge(&collection)?;
     let sandbox = check_sandbox(&judge, &console, runs_programs(&collection))?;
     console.begin_progress("building", collection.suites.len());
@@ -84,7 +90,11 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     };
     let cases = session.judge_all(&last.failed, outputs.is_empty() && !on_github());
     if options.watch {
-        last.failed = cases.iter().filter(|case| case.verdict.is_bad()).map(|case| case.id.clone()).collect();
+        last.failed = cases
+            .iter()
+            .filter(|case| case.verdict.is_bad())
+            .map(|case| case.id.clone())
+            .collect();
     }
     let mut suites = collection.infos();
     if options.json.is_some() {
@@ -93,16 +103,27 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
             info.hash = Some(prepared.portable_fingerprint(&cases).to_string());
         }
     }
-    let programs: Vec<_> =
-        solvers.iter().zip(&collection.suites).filter_map(|(solver, suite)| solver.info(suite)).collect();
-    let mut run =
-        Run { name: name(project, &programs, &solvers), sandbox, programs, cases, ..Run::default() };
+    let programs: Vec<_> = solvers
+        .iter()
+        .zip(&collection.suites)
+        .filter_map(|(solver, suite)| solver.info(suite))
+        .collect();
+    let mut run = Run {
+        name: name(project, &programs, &solvers),
+        sandbox,
+        programs,
+        cases,
+        ..Run::default()
+    };
     run.rescore(&suites);
     let (complete, elapsed_ms) = (!judge.interrupted(), as_millis(started.elapsed()));
     run.diagnosis = session.diagnose(&run);
     session.shrink(&run)?;
     console.end_progress();
-    judge.conversions.notice().inspect(|notice| console.note(notice));
+    judge
+        .conversions
+        .notice()
+        .inspect(|notice| console.note(notice));
 
     let report = Report {
         format: FORMAT,
@@ -125,23 +146,48 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
 
 fn try_folder(folder: &Path) -> Result<()> {
     let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    tried.map(drop).with_context(|| format!("can't write in {}", show_path(folder)))
+    tried
+        .map(drop)
+        .with_context(|| format!("can't write in {}", show_path(folder)))
 }
 
 /// What was judged, so that an engine's pass is never taken for one's own.
 fn name(project: &Project, programs: &[ProgramInfo], solvers: &[Solver]) -> String {
-    let names = Vec::from_iter(programs.iter().map(|program| program.name.as_str()).collect::<BTreeSet<_>>());
-    let engine =
-        |solver: &Solver| if let Solver::Engine(engine) = solver { Some(engine.name()) } else { None };
-    match (&names[..], solvers.iter().filter_map(engine).collect::<HashSet<_>>().len()) {
-        ([only], _) => only.to_string(),
-        ([], _) => {
-            project.flags.solver.as_ref().map_or("no solver".into(), |spec| crate::text::show(&spec.text))
+    let names = Vec::from_iter(
+        programs
+            .iter()
+            .map(|program| program.name.as_str())
+            .collect::<BTreeSet<_>>(),
+    );
+    let engine = |solver: &Solver| {
+        if let Solver::Engine(engine) = solver {
+            Some(engine.name())
+        } else {
+            None
         }
+    };
+    match (
+        &names[..],
+        solvers
+            .iter()
+            .filter_map(engine)
+            .collect::<HashSet<_>>()
+            .len(),
+    ) {
+        ([only], _) => only.to_string(),
+        ([], _) => project
+            .flags
+            .solver
+            .as_ref()
+            .map_or("no solver".into(), |spec| crate::text::show(&spec.text)),
         (_, 0) => count(names.len(), "solver"),
         (_, engines) if names.len() == engines => "built-in engines".into(),
         (_, engines) => {
-            format!("{} and {}", count(names.len() - engines, "solver"), count(engines, "built-in engine"))
+            format!(
+                "{} and {}",
+                count(names.len() - engines, "solver"),
+                count(engines, "built-in engine")
+            )
         }
     }
 }

@@ -48,17 +48,30 @@ pub struct Arguments {
 }
 
 pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
-    let (project, started) = (Project::load(&args.common, args.source.as_slice())?, Instant::now());
+    let (project, started) = (
+        Project::load(&args.common, args.source.as_slice())?,
+        Instant::now(),
+    );
     let console = Console::new(&project.options, false);
     interrupt::catch()?;
-    let mut collection = Collection { suites: vec![suite(&project)?], ..Collection::default() };
+    let mut collection = Collection {
+        suites: vec![suite(&project)?],
+        ..Collection::default()
+    };
     collection.guarded.extend(
-        [project.config.cases_folder()].iter().chain(&args.save).filter_map(|path| path.canonicalize().ok()),
+        [project.config.cases_folder()]
+            .iter()
+            .chain(&args.save)
+            .filter_map(|path| path.canonicalize().ok()),
     );
     let settings = &collection.suites[0].settings;
-    let solver = settings.solver.as_ref().context("there is no solver to stress; give one with -s")?;
+    let solver = settings
+        .solver
+        .as_ref()
+        .context("there is no solver to stress; give one with -s")?;
     let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
-    if settings.engine.is_none() && (args.generator.is_none() || args.against.is_none() && !has_judge_program)
+    if settings.engine.is_none()
+        && (args.generator.is_none() || args.against.is_none() && !has_judge_program)
     {
         bail!(
             "stress needs inputs and their answers; give --engine NAME, or --against SOLVER with --gen CMD"
@@ -77,12 +90,18 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         );
         return Ok(Outcome::Failed);
     }
-    let helper =
-        |role, spec: &Option<Spec>| spec.as_ref().map(|spec| helper(&judge, role, spec, suite)).transpose();
-    let (generator, validator) =
-        (helper("generator", &args.generator)?, helper("validator", &args.validator)?);
-    let reference =
-        helper("reference", &args.against)?.map(Solver::Program).or(settings.engine.map(Solver::Engine));
+    let helper = |role, spec: &Option<Spec>| {
+        spec.as_ref()
+            .map(|spec| helper(&judge, role, spec, suite))
+            .transpose()
+    };
+    let (generator, validator) = (
+        helper("generator", &args.generator)?,
+        helper("validator", &args.validator)?,
+    );
+    let reference = helper("reference", &args.against)?
+        .map(Solver::Program)
+        .or(settings.engine.map(Solver::Engine));
     let prepared = judge.prepare(&collection.suites);
     if let Err(fault) = &prepared[0].judges {
         bail!("{}", fault.message);
@@ -95,9 +114,13 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
             rules: &settings.rules,
         },
         engine: settings.engine,
-        generator: generator.as_ref().and_then(|build| build.outcome.as_ref().ok()),
+        generator: generator
+            .as_ref()
+            .and_then(|build| build.outcome.as_ref().ok()),
         reference: reference.as_ref(),
-        validator: validator.as_ref().and_then(|build| build.outcome.as_ref().ok()),
+        validator: validator
+            .as_ref()
+            .and_then(|build| build.outcome.as_ref().ok()),
         seed: args.seed,
         runs: args.runs as usize,
         with_diagnosis: !project.options.no_diagnosis,
@@ -112,26 +135,55 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
 
     let mut page = Page::of(Tone::Strong, format!("{}: ", solver.info.name));
     let Some((round, failure)) = found else {
-        let (tone, end) =
-            if judge.interrupted() { (Tone::Warning, ", then interrupted") } else { (Tone::Good, "") };
-        page.put(tone, format!("no failure on {}{end}", count(tried, "input")))
-            .put(Tone::Plain, format!(" from seed {}, in {}", args.seed, time(started.elapsed())));
+        let (tone, end) = if judge.interrupted() {
+            (Tone::Warning, ", then interrupted")
+        } else {
+            (Tone::Good, "")
+        };
+        page.put(
+            tone,
+            format!("no failure on {}{end}", count(tried, "input")),
+        )
+        .put(
+            Tone::Plain,
+            format!(" from seed {}, in {}", args.seed, time(started.elapsed())),
+        );
         console.show(&page.indented(2));
         return Ok(Outcome::Passed);
     };
-    page.put(Tone::Bad, format!("fails input {} of seed {}", round + 1, args.seed))
-        .gap()
-        .append(0, failure.page()?);
+    page.put(
+        Tone::Bad,
+        format!("fails input {} of seed {}", round + 1, args.seed),
+    )
+    .gap()
+    .append(0, failure.page()?);
     console.show(&page.indented(2));
     let Some(folder) = &args.save else {
-        console.show(Page::default().gap().line(Tone::Plain, "  --save DIR keeps it as a case"));
+        console.show(
+            Page::default()
+                .gap()
+                .line(Tone::Plain, "  --save DIR keeps it as a case"),
+        );
         return Ok(Outcome::Failed);
     };
     let (input, answer) = next_pair(folder);
     write_new(&input, &failure.data.input())?;
-    failure.data.answer().map(|bytes| write_new(&answer, bytes)).transpose()?;
-    let rerun = format!("harness{}{}{repeatable}", as_word(&input), project.solver_option());
-    console.show(Page::default().gap().line(Tone::Plain, "  saved; rerun: ").put(Tone::Strong, rerun));
+    failure
+        .data
+        .answer()
+        .map(|bytes| write_new(&answer, bytes))
+        .transpose()?;
+    let rerun = format!(
+        "harness{}{}{repeatable}",
+        as_word(&input),
+        project.solver_option()
+    );
+    console.show(
+        Page::default()
+            .gap()
+            .line(Tone::Plain, "  saved; rerun: ")
+            .put(Tone::Strong, rerun),
+    );
     Ok(Outcome::Failed)
 }
 
@@ -142,21 +194,45 @@ fn suite(project: &Project) -> Result<Suite> {
         if path.is_file() {
             bail!("{} is not a source file; give it with -s", show_path(path));
         }
-        let mut found = crate::suite::discover(&project.paths, config, &project.flags, &project.options)?;
+        let mut found =
+            crate::suite::discover(&project.paths, config, &project.flags, &project.options)?;
         let own = found.suites.swap_remove(0);
-        return Ok(Suite { cases: Vec::new(), ..own });
+        return Ok(Suite {
+            cases: Vec::new(),
+            ..own
+        });
     }
     let engine = project.flags.engine.as_ref().or(config.top.engine.as_ref());
     let name = engine.map_or("stress", |engine| engine.0.name());
-    let below = config.layout.suite.get(name).cloned().unwrap_or_default().over(&config.top);
-    let settings = Settings { skip: None, ..Settings::resolve(name, &project.flags, &below, scale)? };
-    Ok(Suite { name: name.into(), folder: config.folder.clone(), settings, cases: Vec::new() })
+    let below = config
+        .layout
+        .suite
+        .get(name)
+        .cloned()
+        .unwrap_or_default()
+        .over(&config.top);
+    let settings = Settings {
+        skip: None,
+        ..Settings::resolve(name, &project.flags, &below, scale)?
+    };
+    Ok(Suite {
+        name: name.into(),
+        folder: config.folder.clone(),
+        settings,
+        cases: Vec::new(),
+    })
 }
 
 fn helper(judge: &Judge, role: &str, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
-    let build = judge.build(spec, suite).with_context(|| format!("the {role} can't be used"))?;
+    let build = judge
+        .build(spec, suite)
+        .with_context(|| format!("the {role} can't be used"))?;
     if let Err(error) = &build.outcome {
-        bail!("the {role} {} does not compile: {}", build.info.name, error.message);
+        bail!(
+            "the {role} {} does not compile: {}",
+            build.info.name,
+            error.message
+        );
     }
     Ok(build)
 }

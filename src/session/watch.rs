@@ -37,7 +37,15 @@ impl Watcher {
         let (sender, events) = channel();
         let poller = PollWatcher::new(sender, notify::Config::default().with_manual_polling())?;
         let (files, folders, parents) = Default::default();
-        Ok(Self { poller, events, files, folders, parents, patterns: Vec::new(), languages })
+        Ok(Self {
+            poller,
+            events,
+            files,
+            folders,
+            parents,
+            patterns: Vec::new(),
+            languages,
+        })
     }
 
     pub fn add_project(&mut self, project: &Project) {
@@ -55,11 +63,21 @@ impl Watcher {
 
     pub fn add_cases(&mut self, collection: &Collection) {
         collection.watched.iter().for_each(|path| self.add(path));
-        self.patterns.extend(collection.suites.iter().filter_map(|suite| suite.settings.patterns.clone()));
+        self.patterns.extend(
+            collection
+                .suites
+                .iter()
+                .filter_map(|suite| suite.settings.patterns.clone()),
+        );
     }
 
     pub fn add_program(&mut self, plan: &BuildPlan) {
-        let is_named = |path: &Path| plan.allowed.read.iter().any(|own| own.file_name() == path.file_name());
+        let is_named = |path: &Path| {
+            plan.allowed
+                .read
+                .iter()
+                .any(|own| own.file_name() == path.file_name())
+        };
         for (path, role) in &plan.reads {
             match role {
                 Role::Source | Role::Named | Role::Library => self.add(path),
@@ -72,7 +90,9 @@ impl Watcher {
     }
 
     fn add(&mut self, path: &Path) {
-        let Ok(path) = std::path::absolute(path) else { return };
+        let Ok(path) = std::path::absolute(path) else {
+            return;
+        };
         let covered = path.ancestors().any(|above| self.folders.contains(above));
         if path.is_dir() {
             if !covered && self.poller.watch(&path, RecursiveMode::Recursive).is_ok() {
@@ -93,17 +113,31 @@ impl Watcher {
         if self.files.contains(path) {
             return true;
         }
-        let folder = path.ancestors().skip(1).filter(|above| self.folders.contains(*above)).last();
+        let folder = path
+            .ancestors()
+            .skip(1)
+            .filter(|above| self.folders.contains(*above))
+            .last();
         let name = name_below(folder.or(path.parent()).unwrap_or(path), path);
-        if name.split('/').any(|part| is_clutter(part) || FOREIGN.contains(&part)) {
+        if name
+            .split('/')
+            .any(|part| is_clutter(part) || FOREIGN.contains(&part))
+        {
             return folder.is_some() && path.ends_with(".timelimit");
         }
         // A report may be JSON too.
-        let is_code =
-            !name.ends_with(".json") && self.languages.0.iter().any(|language| language.may_include(path));
+        let is_code = !name.ends_with(".json")
+            && self
+                .languages
+                .0
+                .iter()
+                .any(|language| language.may_include(path));
         let is_settings = path.ends_with(FILE_NAME) || name.ends_with(".yaml");
-        let is_case =
-            looks_like_case(&name) || self.patterns.iter().any(|patterns| fits_patterns(&name, patterns));
+        let is_case = looks_like_case(&name)
+            || self
+                .patterns
+                .iter()
+                .any(|patterns| fits_patterns(&name, patterns));
         is_code || folder.is_some() && (is_settings || is_case)
     }
 
@@ -113,7 +147,12 @@ impl Watcher {
         while !interrupt::requested() {
             let began = Instant::now();
             self.poller.poll_blocking()?;
-            let paths: Vec<_> = self.events.try_iter().flatten().flat_map(|event| event.paths).collect();
+            let paths: Vec<_> = self
+                .events
+                .try_iter()
+                .flatten()
+                .flat_map(|event| event.paths)
+                .collect();
             let moving = paths.iter().any(|path| self.matters(path));
             if changed && !moving {
                 break;

@@ -62,19 +62,35 @@ impl<T> CaseData<T> {
             Some(name) => (None, vec![(name.clone(), input)]),
             None => (Some(input), Vec::new()),
         };
-        let channel = settings.output_file.clone().map_or(Channel::Stdout, Channel::File);
+        let channel = settings
+            .output_file
+            .clone()
+            .map_or(Channel::Stdout, Channel::File);
         Self {
-            invocation: Invocation { args: Vec::new(), stdin, files },
-            expectation: Expectation { exit_code: 0, outputs: vec![(channel, answer)] },
+            invocation: Invocation {
+                args: Vec::new(),
+                stdin,
+                files,
+            },
+            expectation: Expectation {
+                exit_code: 0,
+                outputs: vec![(channel, answer)],
+            },
         }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &T> {
-        self.invocation.stdin.iter().chain(self.invocation.files.iter().map(|(_, file)| file))
+        self.invocation
+            .stdin
+            .iter()
+            .chain(self.invocation.files.iter().map(|(_, file)| file))
     }
 
     pub fn answers(&self) -> impl Iterator<Item = &T> {
-        self.expectation.outputs.iter().filter_map(|(_, answer)| answer.as_ref())
+        self.expectation
+            .outputs
+            .iter()
+            .filter_map(|(_, answer)| answer.as_ref())
     }
 
     pub fn answer(&self) -> Option<&T> {
@@ -89,13 +105,22 @@ impl<T> CaseData<T> {
         let Invocation { args, stdin, files } = &self.invocation;
         let Expectation { exit_code, outputs } = &self.expectation;
         let stdin = stdin.as_ref().map(&input).transpose()?;
-        let files = files.iter().map(|(name, file)| Ok((name.clone(), input(file)?)));
+        let files = files
+            .iter()
+            .map(|(name, file)| Ok((name.clone(), input(file)?)));
         let outputs = outputs
             .iter()
             .map(|(channel, file)| Ok((channel.clone(), file.as_ref().map(&answer).transpose()?)));
         Ok(CaseData {
-            invocation: Invocation { args: args.clone(), stdin, files: files.collect::<Result<_, E>>()? },
-            expectation: Expectation { exit_code: *exit_code, outputs: outputs.collect::<Result<_, E>>()? },
+            invocation: Invocation {
+                args: args.clone(),
+                stdin,
+                files: files.collect::<Result<_, E>>()?,
+            },
+            expectation: Expectation {
+                exit_code: *exit_code,
+                outputs: outputs.collect::<Result<_, E>>()?,
+            },
         })
     }
 }

@@ -37,18 +37,31 @@ impl Suite {
             hash: None,
             time_limit_ms: limits.time.mul_f64(self.settings.time_scale).as_millis() as u64,
             memory_limit_kib: limits.memory >> 10,
-            groups: self.settings.groups.iter().map(|(group, _)| group.clone()).collect(),
+            groups: self
+                .settings
+                .groups
+                .iter()
+                .map(|(group, _)| group.clone())
+                .collect(),
         }
     }
 
     pub fn is_hidden(&self, case: &Case) -> bool {
-        case.group.is_some_and(|group| self.settings.groups[group].0.hidden)
+        case.group
+            .is_some_and(|group| self.settings.groups[group].0.hidden)
     }
 
     /// `result`, labelled as that of `case`.
     pub fn label(&self, case: &Case, result: CaseResult) -> CaseResult {
-        let group = case.group.map(|group| self.settings.groups[group].0.name.clone());
-        CaseResult { id: case.id.clone(), suite: self.name.clone(), group, ..result }
+        let group = case
+            .group
+            .map(|group| self.settings.groups[group].0.name.clone());
+        CaseResult {
+            id: case.id.clone(),
+            suite: self.name.clone(),
+            group,
+            ..result
+        }
     }
 }
 

@@ -25,24 +25,48 @@ pub fn discover(
     flags: &SuiteOptions,
     run: &RunOptions,
 ) -> Result<Collection> {
-    let mut finder =
-        Finder { config, flags, time_scale: run.time_scale(), collection: Collection::default() };
-    finder.collection.guarded.extend(config.cases_folder().canonicalize());
+    let mut finder = Finder {
+        config,
+        flags,
+        time_scale: run.time_scale(),
+        collection: Collection::default(),
+    };
+    finder
+        .collection
+        .guarded
+        .extend(config.cases_folder().canonicalize());
     let roots = roots::gather(paths, config, &mut finder.collection)?;
-    let mut by_root = roots.iter().map(|root| finder.search(root)).collect::<Result<Vec<_>>>()?;
+    let mut by_root = roots
+        .iter()
+        .map(|root| finder.search(root))
+        .collect::<Result<Vec<_>>>()?;
     tell_apart(&roots, &mut by_root);
-    let mut collection = Collection { suites: by_root.into_iter().flatten().collect(), ..finder.collection };
-    let places =
-        roots.iter().flat_map(|root| &root.wanted).map(|path| show_path(path)).collect::<Vec<_>>().join(", ");
+    let mut collection = Collection {
+        suites: by_root.into_iter().flatten().collect(),
+        ..finder.collection
+    };
+    let places = roots
+        .iter()
+        .flat_map(|root| &root.wanted)
+        .map(|path| show_path(path))
+        .collect::<Vec<_>>()
+        .join(", ");
     if collection.suites.is_empty() {
-        let warnings: String = collection.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+        let warnings: String = collection
+            .warnings
+            .iter()
+            .map(|warning| format!("\n{warning}"))
+            .collect();
         bail!(
             "there are no cases in {places}; add a pair such as 1.in and 1.out, or set `input-pattern` and `answer-pattern`{warnings}"
         );
     }
     select::by_globs(&mut collection.suites, run)
         .with_context(|| format!("no case in {places} is selected"))?;
-    if collection.cases().any(|(_, case)| matches!(case.rules.comparison, Comparison::Tolerance(1.0..))) {
+    if collection
+        .cases()
+        .any(|(_, case)| matches!(case.rules.comparison, Comparison::Tolerance(1.0..)))
+    {
         collection.warnings.push(
             "a tolerance of 1 or more accepts almost any decimal number; for six places, write 1e-6".into(),
         );
@@ -62,15 +86,25 @@ impl Finder<'_> {
         let mut suites = Vec::new();
         for site in sites {
             self.collection.guarded.extend(site.folder.canonicalize());
-            let whole = root.wanted.iter().any(|wanted| site.folder.starts_with(wanted));
-            let parts: Vec<_> = root.wanted.iter().filter(|wanted| site.holds(wanted, &top)).collect();
+            let whole = root
+                .wanted
+                .iter()
+                .any(|wanted| site.folder.starts_with(wanted));
+            let parts: Vec<_> = root
+                .wanted
+                .iter()
+                .filter(|wanted| site.holds(wanted, &top))
+                .collect();
             if !whole && parts.is_empty() {
                 continue;
             }
             let name = show(&site.name);
-            let mut suite = self.suite(site, root, &top).with_context(|| format!("in the suite {name}"))?;
-            let holds =
-                |part: &Path, case: &Case| case.path.starts_with(part) || case.answer_path() == Some(part);
+            let mut suite = self
+                .suite(site, root, &top)
+                .with_context(|| format!("in the suite {name}"))?;
+            let holds = |part: &Path, case: &Case| {
+                case.path.starts_with(part) || case.answer_path() == Some(part)
+            };
             for part in parts.iter().filter(|part| !part.is_dir()) {
                 if !suite.cases.iter().any(|case| holds(part, case)) {
                     bail!(
@@ -79,7 +113,9 @@ impl Finder<'_> {
                     );
                 }
             }
-            suite.cases.retain(|case| whole || parts.iter().any(|part| holds(part, case)));
+            suite
+                .cases
+                .retain(|case| whole || parts.iter().any(|part| holds(part, case)));
             if !suite.cases.is_empty() {
                 suites.push(suite);
             }
@@ -89,11 +125,17 @@ impl Finder<'_> {
 
     fn warn_of_absent_suites(&mut self, root: &Root, sites: &[Site]) {
         let present: HashSet<_> = sites.iter().map(|site| &site.name).collect();
-        for name in self.config.layout.suite.keys().filter(|name| !present.contains(name)) {
+        for name in self
+            .config
+            .layout
+            .suite
+            .keys()
+            .filter(|name| !present.contains(name))
+        {
             let (name, folder) = (show(name), show_path(&root.folder));
-            self.collection
-                .warnings
-                .push(format!("harness.toml has [suite.{name}], but {folder} has no such suite"));
+            self.collection.warnings.push(format!(
+                "harness.toml has [suite.{name}], but {folder} has no such suite"
+            ));
         }
     }
 
@@ -102,30 +144,51 @@ impl Finder<'_> {
         let package_data = format.data_folder(&site.folder);
         let must_have_cases = site.declared || package_data.is_some();
         let mut data = package_data.unwrap_or(site.folder.clone());
-        let mut chosen = self.config.layout.suite.get(&site.name).cloned().unwrap_or_default();
+        let mut chosen = self
+            .config
+            .layout
+            .suite
+            .get(&site.name)
+            .cloned()
+            .unwrap_or_default();
         if let Some(own) = self.own_file(&site, root)? {
             if let Some(cases) = own.own_cases() {
                 data = site.folder.join(cases);
                 self.collection.guarded.extend(data.canonicalize());
-                self.collection.warnings.extend(stray_case(&site.folder, &data));
+                self.collection
+                    .warnings
+                    .extend(stray_case(&site.folder, &data));
             }
             chosen = own.top.over(&chosen);
         }
-        let below = |from_format: &SuiteOptions| chosen.clone().over(from_format).over(&self.config.top);
+        let below =
+            |from_format: &SuiteOptions| chosen.clone().over(from_format).over(&self.config.top);
         let resolve = |from_format: &SuiteOptions| {
             Settings::resolve(&site.name, self.flags, &below(from_format), self.time_scale)
         };
         let draft = format.read(&Request {
             folder: &site.folder,
             data: &data,
-            patterns: self.flags.clone().over(&below(&SuiteOptions::default())).patterns().as_ref(),
+            patterns: self
+                .flags
+                .clone()
+                .over(&below(&SuiteOptions::default()))
+                .patterns()
+                .as_ref(),
             enter: &|folder| !site.shallow || roots::is_layout_folder(folder, top),
         })?;
         let mut settings = resolve(&draft.options)?;
         let said = below(&draft.options).group;
         let prefix = site.prefix_for(&data);
         let mut cases = Vec::with_capacity(draft.cases.len());
-        for DraftCase { id, input, answer, options, mut secret } in draft.cases {
+        for DraftCase {
+            id,
+            input,
+            answer,
+            options,
+            mut secret,
+        } in draft.cases
+        {
             let (group, mut rules) = settings.place(&id);
             if let Some(options) = options {
                 rules = resolve(&options)?.place(&id).1;
@@ -134,10 +197,19 @@ impl Finder<'_> {
                 let info = &mut settings.groups[group].0;
                 info.cases += 1;
                 // The user's `hidden = false` beats the package.
-                secret &= said.get(&info.name).is_none_or(|group| group.hidden.is_none());
+                secret &= said
+                    .get(&info.name)
+                    .is_none_or(|group| group.hidden.is_none());
             }
             let files = answer.map(|answer| CaseData::pair(&settings, input.clone(), answer));
-            cases.push(Case { id: format!("{prefix}{id}"), path: input, group, secret, rules, files });
+            cases.push(Case {
+                id: format!("{prefix}{id}"),
+                path: input,
+                group,
+                secret,
+                rules,
+                files,
+            });
         }
         if !cases.is_empty() {
             refuse_empty_groups(&settings, &data)?;
@@ -159,7 +231,12 @@ impl Finder<'_> {
         if !root.foreign {
             self.collection.watched.extend([site.folder.clone(), data]);
         }
-        Ok(Suite { name: site.name, folder: site.folder, settings, cases })
+        Ok(Suite {
+            name: site.name,
+            folder: site.folder,
+            settings,
+            cases,
+        })
     }
 
     /// The `harness.toml` in the suite's own folder.
@@ -176,7 +253,9 @@ impl Finder<'_> {
         let mut unused = own.project_keys.clone();
         let top = &mut own.top;
         if root.foreign
-            && !(top.allow_read.is_empty() && top.allow_write.is_empty() && top.allow_env.is_empty())
+            && !(top.allow_read.is_empty()
+                && top.allow_write.is_empty()
+                && top.allow_env.is_empty())
         {
             (top.allow_read, top.allow_write, top.allow_env) = Default::default();
             unused.push("allow-*".into());
@@ -193,7 +272,9 @@ impl Finder<'_> {
 }
 
 fn refuse_empty_groups(settings: &Settings, data: &Path) -> Result<()> {
-    let Some((group, _)) = settings.groups.iter().find(|(group, _)| group.cases == 0) else { return Ok(()) };
+    let Some((group, _)) = settings.groups.iter().find(|(group, _)| group.cases == 0) else {
+        return Ok(());
+    };
     let (name, folder) = (show(&group.name), show_path(&data.join(&group.name)));
     bail!("the group {name} has no cases; put them in {folder}, or correct its name")
 }
@@ -204,9 +285,17 @@ fn stray_case(suite: &Path, cases: &Path) -> Option<String> {
         return None;
     }
     let paths = suite.read_dir().ok()?.flatten().map(|entry| entry.path());
-    let stray =
-        paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("in"))).min()?;
-    Some(format!("{} is not judged; move it into {}", show_path(&stray), show_path(cases)))
+    let stray = paths
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("in"))
+        })
+        .min()?;
+    Some(format!(
+        "{} is not judged; move it into {}",
+        show_path(&stray),
+        show_path(cases)
+    ))
 }
 
 /// Puts their PATH's name before the ids of roots that would collide.
@@ -215,8 +304,12 @@ fn tell_apart(roots: &[Root], by_root: &mut [Vec<Suite>]) {
         return;
     }
     let names = |suites: &Vec<Suite>| -> HashSet<(bool, String)> {
-        let ids = suites.iter().flat_map(|suite| &suite.cases).map(|case| (false, case.id.clone()));
-        ids.chain(suites.iter().map(|suite| (true, suite.name.clone()))).collect()
+        let ids = suites
+            .iter()
+            .flat_map(|suite| &suite.cases)
+            .map(|case| (false, case.id.clone()));
+        ids.chain(suites.iter().map(|suite| (true, suite.name.clone())))
+            .collect()
     };
     let all: Vec<_> = by_root.iter().map(names).collect();
     for (index, (root, suites)) in roots.iter().zip(by_root).enumerate() {
@@ -225,13 +318,22 @@ fn tell_apart(roots: &[Root], by_root: &mut [Vec<Suite>]) {
             continue;
         }
         let parts: Vec<_> = root.folder.iter().collect();
-        let mut endings = (0..parts.len()).rev().map(|start| parts[start..].iter().collect::<PathBuf>());
-        let label = endings.find(|ending| others().all(|other| !roots[other].folder.ends_with(ending)));
+        let mut endings = (0..parts.len())
+            .rev()
+            .map(|start| parts[start..].iter().collect::<PathBuf>());
+        let label =
+            endings.find(|ending| others().all(|other| !roots[other].folder.ends_with(ending)));
         let label = label.unwrap_or_default().to_string_lossy().into_owned();
         for suite in suites {
-            suite.name =
-                if suite.folder == root.folder { label.clone() } else { format!("{label}/{}", suite.name) };
-            suite.cases.iter_mut().for_each(|case| case.id = format!("{label}/{}", case.id));
+            suite.name = if suite.folder == root.folder {
+                label.clone()
+            } else {
+                format!("{label}/{}", suite.name)
+            };
+            suite
+                .cases
+                .iter_mut()
+                .for_each(|case| case.id = format!("{label}/{}", case.id));
         }
     }
 }

@@ -29,7 +29,11 @@ impl Conversions {
         };
         Some(format!(
             "converted {first}{others} from {} while reading; nothing on disk was changed, and --raw passes the bytes as they are",
-            kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
+            kinds
+                .iter()
+                .map(|kind| kind.name())
+                .collect::<Vec<_>>()
+                .join(", ")
         ))
     }
 }
@@ -38,10 +42,14 @@ impl Case {
     pub fn load(&self, raw: bool, conversions: &Conversions) -> Result<CaseData> {
         let files = self.files.as_ref().map_err(|fault| anyhow!("{fault}"))?;
         let read = |path: &Path, is_input: bool| {
-            let (blob, done) =
-                read(path, is_input, raw).with_context(|| format!("can't read {}", show_path(path)))?;
+            let (blob, done) = read(path, is_input, raw)
+                .with_context(|| format!("can't read {}", show_path(path)))?;
             if !done.is_empty() {
-                conversions.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), done);
+                conversions
+                    .0
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(path.into(), done);
             }
             anyhow::Ok(blob)
         };
@@ -51,15 +59,31 @@ impl Case {
     /// Of its rules, and of its files as they lie on disk.
     pub fn fingerprint(&self) -> Fingerprint {
         // A result is labelled with these when it is read back.
-        let Self { rules, files, id: _, path: _, group: _, secret: _ } = self;
+        let Self {
+            rules,
+            files,
+            id: _,
+            path: _,
+            group: _,
+            secret: _,
+        } = self;
         let mut fields = Fingerprint::of("case");
         fields.add("rules", fingerprint::of_rules(rules));
-        let Ok(CaseData { invocation, expectation }) = files else { return fields.finish() };
+        let Ok(CaseData {
+            invocation,
+            expectation,
+        }) = files
+        else {
+            return fields.finish();
+        };
         let Invocation { args, stdin, files } = invocation;
         let Expectation { exit_code, outputs } = expectation;
         // An unreadable file is reported when its case is judged.
         let bytes = |path: &PathBuf| [FileHashes::of_file(path).ok()];
-        fields.add("args", args).add("stdin", stdin.as_ref().map(bytes)).add("exit", exit_code);
+        fields
+            .add("args", args)
+            .add("stdin", stdin.as_ref().map(bytes))
+            .add("exit", exit_code);
         for (name, path) in files {
             fields.add("file", (name, bytes(path)));
         }
@@ -85,7 +109,10 @@ fn read(path: &Path, is_input: bool, raw: bool) -> Result<(Blob, Vec<Cleaning>)>
     if blob.len() < 200 && blob.read(0..32)? == b"version https://git-lfs.github.c" {
         bail!("it is only a Git LFS pointer; run `git lfs pull`");
     }
-    if matches!(blob.read(0..4)?[..], [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF]) {
+    if matches!(
+        blob.read(0..4)?[..],
+        [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF]
+    ) {
         bail!("it is in UTF-32; save it as UTF-8");
     }
     let (blob, done) = clean(blob)?;

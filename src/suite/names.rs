@@ -3,7 +3,9 @@
 use crate::config::{Pattern, Patterns};
 
 const INPUT_FOLDERS: &[&str] = &["in", "input", "inputs"];
-const ANSWER_FOLDERS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "expected"];
+const ANSWER_FOLDERS: &[&str] = &[
+    "out", "output", "outputs", "ans", "answer", "answers", "expected",
+];
 const INPUT_ENDINGS: &[&str] = &[".in", ".inp", ".input"];
 const ANSWER_ENDINGS: &[&str] = &[".out", ".ans", ".sol", ".ok", ".output", ".expected"];
 
@@ -35,7 +37,9 @@ pub struct ParsedName {
 
 pub fn folder_role(name: &str) -> Option<Role> {
     let among = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
-    among(INPUT_FOLDERS).then_some(Role::Input).or(among(ANSWER_FOLDERS).then_some(Role::Answer))
+    among(INPUT_FOLDERS)
+        .then_some(Role::Input)
+        .or(among(ANSWER_FOLDERS).then_some(Role::Answer))
 }
 
 /// `path` is relative to the suite, with `/`.
@@ -52,8 +56,17 @@ pub fn read(path: &str) -> Option<ParsedName> {
     let stem = without(name, ".txt").unwrap_or(name);
     let plain = stem.len() < name.len() || !name.contains('.');
     let parsed = |role, key: &str, id: &str, sureness| {
-        let sureness = if by_folder.is_some() { Sureness::Sure } else { sureness };
-        Some(ParsedName { role, key: format!("{folder}{key}"), id: format!("{folder}{id}"), sureness })
+        let sureness = if by_folder.is_some() {
+            Sureness::Sure
+        } else {
+            sureness
+        };
+        Some(ParsedName {
+            role,
+            key: format!("{folder}{key}"),
+            id: format!("{folder}{id}"),
+            sureness,
+        })
     };
     for (role, endings) in [(Role::Input, INPUT_ENDINGS), (Role::Answer, ANSWER_ENDINGS)] {
         if let Some(stem) = endings.iter().find_map(|ending| without(stem, ending)) {
@@ -67,12 +80,15 @@ pub fn read(path: &str) -> Option<ParsedName> {
     if plain && let Some((role, key)) = by_word(stem) {
         return parsed(by_folder.unwrap_or(role), &key, stem, Sureness::Likely);
     }
-    let data =
-        without(name, ".dat").or(plain.then_some(stem)).filter(|stem| !stem.eq_ignore_ascii_case("readme"));
+    let data = without(name, ".dat")
+        .or(plain.then_some(stem))
+        .filter(|stem| !stem.eq_ignore_ascii_case("readme"));
     match (by_folder, data) {
         (Some(role), Some(stem)) => parsed(role, stem, stem, Sureness::Sure),
         (None, _) if !name.contains('.') => parsed(Role::Input, name, name, Sureness::Guess),
-        (None, _) => without(name, ".a").and_then(|stem| parsed(Role::Answer, stem, stem, Sureness::Guess)),
+        (None, _) => {
+            without(name, ".a").and_then(|stem| parsed(Role::Answer, stem, stem, Sureness::Guess))
+        }
         _ => None,
     }
 }
@@ -94,19 +110,34 @@ pub fn answer_for(path: &str) -> Option<String> {
         _ => None,
     };
     let (folders, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-    let folders: String =
-        folders.split_terminator('/').flat_map(|folder| [turned(folder).unwrap_or(folder), "/"]).collect();
+    let folders: String = folders
+        .split_terminator('/')
+        .flat_map(|folder| [turned(folder).unwrap_or(folder), "/"])
+        .collect();
     let is_start = |&at: &usize| !name[..at].ends_with(|letter: char| letter.is_ascii_alphabetic());
-    let swaps = name.char_indices().map(|(at, _)| at).filter(is_start).rev().filter_map(|at| {
-        let end =
-            name[at..].find(|letter: char| !letter.is_ascii_alphabetic()).map_or(name.len(), |len| at + len);
-        Some(format!("{}{}{}", &name[..at], turned(&name[at..end])?, &name[end..]))
-    });
+    let swaps = name
+        .char_indices()
+        .map(|(at, _)| at)
+        .filter(is_start)
+        .rev()
+        .filter_map(|at| {
+            let end = name[at..]
+                .find(|letter: char| !letter.is_ascii_alphabetic())
+                .map_or(name.len(), |len| at + len);
+            Some(format!(
+                "{}{}{}",
+                &name[..at],
+                turned(&name[at..end])?,
+                &name[end..]
+            ))
+        });
     let key = read(path)?.key;
-    let candidates = swaps.chain([name.into(), format!("{name}.a")]).map(|name| format!("{folders}{name}"));
-    candidates
-        .into_iter()
-        .find(|answer| read(answer).is_some_and(|answer| answer.role == Role::Answer && answer.key == key))
+    let candidates = swaps
+        .chain([name.into(), format!("{name}.a")])
+        .map(|name| format!("{folders}{name}"));
+    candidates.into_iter().find(|answer| {
+        read(answer).is_some_and(|answer| answer.role == Role::Answer && answer.key == key)
+    })
 }
 
 fn without<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
@@ -116,8 +147,9 @@ fn without<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
 
 /// `task.in.1a`. The last part starts with a digit, unlike that of `1.in.bak`.
 fn by_infix(name: &str) -> Option<(Role, String)> {
-    let (front, number) =
-        name.rsplit_once('.').filter(|(_, last)| last.starts_with(|c: char| c.is_ascii_digit()))?;
+    let (front, number) = name
+        .rsplit_once('.')
+        .filter(|(_, last)| last.starts_with(|c: char| c.is_ascii_digit()))?;
     let (role, task) = without(front, ".in")
         .map(|task| (Role::Input, task))
         .or(without(front, ".out").map(|task| (Role::Answer, task)))?;
@@ -126,8 +158,10 @@ fn by_infix(name: &str) -> Option<(Role, String)> {
 
 /// `input00`, `sample_output`, `x_in`. The key has a `/` in the word's place, which no name can hold.
 fn by_word(stem: &str) -> Option<(Role, String)> {
-    let words: Vec<_> =
-        stem.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic()).collect();
+    let words: Vec<_> = stem
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic())
+        .collect();
     let mut end = stem.len();
     let mut last_word = true;
     for word in words.iter().rev() {
@@ -147,17 +181,36 @@ fn by_word(stem: &str) -> Option<(Role, String)> {
 /// A pattern may match in any folder of the suite, so that groups work with it.
 pub fn read_by_pattern(path: &str, (input, answer): &Patterns) -> Option<ParsedName> {
     let attempt = |role, Pattern((before, after)): &Pattern| {
-        let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        let mut starts = [0]
+            .into_iter()
+            .chain(path.match_indices('/').map(|(at, _)| at + 1));
         let id = starts.find_map(|start| {
-            let name = path[start..].strip_prefix(before.as_str())?.strip_suffix(after.as_str())?;
+            let name = path[start..]
+                .strip_prefix(before.as_str())?
+                .strip_suffix(after.as_str())?;
             (!name.is_empty()).then(|| format!("{}{name}", &path[..start]))
         })?;
-        Some((before.len() + after.len(), ParsedName { role, key: id.clone(), id, sureness: Sureness::Sure }))
+        Some((
+            before.len() + after.len(),
+            ParsedName {
+                role,
+                key: id.clone(),
+                id,
+                sureness: Sureness::Sure,
+            },
+        ))
     };
     // Where both match, as `{name}.txt` and `{name}-a.txt` do, the longer pattern is meant.
-    let both =
-        [attempt(Role::Input, input), answer.as_ref().and_then(|answer| attempt(Role::Answer, answer))];
-    both.into_iter().flatten().max_by_key(|(len, _)| *len).map(|(_, parsed)| parsed)
+    let both = [
+        attempt(Role::Input, input),
+        answer
+            .as_ref()
+            .and_then(|answer| attempt(Role::Answer, answer)),
+    ];
+    both.into_iter()
+        .flatten()
+        .max_by_key(|(len, _)| *len)
+        .map(|(_, parsed)| parsed)
 }
 
 #[cfg(test)]

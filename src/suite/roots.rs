@@ -40,7 +40,11 @@ pub struct Site {
 impl Site {
     /// Whether `path` is a part of it, and not of a suite in one of its folders.
     pub fn holds(&self, path: &Path, top: &SuiteOptions) -> bool {
-        let Some(first) = path.strip_prefix(&self.folder).ok().and_then(|rest| rest.iter().next()) else {
+        let Some(first) = path
+            .strip_prefix(&self.folder)
+            .ok()
+            .and_then(|rest| rest.iter().next())
+        else {
             return false;
         };
         let first = self.folder.join(first);
@@ -71,30 +75,43 @@ pub fn project_of(named: Option<&Path>) -> Result<(Config, Option<PathBuf>)> {
         && let Some(parent) = nearest.folder.parent()
         && let Ok(Some(above)) = Config::nearest(parent)
         && (listed(&above)?.contains(&nearest.folder)
-            || above.layout.suites.is_empty() && nearest.folder.parent() == Some(&above.cases_folder()))
+            || above.layout.suites.is_empty()
+                && nearest.folder.parent() == Some(&above.cases_folder()))
     {
         return Ok((above, Some(nearest.folder)));
     }
     let here = std::env::current_dir()?;
-    let own = listed(&nearest)?.into_iter().find(|suite| here.starts_with(suite));
+    let own = listed(&nearest)?
+        .into_iter()
+        .find(|suite| here.starts_with(suite));
     Ok((nearest, own))
 }
 
 fn name_of(path: &Path) -> String {
-    decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
+    decode_name(
+        path.file_name()
+            .unwrap_or(path.as_os_str())
+            .as_encoded_bytes(),
+    )
 }
 
 /// With `..` resolved. Links are followed only where that is needed, so that ids keep the names on view.
 fn tidy(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path)?;
     let parts: Vec<_> = path.iter().collect();
-    let Some(last) = parts.iter().rposition(|part| *part == "..") else { return Ok(parts.iter().collect()) };
+    let Some(last) = parts.iter().rposition(|part| *part == "..") else {
+        return Ok(parts.iter().collect());
+    };
     let mut tidy = parts[..=last].iter().collect::<PathBuf>().canonicalize()?;
     tidy.extend(&parts[last + 1..]);
     Ok(tidy)
 }
 
-pub fn gather(paths: &[PathBuf], config: &Config, collection: &mut Collection) -> Result<Vec<Root>> {
+pub fn gather(
+    paths: &[PathBuf],
+    config: &Config,
+    collection: &mut Collection,
+) -> Result<Vec<Root>> {
     let home = tidy(&config.cases_folder()).unwrap_or_else(|_| config.cases_folder());
     if paths.is_empty() && !home.exists() {
         bail!(
@@ -103,11 +120,21 @@ pub fn gather(paths: &[PathBuf], config: &Config, collection: &mut Collection) -
         );
     }
     let mut roots: Vec<Root> = Vec::new();
-    for given in if paths.is_empty() { std::slice::from_ref(&home) } else { paths } {
-        let found = given.symlink_metadata().map_err(anyhow::Error::from).and_then(|_| tidy(given));
+    for given in if paths.is_empty() {
+        std::slice::from_ref(&home)
+    } else {
+        paths
+    } {
+        let found = given
+            .symlink_metadata()
+            .map_err(anyhow::Error::from)
+            .and_then(|_| tidy(given));
         let path = found.with_context(|| format!("can't find {}", show_path(given)))?;
-        let root =
-            if archive::is_zip(&path) { unpack(&path, collection)? } else { around(path, &home, config)? };
+        let root = if archive::is_zip(&path) {
+            unpack(&path, collection)?
+        } else {
+            around(path, &home, config)?
+        };
         match roots.iter_mut().find(|known| known.folder == root.folder) {
             Some(known) => known.wanted.extend(root.wanted),
             None => roots.push(root),
@@ -169,13 +196,24 @@ fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
     collection.guarded.extend(zip.canonicalize());
     collection.watched.push(zip.into());
     collection.unpacked.push((zip.into(), place));
-    Ok(Root { wanted: vec![folder.clone()], folder, name, home: false, foreign: true })
+    Ok(Root {
+        wanted: vec![folder.clone()],
+        folder,
+        name,
+        home: false,
+        foreign: true,
+    })
 }
 
 fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().with_context(|| format!("can't list {}", show_path(folder)))?.flatten();
+    let entries = folder
+        .read_dir()
+        .with_context(|| format!("can't list {}", show_path(folder)))?
+        .flatten();
     let is_folder = |entry: &std::fs::DirEntry| {
-        entry.file_type().is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir())
+        entry
+            .file_type()
+            .is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir())
     };
     let mut folders: Vec<_> = entries
         .filter(is_folder)
@@ -198,7 +236,11 @@ fn listed(config: &Config) -> Result<Vec<PathBuf>> {
             let glob = globset::Glob::new(&nfc(part))
                 .with_context(|| format!("`suites` has a bad pattern, {}", show(pattern)))?
                 .compile_matcher();
-            folders = folders.iter().map(|folder| subfolders(folder)).collect::<Result<Vec<_>>>()?.concat();
+            folders = folders
+                .iter()
+                .map(|folder| subfolders(folder))
+                .collect::<Result<Vec<_>>>()?
+                .concat();
             folders.retain(|folder| glob.is_match(name_of(folder)));
         }
         all.extend(folders);
@@ -211,9 +253,17 @@ fn listed(config: &Config) -> Result<Vec<PathBuf>> {
 /// Whether a folder is part of its parent's layout, rather than a suite.
 pub fn is_layout_folder(folder: &Path, options: &SuiteOptions) -> bool {
     let name = name_of(folder);
-    let mut patterns = [&options.input_pattern, &options.answer_pattern].into_iter().flatten();
+    let mut patterns = [&options.input_pattern, &options.answer_pattern]
+        .into_iter()
+        .flatten();
     folder_role(&name).is_some()
-        || patterns.any(|pattern| pattern.0.0.split_once('/').is_some_and(|(first, _)| first == name))
+        || patterns.any(|pattern| {
+            pattern
+                .0
+                .0
+                .split_once('/')
+                .is_some_and(|(first, _)| first == name)
+        })
 }
 
 impl Root {
@@ -226,22 +276,35 @@ impl Root {
     ) -> Result<Vec<Site>> {
         let below = |folder: PathBuf, declared| {
             let name = name_below(&self.folder, &folder);
-            let declared =
-                declared || config.layout.suite.contains_key(&name) || folder.join(FILE_NAME).exists();
-            Site { prefix: format!("{name}/"), name, folder, shallow: false, declared }
+            let declared = declared
+                || config.layout.suite.contains_key(&name)
+                || folder.join(FILE_NAME).exists();
+            Site {
+                prefix: format!("{name}/"),
+                name,
+                folder,
+                shallow: false,
+                declared,
+            }
         };
         if self.home && !config.layout.suites.is_empty() {
-            return Ok(listed(config)?.into_iter().map(|folder| below(folder, true)).collect());
+            return Ok(listed(config)?
+                .into_iter()
+                .map(|folder| below(folder, true))
+                .collect());
         }
         let mut folders = subfolders(&self.folder)?;
         folders.retain(|folder| !is_layout_folder(folder, top));
         let is_group = |folder: &PathBuf| {
-            top.group.keys().any(|group| group.split('/').next() == Some(&name_of(folder)))
+            top.group
+                .keys()
+                .any(|group| group.split('/').next() == Some(&name_of(folder)))
         };
         let holds_namesake = folders.iter().any(|folder| name_of(folder) == self.name);
         let is_suite = formats::package_in(&self.folder).is_some()
             || !holds_namesake
-                && (engines::find(&self.name).is_ok() || config.layout.suite.contains_key(&self.name))
+                && (engines::find(&self.name).is_ok()
+                    || config.layout.suite.contains_key(&self.name))
             || self.folder != config.folder && self.folder.join(FILE_NAME).exists()
             || folders.iter().any(is_group);
         let mut sites = vec![Site {
@@ -256,7 +319,11 @@ impl Root {
         }
         let real = self.folder.canonicalize()?;
         for folder in folders {
-            if folder.is_symlink() && folder.canonicalize().is_ok_and(|target| real.starts_with(target)) {
+            if folder.is_symlink()
+                && folder
+                    .canonicalize()
+                    .is_ok_and(|target| real.starts_with(target))
+            {
                 warnings.push(format!("{}, and is passed over", oddity(&folder)));
             } else if !folder.join("CACHEDIR.TAG").exists() {
                 sites.push(below(folder, false));

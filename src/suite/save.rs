@@ -12,7 +12,9 @@ pub fn write_new(path: &Path, bytes: &Blob) -> Result<()> {
     let write = || {
         path.parent().map(fs::create_dir_all).transpose()?;
         // Half an answer would fail a right solver.
-        bytes.write_to(&mut File::create_new(path)?).inspect_err(|_| _ = fs::remove_file(path))
+        bytes
+            .write_to(&mut File::create_new(path)?)
+            .inspect_err(|_| _ = fs::remove_file(path))
     };
     write().with_context(|| format!("can't write {}", show_path(path)))
 }
@@ -26,10 +28,14 @@ pub fn next_pair(folder: &Path) -> (PathBuf, PathBuf) {
         .flatten()
         .filter_map(|entry| entry.file_name().into_string().ok());
     let number = |name: String| {
-        name.split_once(['.', '-', '_']).and_then(|(stem, _)| Some((stem.parse::<u32>().ok()?, stem.len())))
+        name.split_once(['.', '-', '_'])
+            .and_then(|(stem, _)| Some((stem.parse::<u32>().ok()?, stem.len())))
     };
-    let (last, digits) =
-        files.filter(|name| names::looks_like_case(name)).filter_map(number).max().unwrap_or((0, 1));
+    let (last, digits) = files
+        .filter(|name| names::looks_like_case(name))
+        .filter_map(number)
+        .max()
+        .unwrap_or((0, 1));
     let stem = folder.join(format!("{:0digits$}", u64::from(last) + 1));
     (stem.with_extension("in"), stem.with_extension("out"))
 }
@@ -37,6 +43,10 @@ pub fn next_pair(folder: &Path) -> (PathBuf, PathBuf) {
 impl Suite {
     /// Where the layout would have the answer to `case`.
     pub fn answer_path(&self, case: &Case) -> Option<PathBuf> {
-        formats::of(&self.folder).answer_path(&self.folder, &case.path, self.settings.patterns.as_ref())
+        formats::of(&self.folder).answer_path(
+            &self.folder,
+            &case.path,
+            self.settings.patterns.as_ref(),
+        )
     }
 }

@@ -80,15 +80,22 @@ impl Search<'_> {
         let (mut orphans, mut doubtful, mut numbered) = (Vec::new(), Vec::new(), Vec::new());
         let mut polygon = false;
         for same in files.chunk_by(|a, b| a.parsed.key == b.parsed.key) {
-            let (mut inputs, answers): (Vec<_>, Vec<_>) =
-                same.iter().partition(|file| file.parsed.role == Role::Input);
+            let (mut inputs, answers): (Vec<_>, Vec<_>) = same
+                .iter()
+                .partition(|file| file.parsed.role == Role::Input);
             // The program `sum` may lie beside `sum.in`, or beside `sum.out` alone.
-            let plainly_answered = !answers.is_empty() && !answers.iter().any(|file| file.is_guess());
+            let plainly_answered =
+                !answers.is_empty() && !answers.iter().any(|file| file.is_guess());
             if plainly_answered || !inputs.iter().all(|file| file.is_guess()) {
                 inputs.retain(|file| !file.is_guess());
             }
             let Some(first) = inputs.first() else {
-                orphans.extend(answers.iter().filter(|file| !file.is_guess()).map(|file| &file.path));
+                orphans.extend(
+                    answers
+                        .iter()
+                        .filter(|file| !file.is_guess())
+                        .map(|file| &file.path),
+                );
                 continue;
             };
             let has_digit = first.parsed.key.contains(|c: char| c.is_ascii_digit());
@@ -103,21 +110,28 @@ impl Search<'_> {
             pile.push(pair(&inputs, &answers));
         }
         if polygon {
-            found.pairs.extend(numbered.into_iter().filter(Pair::is_numbered));
+            found
+                .pairs
+                .extend(numbered.into_iter().filter(Pair::is_numbered));
         }
         if found.pairs.is_empty() {
             found.pairs = doubtful;
         } else {
             for pair in doubtful {
-                found
-                    .warnings
-                    .push(format!("{} has no answer, and is not taken for a case", show_path(&pair.input)));
+                found.warnings.push(format!(
+                    "{} has no answer, and is not taken for a case",
+                    show_path(&pair.input)
+                ));
             }
         }
         orphans.retain(|path| !is_program(path));
         if !orphans.is_empty() {
             let names: Vec<_> = orphans.iter().take(5).map(|path| show_path(path)).collect();
-            let more = if orphans.len() > names.len() { ", …" } else { "" };
+            let more = if orphans.len() > names.len() {
+                ", …"
+            } else {
+                ""
+            };
             found.warnings.push(format!(
                 "{} with no input: {}{more}; add the input or remove the answer",
                 count(orphans.len(), "answer"),
@@ -129,12 +143,18 @@ impl Search<'_> {
     }
 
     fn walk(&self, found: &mut Found) -> Result<Vec<Named>> {
-        let walk = WalkDir::new(self.folder).min_depth(1).follow_links(true).into_iter();
+        let walk = WalkDir::new(self.folder)
+            .min_depth(1)
+            .follow_links(true)
+            .into_iter();
         let mut files = Vec::new();
         for entry in walk.filter_entry(|entry| !self.passes_over(entry)) {
             let (path, plain) = match entry {
                 Ok(entry) if entry.depth() > DEEPEST => {
-                    bail!("{} is over {DEEPEST} folders deep; move the cases up", show_path(entry.path()))
+                    bail!(
+                        "{} is over {DEEPEST} folders deep; move the cases up",
+                        show_path(entry.path())
+                    )
                 }
                 Ok(entry) => {
                     if entry.path_is_symlink() {
@@ -151,17 +171,28 @@ impl Search<'_> {
             if relative.split('/').any(is_clutter) {
                 continue;
             }
-            match (self.parse)(&relative).filter(|parsed| plain || parsed.sureness > Sureness::Guess) {
-                Some(parsed) => files.push(Named { parsed, path, plain }),
+            match (self.parse)(&relative)
+                .filter(|parsed| plain || parsed.sureness > Sureness::Guess)
+            {
+                Some(parsed) => files.push(Named {
+                    parsed,
+                    path,
+                    plain,
+                }),
                 None if plain => {}
                 // A folder that can't be listed may hold cases, and a run without them would be a false pass.
                 None if path.is_dir() && !path.is_symlink() => {
                     bail!("can't list {}; give it read permission", show_path(&path))
                 }
-                None => found.warnings.push(format!("{}, and is passed over", oddity(&path))),
+                None => found
+                    .warnings
+                    .push(format!("{}, and is passed over", oddity(&path))),
             }
             if files.len() > 2 * MOST_CASES {
-                bail!("{} holds over {MOST_CASES} cases; judge it in parts", show_path(self.folder));
+                bail!(
+                    "{} holds over {MOST_CASES} cases; judge it in parts",
+                    show_path(self.folder)
+                );
             }
         }
         Ok(files)
@@ -176,7 +207,9 @@ fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
         .map(|file| format!("{}; replace it with a plain file", oddity(&file.path)));
     let rivals = |files: &[&Named], role: &str| {
         let (first, others) = files.split_first()?;
-        let other = others.iter().find(|other| !load::same_text(&first.path, &other.path))?;
+        let other = others
+            .iter()
+            .find(|other| !load::same_text(&first.path, &other.path))?;
         Some(format!(
             "{} and {} differ, and either could be the {role}; remove one",
             show_path(&first.path),
@@ -184,11 +217,18 @@ fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
         ))
     };
     let compiled = || {
-        let file = answers.iter().find(|file| file.path.ends_with("a.out") && is_program(&file.path))?;
-        Some(format!("{} is a compiled program, not an answer; restore the answer", show_path(&file.path)))
+        let file = answers
+            .iter()
+            .find(|file| file.path.ends_with("a.out") && is_program(&file.path))?;
+        Some(format!(
+            "{} is a compiled program, not an answer; restore the answer",
+            show_path(&file.path)
+        ))
     };
-    let fault =
-        odd.or_else(|| rivals(inputs, "input")).or_else(|| rivals(answers, "answer")).or_else(compiled);
+    let fault = odd
+        .or_else(|| rivals(inputs, "input"))
+        .or_else(|| rivals(answers, "answer"))
+        .or_else(compiled);
     let answer = answers.first().map(|file| file.path.clone());
     Pair {
         id: inputs[0].parsed.id.clone(),
@@ -200,10 +240,17 @@ fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
 /// Sorts the pairs. Those that would share an id, such as `input1.in` and `input1.txt`, are told apart.
 fn separate_ids(pairs: &mut [Pair]) {
     pairs.sort_by(|a, b| natural(&a.id, &b.id));
-    let shared: HashSet<_> =
-        pairs.windows(2).filter(|two| two[0].id == two[1].id).map(|two| two[0].id.clone()).collect();
+    let shared: HashSet<_> = pairs
+        .windows(2)
+        .filter(|two| two[0].id == two[1].id)
+        .map(|two| two[0].id.clone())
+        .collect();
     for pair in pairs.iter_mut().filter(|pair| shared.contains(&pair.id)) {
-        pair.id = format!("{}.{}", pair.id, pair.input.extension().unwrap_or_default().to_string_lossy());
+        pair.id = format!(
+            "{}.{}",
+            pair.id,
+            pair.input.extension().unwrap_or_default().to_string_lossy()
+        );
     }
 }
 
@@ -220,6 +267,8 @@ pub fn oddity(path: &Path) -> String {
 fn is_program(path: &Path) -> bool {
     let mut magic = [0; 4];
     path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut magic))
+            .is_ok()
         && matches!(&magic, b"\x7FELF" | b"\xCF\xFA\xED\xFE")
 }

@@ -11,7 +11,9 @@ pub fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
     for suite in suites.iter_mut() {
         suite.cases.retain(|case| {
             let any = |globs: &[Glob]| {
-                globs.iter().any(|glob| matches(glob, &case.id) || glob.0.is_match(&suite.name))
+                globs
+                    .iter()
+                    .any(|glob| matches(glob, &case.id) || glob.0.is_match(&suite.name))
             };
             (run.filter.is_empty() || any(&run.filter)) && !any(&run.exclude)
         });
@@ -19,9 +21,17 @@ pub fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
     suites.retain(|suite| !suite.cases.is_empty());
     if suites.is_empty() {
         let list = |flag: &str, globs: &[Glob]| {
-            globs.iter().map(|glob| format!("{flag} {}", show(glob.0.glob().glob()))).collect::<Vec<_>>()
+            globs
+                .iter()
+                .map(|glob| format!("{flag} {}", show(glob.0.glob().glob())))
+                .collect::<Vec<_>>()
         };
-        let given = [list("--filter", &run.filter), list("--exclude", &run.exclude)].concat().join(" ");
+        let given = [
+            list("--filter", &run.filter),
+            list("--exclude", &run.exclude),
+        ]
+        .concat()
+        .join(" ");
         bail!("{given} leaves none; ids look like {example}, and `harness list` shows them all");
     }
     Ok(())
@@ -32,8 +42,13 @@ fn matches(Glob(glob): &Glob, id: &str) -> bool {
     if glob.glob().glob().starts_with('/') {
         return glob.is_match(format!("/{id}"));
     }
-    let mut folders = id.match_indices('/').flat_map(|(at, _)| [&id[..at], &id[..=at]]);
+    let mut folders = id
+        .match_indices('/')
+        .flat_map(|(at, _)| [&id[..at], &id[..=at]]);
     glob.is_match(id)
         || folders.any(|folder| glob.is_match(folder))
-        || id.rsplit('/').next().is_some_and(|name| glob.is_match(name))
+        || id
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| glob.is_match(name))
 }

@@ -50,7 +50,13 @@ fn emit(text: &str, to_stderr: bool) -> io::Result<()> {
         true => io::stderr().lock().write_all(text.as_bytes()),
         false => io::stdout().lock().write_all(text.as_bytes()),
     };
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 fn print(page: &Page, to_stderr: bool) {
@@ -59,8 +65,19 @@ fn print(page: &Page, to_stderr: bool) {
     } else {
         anstream::AutoStream::choice(&io::stdout())
     };
-    let text = if choice == ColorChoice::Never { page.plain() } else { page.ansi() };
-    _ = emit(&if on_github() { github::defuse(&text) } else { text }, to_stderr);
+    let text = if choice == ColorChoice::Never {
+        page.plain()
+    } else {
+        page.ansi()
+    };
+    _ = emit(
+        &if on_github() {
+            github::defuse(&text)
+        } else {
+            text
+        },
+        to_stderr,
+    );
 }
 
 fn labelled(tone: Tone, label: &str, message: &str) -> Page {
@@ -86,7 +103,11 @@ impl Console {
         };
         let width = || {
             let measured = terminal_size::terminal_size().map(|(width, _)| width.0.into());
-            std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).or(measured).unwrap_or(120)
+            std::env::var("COLUMNS")
+                .ok()
+                .and_then(|columns| columns.parse().ok())
+                .or(measured)
+                .unwrap_or(120)
         };
         Self {
             results_to_stderr,
@@ -112,18 +133,25 @@ impl Console {
     }
 
     pub fn note(&self, message: &str) {
-        self.bar.suspend(|| print(&labelled(Tone::Strong, "note", message), true));
+        self.bar
+            .suspend(|| print(&labelled(Tone::Strong, "note", message), true));
     }
 
     pub fn warn(&self, warning: &str) {
-        self.bar.suspend(|| print(&labelled(Tone::Warning, "warning", warning), true));
+        self.bar
+            .suspend(|| print(&labelled(Tone::Warning, "warning", warning), true));
     }
 
     /// Lists a finished run's cases, and sums them up.
     pub fn show_run(&self, report: &Report, run: &Run, verbosity: Verbosity) {
-        let mut listing =
-            Listing::new(run.cases.iter().map(|case| case.id.as_str()), verbosity, self.columns);
-        run.cases.iter().for_each(|case| self.show(&listing.add(case)));
+        let mut listing = Listing::new(
+            run.cases.iter().map(|case| case.id.as_str()),
+            verbosity,
+            self.columns,
+        );
+        run.cases
+            .iter()
+            .for_each(|case| self.show(&listing.add(case)));
         self.show(&listing.finish());
         self.show(Page::default().gap().append(2, summary::page(report, run)));
     }
@@ -133,8 +161,9 @@ impl Console {
         if !io::stderr().is_terminal() || self.verbosity == Verbosity::Quiet {
             return;
         }
-        let style = ProgressStyle::with_template("  {msg} [{bar:30}] {pos}/{len}, about {eta} left")
-            .expect("a valid template");
+        let style =
+            ProgressStyle::with_template("  {msg} [{bar:30}] {pos}/{len}, about {eta} left")
+                .expect("a valid template");
         // A new draw target would not know of the line that the last one drew.
         self.end_progress();
         self.bar.set_draw_target(ProgressDrawTarget::hidden());

@@ -37,11 +37,16 @@ impl Blob {
     }
 
     fn whole(store: Store, len: u64) -> Self {
-        Self { parts: vec![(store, 0..len)] }
+        Self {
+            parts: vec![(store, 0..len)],
+        }
     }
 
     pub fn len(&self) -> u64 {
-        self.parts.iter().map(|(_, span)| span.end - span.start).sum()
+        self.parts
+            .iter()
+            .map(|(_, span)| span.end - span.start)
+            .sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -83,7 +88,12 @@ impl Blob {
     pub fn reader(&self) -> Reader {
         let mut parts = self.parts.clone();
         parts.reverse();
-        Reader { parts, buffer: Vec::new(), unread: 0..0, position: 0 }
+        Reader {
+            parts,
+            buffer: Vec::new(),
+            unread: 0..0,
+            position: 0,
+        }
     }
 
     pub fn chunks(&self, mut each: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
@@ -129,7 +139,11 @@ impl Blob {
     /// With its last line ended, if it is text.
     pub fn terminated(self) -> io::Result<Self> {
         let unended = self.lacks_newline()? && !self.is_binary()?;
-        Ok(if unended { self.join("\n".into()) } else { self })
+        Ok(if unended {
+            self.join("\n".into())
+        } else {
+            self
+        })
     }
 
     fn lacks_newline(&self) -> io::Result<bool> {
@@ -151,7 +165,11 @@ impl Blob {
     pub fn after_last(&self, mut end: u64, wanted: impl Fn(u8) -> bool) -> io::Result<u64> {
         while end > 0 {
             let start = end.saturating_sub(CHUNK / 8);
-            if let Some(at) = self.read(start..end)?.iter().rposition(|&byte| wanted(byte)) {
+            if let Some(at) = self
+                .read(start..end)?
+                .iter()
+                .rposition(|&byte| wanted(byte))
+            {
                 return Ok(start + at as u64 + 1);
             }
             end = start;
@@ -202,13 +220,16 @@ impl Reader {
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
         while self.parts.pop_if(|(_, span)| span.is_empty()).is_some() {}
-        let Some((store, span)) = self.parts.last_mut() else { return Ok(()) };
+        let Some((store, span)) = self.parts.last_mut() else {
+            return Ok(());
+        };
         // Reads start small, since many readers want only the next few bytes.
         let len = (span.end - span.start).min((self.position * 2).clamp(4096, CHUNK)) as usize;
         self.buffer.resize(len, 0);
         match store {
             Store::Memory(bytes) => {
-                self.buffer.copy_from_slice(&bytes[span.start as usize..][..len]);
+                self.buffer
+                    .copy_from_slice(&bytes[span.start as usize..][..len]);
             }
             Store::Disk(file) => {
                 let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
@@ -255,7 +276,9 @@ pub struct Spool {
 
 impl Spool {
     pub fn finish(self) -> io::Result<Blob> {
-        let Some(writer) = self.disk else { return Ok(self.memory.into()) };
+        let Some(writer) = self.disk else {
+            return Ok(self.memory.into());
+        };
         let mut file = writer.into_inner()?;
         file.rewind()?;
         Ok(Blob::from(self.memory).join(Blob::of_file(file)?))
@@ -289,7 +312,9 @@ mod tests {
         let mut bytes = vec![0; 3 << 20];
         fastrand::Rng::with_seed(1).fill(&mut bytes);
         let mut spool = Spool::default();
-        bytes.chunks(70_001).for_each(|chunk| spool.write_all(chunk).unwrap());
+        bytes
+            .chunks(70_001)
+            .for_each(|chunk| spool.write_all(chunk).unwrap());
         let blob = spool.finish().unwrap();
         proptest!(crate::testing::seeded(50), |(one in 0..=bytes.len(), other in 0..=bytes.len())| {
             let (start, end) = (one.min(other), one.max(other));

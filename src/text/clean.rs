@@ -51,7 +51,11 @@ pub fn clean(mut blob: Blob) -> io::Result<(Blob, Vec<Cleaning>)> {
 
 fn unix_line_ends(blob: &Blob) -> io::Result<Blob> {
     // A lone CR is data, except in a file that has no other line ends.
-    let lone: &[u8] = if blob.count(b'\n')? == 0 { b"\n" } else { b"\r" };
+    let lone: &[u8] = if blob.count(b'\n')? == 0 {
+        b"\n"
+    } else {
+        b"\r"
+    };
     let mut spool = Spool::default();
     let mut held = 0;
     blob.chunks(|chunk| {
@@ -114,6 +118,9 @@ mod tests {
     #[test]
     fn other_bytes_are_kept() {
         let (blob, done) = clean(b"\xFF\n\0a".to_vec().into()).unwrap();
-        assert_eq!((blob.read(0..9).unwrap(), done), (b"\xFF\n\0a".to_vec(), vec![]));
+        assert_eq!(
+            (blob.read(0..9).unwrap(), done),
+            (b"\xFF\n\0a".to_vec(), vec![])
+        );
     }
 }

@@ -36,7 +36,11 @@ impl Excerpt {
         let cut = start > 0 || total > bytes.len() as u64;
         Self {
             lines: all[start..].iter().copied().map(line).collect(),
-            omitted: if cut { format!("the end of {}", units::size(total)) } else { String::new() },
+            omitted: if cut {
+                format!("the end of {}", units::size(total))
+            } else {
+                String::new()
+            },
         }
     }
 

@@ -8,14 +8,16 @@ pub fn natural(left: &str, right: &str) -> Ordering {
 
 /// Each run of digits as its length and digits, and each other byte alone, with `/` lowest.
 fn keys(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
-    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| match run[0] {
-        b'0'..=b'9' => {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            (b'0', digits.len(), digits)
-        }
-        b'/' => (0, 0, &[][..]),
-        other => (other.to_ascii_lowercase(), 0, &[][..]),
-    })
+    text.as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit())
+        .map(|run| match run[0] {
+            b'0'..=b'9' => {
+                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            }
+            b'/' => (0, 0, &[][..]),
+            other => (other.to_ascii_lowercase(), 0, &[][..]),
+        })
 }
 
 #[cfg(test)]
@@ -24,7 +26,17 @@ mod tests {
 
     #[test]
     fn numbers_sort_by_value_and_a_folder_stays_together() {
-        let sorted = ["01", "1", "2", "10", "a/2", "a/10", "a-b/1", "B", "c99999999999999999999999"];
+        let sorted = [
+            "01",
+            "1",
+            "2",
+            "10",
+            "a/2",
+            "a/10",
+            "a-b/1",
+            "B",
+            "c99999999999999999999999",
+        ];
         proptest!(crate::testing::seeded(100), |(mut names in Just(sorted).prop_shuffle())| {
             names.sort_by(|a, b| super::natural(a, b));
             assert_eq!(names, sorted);

@@ -6,7 +6,9 @@ pub const MIB: u64 = 1 << 20;
 
 fn split(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
-    let at = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let at = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(text.len());
     Some((text[..at].parse().ok()?, text[at..].trim().to_lowercase()))
 }
 
@@ -18,7 +20,9 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
         _ => None,
     });
     match seconds {
-        Some(seconds @ 0.001..=86_400.0) => Ok(Duration::from_millis((seconds * 1000.0).round() as u64)),
+        Some(seconds @ 0.001..=86_400.0) => {
+            Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
+        }
         Some(_) => Err("a time must be between 1ms and a day".into()),
         None => Err("write a time such as 2s, 1.5s or 500ms".into()),
     }
@@ -45,7 +49,11 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 /// A number to `places` decimals, with no zeros at the end.
 pub fn decimal(number: f64, places: usize) -> String {
     let text = format!("{number:.places$}");
-    if places == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
+    if places == 0 {
+        text
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    }
 }
 
 /// To the microsecond, as reports hold it.
@@ -72,7 +80,10 @@ pub fn size(bytes: u64) -> String {
         MIB..0x4000_0000 => ("MiB", 20),
         _ => ("GiB", 30),
     };
-    format!("{} {unit}", decimal(bytes as f64 / (1u64 << shift) as f64, 1))
+    format!(
+        "{} {unit}",
+        decimal(bytes as f64 / (1u64 << shift) as f64, 1)
+    )
 }
 
 #[cfg(test)]
@@ -87,8 +98,20 @@ mod tests {
         for text in ["256", "256M", "256 MB", "256MiB", "0.25g"] {
             assert_eq!(parse_size(text), Ok(256 * MIB), "{text}");
         }
-        for text in ["", "0", "-1", "nan", "1e9", "1,5", "2 parsecs", "99999999999999999999"] {
-            assert!(parse_time(text).is_err() && parse_size(text).is_err(), "{text}");
+        for text in [
+            "",
+            "0",
+            "-1",
+            "nan",
+            "1e9",
+            "1,5",
+            "2 parsecs",
+            "99999999999999999999",
+        ] {
+            assert!(
+                parse_time(text).is_err() && parse_size(text).is_err(),
+                "{text}"
+            );
         }
     }
 

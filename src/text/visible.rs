@@ -38,7 +38,10 @@ fn unseen(letter: char) -> bool {
     let hollow = letter.width().unwrap_or(0) == 0 && !hangul_part && !letter.is_alphabetic();
     hollow
         || letter.is_whitespace()
-        || matches!(letter, '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' | '\u{FFFE}' | '\u{FFFF}')
+        || matches!(
+            letter,
+            '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 /// As [`show`], with spaces drawn too.
@@ -108,7 +111,10 @@ mod tests {
 
     #[test]
     fn invisible_letters_are_spelt_and_korean_is_not() {
-        assert_eq!(show("가\u{200B}\u{A0}\u{202E}\u{FEFF}"), r"가\u{200B}\u{00A0}\u{202E}\u{FEFF}");
+        assert_eq!(
+            show("가\u{200B}\u{A0}\u{202E}\u{FEFF}"),
+            r"가\u{200B}\u{00A0}\u{202E}\u{FEFF}"
+        );
     }
 
     #[test]

@@ -33,12 +33,26 @@ const LANGUAGES: [(&str, &str, [&str; 6]); 5] = [
     (
         "py",
         "import time\nn = int(input())\nr = 2 * n\nif n > 1:\n    BODY\nprint(r)",
-        ["pass", "r += 1", "while n == 3 and time.process_time() < 20: pass", "1 / 0", ")", "open('PATH')"],
+        [
+            "pass",
+            "r += 1",
+            "while n == 3 and time.process_time() < 20: pass",
+            "1 / 0",
+            ")",
+            "open('PATH')",
+        ],
     ),
     (
         "js",
         "const fs = require('fs'), n = +fs.readFileSync(0, 'utf8'); let r = 2 * n; if (n > 1) { BODY; } console.log(r);",
-        ["", "r++", "while (n == 3 && process.uptime() < 25)", "throw 1", ")", "fs.readFileSync('PATH')"],
+        [
+            "",
+            "r++",
+            "while (n == 3 && process.uptime() < 25)",
+            "throw 1",
+            ")",
+            "fs.readFileSync('PATH')",
+        ],
     ),
     (
         "java",
@@ -57,25 +71,49 @@ const LANGUAGES: [(&str, &str, [&str; 6]); 5] = [
 #[test]
 #[ignore = "needs gcc, Python, Node.js and a JDK"]
 fn a_class_of_300_gets_the_expected_gradebook_whole_resumed_and_in_shards() {
-    const KINDS: [&str; 6] = ["AC AC AC", "AC WA WA", "AC AC TLE", "AC RE RE", "CE CE CE", "AC RE RE"];
+    const KINDS: [&str; 6] = [
+        "AC AC AC",
+        "AC WA WA",
+        "AC AC TLE",
+        "AC RE RE",
+        "CE CE CE",
+        "AC RE RE",
+    ];
     let lab = Lab::new();
     (1..=3).for_each(|n| _ = lab.case(&format!("double/{n}"), n.to_string(), (2 * n).to_string()));
     // Slow programs take the longest, so there is one in each language.
-    let kind = |nth: usize| if nth < 5 { 2 } else { [0, 0, 1, 3, 4, 5][nth / 5 % 6] };
+    let kind = |nth: usize| {
+        if nth < 5 {
+            2
+        } else {
+            [0, 0, 1, 3, 4, 5][nth / 5 % 6]
+        }
+    };
     for nth in 0..300 {
         let (extension, source, bodies) = LANGUAGES[nth % 5];
-        let body = bodies[kind(nth)].replace("PATH", &lab.path("cases/double/2.out").to_string_lossy());
-        lab.write(format!("in/s{nth}.{extension}"), source.replace("BODY", &body));
+        let body =
+            bodies[kind(nth)].replace("PATH", &lab.path("cases/double/2.out").to_string_lossy());
+        lab.write(
+            format!("in/s{nth}.{extension}"),
+            source.replace("BODY", &body),
+        );
     }
     let options = "-t 1s --sandbox required";
     lab.run(&format!("grade in --out whole {options}")).exits(0);
     let (book, report) = (gradebook(&lab, "whole"), lab.json("whole/report.json"));
     assert_eq!(book.len(), 300);
     for (nth, run) in report["runs"].as_array().unwrap().iter().enumerate() {
-        let verdicts: Vec<_> =
-            run["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect();
+        let verdicts: Vec<_> = run["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| case["verdict"].as_str().unwrap())
+            .collect();
         assert_eq!(verdicts.join(" "), KINDS[kind(nth)], "{run}");
-        assert_eq!(book[&format!("s{nth}")]["score"], KINDS[kind(nth)].matches("AC").count().to_string());
+        assert_eq!(
+            book[&format!("s{nth}")]["score"],
+            KINDS[kind(nth)].matches("AC").count().to_string()
+        );
     }
     kill_and_resume(&lab, &format!("grade in --out out {options}"));
     shard_and_merge(&lab, options);
@@ -85,11 +123,30 @@ fn a_class_of_300_gets_the_expected_gradebook_whole_resumed_and_in_shards() {
 #[ignore = "needs Chromium, ChromeDriver and Python's selenium"]
 fn the_report_works_in_a_browser() {
     let lab = Lab::new();
-    (1..=5).for_each(|nth| _ = lab.case(&format!("echo/{nth}"), format!("{nth}\n"), format!("{nth}\n")));
-    (0..60)
-        .for_each(|nth| _ = lab.write(format!("in/s{nth}.sh"), if nth % 2 == 0 { "cat" } else { "echo 1" }));
-    lab.write("in/<img src=x onerror=alert(1)>.sh", "echo '</script><script>alert(2)</script>'");
-    lab.write("harness.toml", SH).run("grade in --out out").exits(0);
+    (1..=5).for_each(|nth| {
+        _ = lab.case(
+            &format!("echo/{nth}"),
+            format!("{nth}\n"),
+            format!("{nth}\n"),
+        )
+    });
+    (0..60).for_each(|nth| {
+        _ = lab.write(
+            format!("in/s{nth}.sh"),
+            if nth % 2 == 0 { "cat" } else { "echo 1" },
+        )
+    });
+    lab.write(
+        "in/<img src=x onerror=alert(1)>.sh",
+        "echo '</script><script>alert(2)</script>'",
+    );
+    lab.write("harness.toml", SH)
+        .run("grade in --out out")
+        .exits(0);
     lab.run("in/s1.sh --html single.html").exits(1);
-    finish(lab.program("python3", "").arg(format!("{REPO}/tests/browser.py"))).exits(0);
+    finish(
+        lab.program("python3", "")
+            .arg(format!("{REPO}/tests/browser.py")),
+    )
+    .exits(0);
 }

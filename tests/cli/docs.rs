@@ -8,9 +8,13 @@ use regex::Regex;
 use crate::support::*;
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let paths = files(&Path::new(REPO).join("docs")).into_iter().chain([Path::new(REPO).join("README.md")]);
+    let paths = files(&Path::new(REPO).join("docs"))
+        .into_iter()
+        .chain([Path::new(REPO).join("README.md")]);
     let pages = paths.filter(|path| path.extension().unwrap() == "md");
-    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    pages
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
@@ -24,7 +28,10 @@ fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
 #[test]
 #[ignore = "needs Python"]
 fn each_command_prints_the_lines_shown_under_it() {
-    let (figures, mut commands) = (Regex::new(r" +[0-9.]+ (ms|s|MiB)\b|; slowest pass.*").unwrap(), 0);
+    let (figures, mut commands) = (
+        Regex::new(r" +[0-9.]+ (ms|s|MiB)\b|; slowest pass.*").unwrap(),
+        0,
+    );
     for (_, page) in pages() {
         let lab = Lab::shipped();
         let mut folder = lab.root.clone();
@@ -36,11 +43,16 @@ fn each_command_prints_the_lines_shown_under_it() {
                     continue;
                 }
                 let ran = finish(lab.shell(command).current_dir(&folder));
-                ran.exits(i32::from(shown.contains("rerun:") || shown.contains("diagnosis:")));
+                ran.exits(i32::from(
+                    shown.contains("rerun:") || shown.contains("diagnosis:"),
+                ));
                 let printed = figures.replace_all(&ran.stdout, "");
                 let mut printed = printed.lines();
                 for line in figures.replace_all(shown, "").lines() {
-                    assert!(printed.any(|one| one == line), "{command}: wanted {line:?}, got {ran}");
+                    assert!(
+                        printed.any(|one| one == line),
+                        "{command}: wanted {line:?}, got {ran}"
+                    );
                 }
                 commands += 1;
             }
@@ -52,7 +64,10 @@ fn each_command_prints_the_lines_shown_under_it() {
 #[test]
 fn each_example_of_settings_is_accepted() {
     let (lab, pages) = (Lab::new(), pages());
-    let examples: Vec<_> = pages.iter().flat_map(|(_, page)| blocks(page, "toml")).collect();
+    let examples: Vec<_> = pages
+        .iter()
+        .flat_map(|(_, page)| blocks(page, "toml"))
+        .collect();
     assert!(examples.len() > 5);
     for example in examples {
         lab.write("harness.toml", example)
@@ -65,7 +80,13 @@ fn each_example_of_settings_is_accepted() {
 
 #[test]
 fn each_option_is_documented() {
-    let (lab, manual) = (Lab::new(), pages().into_iter().map(|(_, page)| page).collect::<String>());
+    let (lab, manual) = (
+        Lab::new(),
+        pages()
+            .into_iter()
+            .map(|(_, page)| page)
+            .collect::<String>(),
+    );
     let flag = Regex::new(r"(?m)^ +(?:-\w, )?--([a-z-]+)").unwrap();
     for command in ["run", "grade", "report"] {
         let help = lab.run(&format!("{command} --help"));
@@ -85,9 +106,17 @@ fn each_link_leads_somewhere() {
     let link = Regex::new(r"\]\(([^)#]+)(?:#([^)]+))?\)").unwrap();
     for (path, page) in pages() {
         for found in link.captures_iter(&page) {
-            let target = fs::read_to_string(path.with_file_name(&found[1])).expect(&found[0]).to_lowercase();
-            let heading = found.get(2).map(|anchor| format!("# {}\n", anchor.as_str().replace('-', " ")));
-            assert!(target.contains(&heading.unwrap_or_default()), "{}", &found[0]);
+            let target = fs::read_to_string(path.with_file_name(&found[1]))
+                .expect(&found[0])
+                .to_lowercase();
+            let heading = found
+                .get(2)
+                .map(|anchor| format!("# {}\n", anchor.as_str().replace('-', " ")));
+            assert!(
+                target.contains(&heading.unwrap_or_default()),
+                "{}",
+                &found[0]
+            );
         }
     }
 }

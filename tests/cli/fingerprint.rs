@@ -67,12 +67,19 @@ fn graded(settings: &str) -> Lab {
         .write("in/kim.sh", "true")
         .write("data/x", "")
         .script("check", "true");
-    lab.write("harness.toml", settings).run("grade in --out out").exits(0).says("judged 1 case now");
+    lab.write("harness.toml", settings)
+        .run("grade in --out out")
+        .exits(0)
+        .says("judged 1 case now");
     lab
 }
 
 fn settings(table: &str, lines: &str) -> String {
-    let language = if table == LANGUAGE { "" } else { &format!("[{table}]\n") };
+    let language = if table == LANGUAGE {
+        ""
+    } else {
+        &format!("[{table}]\n")
+    };
     format!("[language.sh]\nrun = 'sh {{source}}'\n{language}{lines}\n")
 }
 
@@ -80,15 +87,28 @@ fn settings(table: &str, lines: &str) -> String {
 fn each_key_that_can_change_a_verdict_changes_the_fingerprint_and_advice_does_not() {
     for (table, before, added, matters) in KEYS {
         let lab = graded(&settings(table, before));
-        let ran =
-            lab.write("harness.toml", settings(table, &format!("{before}{added}"))).run("grade in --out out");
-        assert_eq!(ran.after("judged ").starts_with('1'), *matters, "{added}: {ran}");
+        let ran = lab
+            .write("harness.toml", settings(table, &format!("{before}{added}")))
+            .run("grade in --out out");
+        assert_eq!(
+            ran.after("judged ").starts_with('1'),
+            *matters,
+            "{added}: {ran}"
+        );
     }
-    for (options, settings) in [("--time-scale 2", "sh"), ("--sandbox off", "sh"), ("", "sh -e")] {
+    for (options, settings) in [
+        ("--time-scale 2", "sh"),
+        ("--sandbox off", "sh"),
+        ("", "sh -e"),
+    ] {
         let lab = graded("language.sh.run = 'sh {source}'");
-        lab.write("harness.toml", format!("language.sh.run = '{settings} {{source}}'"));
+        lab.write(
+            "harness.toml",
+            format!("language.sh.run = '{settings} {{source}}'"),
+        );
         let judged = usize::from(SANDBOXED || !options.contains("sandbox"));
-        lab.run(&format!("grade in --out out {options}")).says(&format!("judged {judged} case"));
+        lab.run(&format!("grade in --out out {options}"))
+            .says(&format!("judged {judged} case"));
     }
 }
 
@@ -96,14 +116,30 @@ fn each_key_that_can_change_a_verdict_changes_the_fingerprint_and_advice_does_no
 #[test]
 fn the_table_above_has_every_key() {
     let lab = Lab::new();
-    for (table, elsewhere) in
-        [(SUITE, ["skip", "group"]), (GROUP, ["checker-args"; 2]), (LANGUAGE, ["run"; 2])]
-    {
-        let ran = lab.write("harness.toml", format!("[{table}]\nzzz = 1")).run("list");
-        let known = ran.stderr.split_once("the keys here are ").unwrap().1.lines().next().unwrap();
-        let lines = KEYS.iter().filter(|row| row.0 == table).flat_map(|row| row.2.lines());
-        let tried: BTreeSet<_> =
-            lines.map(|line| line.split([' ', '.']).next().unwrap()).chain(elsewhere).collect();
+    for (table, elsewhere) in [
+        (SUITE, ["skip", "group"]),
+        (GROUP, ["checker-args"; 2]),
+        (LANGUAGE, ["run"; 2]),
+    ] {
+        let ran = lab
+            .write("harness.toml", format!("[{table}]\nzzz = 1"))
+            .run("list");
+        let known = ran
+            .stderr
+            .split_once("the keys here are ")
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap();
+        let lines = KEYS
+            .iter()
+            .filter(|row| row.0 == table)
+            .flat_map(|row| row.2.lines());
+        let tried: BTreeSet<_> = lines
+            .map(|line| line.split([' ', '.']).next().unwrap())
+            .chain(elsewhere)
+            .collect();
         assert_eq!(known.split(", ").collect::<BTreeSet<_>>(), tried);
     }
 }

@@ -6,10 +6,19 @@ use crate::support::*;
 const DOUBLER: &str = r#"read n < $1; echo $n; read reply || exit WRONG; [ "$reply" = $((2 * n)) ] || { echo "not $reply" >&2; exit WRONG; }; exit RIGHT"#;
 
 fn talk(interactor: &str, solver: &str, options: &str) -> Ran {
-    let (right, wrong) = if options.contains("icpc") { ("42", "43") } else { ("0", "1") };
+    let (right, wrong) = if options.contains("icpc") {
+        ("42", "43")
+    } else {
+        ("0", "1")
+    };
     let lab = Lab::new();
-    lab.write("cases/1.in", "21\n").script("solver", solver).script("check", "grep -q good $2");
-    lab.script("jury", &interactor.replace("RIGHT", right).replace("WRONG", wrong));
+    lab.write("cases/1.in", "21\n")
+        .script("solver", solver)
+        .script("check", "grep -q good $2");
+    lab.script(
+        "jury",
+        &interactor.replace("RIGHT", right).replace("WRONG", wrong),
+    );
     lab.judge(&format!("-s solver --interactor jury -t 200ms {options}"))
 }
 
@@ -29,25 +38,41 @@ fn the_first_to_fail_decides() {
     for protocol in ["", "--protocol icpc"] {
         talk(DOUBLER, "read n; exit 3", protocol).verdicts("RE");
         talk(DOUBLER, "read n; echo 1; read more || exit 3", protocol).verdicts("WA");
-        talk(DOUBLER, "read n; echo 1; read more || exec seq 100000", protocol)
-            .says("solver     > 1\n")
-            .never("> 12\n");
+        talk(
+            DOUBLER,
+            "read n; echo 1; read more || exec seq 100000",
+            protocol,
+        )
+        .says("solver     > 1\n")
+        .never("> 12\n");
         talk(DOUBLER, "read n; echo 1; sleep 20", protocol).verdicts("WA");
         talk(DOUBLER, "read n; echo 42; exit 3", protocol).verdicts("RE");
         talk(DOUBLER, "exit 0", protocol).verdicts("WA");
-        talk(DOUBLER, "i=0; while [ $i -lt 9000000 ]; do i=$((i + 1)); done", protocol).verdicts("TLE");
-        talk("kill -SEGV $$", "read n || exit 3", protocol).verdicts("JE").exits(2);
+        talk(
+            DOUBLER,
+            "i=0; while [ $i -lt 9000000 ]; do i=$((i + 1)); done",
+            protocol,
+        )
+        .verdicts("TLE");
+        talk("kill -SEGV $$", "read n || exit 3", protocol)
+            .verdicts("JE")
+            .exits(2);
     }
 }
 
 #[test]
 fn an_interactor_that_dies_talking_to_a_solver_that_left_is_not_at_fault() {
-    talk("exec seq 10000000", "exit 0", "").verdicts("WA").exits(1).says("still talking");
+    talk("exec seq 10000000", "exit 0", "")
+        .verdicts("WA")
+        .exits(1)
+        .says("still talking");
 }
 
 #[test]
 fn a_deadlock_asks_for_a_flush() {
-    talk(DOUBLER, "read n; read never", "").verdicts("TLE").says("a flush may be missing");
+    talk(DOUBLER, "read n; read never", "")
+        .verdicts("TLE")
+        .says("a flush may be missing");
 }
 
 #[test]

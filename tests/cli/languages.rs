@@ -5,12 +5,25 @@ use crate::support::*;
 /// `source` reads a word and a number: it echoes, recurses that deep, or allocates that many MiB.
 fn check(name: &str, source: &str, depth: u32) {
     let lab = Lab::new();
-    lab.case("1", "echo 7\n", "7 한글\n").case("2", format!("deep {depth}\n"), format!("{depth}\n"));
-    lab.case("3", "hog 100\n", "100\n").case("4", "hog 1024\n", "1024\n").write(name, source);
-    let ran =
-        lab.judge_with(lab.command(&format!("{name} -m 256 -t 20")).env("LANG", "C").env("LC_ALL", "C"));
+    lab.case("1", "echo 7\n", "7 한글\n").case(
+        "2",
+        format!("deep {depth}\n"),
+        format!("{depth}\n"),
+    );
+    lab.case("3", "hog 100\n", "100\n")
+        .case("4", "hog 1024\n", "1024\n")
+        .write(name, source);
+    let ran = lab.judge_with(
+        lab.command(&format!("{name} -m 256 -t 20"))
+            .env("LANG", "C")
+            .env("LC_ALL", "C"),
+    );
     ran.verdicts("AC AC AC MLE");
-    lab.write(name, format!("{source}\n)(")).judge(name).exits(1).verdicts("CE CE CE CE").says("compiler");
+    lab.write(name, format!("{source}\n)("))
+        .judge(name)
+        .exits(1)
+        .verdicts("CE CE CE CE")
+        .says("compiler");
 }
 
 const C: &str = r#"
@@ -114,11 +127,20 @@ fn java_under_any_name_package_and_encoding() {
     check("Main.java", JAVA, 500_000);
     let (lab, packaged) = (Lab::new(), format!("package boj.day1;\n{JAVA}"));
     lab.case("1", "echo 7", "7 한글\n");
-    for bytes in [encoding_rs::EUC_KR.encode(&packaged).0.into_owned(), format!("\u{FEFF}{JAVA}").into()] {
-        finish(lab.write("풀이 (1).JAVA", bytes).command("'풀이 (1).JAVA' -t 20").env("LANG", "C")).exits(0);
+    for bytes in [
+        encoding_rs::EUC_KR.encode(&packaged).0.into_owned(),
+        format!("\u{FEFF}{JAVA}").into(),
+    ] {
+        finish(
+            lab.write("풀이 (1).JAVA", bytes)
+                .command("'풀이 (1).JAVA' -t 20")
+                .env("LANG", "C"),
+        )
+        .exits(0);
     }
     let one_word = r#"class A { public static void main(String[] a) { System.out.print("합"); } }"#;
-    lab.case("1", "", "합").write("A.java", encoding_rs::EUC_KR.encode(one_word).0);
+    lab.case("1", "", "합")
+        .write("A.java", encoding_rs::EUC_KR.encode(one_word).0);
     lab.run("A.java -t 20").exits(0);
 }
 
@@ -127,14 +149,31 @@ fn java_under_any_name_package_and_encoding() {
 fn c_with_headers_a_sanitizer_and_a_real_division_by_zero() {
     let lab = Lab::new();
     lab.write("sol/main.c", "#include <stdio.h>\n#include \"lib/n.h\"\nint f(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", f(n) + N); }");
-    lab.write("sol/f.c", "int table[2] = {1, 2}; int f(int n) { return 6 / n + table[n - 1]; }");
-    lab.case("1", "1", "8").write("sol/lib/n.h", "#define N 1").judge("-s sol").verdicts("AC");
-    lab.write("sol/lib/n.h", "#define N 2").judge("-s sol").verdicts("WA");
+    lab.write(
+        "sol/f.c",
+        "int table[2] = {1, 2}; int f(int n) { return 6 / n + table[n - 1]; }",
+    );
+    lab.case("1", "1", "8")
+        .write("sol/lib/n.h", "#define N 1")
+        .judge("-s sol")
+        .verdicts("AC");
+    lab.write("sol/lib/n.h", "#define N 2")
+        .judge("-s sol")
+        .verdicts("WA");
     lab.case("1", "1", "9").case("2", "3", "");
-    lab.write("harness.toml", "language.c.compile = 'gcc -g -fsanitize=address -o {output} {sources}'");
-    lab.judge("-s sol").verdicts("AC RE").says("global-buffer-overflow");
+    lab.write(
+        "harness.toml",
+        "language.c.compile = 'gcc -g -fsanitize=address -o {output} {sources}'",
+    );
+    lab.judge("-s sol")
+        .verdicts("AC RE")
+        .says("global-buffer-overflow");
     if cfg!(target_arch = "x86_64") {
-        lab.write("harness.toml", "").case("2", "0", "").judge("-s sol").verdicts("AC RE").says("SIGFPE");
+        lab.write("harness.toml", "")
+            .case("2", "0", "")
+            .judge("-s sol")
+            .verdicts("AC RE")
+            .says("SIGFPE");
     }
 }
 
@@ -144,8 +183,13 @@ fn c_with_headers_a_sanitizer_and_a_real_division_by_zero() {
 fn c_cannot_include_an_answer() {
     let lab = Lab::new();
     for path in ["cases/1.out".into(), lab.path("cases/1.out")] {
-        let source = format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include {path:?}\n); }}");
-        lab.case("1", "", "4711\n").write("main.c", source).judge("main.c").verdicts("CE").never("4711");
+        let source =
+            format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include {path:?}\n); }}");
+        lab.case("1", "", "4711\n")
+            .write("main.c", source)
+            .judge("main.c")
+            .verdicts("CE")
+            .never("4711");
         lab.judge("main.c --sandbox off").verdicts("AC");
     }
 }
@@ -158,24 +202,37 @@ fn python_from_a_virtualenv_with_its_own_modules_and_processes() {
     let source = "import os, multiprocessing, installed\nfrom own import helper\nif __name__ == '__main__':\n  \
                   with multiprocessing.Pool(2) as pool: print(sum(pool.map(abs, [installed.N, helper.N])))\n  \
                   try: open(os.path.dirname(__file__) + '/cases/1.out')\n  except OSError: print('denied')\n";
-    lab.write("main.py", source).write("own/helper.py", "N = 4").case(
-        "1",
-        "",
-        if SANDBOXED { "7\ndenied" } else { "7" },
-    );
-    lab.judge("-s '../venv/bin/python main.py' -t 20").verdicts("AC");
+    lab.write("main.py", source)
+        .write("own/helper.py", "N = 4")
+        .case("1", "", if SANDBOXED { "7\ndenied" } else { "7" });
+    lab.judge("-s '../venv/bin/python main.py' -t 20")
+        .verdicts("AC");
     finish(&mut lab.shell(". ../venv/bin/activate; harness main.py -t 20")).exits(0);
-    lab.write("debug.py", "import sys\nsys.stdin = open('input.txt')").write("input.txt", "1");
-    lab.judge("debug.py").verdicts("RE").says("--input-file input.txt");
+    lab.write("debug.py", "import sys\nsys.stdin = open('input.txt')")
+        .write("input.txt", "1");
+    lab.judge("debug.py")
+        .verdicts("RE")
+        .says("--input-file input.txt");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn the_shipped_examples_are_right_and_wrong() {
     let lab = Lab::shipped();
-    for (problem, mistake) in [("magical-forest", "cached-depth"), ("new-game-2", "exactly-four")] {
-        lab.run(&format!("cases/{problem} examples/{problem}/right.py --time-scale 4")).exits(0);
-        let wrong = lab.run(&format!("cases/{problem} examples/{problem}/wrong.py --time-scale 4"));
-        wrong.exits(1).says("line 1: expected").says(&format!("  diagnosis: {mistake}"));
+    for (problem, mistake) in [
+        ("magical-forest", "cached-depth"),
+        ("new-game-2", "exactly-four"),
+    ] {
+        lab.run(&format!(
+            "cases/{problem} examples/{problem}/right.py --time-scale 4"
+        ))
+        .exits(0);
+        let wrong = lab.run(&format!(
+            "cases/{problem} examples/{problem}/wrong.py --time-scale 4"
+        ));
+        wrong
+            .exits(1)
+            .says("line 1: expected")
+            .says(&format!("  diagnosis: {mistake}"));
     }
 }

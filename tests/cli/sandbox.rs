@@ -5,7 +5,8 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::{net::UnixListener, process::CommandExt};
 
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
 };
 
 use crate::support::*;
@@ -25,14 +26,25 @@ impl Machine {
     fn host(self, test: impl FnOnce() + Send) {
         let limited = || {
             let flag = libc::CLONE_NEWUSER as u64;
-            let asks = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(flag), flag);
-            let mut refused = vec![(libc::SYS_clone, vec![SeccompRule::new(vec![asks.unwrap()]).unwrap()])];
+            let asks = SeccompCondition::new(
+                0,
+                SeccompCmpArgLen::Dword,
+                SeccompCmpOp::MaskedEq(flag),
+                flag,
+            );
+            let mut refused = vec![(
+                libc::SYS_clone,
+                vec![SeccompRule::new(vec![asks.unwrap()]).unwrap()],
+            )];
             refused.extend(
-                (self == Self::NoNamespacesOrLandlock).then(|| (libc::SYS_landlock_create_ruleset, vec![])),
+                (self == Self::NoNamespacesOrLandlock)
+                    .then(|| (libc::SYS_landlock_create_ruleset, vec![])),
             );
             if matches!(self, Self::NoNamespaces | Self::NoNamespacesOrLandlock) {
-                let (refusal, arch) =
-                    (SeccompAction::Errno(libc::EPERM as u32), std::env::consts::ARCH.try_into());
+                let (refusal, arch) = (
+                    SeccompAction::Errno(libc::EPERM as u32),
+                    std::env::consts::ARCH.try_into(),
+                );
                 let filter = SeccompFilter::new(
                     refused.into_iter().collect(),
                     SeccompAction::Allow,
@@ -74,14 +86,27 @@ impl Machine {
     /// Each order must come to `outcome`, which is `denied` or `done`.
     #[track_caller]
     fn expect(self, lab: &Lab, outcome: &str, orders: &[String]) {
-        lab.install("probe").case("1", orders.join("\n"), format!("{outcome}\n").repeat(orders.len()));
-        let sandbox = if outcome == "denied" { "required" } else { "off" };
-        self.judge(lab, &format!("cases/1.in -s probe --sandbox {sandbox}")).verdicts("AC");
+        lab.install("probe").case(
+            "1",
+            orders.join("\n"),
+            format!("{outcome}\n").repeat(orders.len()),
+        );
+        let sandbox = if outcome == "denied" {
+            "required"
+        } else {
+            "off"
+        };
+        self.judge(lab, &format!("cases/1.in -s probe --sandbox {sandbox}"))
+            .verdicts("AC");
     }
 }
 
 fn everywhere(test: impl Fn(Machine, &Lab) + Sync) {
-    for machine in [Machine::AsItIs, Machine::OrdinaryUser, Machine::NoNamespaces] {
+    for machine in [
+        Machine::AsItIs,
+        Machine::OrdinaryUser,
+        Machine::NoNamespaces,
+    ] {
         machine.host(|| test(machine, &Lab::new()));
     }
 }
@@ -89,12 +114,19 @@ fn everywhere(test: impl Fn(Machine, &Lab) + Sync) {
 #[test]
 fn answers_and_other_cases_cannot_be_read() {
     everywhere(|machine, lab| {
-        lab.case("2", "secret", "secret").write("notes.txt", "secret").write("../elsewhere/2.out", "secret");
-        let paths =
-            ["cases/1.out", "cases/2.in", "notes.txt", "../elsewhere/2.out"].map(|name| lab.path(name));
-        let orders = paths
-            .iter()
-            .flat_map(|path| ["", "/proc/self/root"].map(|way| format!("read {way}{}", path.display())));
+        lab.case("2", "secret", "secret")
+            .write("notes.txt", "secret")
+            .write("../elsewhere/2.out", "secret");
+        let paths = [
+            "cases/1.out",
+            "cases/2.in",
+            "notes.txt",
+            "../elsewhere/2.out",
+        ]
+        .map(|name| lab.path(name));
+        let orders = paths.iter().flat_map(|path| {
+            ["", "/proc/self/root"].map(|way| format!("read {way}{}", path.display()))
+        });
         let orders: Vec<_> = orders.collect();
         machine.expect(lab, "denied", &orders);
         machine.expect(lab, "done", &orders);
@@ -115,7 +147,10 @@ fn another_process_is_no_way_in_through_proc() {
 #[test]
 fn a_compiler_cannot_include_an_answer() {
     let lab = Lab::new();
-    let source = format!("fn main() {{ print!(\"{{}}\", include_str!({:?})) }}", lab.path("cases/1.out"));
+    let source = format!(
+        "fn main() {{ print!(\"{{}}\", include_str!({:?})) }}",
+        lab.path("cases/1.out")
+    );
     lab.case("1", "", "secret\n").write("main.rs", source);
     lab.judge("main.rs").verdicts("CE").never("secret");
     lab.judge("main.rs --sandbox off").verdicts("AC");
@@ -124,7 +159,9 @@ fn a_compiler_cannot_include_an_answer() {
 #[test]
 fn nothing_outside_the_scratch_folder_can_be_changed() {
     everywhere(|machine, lab| {
-        lab.case("2", "kept", "kept").write("r.xml", "kept").write("old", "kept");
+        lab.case("2", "kept", "kept")
+            .write("r.xml", "kept")
+            .write("old", "kept");
         let orders = [
             "write cases/2.in",
             "truncate cases/2.out",
@@ -135,7 +172,10 @@ fn nothing_outside_the_scratch_folder_can_be_changed() {
         ];
         let orders = orders.map(|order| order.replace(' ', &format!(" {}/", lab.root.display())));
         machine.expect(lab, "denied", &orders);
-        assert_eq!(["cases/2.in", "cases/2.out", "r.xml", "old"].map(|name| lab.read(name)), ["kept"; 4]);
+        assert_eq!(
+            ["cases/2.in", "cases/2.out", "r.xml", "old"].map(|name| lab.read(name)),
+            ["kept"; 4]
+        );
         machine.expect(lab, "done", &orders);
         assert_eq!(lab.read("r.xml"), "spoilt");
     });
@@ -148,32 +188,56 @@ fn a_program_cannot_change_its_input_or_its_cached_build() {
     lab.case("1", "write /dev/stdin; replace-self", "denied\ndenied\n");
     let judge = |args| lab.judge_with(&mut lab.with_own_cache(args));
     judge("main.rs").verdicts("AC");
-    judge("main.rs --sandbox off").verdicts("WA").says("got done");
+    judge("main.rs --sandbox off")
+        .verdicts("WA")
+        .says("got done");
 }
 
 #[test]
 fn a_file_left_for_the_next_case_is_gone() {
     everywhere(|machine, lab| {
         let outside = lab.path("../tmp/left");
-        lab.case("1", format!("write left; write {}", outside.display()), "done\ndenied\n");
-        lab.install("probe").case("2", format!("read left; read {}", outside.display()), "denied\ndenied\n");
+        lab.case(
+            "1",
+            format!("write left; write {}", outside.display()),
+            "done\ndenied\n",
+        );
+        lab.install("probe").case(
+            "2",
+            format!("read left; read {}", outside.display()),
+            "denied\ndenied\n",
+        );
         machine.judge(lab, "-s probe -j1").verdicts("AC AC");
-        machine.judge(lab, "-s probe -j1 --sandbox off").verdicts("WA WA");
+        machine
+            .judge(lab, "-s probe -j1 --sandbox off")
+            .verdicts("WA WA");
     });
 }
 
 #[test]
 fn no_socket_reaches_a_listener() {
     everywhere(|machine, lab| {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         let unix = UnixListener::bind(lab.path("socket")).unwrap();
-        tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).and(unix.set_nonblocking(true)).unwrap();
+        tcp.set_nonblocking(true)
+            .and(udp.set_nonblocking(true))
+            .and(unix.set_nonblocking(true))
+            .unwrap();
         let orders = [
             format!("tcp {}", tcp.local_addr().unwrap()),
             format!("udp {}", udp.local_addr().unwrap()),
             format!("unix {}", lab.path("socket").display()),
         ];
-        let arrived = || [tcp.accept().is_ok(), udp.recv(&mut [0]).is_ok(), unix.accept().is_ok()];
+        let arrived = || {
+            [
+                tcp.accept().is_ok(),
+                udp.recv(&mut [0]).is_ok(),
+                unix.accept().is_ok(),
+            ]
+        };
         machine.expect(lab, "denied", &orders);
         assert_eq!(arrived(), [false; 3]);
         machine.expect(lab, "done", &orders);
@@ -191,9 +255,12 @@ fn other_processes_cannot_be_signalled() {
         machine.expect(lab, "done", &orders);
         assert_eq!(bystander.finish().code, None);
 
-        lab.case("1", "kill-parent; sleep 100; say 1", "1").case("2", "say 2", "2");
+        lab.case("1", "kill-parent; sleep 100; say 1", "1")
+            .case("2", "say 2", "2");
         machine.judge(lab, "-s probe -j1").verdicts("AC AC");
-        machine.judge(lab, "-s probe -j1 --sandbox off").verdicts("JE AC");
+        machine
+            .judge(lab, "-s probe -j1 --sandbox off")
+            .verdicts("JE AC");
     });
 }
 
@@ -205,9 +272,13 @@ fn the_disk_and_the_process_table_cannot_be_filled() {
             "fork 2000 setsid, sleep 20000; wait",
             "",
         );
-        machine.judge(lab, "-s probe -t 10 -m 4096").verdicts("OLE RE").says("disk limit of 256 MiB");
+        machine
+            .judge(lab, "-s probe -t 10 -m 4096")
+            .verdicts("OLE RE")
+            .says("disk limit of 256 MiB");
         assert_eq!((lab.survivors(), lab.litter()), (0, 0));
-        lab.case("1", "fill 32", "done").case("2", "fork 100 sleep 100; wait", "");
+        lab.case("1", "fill 32", "done")
+            .case("2", "fork 100 sleep 100; wait", "");
         machine.judge(lab, "-s probe -t 10").verdicts("AC AC");
     });
 }
@@ -217,7 +288,9 @@ fn the_callers_variables_are_withheld_unless_granted() {
     everywhere(|machine, lab| {
         machine.expect(lab, "denied", &["env SECRET_TOKEN".into()]);
         machine.expect(lab, "done", &["env SECRET_TOKEN".into()]);
-        machine.judge(lab, "-s probe --allow-env SECRET_TOKEN").verdicts("AC");
+        machine
+            .judge(lab, "-s probe --allow-env SECRET_TOKEN")
+            .verdicts("AC");
     });
 }
 
@@ -229,16 +302,29 @@ fn a_denial_is_explained_and_a_path_can_be_granted_but_never_the_cases() {
         format!("cat {}", lab.path("data/table.txt").display()),
         "7\n",
     );
-    lab.case("2", format!("cat {}", lab.path("cases/2.out").display()), "secret\n");
-    lab.judge("-s sh").verdicts("RE RE").says("the sandbox probably denied it");
-    lab.write("harness.toml", "allow-read = ['.']").judge("-s sh").verdicts("AC RE");
+    lab.case(
+        "2",
+        format!("cat {}", lab.path("cases/2.out").display()),
+        "secret\n",
+    );
+    lab.judge("-s sh")
+        .verdicts("RE RE")
+        .says("the sandbox probably denied it");
+    lab.write("harness.toml", "allow-read = ['.']")
+        .judge("-s sh")
+        .verdicts("AC RE");
 }
 
 #[test]
 fn a_script_may_run_a_binary_that_lies_beside_the_cases() {
     everywhere(|machine, lab| {
-        lab.install("probe").script("wrapper", r#"exec "$(dirname "$0")/probe""#);
-        lab.case("1", format!("read {}", lab.path("cases/1.out").display()), "denied");
+        lab.install("probe")
+            .script("wrapper", r#"exec "$(dirname "$0")/probe""#);
+        lab.case(
+            "1",
+            format!("read {}", lab.path("cases/1.out").display()),
+            "denied",
+        );
         machine.judge(lab, "-s wrapper").verdicts("AC");
     });
 }
@@ -250,16 +336,29 @@ fn missing_layers_are_named_once_and_refused_when_required() {
     let held = |ran: &Ran| ran.exits(0).report["runs"][0]["sandbox"].to_string();
     assert_eq!(held(&lab.judge("-s cat --sandbox off")), "[]");
     Machine::NoNamespaces.host(|| {
-        assert_eq!(held(lab.judge("-s cat").never("warning")), r#"["files","network","processes"]"#);
-        lab.run("doctor").exits(0).says("yes Landlock").says("no  namespaces").says("yes rust");
+        assert_eq!(
+            held(lab.judge("-s cat").never("warning")),
+            r#"["files","network","processes"]"#
+        );
+        lab.run("doctor")
+            .exits(0)
+            .says("yes Landlock")
+            .says("no  namespaces")
+            .says("yes rust");
     });
     Machine::NoNamespacesOrLandlock.host(|| {
         let ran = lab.judge("-s cat");
         assert_eq!(
-            (held(&ran).as_str(), ran.stderr.matches("can't protect files").count()),
+            (
+                held(&ran).as_str(),
+                ran.stderr.matches("can't protect files").count()
+            ),
             (r#"["network"]"#, 1)
         );
-        lab.run("-s cat --sandbox required").exits(2).warns("the sandbox is required").never("AC");
+        lab.run("-s cat --sandbox required")
+            .exits(2)
+            .warns("the sandbox is required")
+            .never("AC");
     });
 }
 
@@ -268,7 +367,12 @@ fn seccomp_alone_keeps_signals_in_and_lets_a_program_abort() {
     Machine::NoNamespacesOrLandlock.host(|| {
         let lab = Lab::new();
         let mut bystander = Machine::AsItIs.bystander(&lab);
-        lab.probe(&format!("kill-parent; kill {}", bystander.child().id()), "denied", "").verdicts("AC");
+        lab.probe(
+            &format!("kill-parent; kill {}", bystander.child().id()),
+            "denied",
+            "",
+        )
+        .verdicts("AC");
         lab.probe("abort", "", "").says("SIGABRT");
     });
 }
@@ -277,6 +381,8 @@ fn seccomp_alone_keeps_signals_in_and_lets_a_program_abort() {
 fn with_no_sandbox_a_closed_folder_is_not_taken_for_a_full_disk() {
     let lab = Lab::new();
     lab.case("1", "mkdir -p a/b; chmod 0 a/b a; sleep 0.1", "");
-    Machine::OrdinaryUser.judge(&lab, "-s sh --sandbox off").verdicts("AC");
+    Machine::OrdinaryUser
+        .judge(&lab, "-s sh --sandbox off")
+        .verdicts("AC");
     assert_eq!(lab.litter(), 0);
 }

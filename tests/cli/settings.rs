@@ -4,8 +4,11 @@ use crate::support::*;
 
 fn limit_with(settings: impl AsRef<[u8]>, options: &str) -> f64 {
     let lab = Lab::new();
-    lab.case("a/big/1", "1", "1").write("harness.toml", settings);
-    lab.judge(&format!("-s cat {options}")).exits(0).figure("time_limit_ms")
+    lab.case("a/big/1", "1", "1")
+        .write("harness.toml", settings);
+    lab.judge(&format!("-s cat {options}"))
+        .exits(0)
+        .figure("time_limit_ms")
 }
 
 #[test]
@@ -17,14 +20,21 @@ fn a_flag_beats_a_group_which_beats_a_suite_which_beats_the_top() {
     assert_eq!(limit_with([top, suite].concat(), ""), 4000.0);
     assert_eq!(limit_with([top, suite, group].concat(), ""), 5000.0);
     assert_eq!(limit_with([top, suite, group].concat(), "-t 1.5"), 1500.0);
-    assert_eq!(limit_with([top, suite].concat(), "--time-scale 2.5"), 10_000.0);
+    assert_eq!(
+        limit_with([top, suite].concat(), "--time-scale 2.5"),
+        10_000.0
+    );
 }
 
 #[test]
 fn the_file_is_read_however_it_was_saved() {
     let text = "# 제한\n[suite.a]\ntime-limit = '3s'\n";
     let korean = encoding_rs::EUC_KR.encode(text).0.into_owned();
-    for bytes in [utf16(text), korean, format!("\u{FEFF}{}", text.trim().replace('\n', "\r\n")).into()] {
+    for bytes in [
+        utf16(text),
+        korean,
+        format!("\u{FEFF}{}", text.trim().replace('\n', "\r\n")).into(),
+    ] {
         assert_eq!(limit_with(bytes, ""), 3000.0);
     }
 }
@@ -45,25 +55,48 @@ fn a_mistake_points_at_its_line_and_gives_the_fix() {
         (r#"solver = "C:\Users\x.py""#, "write paths with /"),
     ] {
         lab.write("harness.toml", format!("# settings\n[suite.a]\n{line}\n"));
-        lab.run("-s cat").exits(2).warns("harness.toml:3:").warns(line).warns(fix);
+        lab.run("-s cat")
+            .exits(2)
+            .warns("harness.toml:3:")
+            .warns(line)
+            .warns(fix);
     }
 }
 
 #[test]
 fn the_nearest_file_is_found_and_its_paths_start_beside_it() {
     let lab = Lab::new();
-    lab.write("data/1.in", "1").write("data/1.out", "1").script("bin/solve", "cat").write("deep/er/x", "");
-    lab.write("harness.toml", "cases = 'data'\nsolver = 'bin/solve'\njunit = 'r.xml'");
-    finish(lab.command("").current_dir(lab.path("deep/er"))).exits(0).says("1 of 1 passed");
+    lab.write("data/1.in", "1")
+        .write("data/1.out", "1")
+        .script("bin/solve", "cat")
+        .write("deep/er/x", "");
+    lab.write(
+        "harness.toml",
+        "cases = 'data'\nsolver = 'bin/solve'\njunit = 'r.xml'",
+    );
+    finish(lab.command("").current_dir(lab.path("deep/er")))
+        .exits(0)
+        .says("1 of 1 passed");
     assert!(lab.path("r.xml").exists());
-    finish(lab.command("--config project/harness.toml").current_dir(lab.path(".."))).exits(0);
+    finish(
+        lab.command("--config project/harness.toml")
+            .current_dir(lab.path("..")),
+    )
+    .exits(0);
 }
 
 #[test]
 fn settings_that_would_be_passed_over_are_named() {
     let lab = Lab::new();
-    lab.case("a/1", "1", "1").write("harness.toml.txt", "").run("-s cat").exits(2).warns("rename it");
-    lab.write("harness.toml", "[suite.typo]\ntime-limit = 1").run("-s cat").exits(0).warns("[suite.typo]");
+    lab.case("a/1", "1", "1")
+        .write("harness.toml.txt", "")
+        .run("-s cat")
+        .exits(2)
+        .warns("rename it");
+    lab.write("harness.toml", "[suite.typo]\ntime-limit = 1")
+        .run("-s cat")
+        .exits(0)
+        .warns("[suite.typo]");
     lab.write("harness.toml", "[suite.a.group.typo]")
         .run("-s cat")
         .exits(2)

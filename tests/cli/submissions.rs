@@ -17,12 +17,20 @@ fn results(lab: &Lab) -> BTreeMap<String, String> {
 
 #[track_caller]
 fn expect(lab: &Lab, wanted: &[(&str, &str)]) {
-    assert_eq!(results(lab), wanted.iter().map(|&(name, result)| (name.into(), result.into())).collect());
+    assert_eq!(
+        results(lab),
+        wanted
+            .iter()
+            .map(|&(name, result)| (name.into(), result.into()))
+            .collect()
+    );
 }
 
 fn graded(export: Vec<u8>) -> Lab {
     let lab = assignment();
-    lab.write("export.zip", export).run("grade export.zip --out out").exits(0);
+    lab.write("export.zip", export)
+        .run("grade export.zip --out out")
+        .exits(0);
     lab
 }
 
@@ -32,7 +40,10 @@ fn zips_from_korean_windows_and_macos_give_the_right_names() {
     for at in memchr::memmem::find_iter(&windows.clone(), b"AAAAAA") {
         windows[at..at + 6].copy_from_slice(&encoding_rs::EUC_KR.encode("김똠수").0);
     }
-    expect(&graded(windows), &[("김똠수", "10 graded"), ("lee", "10 graded")]);
+    expect(
+        &graded(windows),
+        &[("김똠수", "10 graded"), ("lee", "10 graded")],
+    );
     let han = "\u{1112}\u{1161}\u{11AB}";
     let macos = zip(&[
         (&format!("export/{han}/main.sh"), CAT),
@@ -50,29 +61,57 @@ fn canvas_moodle_and_classroom_names_are_read() {
         ("kim_12_902_main.sh", b"true"),
         ("lee_13_903_w.zip", &zip(&[("a.sh", CAT)])),
     ]));
-    expect(&lab, &[("kim (11)", "10 graded"), ("kim (12)", "0 graded"), ("lee", "10 graded")]);
+    expect(
+        &lab,
+        &[
+            ("kim (11)", "10 graded"),
+            ("kim (12)", "0 graded"),
+            ("lee", "10 graded"),
+        ],
+    );
     let row = &gradebook(&lab, "out")["kim (11)"];
     assert_eq!([&row["id"], &row["late"]], ["11", "yes"]);
-    let moodle =
-        zip(&[("A Kim_21_assignsubmission_file_/a.sh", CAT), ("B Lee_22_assignsubmission_file_b.sh", CAT)]);
-    expect(&graded(moodle), &[("A Kim", "10 graded"), ("B Lee", "10 graded")]);
-    let clones = zip(&[("echo-kim/main.sh", CAT), ("echo-kim/.git/HEAD", b""), ("echo-lee-2/main.sh", CAT)]);
-    expect(&graded(clones), &[("kim", "10 graded"), ("lee-2", "10 graded")]);
+    let moodle = zip(&[
+        ("A Kim_21_assignsubmission_file_/a.sh", CAT),
+        ("B Lee_22_assignsubmission_file_b.sh", CAT),
+    ]);
+    expect(
+        &graded(moodle),
+        &[("A Kim", "10 graded"), ("B Lee", "10 graded")],
+    );
+    let clones = zip(&[
+        ("echo-kim/main.sh", CAT),
+        ("echo-kim/.git/HEAD", b""),
+        ("echo-lee-2/main.sh", CAT),
+    ]);
+    expect(
+        &graded(clones),
+        &[("kim", "10 graded"), ("lee-2", "10 graded")],
+    );
 }
 
 #[test]
 fn every_entry_gets_a_row_and_none_stops_the_others() {
     let lab = assignment();
-    lab.write("in/nested.zip", zip(&[("inner.zip", &zip(&[("a/b/c/Main.SH", CAT)]))]))
-        .write("in/copy/sol (1).sh", CAT);
+    lab.write(
+        "in/nested.zip",
+        zip(&[("inner.zip", &zip(&[("a/b/c/Main.SH", CAT)]))]),
+    )
+    .write("in/copy/sol (1).sh", CAT);
     lab.write("in/two/a.sh", CAT)
         .write("in/two/b.sh", "true")
         .write("in/essay.pdf", "%PDF")
         .write("in/damaged.zip", "PK\x03\x04");
-    lab.write("in/escape.zip", zip(&[("../../../../escaped.sh", CAT), ("main.sh", CAT)]));
+    lab.write(
+        "in/escape.zip",
+        zip(&[("../../../../escaped.sh", CAT), ("main.sh", CAT)]),
+    );
     lab.write(
         "in/link.zip",
-        zip(&[("main.sh", format!("-> {}", lab.path("cases/echo/1.out").display()).as_bytes())]),
+        zip(&[(
+            "main.sh",
+            format!("-> {}", lab.path("cases/echo/1.out").display()).as_bytes(),
+        )]),
     );
     lab.write("in/bomb.zip", zip(&[("main.sh", &vec![b' '; 257 << 20])]));
     lab.write("in/own/main.sh", "echo 0")
@@ -89,17 +128,36 @@ fn every_entry_gets_a_row_and_none_stops_the_others() {
         ("nested", "10 graded"), ("copy", "10 graded"), ("two", " ambiguous"), ("essay", "0 empty"), ("hollow", "0 empty"),
         ("damaged", "0 broken"), ("escape", "0 broken"), ("link", "0 broken"), ("bomb", "0 broken"), ("own", "0 graded"),
     ]);
-    assert!(files(lab.root.parent().unwrap()).iter().all(|path| !path.ends_with("escaped.sh")));
+    assert!(
+        files(lab.root.parent().unwrap())
+            .iter()
+            .all(|path| !path.ends_with("escaped.sh"))
+    );
     assert_eq!(lab.litter(), 0);
 }
 
 #[test]
 fn names_stay_text_and_get_a_page_each() {
-    let lab = graded(zip(&[("=1+1.sh", CAT), ("<b>.sh", CAT), ("Kim.sh", CAT), ("kim.sh", b"true")]));
-    expect(&lab, &[("'=1+1", "10 graded"), ("<b>", "10 graded"), ("Kim", "10 graded"), ("kim", "0 graded")]);
+    let lab = graded(zip(&[
+        ("=1+1.sh", CAT),
+        ("<b>.sh", CAT),
+        ("Kim.sh", CAT),
+        ("kim.sh", b"true"),
+    ]));
+    expect(
+        &lab,
+        &[
+            ("'=1+1", "10 graded"),
+            ("<b>", "10 graded"),
+            ("Kim", "10 graded"),
+            ("kim", "0 graded"),
+        ],
+    );
     let pages = files(&lab.path("out/feedback"));
-    let folded: std::collections::HashSet<_> =
-        pages.iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
+    let folded: std::collections::HashSet<_> = pages
+        .iter()
+        .map(|path| path.to_string_lossy().to_lowercase())
+        .collect();
     assert_eq!(folded.len(), 4);
     assert!(
         pages
@@ -112,13 +170,23 @@ fn names_stay_text_and_get_a_page_each() {
 #[test]
 fn several_problems_are_matched_by_name_or_pattern() {
     let lab = assignment();
-    lab.case("twice/1", "1", "1\n1").add_settings("[suite.twice]\nsubmission = 'p2.*'");
+    lab.case("twice/1", "1", "1\n1")
+        .add_settings("[suite.twice]\nsubmission = 'p2.*'");
     lab.write("in/kim/echo.sh", CAT)
         .write("in/kim/P2.sh", "sed p")
         .write("in/lee/my_echo_final.sh", CAT)
         .write("in/park/x.sh", CAT);
-    lab.run("grade in --out out").exits(0).says("no program for twice");
-    expect(&lab, &[("kim", "11 graded"), ("lee", "10 graded"), ("park", " ambiguous")]);
+    lab.run("grade in --out out")
+        .exits(0)
+        .says("no program for twice");
+    expect(
+        &lab,
+        &[
+            ("kim", "11 graded"),
+            ("lee", "10 graded"),
+            ("park", " ambiguous"),
+        ],
+    );
 }
 
 #[test]
@@ -129,12 +197,19 @@ fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
         |text| format!("\u{FEFF}{}", text.replace(',', ";").replace('\n', "\r\n")).into(),
         |text| format!("Algorithms 101\n\n{text}").into(),
         |text| utf16(&text.replace(',', "\t")),
-        |text| encoding_rs::EUC_KR.encode(&text.replace("name,id", "이름,학번")).0.into(),
+        |text| {
+            encoding_rs::EUC_KR
+                .encode(&text.replace("name,id", "이름,학번"))
+                .0
+                .into()
+        },
     ];
     for save in savings {
         let lab = assignment();
-        lab.write("in/kim_007_1_a.sh", CAT).write("roster.csv", save(clean));
-        lab.run("grade in --out out --roster roster.csv --fill Homework").exits(0);
+        lab.write("in/kim_007_1_a.sh", CAT)
+            .write("roster.csv", save(clean));
+        lab.run("grade in --out out --roster roster.csv --fill Homework")
+            .exits(0);
         expect(&lab, &[("kim", "10 graded"), ("B Lee", "0 missing")]);
         assert_eq!(gradebook(&lab, "out")["B Lee"]["id"], "008");
         assert_eq!(
@@ -148,7 +223,9 @@ fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
 fn a_fault_on_the_graders_side_costs_no_student_a_point() {
     let lab = assignment();
     lab.add_settings("[language.c]\ncompile = 'no-such-cc -o {output} {sources}'");
-    lab.write("in/kim.c", "int main() {}").write("in/lee.sh", CAT).script("check", "exit 3");
+    lab.write("in/kim.c", "int main() {}")
+        .write("in/lee.sh", CAT)
+        .script("check", "exit 3");
     lab.run("grade in --out out").exits(2).says("no-such-cc");
     expect(&lab, &[("kim", " unjudged"), ("lee", "10 graded")]);
     lab.run("grade in --out out --checker check").exits(2);
@@ -160,8 +237,9 @@ fn zips_and_rosters_damaged_at_random_are_read_or_refused() {
     let (lab, mut rng) = (assignment(), fastrand::Rng::with_seed(8));
     let mut damage = |whole: &[u8]| {
         let mut bytes = whole.to_vec();
-        (0..rng.usize(1..4))
-            .for_each(|_| bytes[rng.usize(..whole.len())] = *rng.choice(b"\0\xFF\x7F\n\",;/.1").unwrap());
+        (0..rng.usize(1..4)).for_each(|_| {
+            bytes[rng.usize(..whole.len())] = *rng.choice(b"\0\xFF\x7F\n\",;/.1").unwrap()
+        });
         bytes
     };
     lab.write("in/kim.sh", CAT);
@@ -169,7 +247,10 @@ fn zips_and_rosters_damaged_at_random_are_read_or_refused() {
         let ran = lab
             .write("r.csv", damage(b"name,id\n\"Kim, A\",kim\nLee,2\n"))
             .run("grade in --out out --roster r.csv --fill x");
-        assert!(ran.code == Some(0) || ran.exits(2).stderr.contains("r.csv"), "{ran}");
+        assert!(
+            ran.code == Some(0) || ran.exits(2).stderr.contains("r.csv"),
+            "{ran}"
+        );
     }
     let whole = zip(&[("a/main.sh", CAT), ("notes.txt", b"notes")]);
     (0..300).for_each(|nth| _ = lab.write(format!("in/s{nth}.zip"), damage(&whole)));
@@ -186,10 +267,19 @@ fn names_on_disk_that_are_not_utf_8_stay_apart() {
     let lab = assignment();
     for name in [&b"\xB1\xE8"[..], b"\xB9\xDA", b"\xFE", b"\xFF"] {
         for (folder, ending) in [("in/", ".sh"), ("more/", ".in"), ("more/", ".out")] {
-            lab.write(OsStr::from_bytes(&[folder.as_bytes(), name, ending.as_bytes()].concat()), CAT);
+            lab.write(
+                OsStr::from_bytes(&[folder.as_bytes(), name, ending.as_bytes()].concat()),
+                CAT,
+            );
         }
     }
     lab.run("grade in --out out").exits(0);
-    expect(&lab, &["김", "박", "þ", "ÿ"].map(|name| (name, "10 graded")));
-    assert_eq!(lab.judge("more -s cat").exits(0).column("id"), ["þ", "ÿ", "김", "박"]);
+    expect(
+        &lab,
+        &["김", "박", "þ", "ÿ"].map(|name| (name, "10 graded")),
+    );
+    assert_eq!(
+        lab.judge("more -s cat").exits(0).column("id"),
+        ["þ", "ÿ", "김", "박"]
+    );
 }

@@ -32,7 +32,10 @@ impl Lab {
         for name in ["project", "tmp"] {
             fs::create_dir(folder.path().join(name)).unwrap();
         }
-        Self { root, _folder: folder }
+        Self {
+            root,
+            _folder: folder,
+        }
     }
 
     /// With a copy of the cases, settings and examples that the repository ships.
@@ -48,7 +51,10 @@ impl Lab {
     pub fn copy(&self, from: &str, to: &str) -> &Self {
         let from = Path::new(REPO).join(from);
         for path in files(&from) {
-            let name: PathBuf = Path::new(to).iter().chain(path.strip_prefix(&from).unwrap()).collect();
+            let name: PathBuf = Path::new(to)
+                .iter()
+                .chain(path.strip_prefix(&from).unwrap())
+                .collect();
             self.write(name, fs::read(&path).unwrap());
         }
         self
@@ -59,7 +65,10 @@ impl Lab {
     }
 
     pub fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> &Self {
-        let (path, _alone) = (self.path(name), SPAWNING.lock().unwrap_or_else(PoisonError::into_inner));
+        let (path, _alone) = (
+            self.path(name),
+            SPAWNING.lock().unwrap_or_else(PoisonError::into_inner),
+        );
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
         self
@@ -84,21 +93,27 @@ impl Lab {
         static BUILDING: Mutex<()> = Mutex::new(());
         let source = Path::new(REPO).join(format!("tests/data/{name}.rs"));
         let hash = blake3::hash(&fs::read(&source).unwrap());
-        let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{:.16}", hash.to_hex()));
+        let built =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{:.16}", hash.to_hex()));
         let _alone = BUILDING.lock().unwrap_or_else(PoisonError::into_inner);
         if !built.exists() {
             let draft = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
             let output = draft.path().join(name);
             let mut rustc = Command::new("rustc");
-            finish(rustc.args(["-O", "-Cstrip=symbols", "--edition=2021", "-o"]).args([&output, &source]))
-                .exits(0);
+            finish(
+                rustc
+                    .args(["-O", "-Cstrip=symbols", "--edition=2021", "-o"])
+                    .args([&output, &source]),
+            )
+            .exits(0);
             fs::rename(output, &built).unwrap();
         }
         self.executable(name, fs::read(built).unwrap())
     }
 
     pub fn case(&self, id: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.write(format!("cases/{id}.in"), input).write(format!("cases/{id}.out"), answer)
+        self.write(format!("cases/{id}.in"), input)
+            .write(format!("cases/{id}.out"), answer)
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -112,14 +127,24 @@ impl Lab {
     /// Any command line, in the project and apart from the caller's CI and colour settings.
     pub fn program(&self, program: impl AsRef<Path>, args: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(shlex::split(args).unwrap()).current_dir(&self.root).stdin(Stdio::null());
-        for name in
-            ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "GITHUB_STEP_SUMMARY", "NO_COLOR", "CLICOLOR_FORCE"]
-        {
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(&self.root)
+            .stdin(Stdio::null());
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_WORKSPACE",
+            "GITHUB_STEP_SUMMARY",
+            "NO_COLOR",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command.env("TMPDIR", self.root.with_file_name("tmp"));
-        command.env("HARNESS_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env(
+            "HARNESS_CACHE_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         command
     }
 
@@ -136,8 +161,11 @@ impl Lab {
 
     /// A shell script that finds `harness` on its PATH.
     pub fn shell(&self, script: &str) -> Command {
-        let path =
-            format!("{}:{}", Path::new(HARNESS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(HARNESS).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut command = self.program("sh", "-ec");
         command.arg(script).env("PATH", path);
         command
@@ -149,7 +177,10 @@ impl Lab {
 
     pub fn feed(&self, args: &str, stdin: &str) -> Ran {
         self.write("../stdin", stdin);
-        finish(self.command(args).stdin(fs::File::open(self.path("../stdin")).unwrap()))
+        finish(
+            self.command(args)
+                .stdin(fs::File::open(self.path("../stdin")).unwrap()),
+        )
     }
 
     /// As `run`, with the JSON report.
@@ -161,23 +192,37 @@ impl Lab {
         _ = fs::remove_file(self.path("../report.json"));
         let ran = finish(command.arg("--json").arg(self.path("../report.json")));
         assert!(self.path("../report.json").exists(), "no report: {ran}");
-        Ran { report: self.json("../report.json"), ..ran }
+        Ran {
+            report: self.json("../report.json"),
+            ..ran
+        }
     }
 
     /// Judges the probe on one case, which is its orders.
     pub fn probe(&self, orders: &str, answer: &str, options: &str) -> Ran {
-        self.install("probe").case("1", orders, answer).judge(&format!("-s probe {options}"))
+        self.install("probe")
+            .case("1", orders, answer)
+            .judge(&format!("-s probe {options}"))
     }
 
     /// The processes whose command line names something in this lab.
     pub fn survivors(&self) -> usize {
         use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
-        let (mut system, wanted) =
-            (System::new(), ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always));
+        let (mut system, wanted) = (
+            System::new(),
+            ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always),
+        );
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted.without_tasks());
-        let is_ours =
-            |words: &[std::ffi::OsString]| words.iter().any(|word| Path::new(word).starts_with(&self.root));
-        system.processes().values().filter(|process| is_ours(process.cmd())).count()
+        let is_ours = |words: &[std::ffi::OsString]| {
+            words
+                .iter()
+                .any(|word| Path::new(word).starts_with(&self.root))
+        };
+        system
+            .processes()
+            .values()
+            .filter(|process| is_ours(process.cmd()))
+            .count()
     }
 
     pub fn litter(&self) -> usize {
@@ -212,25 +257,37 @@ impl Ran {
 
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "wanted {text:?} on stdout, got {self}");
+        assert!(
+            self.stdout.contains(text),
+            "wanted {text:?} on stdout, got {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn warns(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "wanted {text:?} on stderr, got {self}");
+        assert!(
+            self.stderr.contains(text),
+            "wanted {text:?} on stderr, got {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never(&self, text: &str) -> &Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "wanted no {text:?}, got {self}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "wanted no {text:?}, got {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn verdicts(&self, wanted: &str) -> &Self {
-        assert!(self.column("verdict").join(" ") == wanted, "wanted {wanted}, got {self}");
+        assert!(
+            self.column("verdict").join(" ") == wanted,
+            "wanted {wanted}, got {self}"
+        );
         self
     }
 
@@ -239,7 +296,10 @@ impl Ran {
     }
 
     pub fn column(&self, field: &str) -> Vec<&str> {
-        self.cases().iter().map(|case| case[field].as_str().unwrap()).collect()
+        self.cases()
+            .iter()
+            .map(|case| case[field].as_str().unwrap())
+            .collect()
     }
 
     /// A figure of the first case.
@@ -250,7 +310,11 @@ impl Ran {
     /// The rest of the line that starts with `label`.
     #[track_caller]
     pub fn after(&self, label: &str) -> &str {
-        let rest = self.stdout.split_once(label).unwrap_or_else(|| panic!("wanted {label:?}, got {self}")).1;
+        let rest = self
+            .stdout
+            .split_once(label)
+            .unwrap_or_else(|| panic!("wanted {label:?}, got {self}"))
+            .1;
         rest.lines().next().unwrap_or_default()
     }
 }
@@ -261,7 +325,11 @@ pub struct Running(Option<Child>);
 impl Running {
     pub fn start(command: &mut Command) -> Self {
         let _alone = SPAWNING.lock().unwrap_or_else(PoisonError::into_inner);
-        Self(Some(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"))))
+        Self(Some(
+            command
+                .spawn()
+                .unwrap_or_else(|error| panic!("{command:?}: {error}")),
+        ))
     }
 
     pub fn piped(command: &mut Command) -> Self {
@@ -280,9 +348,15 @@ impl Running {
     /// Whatever the harness prints must be UTF-8.
     pub fn finish(mut self) -> Ran {
         let output = self.0.take().unwrap().wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked at"), "{stderr}");
-        Ran { code: output.status.code(), stdout, stderr, ..Ran::default() }
+        Ran {
+            code: output.status.code(),
+            stdout,
+            stderr,
+            ..Ran::default()
+        }
     }
 }
 
@@ -301,22 +375,32 @@ pub fn finish(command: &mut Command) -> Ran {
 /// The deadline only turns a hang into a failure.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let held = (0..2000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1);
+    let held =
+        (0..2000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1);
     assert!(held, "it never happened that {what}");
 }
 
 pub fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
-    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.into_path())
+        .collect()
 }
 
 /// An entry whose bytes start with `-> ` is a link.
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
-    let (mut zip, options) =
-        (zip::ZipWriter::new(Cursor::new(Vec::new())), zip::write::SimpleFileOptions::default());
+    let (mut zip, options) = (
+        zip::ZipWriter::new(Cursor::new(Vec::new())),
+        zip::write::SimpleFileOptions::default(),
+    );
     for (name, bytes) in entries {
         if let Some(target) = bytes.strip_prefix(b"-> ") {
-            zip.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap();
+            zip.add_symlink(name, str::from_utf8(target).unwrap(), options)
+                .unwrap();
         } else {
             zip.start_file(name, options).unwrap();
             zip.write_all(bytes).unwrap();
@@ -326,12 +410,22 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 pub fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{FEFF}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{FEFF}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// A file in an installed Python package.
 pub fn python_package_file(package: &str, name: &str) -> PathBuf {
-    let script =
-        format!("import importlib.util as u; print(u.find_spec('{package}').submodule_search_locations[0])");
-    Path::new(finish(Command::new("python3").args(["-c", &script])).exits(0).stdout.trim()).join(name)
+    let script = format!(
+        "import importlib.util as u; print(u.find_spec('{package}').submodule_search_locations[0])"
+    );
+    Path::new(
+        finish(Command::new("python3").args(["-c", &script]))
+            .exits(0)
+            .stdout
+            .trim(),
+    )
+    .join(name)
 }

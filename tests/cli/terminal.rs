@@ -18,17 +18,40 @@ struct Terminal {
 impl Terminal {
     fn open(lab: &Lab, args: &str) -> Self {
         let near = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
-        pty::grantpt(&near).and(pty::unlockpt(&near)).and(rustix::io::ioctl_fionbio(&near, true)).unwrap();
+        pty::grantpt(&near)
+            .and(pty::unlockpt(&near))
+            .and(rustix::io::ioctl_fionbio(&near, true))
+            .unwrap();
         termios::tcsetwinsize(
             &near,
-            termios::Winsize { ws_row: 40, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 },
+            termios::Winsize {
+                ws_row: 40,
+                ws_col: 100,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
         )
         .unwrap();
         let name = pty::ptsname(&near, Vec::new()).unwrap();
-        let far = || File::options().read(true).write(true).open(name.to_str().unwrap()).unwrap();
-        let running =
-            Running::start(lab.command(args).env("TERM", "xterm").stdin(far()).stdout(far()).stderr(far()));
-        Self { keyboard: near.into(), unread: Vec::new(), running }
+        let far = || {
+            File::options()
+                .read(true)
+                .write(true)
+                .open(name.to_str().unwrap())
+                .unwrap()
+        };
+        let running = Running::start(
+            lab.command(args)
+                .env("TERM", "xterm")
+                .stdin(far())
+                .stdout(far())
+                .stderr(far()),
+        );
+        Self {
+            keyboard: near.into(),
+            unread: Vec::new(),
+            running,
+        }
     }
 
     /// Gives what came before `text`.
@@ -47,10 +70,19 @@ impl Terminal {
 #[test]
 fn the_progress_bar_and_colour_show_on_a_terminal_only() {
     let lab = Lab::new();
-    lab.case("2", "sleep 1000", "").probe("", "", "-j1").never("judging");
+    lab.case("2", "sleep 1000", "")
+        .probe("", "", "-j1")
+        .never("judging");
     let mut terminal = Terminal::open(&lab, "-s probe -j1");
     let before = terminal.wait_for("judging [");
-    assert!(before.rsplit("building [").next().unwrap().contains("\x1b[2K"), "the last bar was not erased");
+    assert!(
+        before
+            .rsplit("building [")
+            .next()
+            .unwrap()
+            .contains("\x1b[2K"),
+        "the last bar was not erased"
+    );
     terminal.wait_for("1/2");
     assert!(terminal.wait_for("2 of 2 passed").contains("\x1b[32m"));
     terminal.running.finish().exits(0);
@@ -59,11 +91,22 @@ fn the_progress_bar_and_colour_show_on_a_terminal_only() {
 #[test]
 fn watch_reruns_on_a_save_by_renaming_with_failures_first() {
     let lab = Lab::new();
-    lab.case("first", "1", "1").case("second", "2", "2").write("harness.toml", SH).write("main.sh", "echo 1");
+    lab.case("first", "1", "1")
+        .case("second", "2", "2")
+        .write("harness.toml", SH)
+        .write("main.sh", "echo 1");
     let mut terminal = Terminal::open(&lab, "main.sh --watch --color never");
-    assert!(terminal.wait_for("watching for changes").contains("1 of 2 failed"));
+    assert!(
+        terminal
+            .wait_for("watching for changes")
+            .contains("1 of 2 failed")
+    );
     let mut save = |source: &str| {
-        std::fs::rename(lab.write("main.sh.swp", source).path("main.sh.swp"), lab.path("main.sh")).unwrap();
+        std::fs::rename(
+            lab.write("main.sh.swp", source).path("main.sh.swp"),
+            lab.path("main.sh"),
+        )
+        .unwrap();
         terminal.wait_for("watching for changes")
     };
     let screen = save("echo 1; true");
@@ -72,7 +115,9 @@ fn watch_reruns_on_a_save_by_renaming_with_failures_first() {
     assert!(save("cat").contains("2 of 2 passed"));
     lab.write("harness.toml", "nonsense");
     terminal.wait_for("harness.toml:1");
-    lab.write("main.sh", "cat").case("third", "3", "3").write("harness.toml", SH);
+    lab.write("main.sh", "cat")
+        .case("third", "3", "3")
+        .write("harness.toml", SH);
     terminal.wait_for("3 of 3 passed");
     terminal.running.signal(Signal::INT).exits(130);
 }
@@ -81,10 +126,16 @@ fn watch_reruns_on_a_save_by_renaming_with_failures_first() {
 fn add_asks_for_each_part() {
     let lab = Lab::new();
     let mut terminal = Terminal::open(&lab, "add");
-    for (prompt, pasted) in [("paste the input", "1 2\n\x04"), ("paste the answer", "3\n\x04")] {
+    for (prompt, pasted) in [
+        ("paste the input", "1 2\n\x04"),
+        ("paste the answer", "3\n\x04"),
+    ] {
         terminal.wait_for(prompt);
         terminal.keyboard.write_all(pasted.as_bytes()).unwrap();
     }
     terminal.running.finish().exits(0);
-    assert_eq!([lab.read("cases/1.in"), lab.read("cases/1.out")], ["1 2\n", "3\n"]);
+    assert_eq!(
+        [lab.read("cases/1.in"), lab.read("cases/1.out")],
+        ["1 2\n", "3\n"]
+    );
 }

@@ -25,7 +25,12 @@ struct Forest {
 pub fn solve(input: &Input) -> i64 {
     let mut walls = [u128::MAX; WIDTH];
     walls[2..input.columns].fill(u128::MAX << (input.rows + TOP));
-    let mut forest = Forest { blocked: walls, cells: [0; CELLS], centres: vec![0], depths: vec![0] };
+    let mut forest = Forest {
+        blocked: walls,
+        cells: [0; CELLS],
+        centres: vec![0],
+        depths: vec![0],
+    };
     let mut total = 0;
     for &golem in &input.golems {
         let (row, golem) = forest.drop(golem);
@@ -42,7 +47,13 @@ pub fn solve(input: &Input) -> i64 {
 }
 
 impl Forest {
-    fn drop(&self, Golem { mut column, mut exit }: Golem) -> (usize, Golem) {
+    fn drop(
+        &self,
+        Golem {
+            mut column,
+            mut exit,
+        }: Golem,
+    ) -> (usize, Golem) {
         let mut row = TOP - 1;
         loop {
             row += (self.blocked[column] >> (row + 1)).trailing_zeros() as usize;
@@ -53,7 +64,13 @@ impl Forest {
             } else if open(column + 1) {
                 (column, exit) = (column + 1, exit + 1);
             } else {
-                return (row, Golem { column, exit: exit % 4 });
+                return (
+                    row,
+                    Golem {
+                        column,
+                        exit: exit % 4,
+                    },
+                );
             }
             row += 1;
         }
@@ -67,10 +84,15 @@ impl Forest {
         }
         let (number, centre) = (self.centres.len(), row * WIDTH + column);
         for (arm, step) in ARMS.into_iter().enumerate() {
-            self.cells[centre.wrapping_add_signed(step)] = number as u16 * 2 + u16::from(arm == exit);
+            self.cells[centre.wrapping_add_signed(step)] =
+                number as u16 * 2 + u16::from(arm == exit);
         }
-        let beside_exit = |turn: usize| self.depths[self.cell(centre, RING[(2 * exit + turn) % 8]) / 2];
-        let depth = (row + 1 - TOP).max(beside_exit(7)).max(beside_exit(0)).max(beside_exit(1));
+        let beside_exit =
+            |turn: usize| self.depths[self.cell(centre, RING[(2 * exit + turn) % 8]) / 2];
+        let depth = (row + 1 - TOP)
+            .max(beside_exit(7))
+            .max(beside_exit(0))
+            .max(beside_exit(1));
         self.centres.push(centre);
         self.depths.push(depth);
         self.deepen_around(centre, depth);

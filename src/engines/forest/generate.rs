@@ -16,10 +16,20 @@ pub fn random(rng: &mut Rng, scale: Scale) -> Input {
     let (rows, columns) = (rng.usize(sides.clone()), rng.usize(sides));
     // Golems that come down close together roll, chain and overflow more.
     let first = if rng.bool() { 2 } else { rng.usize(2..columns) };
-    let last = if first == 2 && rng.bool() { columns - 1 } else { rng.usize(first..columns) };
-    let golems =
-        (0..rng.usize(counts)).map(|_| Golem { column: rng.usize(first..=last), exit: rng.usize(..4) });
-    Input { rows, columns, golems: golems.collect() }
+    let last = if first == 2 && rng.bool() {
+        columns - 1
+    } else {
+        rng.usize(first..columns)
+    };
+    let golems = (0..rng.usize(counts)).map(|_| Golem {
+        column: rng.usize(first..=last),
+        exit: rng.usize(..4),
+    });
+    Input {
+        rows,
+        columns,
+        golems: golems.collect(),
+    }
 }
 
 pub fn smaller(input: &Input) -> Vec<Input> {
@@ -40,7 +50,10 @@ pub fn smaller(input: &Input) -> Vec<Input> {
             offer(&|other| {
                 other.columns -= less;
                 other.golems.iter_mut().for_each(|golem| {
-                    golem.column = golem.column.saturating_sub(shift).clamp(2, other.columns - 1)
+                    golem.column = golem
+                        .column
+                        .saturating_sub(shift)
+                        .clamp(2, other.columns - 1)
                 });
             });
         }

@@ -28,15 +28,30 @@ pub fn parse(input: &[u8]) -> Result<Input, InputError> {
     let mut golems = Vec::with_capacity(count);
     for _ in 0..count {
         let column = scanner.int("a golem's column c", 2..=columns - 1)?;
-        golems.push(Golem { column, exit: scanner.int("a golem's exit d", 0..=3)? });
+        golems.push(Golem {
+            column,
+            exit: scanner.int("a golem's exit d", 0..=3)?,
+        });
     }
     scanner.finish()?;
-    Ok(Input { rows, columns, golems })
+    Ok(Input {
+        rows,
+        columns,
+        golems,
+    })
 }
 
 impl fmt::Display for Input {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(formatter, "{} {} {}", self.rows, self.columns, self.golems.len())?;
-        self.golems.iter().try_for_each(|golem| writeln!(formatter, "{} {}", golem.column, golem.exit))
+        writeln!(
+            formatter,
+            "{} {} {}",
+            self.rows,
+            self.columns,
+            self.golems.len()
+        )?;
+        self.golems
+            .iter()
+            .try_for_each(|golem| writeln!(formatter, "{} {}", golem.column, golem.exit))
     }
 }

@@ -17,12 +17,19 @@ fn simulate(input: &Input) -> i64 {
         let (mut r, mut c, mut exit) = (-1, golem.column as i32, golem.exit);
         loop {
             let free = |needed: &[(i32, i32)]| {
-                needed
-                    .iter()
-                    .all(|&(r, c)| r <= rows && (1..=columns).contains(&c) && cells[index(r, c)].is_none())
+                needed.iter().all(|&(r, c)| {
+                    r <= rows && (1..=columns).contains(&c) && cells[index(r, c)].is_none()
+                })
             };
-            let roll =
-                |s: i32| [(r - 1, c + s), (r, c + 2 * s), (r + 1, c + s), (r + 1, c + 2 * s), (r + 2, c + s)];
+            let roll = |s: i32| {
+                [
+                    (r - 1, c + s),
+                    (r, c + 2 * s),
+                    (r + 1, c + s),
+                    (r + 1, c + 2 * s),
+                    (r + 2, c + s),
+                ]
+            };
             if free(&[(r + 1, c - 1), (r + 2, c), (r + 1, c + 1)]) {
                 r += 1;
             } else if free(&roll(-1)) {
@@ -62,14 +69,17 @@ fn simulate(input: &Input) -> i64 {
 fn forests(sides: std::ops::RangeInclusive<usize>, most: usize) -> impl Strategy<Value = Input> {
     (sides.clone(), sides).prop_flat_map(move |(rows, columns)| {
         let golem = (2..columns, 0..4usize).prop_map(|(column, exit)| Golem { column, exit });
-        prop::collection::vec(golem, 1..=most).prop_map(move |golems| Input { rows, columns, golems })
+        prop::collection::vec(golem, 1..=most).prop_map(move |golems| Input {
+            rows,
+            columns,
+            golems,
+        })
     })
 }
 
 #[test]
 fn the_engine_agrees_with_the_rules() {
-    let inputs =
-        prop_oneof![1 => forests(70..=70, 1000), 4 => forests(5..=70, 400), 95 => forests(5..=14, 30)];
+    let inputs = prop_oneof![1 => forests(70..=70, 1000), 4 => forests(5..=70, 400), 95 => forests(5..=14, 30)];
     proptest!(crate::testing::seeded(4000), |(input in inputs)| {
         let answer = parse(input.to_string().as_bytes()).map(|input| input.answer());
         prop_assert_eq!(answer, Ok(simulate(&input)));

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::input::{self, Input};
 use super::{fast, generate, misreadings, plain, trace};
-use crate::engines::{Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step};
+use crate::engines::{
+    Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step,
+};
 use crate::text::count;
 
 impl Shrink for Input {
@@ -13,7 +15,12 @@ impl Shrink for Input {
     }
 
     fn summary(&self) -> String {
-        format!("{} in a {} by {} forest", count(self.golems.len(), "golem"), self.rows, self.columns)
+        format!(
+            "{} in a {} by {} forest",
+            count(self.golems.len(), "golem"),
+            self.rows,
+            self.columns
+        )
     }
 }
 
@@ -27,7 +34,11 @@ impl Generate for Input {
     }
 
     fn size(&self) -> [usize; 3] {
-        let intricacy = self.golems.iter().map(|golem| golem.column + golem.exit).sum();
+        let intricacy = self
+            .golems
+            .iter()
+            .map(|golem| golem.column + golem.exit)
+            .sum();
         [self.golems.len(), self.rows * self.columns, intricacy]
     }
 }
@@ -46,7 +57,10 @@ impl Answer for Input {
     }
 
     fn prefix(&self, steps: usize) -> Option<Self> {
-        Some(Self { golems: self.golems.get(..steps)?.into(), ..*self })
+        Some(Self {
+            golems: self.golems.get(..steps)?.into(),
+            ..*self
+        })
     }
 }
 

@@ -7,13 +7,27 @@ const LEGEND: &str =
     "a letter for each golem, in capitals for the new one; ^ > v < an exit; * the spirit's way";
 
 pub fn draw(forest: &Forest, landing: &Landing) -> Step {
-    let Landing { number, centre: (row, column), exit, score, total, .. } = *landing;
-    let cleared = if landing.way.is_empty() { " cleared" } else { "" };
-    let line =
-        format!("golem {number}: centre {row} {column} exit {exit} score {score} total {total}{cleared}");
+    let Landing {
+        number,
+        centre: (row, column),
+        exit,
+        score,
+        total,
+        ..
+    } = *landing;
+    let cleared = if landing.way.is_empty() {
+        " cleared"
+    } else {
+        ""
+    };
+    let line = format!(
+        "golem {number}: centre {row} {column} exit {exit} score {score} total {total}{cleared}"
+    );
 
     let columns = || 1..=forest.columns;
-    let ruler: String = columns().map(|column| format!("{} ", column % 10)).collect();
+    let ruler: String = columns()
+        .map(|column| format!("{} ", column % 10))
+        .collect();
     let mut picture = vec![vec![(format!("    {ruler}"), Ink::Faint)]];
     let top = (-2..=forest.rows)
         .find(|&row| columns().any(|column| forest.at((row, column)).is_some()))
@@ -36,7 +50,17 @@ pub fn draw(forest: &Forest, landing: &Landing) -> Step {
             };
             (format!("{sign}{}", if walked { '*' } else { ' ' }), ink)
         });
-        picture.push([(format!("{row:>3} "), Ink::Faint)].into_iter().chain(cells).collect());
+        picture.push(
+            [(format!("{row:>3} "), Ink::Faint)]
+                .into_iter()
+                .chain(cells)
+                .collect(),
+        );
     }
-    Step { name: format!("golem {number}"), line, picture, legend: LEGEND }
+    Step {
+        name: format!("golem {number}"),
+        line,
+        picture,
+        legend: LEGEND,
+    }
 }

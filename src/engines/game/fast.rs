@@ -31,15 +31,26 @@ pub fn solve(input: &Input) -> i64 {
     let mut pieces = [Piece::default(); MAX_PIECES];
     for (number, piece) in input.pieces.iter().enumerate() {
         let at = square(piece.row, piece.column);
-        pieces[number] = Piece { square: at as u8, step: STEPS[piece.direction], level: 0 };
-        stacks[at] = Stack { pieces: [number as u8, 0, 0], height: 1 };
+        pieces[number] = Piece {
+            square: at as u8,
+            step: STEPS[piece.direction],
+            level: 0,
+        };
+        stacks[at] = Stack {
+            pieces: [number as u8, 0, 0],
+            height: 1,
+        };
     }
 
     // Brent's way of finding a cycle: compare with the position at the last power of two.
     let mut remembered = pieces;
     for turn in 1..=LAST_TURN {
         for number in 0..input.pieces.len() {
-            let Piece { square: from, mut step, level } = pieces[number];
+            let Piece {
+                square: from,
+                mut step,
+                level,
+            } = pieces[number];
             let colour = |step: u8| colours[usize::from(from.wrapping_add(step))];
             if colour(step) == Colour::Blue {
                 step = step.wrapping_neg();
@@ -57,7 +68,11 @@ pub fn solve(input: &Input) -> i64 {
                 return turn;
             }
             for nth in 0..carried {
-                let at = if colour == Colour::Red { source.height - 1 - nth } else { level + nth };
+                let at = if colour == Colour::Red {
+                    source.height - 1 - nth
+                } else {
+                    level + nth
+                };
                 let moved = source.pieces[usize::from(at)];
                 pieces[usize::from(moved)].square = to;
                 pieces[usize::from(moved)].level = target.height;

@@ -50,14 +50,21 @@ pub fn parse(input: &[u8]) -> Result<Input, InputError> {
     for number in 1..=count {
         let row = scanner.int("a piece's row", 1..=side)?;
         let column = scanner.int("a piece's column", 1..=side)?;
-        if let Some(other) = pieces.iter().position(|other| other.square() == (row - 1, column - 1)) {
+        if let Some(other) = pieces
+            .iter()
+            .position(|other| other.square() == (row - 1, column - 1))
+        {
             return Err(scanner.error(format!(
                 "piece {number} starts on square {row} {column}, where piece {} is; move one of them",
                 other + 1
             )));
         }
         let direction = scanner.int("a piece's direction", 1..=4)?;
-        pieces.push(Piece { row: row - 1, column: column - 1, direction: direction - 1 });
+        pieces.push(Piece {
+            row: row - 1,
+            column: column - 1,
+            direction: direction - 1,
+        });
     }
     scanner.finish()?;
     Ok(Input { board, pieces })
@@ -67,11 +74,20 @@ impl fmt::Display for Input {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         writeln!(formatter, "{} {}", self.board.len(), self.pieces.len())?;
         for row in &self.board {
-            let colours: Vec<_> = row.iter().map(|&colour| ["0", "1", "2"][colour as usize]).collect();
+            let colours: Vec<_> = row
+                .iter()
+                .map(|&colour| ["0", "1", "2"][colour as usize])
+                .collect();
             writeln!(formatter, "{}", colours.join(" "))?;
         }
         self.pieces.iter().try_for_each(|piece| {
-            writeln!(formatter, "{} {} {}", piece.row + 1, piece.column + 1, piece.direction + 1)
+            writeln!(
+                formatter,
+                "{} {} {}",
+                piece.row + 1,
+                piece.column + 1,
+                piece.direction + 1
+            )
         })
     }
 }

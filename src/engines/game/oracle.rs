@@ -14,7 +14,10 @@ fn simulate(input: &Input) -> i64 {
     }
     let ahead = |piece: Piece| {
         let (down, right) = [(0, 1), (0, -1), (-1, 0), (1, 0)][piece.direction];
-        let (row, column) = (piece.row.checked_add_signed(down)?, piece.column.checked_add_signed(right)?);
+        let (row, column) = (
+            piece.row.checked_add_signed(down)?,
+            piece.column.checked_add_signed(right)?,
+        );
         (*input.board.get(row)?.get(column)? != Colour::Blue).then_some((row, column))
     };
     for turn in 1..=1000 {
@@ -22,9 +25,12 @@ fn simulate(input: &Input) -> i64 {
             if ahead(pieces[number]).is_none() {
                 pieces[number].direction = [1, 0, 3, 2][pieces[number].direction];
             }
-            let Some((row, column)) = ahead(pieces[number]) else { continue };
+            let Some((row, column)) = ahead(pieces[number]) else {
+                continue;
+            };
             let stack = &mut stacks[pieces[number].row][pieces[number].column];
-            let mut moved = stack.split_off(stack.iter().position(|&other| other == number).unwrap());
+            let mut moved =
+                stack.split_off(stack.iter().position(|&other| other == number).unwrap());
             if input.board[row][column] == Colour::Red {
                 moved.reverse();
             }
@@ -65,5 +71,8 @@ fn the_engine_agrees_with_the_rules() {
         prop_assert_eq!(parse(input.to_string().as_bytes()).map(|input| input.answer()), Ok(answer));
     });
     let ended = ended.get();
-    assert!((500..2500).contains(&ended), "both endings must be tried, but {ended} games ended");
+    assert!(
+        (500..2500).contains(&ended),
+        "both endings must be tried, but {ended} games ended"
+    );
 }

@@ -22,14 +22,23 @@ pub struct Move {
 
 pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Game, &Move)) -> i64 {
     let stacks = vec![Vec::new(); input.board.len().pow(2)];
-    let mut game =
-        Game { board: &input.board, pieces: input.pieces.clone(), stacks, carried: Vec::new(), mistakes };
+    let mut game = Game {
+        board: &input.board,
+        pieces: input.pieces.clone(),
+        stacks,
+        carried: Vec::new(),
+        mistakes,
+    };
     for (number, piece) in input.pieces.iter().enumerate() {
         game.stack_mut(piece.square()).push(number);
     }
     let exact = mistakes.has(ExactlyFour) || mistakes.has(ExactlyFourAnywhere);
     let ends = |game: &Game, square| {
-        if exact { game.stack(square).len() == 4 } else { game.stack(square).len() >= 4 }
+        if exact {
+            game.stack(square).len() == 4
+        } else {
+            game.stack(square).len() >= 4
+        }
     };
     for turn in 1..=LAST_TURN {
         for piece in 0..input.pieces.len() {
@@ -43,7 +52,9 @@ pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Ga
                 return turn;
             }
         }
-        if mistakes.has(EndOfTurnCheck) && game.pieces.iter().any(|piece| ends(&game, piece.square())) {
+        if mistakes.has(EndOfTurnCheck)
+            && game.pieces.iter().any(|piece| ends(&game, piece.square()))
+        {
             return turn;
         }
     }
@@ -59,26 +70,45 @@ impl Game<'_> {
         &mut self.stacks[row * self.board.len() + column]
     }
 
-    fn ahead(&self, Piece { row, column, direction }: Piece) -> Option<(usize, usize)> {
+    fn ahead(
+        &self,
+        Piece {
+            row,
+            column,
+            direction,
+        }: Piece,
+    ) -> Option<(usize, usize)> {
         let (down, right) = [(0, 1), (0, -1), (-1, 0), (1, 0)][direction];
-        let (row, column) = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
+        let (row, column) = (
+            row.checked_add_signed(down)?,
+            column.checked_add_signed(right)?,
+        );
         (*self.board.get(row)?.get(column)? != Colour::Blue).then_some((row, column))
     }
 
     fn play(&mut self, number: usize) {
         let (mistakes, from) = (self.mistakes, self.pieces[number].square());
-        let level = self.stack(from).iter().position(|&other| other == number).unwrap_or(0);
+        let level = self
+            .stack(from)
+            .iter()
+            .position(|&other| other == number)
+            .unwrap_or(0);
         if level > 0 && mistakes.has(BottomOnly) {
             return;
         }
-        let end = if mistakes.has(MovesAlone) { level + 1 } else { self.stack(from).len() };
+        let end = if mistakes.has(MovesAlone) {
+            level + 1
+        } else {
+            self.stack(from).len()
+        };
         let bounced = self.ahead(self.pieces[number]).is_none();
         if bounced {
             self.pieces[number].direction ^= 1;
         }
         let to = self.ahead(self.pieces[number]);
         if bounced
-            && (mistakes.has(BlueFlipsCarried) || mistakes.has(BlueFlipsCarriedIfMoved) && to.is_some())
+            && (mistakes.has(BlueFlipsCarried)
+                || mistakes.has(BlueFlipsCarriedIfMoved) && to.is_some())
         {
             for level in level + 1..end {
                 let above = self.stack(from)[level];
@@ -95,7 +125,8 @@ impl Game<'_> {
 
         let mut carried = std::mem::take(&mut self.carried);
         carried.extend(self.stack_mut(from).drain(level..end));
-        let red = self.board[to.0][to.1] == Colour::Red && !(bounced && mistakes.has(BlueThenWhite));
+        let red =
+            self.board[to.0][to.1] == Colour::Red && !(bounced && mistakes.has(BlueThenWhite));
         let direction = self.pieces[number].direction;
         for &piece in &carried {
             let direction = if red && mistakes.has(RedOverwritesDirection) {
@@ -103,9 +134,17 @@ impl Game<'_> {
             } else {
                 self.pieces[piece].direction
             };
-            self.pieces[piece] = Piece { row: to.0, column: to.1, direction };
+            self.pieces[piece] = Piece {
+                row: to.0,
+                column: to.1,
+                direction,
+            };
         }
-        let below = if mistakes.has(RedReversesAll) { 0 } else { self.stack(to).len() };
+        let below = if mistakes.has(RedReversesAll) {
+            0
+        } else {
+            self.stack(to).len()
+        };
         self.stack_mut(to).append(&mut carried);
         if red && !mistakes.has(RedNoReverse) {
             self.stack_mut(to)[below..].reverse();

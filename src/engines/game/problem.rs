@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::input::{self, Input};
 use super::{fast, generate, misreadings, plain, trace};
-use crate::engines::{Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step};
+use crate::engines::{
+    Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step,
+};
 
 impl Shrink for Input {
     fn smaller(&self) -> Vec<Self> {
@@ -12,7 +14,11 @@ impl Shrink for Input {
     }
 
     fn summary(&self) -> String {
-        format!("{} pieces on a {1} by {1} board", self.pieces.len(), self.board.len())
+        format!(
+            "{} pieces on a {1} by {1} board",
+            self.pieces.len(),
+            self.board.len()
+        )
     }
 }
 

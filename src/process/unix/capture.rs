@@ -54,7 +54,11 @@ impl Tap {
     /// What is left after the program's end, without waiting for anyone who still holds the pipe.
     pub fn leftover<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<Option<&'a [u8]>> {
         let [ready] = wire::wait([self.ready()], Some(Duration::ZERO))?;
-        Ok(if ready { Some(self.read(buffer)?).filter(|bytes| !bytes.is_empty()) } else { None })
+        Ok(if ready {
+            Some(self.read(buffer)?).filter(|bytes| !bytes.is_empty())
+        } else {
+            None
+        })
     }
 }
 
@@ -68,7 +72,15 @@ pub struct StderrTap {
 impl StderrTap {
     pub fn open(room: u64) -> io::Result<(Self, io::PipeWriter)> {
         let (tap, writer) = Tap::open()?;
-        Ok((Self { tap, head: Spool::default(), room, tail: Tail::default() }, writer))
+        Ok((
+            Self {
+                tap,
+                head: Spool::default(),
+                room,
+                tail: Tail::default(),
+            },
+            writer,
+        ))
     }
 
     pub fn pump(&mut self, buffer: &mut [u8]) -> io::Result<()> {
@@ -87,6 +99,10 @@ impl StderrTap {
         while let Some(bytes) = self.tap.leftover(buffer)? {
             self.keep(bytes)?;
         }
-        Ok(Stderr { head: self.head.finish()?, tail: self.tail.0, total: self.tap.total })
+        Ok(Stderr {
+            head: self.head.finish()?,
+            tail: self.tail.0,
+            total: self.tap.total,
+        })
     }
 }

@@ -16,7 +16,11 @@ const OPEN_FILES: u64 = 1024;
 /// The stack limit is also each thread's default reservation, which the kernel must grant.
 const LARGEST_STACK: u64 = 2 << 30;
 /// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
-const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
 /// One member of a program's tree, as a sample saw it.
 pub struct Process {
@@ -48,7 +52,10 @@ pub struct Image {
 
 impl Image {
     pub fn of(program: &Program) -> io::Result<Self> {
-        let pairs = program.env.iter().map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
+        let pairs = program
+            .env
+            .iter()
+            .map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
         Ok(Self {
             words: program
                 .words
@@ -70,8 +77,12 @@ impl Image {
     /// Gives a call that allocates nothing, and returns only if it fails. Unlike `execvp`, it never
     /// hands a damaged executable to a shell.
     pub fn exec(&self) -> impl Fn() -> io::Error {
-        let pointers =
-            |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
+        let pointers = |all: &[CString]| {
+            all.iter()
+                .map(|one| one.as_ptr())
+                .chain([std::ptr::null()])
+                .collect()
+        };
         let (argv, envp): (Vec<_>, Vec<_>) = (pointers(&self.words), pointers(&self.env));
         move || {
             // SAFETY: both lists end in null, and point into strings that the call's type borrows.
@@ -94,7 +105,11 @@ pub fn settle(caps: &Caps) -> io::Result<()> {
         let hard = getrlimit(resource).maximum;
         let current = Some(wanted.min(hard.unwrap_or(u64::MAX)));
         // Solvers often raise their own stack limit, and the memory limit still holds if they do.
-        let maximum = if resource == Resource::Stack { hard } else { current };
+        let maximum = if resource == Resource::Stack {
+            hard
+        } else {
+            current
+        };
         setrlimit(resource, Rlimit { current, maximum })?;
     }
     // SAFETY: the set is initialised before use.
@@ -124,8 +139,16 @@ pub fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
         true => signals::crash(libc::WTERMSIG(status)),
         false => End::Exit(libc::WEXITSTATUS(status)),
     };
-    let (cpu, memory) = (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * RSS_UNIT);
-    Ok(Pid::from_raw(pid).map(|pid| Reaped { pid, end, cpu, memory }))
+    let (cpu, memory) = (
+        time(usage.ru_utime) + time(usage.ru_stime),
+        usage.ru_maxrss as u64 * RSS_UNIT,
+    );
+    Ok(Pid::from_raw(pid).map(|pid| Reaped {
+        pid,
+        end,
+        cpu,
+        memory,
+    }))
 }
 
 /// A child that has already ended.

@@ -48,7 +48,14 @@ impl<'a> Side<'a> {
         let ((stdout, stdout_end), (stderr, stderr_end)) =
             (Tap::open()?, StderrTap::open(party.job.caps.stderr)?);
         let stdio = [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        link.begin(&party.job, Caps { wall, ..party.job.caps }, stdio)?;
+        link.begin(
+            &party.job,
+            Caps {
+                wall,
+                ..party.job.caps
+            },
+            stdio,
+        )?;
         Ok(Self {
             link,
             stdin: Some(stdin),
@@ -122,8 +129,12 @@ impl<'a> Side<'a> {
         match ready[0].then(|| self.link.news()).transpose()? {
             Some(News::Busy(busy)) => worked |= std::mem::replace(&mut self.busy, busy) != busy,
             Some(News::Finished(execution)) => {
-                while let Some(bytes) =
-                    self.stdout.as_mut().map(|tap| tap.leftover(&mut self.link.buffer)).transpose()?.flatten()
+                while let Some(bytes) = self
+                    .stdout
+                    .as_mut()
+                    .map(|tap| tap.leftover(&mut self.link.buffer))
+                    .transpose()?
+                    .flatten()
                 {
                     heard(bytes);
                 }
@@ -131,7 +142,11 @@ impl<'a> Side<'a> {
             }
             None => {}
         }
-        if self.stdout.as_ref().is_some_and(|stdout| stdout.total > self.most_output) {
+        if self
+            .stdout
+            .as_ref()
+            .is_some_and(|stdout| stdout.total > self.most_output)
+        {
             self.stop(Stop::Output)?;
             self.stopped_for = Some(Stop::Output);
         }
@@ -139,22 +154,33 @@ impl<'a> Side<'a> {
     }
 
     fn finish(self) -> io::Result<Execution> {
-        let mut execution = self.execution.ok_or_else(|| io::Error::other("the program's exit was lost"))?;
+        let mut execution = self
+            .execution
+            .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
         if execution.stop == Some(Stop::Asked) || self.stopped_for == Some(Stop::Output) {
             execution.stop = self.stopped_for;
         }
-        Ok(Execution { stderr: self.stderr.finish(&mut self.link.buffer)?, ..execution })
+        Ok(Execution {
+            stderr: self.stderr.finish(&mut self.link.buffer)?,
+            ..execution
+        })
     }
 }
 
 fn remember(ending: &mut VecDeque<Turn>, by_solver: bool, bytes: &[u8]) {
     for line in bytes[bytes.len().saturating_sub(4096)..].split_inclusive(|&byte| byte == b'\n') {
-        match ending.back_mut().filter(|last| last.by_solver == by_solver && !last.bytes.ends_with(b"\n")) {
+        match ending
+            .back_mut()
+            .filter(|last| last.by_solver == by_solver && !last.bytes.ends_with(b"\n"))
+        {
             Some(last) => {
                 last.bytes.truncate(4096);
                 last.bytes.extend(line);
             }
-            None => ending.push_back(Turn { by_solver, bytes: line.into() }),
+            None => ending.push_back(Turn {
+                by_solver,
+                bytes: line.into(),
+            }),
         }
         if ending.len() > REMEMBERED {
             ending.pop_front();
@@ -178,8 +204,10 @@ pub fn converse(
     let (mut gone, mut told) = (None, None);
     loop {
         let bell = readable(interrupt::bell()?);
-        let ([a, b, c, d], [e, f, g, h]) =
-            (solver.waits(&interactor, &bell), interactor.waits(&solver, &bell));
+        let ([a, b, c, d], [e, f, g, h]) = (
+            solver.waits(&interactor, &bell),
+            interactor.waits(&solver, &bell),
+        );
         let ready = wire::wait([a, b, c, d, e, f, g, h, bell.clone()], Some(TICK))?;
         if interrupt::requested() {
             return Err(io::ErrorKind::Interrupted.into());
@@ -199,7 +227,10 @@ pub fn converse(
             (idle, last_tick) = (Duration::ZERO, Instant::now());
         } else if last_tick.elapsed() >= TICK {
             (idle, last_tick) = (idle + TICK, Instant::now());
-            for side in [&solver, &interactor].into_iter().filter(|side| side.execution.is_none()) {
+            for side in [&solver, &interactor]
+                .into_iter()
+                .filter(|side| side.execution.is_none())
+            {
                 side.link.ask(&Request::Peek)?;
             }
         }
@@ -219,7 +250,10 @@ pub fn converse(
                     || idle >= 4 * TICK
                     || gone.get_or_insert_with(Instant::now).elapsed() > GRACE =>
             {
-                let said = interactor.stdout.as_ref().map_or(u64::MAX, |stdout| stdout.total);
+                let said = interactor
+                    .stdout
+                    .as_ref()
+                    .map_or(u64::MAX, |stdout| stdout.total);
                 let (since, said_before) = *told.get_or_insert((Instant::now(), said));
                 if said - said_before > 64 << 10 || said > said_before && since.elapsed() > GRACE {
                     interactor.stdout = None;

@@ -20,7 +20,9 @@ pub fn catch() -> io::Result<()> {
     let (bell, clapper) = UnixStream::pair()?;
     BELL.get_or_init(|| bell);
     // `nohup` ignores SIGHUP, and must keep its effect.
-    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| signal != SIGHUP || !ignored(signal))
+    for signal in [SIGINT, SIGTERM, SIGHUP]
+        .into_iter()
+        .filter(|&signal| signal != SIGHUP || !ignored(signal))
     {
         // SAFETY: storing to an atomic is async-signal-safe.
         unsafe { register(signal, move || SIGNAL.store(signal, SeqCst)) }?;
@@ -37,13 +39,16 @@ fn ignored(signal: i32) -> bool {
     // SAFETY: a zeroed `sigaction` is valid, and a null new action only reads the old one.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 
 /// The exit code that the signal received calls for.
 pub fn exit_code() -> Option<u8> {
-    Some(SIGNAL.load(SeqCst)).filter(|&signal| signal != 0).map(|signal| 128 + signal as u8)
+    Some(SIGNAL.load(SeqCst))
+        .filter(|&signal| signal != 0)
+        .map(|signal| 128 + signal as u8)
 }
 
 pub fn requested() -> bool {
@@ -52,7 +57,8 @@ pub fn requested() -> bool {
 
 /// Becomes readable at the first signal, and stays so.
 pub(super) fn bell() -> io::Result<&'static UnixStream> {
-    BELL.get().ok_or_else(|| io::Error::other("signals are not being caught"))
+    BELL.get()
+        .ok_or_else(|| io::Error::other("signals are not being caught"))
 }
 
 /// How often the harness has been suspended and resumed.

@@ -14,8 +14,14 @@ mod supervisor;
 mod watch;
 mod wire;
 
-#[cfg_attr(all(target_os = "linux", not(feature = "portable")), path = "linux/mod.rs")]
-#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), path = "portable/mod.rs")]
+#[cfg_attr(
+    all(target_os = "linux", not(feature = "portable")),
+    path = "linux/mod.rs"
+)]
+#[cfg_attr(
+    any(not(target_os = "linux"), feature = "portable"),
+    path = "portable/mod.rs"
+)]
 mod system;
 
 pub use dialogue::{Party, converse};

@@ -22,13 +22,18 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
 
 /// Opens a file that a program left. A link or a FIFO there must not lead us elsewhere or hang us.
 pub fn open_left_file(path: &Path) -> Option<File> {
-    let file =
-        File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).ok()?;
+    let file = File::options()
+        .read(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
+        .ok()?;
     file.metadata().ok()?.is_file().then_some(file)
 }
 
 pub fn thread_cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+    clock_gettime(ClockId::ThreadCPUTime)
+        .try_into()
+        .unwrap_or_default()
 }
 
 /// Each worker holds a dozen descriptors, and macOS starts with room for 256.
@@ -36,11 +41,20 @@ pub fn allow_more_files() {
     let limit = getrlimit(Resource::Nofile);
     let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
     if limit.current.is_some_and(|current| current < wanted) {
-        _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), ..limit });
+        _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: Some(wanted),
+                ..limit
+            },
+        );
     }
 }
 
 /// A temporary folder that other users can't look into.
 pub fn private_folder() -> io::Result<tempfile::TempDir> {
-    tempfile::Builder::new().prefix("harness-").permissions(Permissions::from_mode(0o700)).tempdir()
+    tempfile::Builder::new()
+        .prefix("harness-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
 }

@@ -23,15 +23,19 @@ pub fn supervise_if_asked() {
     let sandboxed = args.next().is_some_and(|mode| mode == SANDBOXED);
     close_inherited();
     // The socket arrives as stdin, which must be free for the programs.
-    let code = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from).map_or(2, |control| {
-        keep(&control, sandboxed).map_or_else(
-            |error| {
-                _ = wire::send(&control, &Reply::Failed(error.to_string()), &[]);
-                2
-            },
-            |()| 0,
-        )
-    });
+    let code = io::stdin()
+        .as_fd()
+        .try_clone_to_owned()
+        .map(UnixStream::from)
+        .map_or(2, |control| {
+            keep(&control, sandboxed).map_or_else(
+                |error| {
+                    _ = wire::send(&control, &Reply::Failed(error.to_string()), &[]);
+                    2
+                },
+                |()| 0,
+            )
+        });
     std::process::exit(code);
 }
 
@@ -39,7 +43,9 @@ fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
     hold_signals();
     system::adopt_orphans()?;
     let folder = super::os::private_folder().map_err(|error| {
-        io::Error::other(format!("can't make a scratch folder: {error}; set TMPDIR to a writable folder"))
+        io::Error::other(format!(
+            "can't make a scratch folder: {error}; set TMPDIR to a writable folder"
+        ))
     })?;
     let root = folder.path().canonicalize()?;
 

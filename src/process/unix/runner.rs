@@ -39,14 +39,21 @@ pub(super) struct Link {
 
 impl Runner {
     pub fn new(sandboxed: bool) -> Self {
-        Self { sandboxed, link: None }
+        Self {
+            sandboxed,
+            link: None,
+        }
     }
 
     /// The link, with nothing left in the scratch folder from an earlier run.
     pub(super) fn link(&mut self) -> io::Result<&mut Link> {
-        let usable =
-            self.link.take().and_then(|mut link| (!link.running && link.tidy().is_ok()).then_some(link));
-        Ok(self.link.insert(usable.map_or_else(|| Link::start(self.sandboxed), Ok)?))
+        let usable = self
+            .link
+            .take()
+            .and_then(|mut link| (!link.running && link.tidy().is_ok()).then_some(link));
+        Ok(self
+            .link
+            .insert(usable.map_or_else(|| Link::start(self.sandboxed), Ok)?))
     }
 
     pub fn isolation(&mut self) -> io::Result<Isolation> {
@@ -55,17 +62,25 @@ impl Runner {
 
     /// Tells the supervisor to clear up and end. Dropping the runner waits for that.
     pub fn dismiss(&self) {
-        _ = self.link.as_ref().map(|link| link.control.shutdown(Shutdown::Both));
+        _ = self
+            .link
+            .as_ref()
+            .map(|link| link.control.shutdown(Shutdown::Both));
     }
 
     /// The last run's folder, if it holds anything. The next run empties it.
     pub fn left_folder(&self) -> Option<PathBuf> {
-        self.link.as_ref().filter(|link| link.stale).map(Link::folder)
+        self.link
+            .as_ref()
+            .filter(|link| link.stale)
+            .map(Link::folder)
     }
 
     /// A plain file that the last run left in its folder. It is empty if there is none.
     pub fn left_file(&self, name: impl AsRef<Path>) -> io::Result<Blob> {
-        let file = self.left_folder().and_then(|folder| os::open_left_file(&folder.join(name)));
+        let file = self
+            .left_folder()
+            .and_then(|folder| os::open_left_file(&folder.join(name)));
         Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
     }
 
@@ -75,7 +90,15 @@ impl Runner {
         let resumes = interrupt::resumes();
         let (mut output, output_end) = Tap::open()?;
         let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
-        link.begin(job, caps, [system::sealed(&job.stdin)?.as_fd(), output_end.as_fd(), errors_end.as_fd()])?;
+        link.begin(
+            job,
+            caps,
+            [
+                system::sealed(&job.stdin)?.as_fd(),
+                output_end.as_fd(),
+                errors_end.as_fd(),
+            ],
+        )?;
         let mut keep = |bytes: &[u8], total: u64| {
             let excess = total.saturating_sub(caps.output) as usize;
             stdout.write_all(&bytes[..bytes.len().saturating_sub(excess)])
@@ -83,8 +106,12 @@ impl Runner {
         let mut stopping = false;
         // We hold the writing ends too, so these pipes are ready only when they have data.
         let mut execution = loop {
-            let waits =
-                [readable(&link.control), output.ready(), errors.tap.ready(), readable(interrupt::bell()?)];
+            let waits = [
+                readable(&link.control),
+                output.ready(),
+                errors.tap.ready(),
+                readable(interrupt::bell()?),
+            ];
             let [news, printed, complained, interrupted] = wire::wait(waits, None)?;
             if interrupted {
                 return Err(io::ErrorKind::Interrupted.into());
@@ -129,7 +156,14 @@ impl Link {
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
         let reaper = Command::new(system::own_binary()?)
             .arg0("harness")
-            .args([reaper::FLAG, if sandboxed { reaper::SANDBOXED } else { "plain" }])
+            .args([
+                reaper::FLAG,
+                if sandboxed {
+                    reaper::SANDBOXED
+                } else {
+                    "plain"
+                },
+            ])
             .env_clear()
             .envs(kept)
             .stdin(OwnedFd::from(theirs))
@@ -179,8 +213,16 @@ impl Link {
         let same = last.is_some_and(|last| Arc::ptr_eq(&last, &job.program));
         let program = (!same).then(|| Program::clone(&job.program));
         self.running = true;
-        wire::send(&self.control, &Request::Run { program, args: job.args.clone(), caps }, &stdio)
-            .map_err(lost)
+        wire::send(
+            &self.control,
+            &Request::Run {
+                program,
+                args: job.args.clone(),
+                caps,
+            },
+            &stdio,
+        )
+        .map_err(lost)
     }
 
     fn put_files(&mut self, job: &Job) -> io::Result<()> {
@@ -189,7 +231,9 @@ impl Link {
         for name in parents.chain(job.folders.iter().map(PathBuf::as_path)) {
             std::fs::create_dir_all(self.folder().join(name))?;
         }
-        job.files.iter().try_for_each(|(name, bytes)| bytes.save(&self.folder().join(name)))
+        job.files
+            .iter()
+            .try_for_each(|(name, bytes)| bytes.save(&self.folder().join(name)))
     }
 
     pub fn ask(&self, request: &Request) -> io::Result<()> {
@@ -199,7 +243,10 @@ impl Link {
     pub fn news(&mut self) -> io::Result<News> {
         match wire::receive(&self.control).map_err(lost)?.0 {
             Reply::Busy(time) => Ok(News::Busy(time)),
-            Reply::Finished { execution, left_files } => {
+            Reply::Finished {
+                execution,
+                left_files,
+            } => {
                 self.running = false;
                 self.stale |= left_files;
                 Ok(News::Finished(execution))

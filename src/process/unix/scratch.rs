@@ -31,8 +31,9 @@ pub fn measure(folder: &Path, unconfined: bool) -> Usage {
         });
         match listing {
             Ok(entries) => {
-                for (entry, file) in
-                    entries.flatten().filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
+                for (entry, file) in entries
+                    .flatten()
+                    .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
                 {
                     usage.files += 1;
                     usage.bytes += file.blocks() * 512;
@@ -41,7 +42,11 @@ pub fn measure(folder: &Path, unconfined: bool) -> Usage {
                     }
                 }
             }
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) => {}
             // A folder that is too deep or closed to look into could hide anything.
             Err(_) => usage.files += MAX_FILES + 1,
         }

@@ -3,7 +3,10 @@
 use crate::process::{Cause, End};
 
 pub fn crash(signal: i32) -> End {
-    End::Crashed { cause: cause(signal), name: name(signal) }
+    End::Crashed {
+        cause: cause(signal),
+        name: name(signal),
+    }
 }
 
 /// A shell exits with 128 more than the signal that ended its child.

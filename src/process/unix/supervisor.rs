@@ -20,19 +20,38 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
     fs::create_dir(root.join(scratch::SHARED_MEMORY))?;
     let (deaths, bell) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
-    let ready = Reply::Ready { isolation: sandbox.isolation(), root: root.into() };
+    let ready = Reply::Ready {
+        isolation: sandbox.isolation(),
+        root: root.into(),
+    };
     wire::send(control, &ready, &[File::open(root)?.as_fd()])?;
 
     let mut prepared: Result<Prepared, String> = Err("no program was given".into());
     loop {
-        let (Request::Run { program, args, caps }, fds) = wire::receive(control)? else { continue };
-        let stdio: [OwnedFd; 3] = fds.try_into().map_err(|_| io::Error::other("too many open files"))?;
+        let (
+            Request::Run {
+                program,
+                args,
+                caps,
+            },
+            fds,
+        ) = wire::receive(control)?
+        else {
+            continue;
+        };
+        let stdio: [OwnedFd; 3] = fds
+            .try_into()
+            .map_err(|_| io::Error::other("too many open files"))?;
         if let Some(program) = program {
-            prepared = sandbox.prepare(&at_home(program, &work)).map_err(|error| error.to_string());
+            prepared = sandbox
+                .prepare(&at_home(program, &work))
+                .map_err(|error| error.to_string());
         }
         let started = Instant::now();
         let spawned = match &prepared {
-            Ok(prepared) => sandbox.spawn(prepared, &args, &stdio, &caps).map_err(|error| error.to_string()),
+            Ok(prepared) => sandbox
+                .spawn(prepared, &args, &stdio, &caps)
+                .map_err(|error| error.to_string()),
             Err(error) => Err(error.clone()),
         };
         let reply = match spawned {

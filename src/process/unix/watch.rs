@@ -58,7 +58,10 @@ impl<'a> Watch<'a> {
         system::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
         let usage = self.sandbox.scratch_usage(&[]);
         let stop = followed?.or_else(|| self.exceeded(usage));
-        let (end, wall) = self.end.take().ok_or_else(|| io::Error::other("the program's exit was lost"))?;
+        let (end, wall) = self
+            .end
+            .take()
+            .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
         let disturbed = stop == Some(Stop::Wall) && self.runnable;
         let execution = Execution {
             end,
@@ -69,11 +72,18 @@ impl<'a> Watch<'a> {
             disturbed,
             stderr: Default::default(),
         };
-        Ok(Reply::Finished { execution, left_files: usage.files > 0 })
+        Ok(Reply::Finished {
+            execution,
+            left_files: usage.files > 0,
+        })
     }
 
     /// Returns when the program has ended, or with the reason to end it.
-    fn follow(&mut self, control: &UnixStream, mut deaths: &UnixStream) -> io::Result<Option<Stop>> {
+    fn follow(
+        &mut self,
+        control: &UnixStream,
+        mut deaths: &UnixStream,
+    ) -> io::Result<Option<Stop>> {
         let mut next_sample = self.started + TICK;
         loop {
             let timeout = next_sample.saturating_duration_since(Instant::now());
@@ -90,7 +100,9 @@ impl<'a> Watch<'a> {
             }
             if asked {
                 match wire::receive(control)?.0 {
-                    Request::Peek => wire::send(control, &Reply::Busy(self.cpu() + self.queued()), &[])?,
+                    Request::Peek => {
+                        wire::send(control, &Reply::Busy(self.cpu() + self.queued()), &[])?
+                    }
                     _ => return Ok(Some(Stop::Asked)),
                 }
             }
@@ -114,10 +126,20 @@ impl<'a> Watch<'a> {
     fn sample(&mut self) -> Option<Stop> {
         self.ticks += 1;
         let tree = system::descendants(MAX_PROCESSES + 1);
-        let living = tree.iter().map(|process| process.cpu + process.children_cpu).sum::<Duration>();
-        self.seen_cpu.extend(tree.iter().map(|process| (process.pid, process.cpu)));
-        self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + living).max(self.seen_cpu.values().sum());
-        self.queued.extend(tree.iter().flat_map(|process| process.threads.iter().copied()));
+        let living = tree
+            .iter()
+            .map(|process| process.cpu + process.children_cpu)
+            .sum::<Duration>();
+        self.seen_cpu
+            .extend(tree.iter().map(|process| (process.pid, process.cpu)));
+        self.sampled_cpu = self
+            .sampled_cpu
+            .max(self.reaped_cpu + living)
+            .max(self.seen_cpu.values().sum());
+        self.queued.extend(
+            tree.iter()
+                .flat_map(|process| process.threads.iter().copied()),
+        );
         self.runnable = tree.iter().any(|process| process.runnable);
         let threads: usize = tree.iter().map(|process| process.threads.len()).sum();
         if tree.len() > MAX_PROCESSES || threads > MAX_THREADS {
@@ -133,17 +155,23 @@ impl<'a> Watch<'a> {
             let before = std::mem::replace(&mut self.last_shared_memory, shared);
             // During a `vfork` two processes show the same memory in full.
             let in_vfork = tree.iter().any(|process| process.blocked);
-            self.memory = self.memory.max(if in_vfork { shared.min(before) } else { shared });
+            self.memory = self
+                .memory
+                .max(if in_vfork { shared.min(before) } else { shared });
         }
 
         let elapsed = self.started.elapsed();
-        let late =
-            elapsed.saturating_sub(self.queued()) > self.caps.wall || elapsed > self.caps.wall * MOST_STRETCH;
-        self.exceeded(self.sandbox.scratch_usage(&tree)).or(late.then_some(Stop::Wall))
+        let late = elapsed.saturating_sub(self.queued()) > self.caps.wall
+            || elapsed > self.caps.wall * MOST_STRETCH;
+        self.exceeded(self.sandbox.scratch_usage(&tree))
+            .or(late.then_some(Stop::Wall))
     }
 
     fn exceeded(&self, scratch: Usage) -> Option<Stop> {
-        let too_large = self.end.as_ref().is_some_and(|(end, _)| end.cause() == Some(Cause::FileTooLarge));
+        let too_large = self
+            .end
+            .as_ref()
+            .is_some_and(|(end, _)| end.cause() == Some(Cause::FileTooLarge));
         if self.memory > self.caps.memory {
             Some(Stop::Memory)
         } else if too_large || scratch.bytes >= self.caps.disk || scratch.files > MAX_FILES {

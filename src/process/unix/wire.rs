@@ -10,8 +10,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, Timespec};
 use rustix::io::{Errno, FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-    SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,11 @@ pub enum Reply {
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
     let mut frame = vec![0; 4];
     serde_json::to_writer(&mut frame, message)?;
     let len = frame.len() as u32 - 4;
@@ -60,7 +64,14 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd
     if !fds.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(fds));
     }
-    let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty()))?;
+    let sent = retry_on_intr(|| {
+        sendmsg(
+            socket,
+            &[IoSlice::new(&frame)],
+            &mut control,
+            SendFlags::empty(),
+        )
+    })?;
     socket.write_all(&frame[sent..])
 }
 
@@ -69,7 +80,12 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut space = [MaybeUninit::uninit(); SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let got = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut len)], &mut control, RecvFlags::empty())
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut len)],
+            &mut control,
+            RecvFlags::empty(),
+        )
     })?;
     let mut fds = Vec::new();
     for message in control.drain() {
@@ -77,7 +93,8 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
             fds.extend(rights);
         }
     }
-    fds.iter().try_for_each(|fd| fcntl_setfd(fd, FdFlags::CLOEXEC))?;
+    fds.iter()
+        .try_for_each(|fd| fcntl_setfd(fd, FdFlags::CLOEXEC))?;
     socket.read_exact(&mut len[got.bytes..])?;
     let mut frame = vec![0; u32::from_ne_bytes(len) as usize];
     socket.read_exact(&mut frame)?;
@@ -85,7 +102,10 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
 }
 
 /// Waits for any of `fds`, and says which are ready. A signal ends the wait with none ready.
-pub fn wait<const N: usize>(mut fds: [PollFd; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
+pub fn wait<const N: usize>(
+    mut fds: [PollFd; N],
+    timeout: Option<Duration>,
+) -> io::Result<[bool; N]> {
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
     match rustix::event::poll(&mut fds, timeout.as_ref()) {
         Ok(_) => Ok(fds.map(|fd| !fd.revents().is_empty())),

@@ -38,5 +38,10 @@ pub fn write(run: &Run, suites: &[SuiteInfo], out: &mut dyn Write) -> io::Result
         };
         cases.push((case, fold));
     }
-    Feedback { title: format!("Feedback for {}", show(&run.name)), run, cases }.write_into(out)
+    Feedback {
+        title: format!("Feedback for {}", show(&run.name)),
+        run,
+        cases,
+    }
+    .write_into(out)
 }

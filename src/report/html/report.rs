@@ -46,7 +46,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let mut cells = Vec::with_capacity(run.cases.len());
         for case in &run.cases {
             let text = texts.place_of(&evidence::of_case(case, None));
-            cells.push((case.verdict, case.cpu_ms, case.time_limit_ms, case.memory_kib, text));
+            cells.push((
+                case.verdict,
+                case.cpu_ms,
+                case.time_limit_ms,
+                case.memory_kib,
+                text,
+            ));
         }
         let about = json!({
             "name": run.name,
@@ -60,11 +66,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let first_cases = report.runs.iter().take(1).flat_map(|run| &run.cases);
     let ids: Vec<_> = first_cases.map(|case| show(&case.id)).collect();
     let about = json!({ "complete": report.complete, "single": single, "mistakes": class::mistakes(report) });
-    let data = serde_json::to_string(&(about, ids, runs, texts.in_order()))?.replace('<', "\\u003c");
+    let data =
+        serde_json::to_string(&(about, ids, runs, texts.in_order()))?.replace('<', "\\u003c");
     ReportPage { title, data }.write_into(out)
 }
 
 fn status(run: &Run) -> Option<String> {
     let student = run.student.as_ref()?;
-    Some(format!("{}{}", student.status, if student.late { ", late" } else { "" }))
+    Some(format!(
+        "{}{}",
+        student.status,
+        if student.late { ", late" } else { "" }
+    ))
 }

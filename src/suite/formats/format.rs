@@ -15,7 +15,12 @@ pub trait Format: Sync {
     fn read(&self, request: &Request) -> Result<Draft>;
 
     /// Where the answer to `input` would lie, in the suite at `folder`.
-    fn answer_path(&self, folder: &Path, input: &Path, patterns: Option<&Patterns>) -> Option<PathBuf>;
+    fn answer_path(
+        &self,
+        folder: &Path,
+        input: &Path,
+        patterns: Option<&Patterns>,
+    ) -> Option<PathBuf>;
 }
 
 pub struct Request<'a> {
@@ -49,8 +54,20 @@ pub struct DraftCase {
 }
 
 impl From<Found> for Draft {
-    fn from(Found { pairs, warnings, linked }: Found) -> Self {
-        let case = |Pair { id, input, answer }| DraftCase { id, input, answer, options: None, secret: false };
+    fn from(
+        Found {
+            pairs,
+            warnings,
+            linked,
+        }: Found,
+    ) -> Self {
+        let case = |Pair { id, input, answer }| DraftCase {
+            id,
+            input,
+            answer,
+            options: None,
+            secret: false,
+        };
         Self {
             options: SuiteOptions::default(),
             cases: pairs.into_iter().map(case).collect(),

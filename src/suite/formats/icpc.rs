@@ -10,7 +10,9 @@ use walkdir::WalkDir;
 
 use super::format::{Draft, DraftCase, Format, Request};
 use super::yaml::{self, WordList};
-use crate::config::{GroupOptions, Pattern, Patterns, Protocol, Size, Spec, SuiteOptions, Time, Words};
+use crate::config::{
+    GroupOptions, Pattern, Patterns, Protocol, Size, Spec, SuiteOptions, Time, Words,
+};
 use crate::suite::names;
 use crate::suite::search::Search;
 use crate::text::{read_text, show, show_path};
@@ -76,24 +78,35 @@ impl Format for Icpc {
         let shown = show_path(&path);
         let mut draft = find_cases(request.data)?;
         let mut problem: Problem = yaml::read(&path)?.unwrap_or_else(|| {
-            draft.warnings.push(format!("{shown} is empty, so every setting is a default; restore it"));
+            draft.warnings.push(format!(
+                "{shown} is empty, so every setting is a default; restore it"
+            ));
             Problem::default()
         });
         let groups = group_files(request.data)?;
         let unsupported = problem.unsupported(folder, &groups);
         if !unsupported.is_empty() {
             let list = show(unsupported.join(", "));
-            draft.warnings.push(format!("{shown}: not supported, and so not applied: {list}"));
+            draft.warnings.push(format!(
+                "{shown}: not supported, and so not applied: {list}"
+            ));
         }
         draft.options = problem.options(folder)?;
         if draft.options.time_limit.is_none() {
-            draft
-                .warnings
-                .push(format!("{shown} gives no time limit, and there is no .timelimit; -t sets one"));
+            draft.warnings.push(format!(
+                "{shown} gives no time limit, and there is no .timelimit; -t sets one"
+            ));
         }
         for group in GROUPS {
-            if draft.cases.iter().any(|case| case.id.split('/').next() == Some(group)) {
-                draft.options.group.insert(group.into(), GroupOptions::default());
+            if draft
+                .cases
+                .iter()
+                .any(|case| case.id.split('/').next() == Some(group))
+            {
+                draft
+                    .options
+                    .group
+                    .insert(group.into(), GroupOptions::default());
             }
         }
         let usable = problem.add_validator(folder, &mut draft.options);
@@ -117,10 +130,21 @@ impl Format for Icpc {
 fn find_cases(data: &Path) -> Result<Draft> {
     let pattern = |ending: &str| Pattern((String::new(), ending.into()));
     let patterns = (pattern(".in"), Some(pattern(".ans")));
-    let parse =
-        |path: &str| if path.contains(".files/") { None } else { names::read_by_pattern(path, &patterns) };
+    let parse = |path: &str| {
+        if path.contains(".files/") {
+            None
+        } else {
+            names::read_by_pattern(path, &patterns)
+        }
+    };
     let enter = |folder: &Path| GROUPS.iter().any(|group| folder.ends_with(group));
-    Ok(Search { folder: data, parse: &parse, enter: &enter }.run()?.into())
+    Ok(Search {
+        folder: data,
+        parse: &parse,
+        enter: &enter,
+    }
+    .run()?
+    .into())
 }
 
 /// By their paths.
@@ -128,7 +152,10 @@ fn group_files(data: &Path) -> Result<BTreeMap<PathBuf, TestData>> {
     let mut files = BTreeMap::new();
     for entry in WalkDir::new(data).follow_links(true).into_iter().flatten() {
         if GROUP_FILES.iter().any(|name| entry.file_name() == *name) {
-            files.insert(entry.path().into(), yaml::read(entry.path())?.unwrap_or_default());
+            files.insert(
+                entry.path().into(),
+                yaml::read(entry.path())?.unwrap_or_default(),
+            );
         }
     }
     Ok(files)
@@ -136,7 +163,11 @@ fn group_files(data: &Path) -> Result<BTreeMap<PathBuf, TestData>> {
 
 impl Problem {
     fn kinds(&self) -> impl Iterator<Item = &str> {
-        self.r#type.0.iter().chain(&self.validation.0).map(String::as_str)
+        self.r#type
+            .0
+            .iter()
+            .chain(&self.validation.0)
+            .map(String::as_str)
     }
 
     fn is(&self, kind: &str) -> bool {
@@ -145,10 +176,16 @@ impl Problem {
 
     fn unsupported(&self, folder: &Path, groups: &BTreeMap<PathBuf, TestData>) -> Vec<String> {
         let unknown = |keys: &OtherKeys| -> Vec<String> {
-            keys.keys().filter(|key| !DESCRIPTIVE.contains(&key.as_str())).cloned().collect()
+            keys.keys()
+                .filter(|key| !DESCRIPTIVE.contains(&key.as_str()))
+                .cloned()
+                .collect()
         };
         let mut all = unknown(&self.others);
-        let limits = self.limits.iter().flat_map(|limits| unknown(&limits.others));
+        let limits = self
+            .limits
+            .iter()
+            .flat_map(|limits| unknown(&limits.others));
         all.extend(limits.map(|key| format!("limits.{key}")));
         if self.is("scoring") || self.is("score") {
             all.push("its own scoring (each case passes or fails)".into());
@@ -158,7 +195,12 @@ impl Problem {
                 all.push(format!("{name}/"));
             }
         }
-        all.extend(groups.values().flat_map(|group| unknown(&group.others)).collect::<BTreeSet<_>>());
+        all.extend(
+            groups
+                .values()
+                .flat_map(|group| unknown(&group.others))
+                .collect::<BTreeSet<_>>(),
+        );
         all
     }
 
@@ -166,8 +208,9 @@ impl Problem {
         let mut limits = self.limits.take().unwrap_or_default();
         let beside = folder.join(".timelimit");
         if limits.time_limit.is_none() && beside.is_file() {
-            let time =
-                read_text(&beside)?.parse().map_err(|error| anyhow!("{}: {error}", show_path(&beside)))?;
+            let time = read_text(&beside)?
+                .parse()
+                .map_err(|error| anyhow!("{}: {error}", show_path(&beside)))?;
             limits.time_limit = Some(time);
         }
         Ok(SuiteOptions {
@@ -184,11 +227,22 @@ impl Problem {
     }
 
     fn add_validator(&self, folder: &Path, options: &mut SuiteOptions) -> Result<()> {
-        let judged = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        let judged = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "default",
+            "custom",
+            "score",
+        ];
         if let Some(kind) = self.kinds().find(|kind| !judged.contains(kind)) {
             bail!("problems of the type {} are not supported", show(kind));
         }
-        let role = if self.is("interactive") { &mut options.interactor } else { &mut options.checker };
+        let role = if self.is("interactive") {
+            &mut options.interactor
+        } else {
+            &mut options.checker
+        };
         *role = validator(folder, self.is("custom") || self.is("interactive"))?;
         Ok(())
     }
@@ -202,12 +256,22 @@ fn settle_case(
 ) -> Result<()> {
     let extra = case.input.with_extension("files");
     if extra.exists() {
-        bail!("{}: extra files for a case are not supported", show_path(&extra));
+        bail!(
+            "{}: extra files for a case are not supported",
+            show_path(&extra)
+        );
     }
     let own_path = case.input.with_extension("yaml");
-    let own: Option<TestData> = if own_path.is_file() { yaml::read(&own_path)? } else { None };
-    let group_paths =
-        case.input.ancestors().skip(1).flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+    let own: Option<TestData> = if own_path.is_file() {
+        yaml::read(&own_path)?
+    } else {
+        None
+    };
+    let group_paths = case
+        .input
+        .ancestors()
+        .skip(1)
+        .flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
     let mut files = Vec::from_iter(own.as_ref().map(|own| (&own_path, own)));
     files.extend(group_paths.filter_map(|path| groups.get_key_value(&path)));
     // Arguments change what the solver is given, so no verdict could be trusted without them.
@@ -216,12 +280,18 @@ fn settle_case(
     }
     let full_feedback = files.iter().find_map(|(_, file)| file.full_feedback);
     case.secret = !full_feedback.unwrap_or(case.id.starts_with("sample/"));
-    let args = files
-        .iter()
-        .find_map(|(_, file)| file.output_validator_args.as_ref().or(file.output_validator_flags.as_ref()));
+    let args = files.iter().find_map(|(_, file)| {
+        file.output_validator_args
+            .as_ref()
+            .or(file.output_validator_flags.as_ref())
+    });
     if let Some(WordList(args)) = args {
         let options = case.options.insert(suite.clone().into());
-        options.checker_args.get_or_insert(Words(Vec::new())).0.extend(args.iter().cloned());
+        options
+            .checker_args
+            .get_or_insert(Words(Vec::new()))
+            .0
+            .extend(args.iter().cloned());
     }
     Ok(())
 }
@@ -238,7 +308,9 @@ fn validator(folder: &Path, called_for: bool) -> Result<Option<Spec>> {
         match &visible_entries(&path)[..] {
             [only] => path = only.clone(),
             [] => bail!("it calls for a validator, but {shown} holds none"),
-            _ => bail!("{shown} holds several validators, which is not supported; name one with `checker`"),
+            _ => bail!(
+                "{shown} holds several validators, which is not supported; name one with `checker`"
+            ),
         }
     }
     if path.join("build").is_file() {
@@ -248,9 +320,19 @@ fn validator(folder: &Path, called_for: bool) -> Result<Option<Spec>> {
         );
     }
     let starts = ["run", "__main__.py"].map(|name| path.join(name));
-    let path = starts.into_iter().find(|start| start.is_file()).unwrap_or(path);
-    let text = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
-    Ok(Some(Spec { text, base: folder.into() }))
+    let path = starts
+        .into_iter()
+        .find(|start| start.is_file())
+        .unwrap_or(path);
+    let text = path
+        .strip_prefix(folder)
+        .unwrap_or(&path)
+        .to_string_lossy()
+        .into();
+    Ok(Some(Spec {
+        text,
+        base: folder.into(),
+    }))
 }
 
 fn visible_entries(folder: &Path) -> Vec<PathBuf> {

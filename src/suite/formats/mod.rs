@@ -13,7 +13,10 @@ pub use format::{DraftCase, Format, Request};
 const PACKAGES: &[&dyn Format] = &[&icpc::Icpc];
 
 pub fn package_in(folder: &Path) -> Option<&'static dyn Format> {
-    PACKAGES.iter().copied().find(|format| format.data_folder(folder).is_some())
+    PACKAGES
+        .iter()
+        .copied()
+        .find(|format| format.data_folder(folder).is_some())
 }
 
 pub fn of(folder: &Path) -> &'static dyn Format {

@@ -5,7 +5,8 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use landlock::{
-    ABI, Access as _, AccessFs, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
+    ABI, Access as _, AccessFs, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    Scope,
 };
 
 use crate::process::Access;
@@ -28,8 +29,19 @@ pub const SCOPES_SIGNALS: i64 = 6;
 pub fn version() -> io::Result<i64> {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
-    let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) };
-    if version < 0 { Err(io::Error::last_os_error()) } else { Ok(version) }
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            0usize,
+            0usize,
+            ASK_VERSION,
+        )
+    };
+    if version < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(version)
+    }
 }
 
 pub fn ruleset<'a>(grants: impl Iterator<Item = (&'a Path, Access)>) -> io::Result<OwnedFd> {
@@ -45,7 +57,9 @@ pub fn ruleset<'a>(grants: impl Iterator<Item = (&'a Path, Access)>) -> io::Resu
             let rights = match access {
                 Access::List => AccessFs::ReadDir.into(),
                 Access::Read => AccessFs::from_read(abi),
-                Access::Write => AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
+                Access::Write => {
+                    AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock)
+                }
             };
             ruleset = ruleset.add_rule(PathBeneath::new(fd, rights))?;
         }

@@ -29,9 +29,15 @@ fn path_of(fd: &impl AsRawFd) -> PathBuf {
 
 /// A file that can be read, mapped and reopened, but never changed.
 pub fn sealed(bytes: &Blob) -> io::Result<File> {
-    let mut file = File::from(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let mut file = File::from(memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
     bytes.write_to(&mut file)?;
-    fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
     // Before Linux 6.7, a sealed file can be mapped as shared only through a read-only descriptor.
     File::open(path_of(&file))
 }
@@ -43,8 +49,13 @@ pub fn widen(pipe: &PipeReader) {
 
 pub fn available_memory() -> Option<u64> {
     let machine = kib_field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")?;
-    let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    let limits = container.into_iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
+    let container = [
+        "/sys/fs/cgroup/memory.max",
+        "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+    ];
+    let limits = container
+        .into_iter()
+        .filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
     Some(limits.fold(machine, u64::min))
 }
 

@@ -54,7 +54,11 @@ pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) 
             missing.map(|failure| failure.map(drop))
         }
     };
-    serve(Sandbox { root: root.into(), layers: namespaces.map(Layers::install), private_shm: false });
+    serve(Sandbox {
+        root: root.into(),
+        layers: namespaces.map(Layers::install),
+        private_shm: false,
+    });
     std::process::exit(0)
 }
 
@@ -81,8 +85,12 @@ fn fork_into_namespaces(root: &Path) -> io::Result<Option<Pid>> {
 impl Layers {
     fn install(namespaces: io::Result<()>) -> Self {
         // Seccomp and Landlock both need this, and it keeps root from regaining its powers.
-        let landlock = rustix::thread::set_no_new_privs(true).map_err(io::Error::from).and(files::version());
-        let scoped = landlock.as_ref().is_ok_and(|&version| version >= files::SCOPES_SIGNALS);
+        let landlock = rustix::thread::set_no_new_privs(true)
+            .map_err(io::Error::from)
+            .and(files::version());
+        let scoped = landlock
+            .as_ref()
+            .is_ok_and(|&version| version >= files::SCOPES_SIGNALS);
         let mut own_filter = Vec::new();
         let seccomp = syscalls::common().and_then(|common| {
             seccompiler::apply_filter(&common).map_err(io::Error::other)?;
@@ -91,13 +99,24 @@ impl Layers {
             }
             Ok(())
         });
-        Self { namespaces, landlock, seccomp, own_filter }
+        Self {
+            namespaces,
+            landlock,
+            seccomp,
+            own_filter,
+        }
     }
 }
 
 impl Sandbox {
     pub fn isolation(&self) -> Isolation {
-        let Some(Layers { namespaces, landlock, seccomp, .. }) = &self.layers else {
+        let Some(Layers {
+            namespaces,
+            landlock,
+            seccomp,
+            ..
+        }) = &self.layers
+        else {
             return Isolation::default();
         };
         let holds = |protection: &Protection| match protection {
@@ -109,42 +128,64 @@ impl Sandbox {
             (name.into(), found.map_err(io::Error::to_string))
         };
         Isolation {
-            protections: Protection::ALL.into_iter().filter(|each| seccomp.is_ok() && holds(each)).collect(),
+            protections: Protection::ALL
+                .into_iter()
+                .filter(|each| seccomp.is_ok() && holds(each))
+                .collect(),
             layers: vec![
                 layer(
                     "Landlock",
-                    landlock.as_ref().map(|version| format!("version {version}; limits the files in reach")),
+                    landlock
+                        .as_ref()
+                        .map(|version| format!("version {version}; limits the files in reach")),
                 ),
                 layer(
                     "seccomp",
-                    seccomp.as_ref().map(|()| "refuses sockets, tracing and changes of mode".into()),
+                    seccomp
+                        .as_ref()
+                        .map(|()| "refuses sockets, tracing and changes of mode".into()),
                 ),
                 layer(
                     "namespaces",
-                    namespaces.as_ref().map(|()| "hide other processes; scratch is in memory".into()),
+                    namespaces
+                        .as_ref()
+                        .map(|()| "hide other processes; scratch is in memory".into()),
                 ),
             ],
         }
     }
 
     fn in_namespaces(&self) -> bool {
-        self.layers.as_ref().is_some_and(|layers| layers.namespaces.is_ok())
+        self.layers
+            .as_ref()
+            .is_some_and(|layers| layers.namespaces.is_ok())
     }
 
     pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
-        let (work, shm) = (self.root.join(scratch::WORK), self.root.join(scratch::SHARED_MEMORY));
-        let own =
-            [&work, &shm, Path::new("/dev/null"), Path::new("/dev/zero")].map(|path| (path, Access::Write));
-        let grants = program.grants.iter().map(|(path, access)| (Path::new(path), *access)).chain(own);
+        let (work, shm) = (
+            self.root.join(scratch::WORK),
+            self.root.join(scratch::SHARED_MEMORY),
+        );
+        let own = [&work, &shm, Path::new("/dev/null"), Path::new("/dev/zero")]
+            .map(|path| (path, Access::Write));
+        let grants = program
+            .grants
+            .iter()
+            .map(|(path, access)| (Path::new(path), *access))
+            .chain(own);
         // Python's `multiprocessing` needs a writable /dev/shm, but ours must hide nothing that was granted.
-        let private_shm = self.in_namespaces() && !grants.clone().any(|(path, _)| path.starts_with(DEV_SHM));
+        let private_shm =
+            self.in_namespaces() && !grants.clone().any(|(path, _)| path.starts_with(DEV_SHM));
         if private_shm && !self.private_shm {
             self.private_shm = mount_bind(&shm, DEV_SHM).is_ok();
         } else if self.private_shm && !private_shm {
             unmount(DEV_SHM, UnmountFlags::DETACH)?;
             self.private_shm = false;
         }
-        let landlocked = self.layers.as_ref().is_some_and(|layers| layers.landlock.is_ok());
+        let landlocked = self
+            .layers
+            .as_ref()
+            .is_some_and(|layers| layers.landlock.is_ok());
         Ok(Prepared {
             image: Image::of(program)?,
             ruleset: landlocked.then(|| files::ruleset(grants)).transpose()?,
@@ -159,12 +200,28 @@ impl Sandbox {
         stdio: &[OwnedFd; 3],
         caps: &Caps,
     ) -> io::Result<Pid> {
-        let Prepared { image, folder, ruleset } = prepared;
+        let Prepared {
+            image,
+            folder,
+            ruleset,
+        } = prepared;
         let image = image.with_args(args)?;
-        let filter = self.layers.as_ref().map(|layers| layers.own_filter.clone()).unwrap_or_default();
+        let filter = self
+            .layers
+            .as_ref()
+            .map(|layers| layers.own_filter.clone())
+            .unwrap_or_default();
         let powerless = self.layers.is_some();
-        Spawn { exec: &image.exec(), folder, stdio, caps, ruleset: ruleset.as_ref(), filter, powerless }
-            .start()
+        Spawn {
+            exec: &image.exec(),
+            folder,
+            stdio,
+            caps,
+            ruleset: ruleset.as_ref(),
+            filter,
+            powerless,
+        }
+        .start()
     }
 
     pub fn scratch_usage(&self, tree: &[Process]) -> Usage {
@@ -173,11 +230,17 @@ impl Sandbox {
         {
             // The mount's root and our two folders are not the program's.
             let files = (mount.f_files - mount.f_ffree).saturating_sub(3);
-            return Usage { bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize, files };
+            return Usage {
+                bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize,
+                files,
+            };
         }
         let mut usage = scratch::measure(&self.root.join(scratch::WORK), self.layers.is_none());
         if !tree.is_empty() {
-            usage.bytes += self.root.metadata().map_or(0, |root| tree::nameless_bytes(tree, root.dev()));
+            usage.bytes += self
+                .root
+                .metadata()
+                .map_or(0, |root| tree::nameless_bytes(tree, root.dev()));
         }
         usage
     }

@@ -36,16 +36,26 @@ struct Shared<'a> {
 
 impl Spawn<'_> {
     pub fn start(self) -> io::Result<Pid> {
-        let mut shared = Shared { spawn: self, failure: None };
+        let mut shared = Shared {
+            spawn: self,
+            failure: None,
+        };
         let mut stack = [MaybeUninit::<u128>::uninit(); 2048];
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: CLONE_VFORK suspends this, the only thread, until the child has exec'd or exited,
         // so it has `shared` and the aligned `stack` to itself while both are alive.
         let pid = unsafe {
-            libc::clone(in_child, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
+            libc::clone(
+                in_child,
+                stack.as_mut_ptr_range().end.cast(),
+                flags,
+                (&raw mut shared).cast(),
+            )
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-        let Some(failure) = shared.failure else { return Ok(pid) };
+        let Some(failure) = shared.failure else {
+            return Ok(pid);
+        };
         rustix::io::retry_on_intr(|| waitpid(Some(pid), WaitOptions::empty()))?;
         Err(failure)
     }
@@ -60,7 +70,11 @@ extern "C" fn in_child(shared: *mut c_void) -> c_int {
 }
 
 fn check(result: impl Into<i64>) -> io::Result<()> {
-    if result.into() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if result.into() < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }
 
 /// Makes system calls only: it must not allocate.
@@ -75,7 +89,14 @@ fn become_program(spawn: &mut Spawn) -> io::Result<Infallible> {
     child::settle(spawn.caps)?;
     if spawn.powerless {
         let none = CapabilitySet::empty();
-        set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        set_capabilities(
+            None,
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
+        )?;
     }
     if let Some(ruleset) = spawn.ruleset {
         // SAFETY: the call takes a descriptor and flags, and reads no memory.

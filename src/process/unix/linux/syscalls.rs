@@ -6,8 +6,8 @@ use std::io;
 use libc::c_long;
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
-    sock_filter,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, sock_filter,
 };
 
 /// An argument's position, and a test of its low 32 bits.
@@ -64,18 +64,35 @@ const OWN_PID: u32 = 0x7654_3210;
 
 /// Installed once in the supervisor, and inherited by every program.
 pub fn common() -> io::Result<BpfProgram> {
-    let mut refused: Vec<(c_long, Vec<Condition>)> =
-        REFUSED.iter().chain(REFUSED_OLD).map(|&call| (call, vec![])).collect();
+    let mut refused: Vec<(c_long, Vec<Condition>)> = REFUSED
+        .iter()
+        .chain(REFUSED_OLD)
+        .map(|&call| (call, vec![]))
+        .collect();
     let mut refuse = |call, condition| refused.push((call, vec![condition]));
     // A datagram socket can send to any address without connecting.
     for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
         refuse(libc::SYS_socketpair, (1, MaskedEq(0xF), kind as u64));
     }
-    let aimed = [libc::SYS_sched_setaffinity, libc::SYS_sched_setscheduler, libc::SYS_sched_setparam];
-    for call in aimed.into_iter().chain([libc::SYS_sched_setattr, libc::SYS_prlimit64]) {
+    let aimed = [
+        libc::SYS_sched_setaffinity,
+        libc::SYS_sched_setscheduler,
+        libc::SYS_sched_setparam,
+    ];
+    for call in aimed
+        .into_iter()
+        .chain([libc::SYS_sched_setattr, libc::SYS_prlimit64])
+    {
         refuse(call, (0, Ne, 0));
     }
-    refuse(libc::SYS_clone, (0, MaskedEq(libc::CLONE_NEWUSER as u64), libc::CLONE_NEWUSER as u64));
+    refuse(
+        libc::SYS_clone,
+        (
+            0,
+            MaskedEq(libc::CLONE_NEWUSER as u64),
+            libc::CLONE_NEWUSER as u64,
+        ),
+    );
     // Only `touch` on an open file is left.
     refuse(libc::SYS_utimensat, (1, Ne, 0));
     refuse(libc::SYS_utimensat, (2, Ne, 0));
@@ -86,21 +103,38 @@ pub fn common() -> io::Result<BpfProgram> {
         refuse(libc::SYS_fcntl, (1, Eq, command));
     }
     // FIOSETOWN, SIOCSPGRP, TIOCSTI, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR and FS_IOC_RESVSP(64).
-    for request in [0x8901, 0x8902, 0x5412, 0x4008_6602, 0x401C_5820, 0x4030_5828, 0x4030_582A] {
+    for request in [
+        0x8901,
+        0x8902,
+        0x5412,
+        0x4008_6602,
+        0x401C_5820,
+        0x4030_5828,
+        0x4030_582A,
+    ] {
         refuse(libc::SYS_ioctl, (1, Eq, request));
     }
     // Before its third version, Landlock lets a file that is opened for reading be truncated.
     for mode in [libc::O_RDONLY, 3] {
-        let (mask, flags) = (MaskedEq(libc::O_TRUNC as u64 | 3), (libc::O_TRUNC | mode) as u64);
+        let (mask, flags) = (
+            MaskedEq(libc::O_TRUNC as u64 | 3),
+            (libc::O_TRUNC | mode) as u64,
+        );
         #[cfg(target_arch = "x86_64")]
         refuse(libc::SYS_open, (1, mask.clone(), flags));
         refuse(libc::SYS_openat, (2, mask, flags));
     }
 
     // The C library has other ways to do these, given the right error.
-    let mut answers =
-        vec![(libc::SYS_fallocate, fail(libc::EOPNOTSUPP)), (libc::SYS_memfd_create, fail(libc::ENOSYS))];
-    answers.extend(ALLOWED_NEW.iter().map(|&call| (call, libc::SECCOMP_RET_ALLOW)));
+    let mut answers = vec![
+        (libc::SYS_fallocate, fail(libc::EOPNOTSUPP)),
+        (libc::SYS_memfd_create, fail(libc::ENOSYS)),
+    ];
+    answers.extend(
+        ALLOWED_NEW
+            .iter()
+            .map(|&call| (call, libc::SECCOMP_RET_ALLOW)),
+    );
     let mut program = answering(&answers);
     program.extend(answer_if(libc::BPF_JGE, FIRST_NEW, fail(libc::ENOSYS)));
     program.extend(refusing(refused)?);
@@ -114,8 +148,12 @@ pub fn without_namespace(signals_scoped: bool) -> io::Result<BpfProgram> {
     if !signals_scoped {
         let other = (0, Ne, u64::from(OWN_PID));
         refused.push((libc::SYS_kill, vec![other.clone(), (0, Ne, 0)]));
-        let calls =
-            [libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
+        let calls = [
+            libc::SYS_tkill,
+            libc::SYS_tgkill,
+            libc::SYS_rt_sigqueueinfo,
+            libc::SYS_rt_tgsigqueueinfo,
+        ];
         refused.extend(calls.map(|call| (call, vec![other.clone()])));
     }
     let mut program = answering(&[(libc::SYS_setsid, fail(0)), (libc::SYS_setpgid, fail(0))]);
@@ -125,7 +163,10 @@ pub fn without_namespace(signals_scoped: bool) -> io::Result<BpfProgram> {
 
 /// Allocates nothing, so a `vfork` child may call it.
 pub fn fill_in_pid(program: &mut [sock_filter], pid: u32) {
-    program.iter_mut().filter(|step| step.k == OWN_PID).for_each(|step| step.k = pid);
+    program
+        .iter_mut()
+        .filter(|step| step.k == OWN_PID)
+        .for_each(|step| step.k = pid);
 }
 
 fn fail(errno: i32) -> u32 {
@@ -134,16 +175,32 @@ fn fail(errno: i32) -> u32 {
 
 /// `seccompiler` has one answer a filter and no ranges, so these few steps go before its own.
 fn answering(answers: &[(c_long, u32)]) -> BpfProgram {
-    let load_number =
-        sock_filter { code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16, jt: 0, jf: 0, k: 0 };
-    let steps = answers.iter().flat_map(|&(call, answer)| answer_if(libc::BPF_JEQ, call as u32, answer));
+    let load_number = sock_filter {
+        code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16,
+        jt: 0,
+        jf: 0,
+        k: 0,
+    };
+    let steps = answers
+        .iter()
+        .flat_map(|&(call, answer)| answer_if(libc::BPF_JEQ, call as u32, answer));
     [load_number].into_iter().chain(steps).collect()
 }
 
 fn answer_if(test: u32, number: u32, answer: u32) -> [sock_filter; 2] {
     [
-        sock_filter { code: (libc::BPF_JMP | test | libc::BPF_K) as u16, jt: 0, jf: 1, k: number },
-        sock_filter { code: (libc::BPF_RET | libc::BPF_K) as u16, jt: 0, jf: 0, k: answer },
+        sock_filter {
+            code: (libc::BPF_JMP | test | libc::BPF_K) as u16,
+            jt: 0,
+            jf: 1,
+            k: number,
+        },
+        sock_filter {
+            code: (libc::BPF_RET | libc::BPF_K) as u16,
+            jt: 0,
+            jf: 0,
+            k: answer,
+        },
     ]
 }
 
@@ -155,7 +212,11 @@ fn refusing(refused: Vec<(c_long, Vec<Condition>)>) -> io::Result<BpfProgram> {
             let rules = rules.entry(call).or_default();
             let conditions = conditions.into_iter().map(|(argument, test, value)| {
                 let whole = call == libc::SYS_utimensat;
-                let size = if whole { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
+                let size = if whole {
+                    SeccompCmpArgLen::Qword
+                } else {
+                    SeccompCmpArgLen::Dword
+                };
                 SeccompCondition::new(argument, size, test, value)
             });
             let conditions = conditions.collect::<Result<Vec<_>, _>>()?;
@@ -164,8 +225,13 @@ fn refusing(refused: Vec<(c_long, Vec<Condition>)>) -> io::Result<BpfProgram> {
             }
         }
         let refusal = SeccompAction::Errno(libc::EPERM as u32);
-        SeccompFilter::new(rules, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?
-            .try_into()
+        SeccompFilter::new(
+            rules,
+            SeccompAction::Allow,
+            refusal,
+            std::env::consts::ARCH.try_into()?,
+        )?
+        .try_into()
     };
     compile().map_err(|error: seccompiler::BackendError| io::Error::other(error))
 }

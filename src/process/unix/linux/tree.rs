@@ -78,13 +78,23 @@ fn field(stat: &str, number: usize) -> Option<&str> {
 }
 
 fn children(parent: Pid, threads: &[Pid]) -> Vec<Pid> {
-    static LISTED: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    static LISTED: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if !*LISTED {
-        let is_child = |&pid: &Pid| field(&read(pid, "stat"), 4).and_then(parse_pid) == Some(parent);
+        let is_child =
+            |&pid: &Pid| field(&read(pid, "stat"), 4).and_then(parse_pid) == Some(parent);
         return numbered("/proc").into_iter().filter(is_child).collect();
     }
-    let lists = threads.iter().map(|thread| read(parent, &format!("task/{}/children", thread.as_raw_pid())));
-    lists.flat_map(|list| list.split_whitespace().filter_map(parse_pid).collect::<Vec<_>>()).collect()
+    let lists = threads
+        .iter()
+        .map(|thread| read(parent, &format!("task/{}/children", thread.as_raw_pid())));
+    lists
+        .flat_map(|list| {
+            list.split_whitespace()
+                .filter_map(parse_pid)
+                .collect::<Vec<_>>()
+        })
+        .collect()
 }
 
 /// Parents come first, so a child that is reaped meanwhile is missed, never counted twice.
@@ -108,14 +118,25 @@ fn measure(pid: Pid, threads: &[Pid]) -> Option<Process> {
     let number = |stat: &str, at| field(stat, at)?.parse::<u64>().ok();
     let ticks = |at| {
         let ticks = number(&stat, at)? + number(&stat, at + 1)?;
-        Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+        Some(Duration::from_millis(
+            ticks * 1000 / rustix::param::clock_ticks_per_second(),
+        ))
     };
     let of_thread = |thread: &Pid, file| read(pid, &format!("task/{}/{file}", thread.as_raw_pid()));
     let state = field(&stat, 3)?;
     // A main thread that has ended shows no memory, though the others go on.
-    let pages =
-        if state == "Z" { number(&of_thread(threads.last()?, "stat"), 24) } else { number(&stat, 24) };
-    let queued = |thread| of_thread(thread, "schedstat").split_whitespace().nth(1)?.parse().ok();
+    let pages = if state == "Z" {
+        number(&of_thread(threads.last()?, "stat"), 24)
+    } else {
+        number(&stat, 24)
+    };
+    let queued = |thread| {
+        of_thread(thread, "schedstat")
+            .split_whitespace()
+            .nth(1)?
+            .parse()
+            .ok()
+    };
     Some(Process {
         pid,
         cpu: ticks(14)?,
@@ -142,10 +163,16 @@ pub fn proportional_memory(process: &Process) -> u64 {
 
 /// The disk space of files on `device` that are deleted but still held open.
 pub fn nameless_bytes(tree: &[Process], device: u64) -> u64 {
-    let fds = tree.iter().flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid.as_raw_pid())));
-    let files = fds.flatten().flatten().filter_map(|fd| fs::metadata(fd.path()).ok());
+    let fds = tree
+        .iter()
+        .flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid.as_raw_pid())));
+    let files = fds
+        .flatten()
+        .flatten()
+        .filter_map(|fd| fs::metadata(fd.path()).ok());
     let nameless = files.filter(|file| file.is_file() && file.nlink() == 0 && file.dev() == device);
-    let by_inode: std::collections::HashMap<_, _> =
-        nameless.map(|file| (file.ino(), file.blocks() * 512)).collect();
+    let by_inode: std::collections::HashMap<_, _> = nameless
+        .map(|file| (file.ino(), file.blocks() * 512))
+        .collect();
     by_inode.values().sum()
 }

@@ -30,7 +30,11 @@ pub struct Sandbox {
 pub type Prepared = Image;
 
 /// Runs `serve` in a child that leads a new session. That session is how its programs are found.
-pub fn fork_confined(root: &Path, _sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
+pub fn fork_confined(
+    root: &Path,
+    _sandboxed: bool,
+    serve: impl FnOnce(Sandbox),
+) -> io::Result<Pid> {
     // SAFETY: the caller has one thread, so no lock is held by a thread that the child lacks.
     let pid = unsafe { libc::fork() };
     if pid < 0 {
@@ -39,7 +43,9 @@ pub fn fork_confined(root: &Path, _sandboxed: bool, serve: impl FnOnce(Sandbox))
     let Some(pid) = Pid::from_raw(pid) else {
         if let Ok(session) = setsid() {
             tree::follow(session);
-            serve(Sandbox { work: root.join(scratch::WORK) });
+            serve(Sandbox {
+                work: root.join(scratch::WORK),
+            });
         }
         std::process::exit(0)
     };
@@ -50,7 +56,10 @@ pub fn fork_confined(root: &Path, _sandboxed: bool, serve: impl FnOnce(Sandbox))
 impl Sandbox {
     pub fn isolation(&self) -> Isolation {
         let lack = "there is no sandbox here: it needs Linux. A solver can do all that you can";
-        Isolation { protections: Vec::new(), layers: vec![("sandbox".into(), Err(lack.into()))] }
+        Isolation {
+            protections: Vec::new(),
+            layers: vec![("sandbox".into(), Err(lack.into()))],
+        }
     }
 
     pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
@@ -65,11 +74,21 @@ impl Sandbox {
         &caps: &Caps,
     ) -> io::Result<Pid> {
         // `Command` forks, sets the child up and reports a failure; the `exec` is our own.
-        let (mut command, image) = (Command::new("solver"), program.with_args(args)?.into_owned());
-        command.stdin(stdio[0].try_clone()?).stdout(stdio[1].try_clone()?).stderr(stdio[2].try_clone()?);
+        let (mut command, image) = (
+            Command::new("solver"),
+            program.with_args(args)?.into_owned(),
+        );
+        command
+            .stdin(stdio[0].try_clone()?)
+            .stdout(stdio[1].try_clone()?)
+            .stderr(stdio[2].try_clone()?);
         // SAFETY: the supervisor has one thread, so its child may do anything, even allocate.
-        unsafe { command.pre_exec(move || child::settle(&caps).and_then(|()| Err(image.exec()()))) };
-        Ok(Pid::from_child(&command.current_dir(&self.work).process_group(0).spawn()?))
+        unsafe {
+            command.pre_exec(move || child::settle(&caps).and_then(|()| Err(image.exec()())))
+        };
+        Ok(Pid::from_child(
+            &command.current_dir(&self.work).process_group(0).spawn()?,
+        ))
     }
 
     pub fn scratch_usage(&self, _tree: &[Process]) -> Usage {

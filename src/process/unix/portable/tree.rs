@@ -25,18 +25,28 @@ pub fn follow(session: Pid) {
 }
 
 fn members() -> Vec<Process> {
-    let session = SESSION.get().map(|pid| sysinfo::Pid::from_u32(pid.as_raw_pid() as u32));
+    let session = SESSION
+        .get()
+        .map(|pid| sysinfo::Pid::from_u32(pid.as_raw_pid() as u32));
     let mut system = System::new();
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
+    let wanted = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_cpu()
+        .with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
     let name = |process: &sysinfo::Process| (process.pid(), process.start_time());
     KNOWN.with_borrow_mut(|known| {
         let is_ours = |process: &sysinfo::Process| {
-            let line = std::iter::successors(Some(process), |process| system.process(process.parent()?));
-            line.take(64)
-                .any(|one| known.contains(&name(one)) || session.is_some() && one.session_id() == session)
+            let line =
+                std::iter::successors(Some(process), |process| system.process(process.parent()?));
+            line.take(64).any(|one| {
+                known.contains(&name(one)) || session.is_some() && one.session_id() == session
+            })
         };
-        let others = system.processes().values().filter(|process| Some(process.pid()) != session);
+        let others = system
+            .processes()
+            .values()
+            .filter(|process| Some(process.pid()) != session);
         let ours: Vec<_> = others.filter(|process| is_ours(process)).collect();
         *known = ours.iter().map(|process| name(process)).collect();
         ours.into_iter()
@@ -71,7 +81,8 @@ pub fn kill_descendants(group: Option<Pid>, mut each: impl FnMut(Reaped)) {
         if left.is_empty() {
             break;
         }
-        left.iter().for_each(|process| _ = kill_process(process.pid, Signal::KILL));
+        left.iter()
+            .for_each(|process| _ = kill_process(process.pid, Signal::KILL));
     }
     KNOWN.take();
     loop {
