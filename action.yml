@@ -17,15 +17,21 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        echo "hash=$(find Cargo.* harness.toml src cases -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
+        echo "hash=$(find Cargo.* askama.toml harness.toml src cases -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
     - id: cache
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/harness
         key: harness-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/harness"
+    # Saved now, since actions/cache saves only after a job that passes.
+    - if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/harness
+        key: ${{ steps.cache.outputs.cache-primary-key }}
     - shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -216,7 +216,36 @@ def stress(folder: Path) -> None:
         race(f"stress, 2,000 inputs of {name}", folder, floor(folder, solver), tries)
 
 
+def modules(folder: Path) -> None:
+    write(folder / "cases", sums(1))
+    entries = []
+    for count in [30, 300]:
+        (folder / f"of{count}").mkdir()
+        body = "".join(f"def f{nth}(a, b):\n    return a + b\n" for nth in range(200))
+        for nth in range(count):
+            (folder / f"of{count}/m{nth}.py").write_text(f"{body}def later():\n    import m{nth + 1}\n")
+        (folder / f"of{count}/main.py").write_text("import m0\nprint(m0.f0(*map(int, input().split())))\n")
+        entries.append(ours(f"-s of{count}", "1 of 1 passed", f"{count} modules"))
+    race("a Python folder as the solver", folder, entries[0], entries[1])
+
+
+def roster(folder: Path) -> None:
+    write(folder / "cases", sums(1))
+    (folder / "harness.toml").write_text("language.sh.run = 'sh {source}'")
+    entries = []
+    for count in [200, 2000]:
+        names = ["".join(random.choices("abcdefgh", k=12)) for _ in range(count)]
+        (folder / f"in{count}").mkdir()
+        for name in names:
+            (folder / f"in{count}/{name}.sh").write_text("echo 1")
+        (folder / f"{count}.csv").write_text("\n".join(["name", *names]))
+        args = f"grade in{count} --out out{count} --roster {count}.csv --fill Score"
+        entries.append(ours(args, f"{count} graded", f"{count:,} students"))
+    race("a roster by name, with --fill", folder, entries[0], entries[1])
+
+
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
+ROWS += [modules, roster]
 
 
 def main() -> None:

@@ -94,7 +94,9 @@ impl Zip {
         if !fs::metadata(path)?.is_file() {
             bail!("it is not a plain file");
         }
-        let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(damaged)?;
+        let file =
+            File::open(path).map_err(|error| DiskError(format!("can't read it: {error}")))?;
+        let archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
         let describe = |index| {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             let name = decode_name(
@@ -191,7 +193,12 @@ pub fn write_new(source: impl Read, size: u64, to: &Path) -> Result<()> {
         vec![0; size.clamp(1, 64 << 10) as usize],
     );
     loop {
-        match source.read(&mut buffer).map_err(damaged)? {
+        // An error from the system is the disk's, and any other is the decompressor's.
+        let unreadable = |error: io::Error| match error.raw_os_error() {
+            Some(_) => DiskError(format!("can't read it: {error}")).into(),
+            None => damaged(error),
+        };
+        match source.read(&mut buffer).map_err(unreadable)? {
             0 if source.limit() == 0 => bail!("it is larger than it claims"),
             0 => return Ok(()),
             len => file.write_all(&buffer[..len]).map_err(blame)?,

@@ -4,65 +4,61 @@ use std::io;
 
 use super::{Output, agrees};
 use crate::config::{Comparison, IcpcFlags};
+use crate::model::Hint;
 use crate::text::{Blob, decode, nfc};
 
 const SMALL: u64 = 1 << 20;
 
-pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<Vec<String>> {
+pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<Option<Hint>> {
     let any_case = Comparison::Icpc(IcpcFlags::default());
     let strict_spaces = super::words::spaces_count(mode);
+    let close = "the numbers are close";
     let looser = [
         (
             strict_spaces,
             Comparison::Lines,
-            "only line ends or trailing blanks differ: --compare lines would pass",
+            "only line ends or trailing blanks differ",
+            "--compare lines",
         ),
         (
             strict_spaces || mode == Comparison::Lines,
             Comparison::Tokens,
-            "only white space differs: --compare tokens would pass",
+            "only white space differs",
+            "--compare tokens",
         ),
         (
             mode != any_case,
             any_case,
             "only upper and lower case differ",
+            "",
         ),
-        (
-            true,
-            Comparison::Tolerance(1e-9),
-            "the numbers are close: --tolerance 1e-9 would pass",
-        ),
-        (
-            true,
-            Comparison::Tolerance(1e-6),
-            "the numbers are close: --tolerance 1e-6 would pass",
-        ),
-        (
-            true,
-            Comparison::Tolerance(1e-3),
-            "the numbers are close: --tolerance 1e-3 would pass",
-        ),
+        (true, Comparison::Tolerance(1e-9), close, "--tolerance 1e-9"),
+        (true, Comparison::Tolerance(1e-6), close, "--tolerance 1e-6"),
+        (true, Comparison::Tolerance(1e-3), close, "--tolerance 1e-3"),
     ];
-    for (applies, mode, hint) in looser {
+    for (applies, mode, finding, option) in looser {
         if applies && agrees(mode, answer, output)? {
-            return Ok(vec![hint.into()]);
+            let advice = if option.is_empty() {
+                String::new()
+            } else {
+                format!(": {option} would pass")
+            };
+            return Ok(Some(Hint::new(finding, advice)));
         }
     }
     if answer.len().max(output.blob.len()) > SMALL {
-        return Ok(Vec::new());
+        return Ok(None);
     }
-    let text =
-        |blob: &Blob| io::Result::Ok(Blob::from(nfc(&decode(&blob.read(0..SMALL)?).0).as_str()));
+    let text = |blob: &Blob| io::Result::Ok(nfc(&decode(&blob.read(0..SMALL)?).0));
     let (expected, got) = (text(answer)?, text(&output.blob)?);
     // Bytes that decode to nothing sensible all decode alike.
-    let readable = !expected.is_empty()
-        && !String::from_utf8_lossy(&expected.read(0..3 * SMALL)?).contains('\u{FFFD}');
+    let readable = !expected.is_empty() && !expected.contains('\u{FFFD}');
+    let same = readable
+        && agrees(
+            Comparison::Lines,
+            &expected.as_str().into(),
+            &Blob::from(got.as_str()).into(),
+        )?;
     let hint = "the text is the same, but its encoding or Unicode form is not: use UTF-8 with no BOM for both";
-    Ok(
-        if readable && agrees(Comparison::Lines, &expected, &got.into())? {
-            vec![hint.into()]
-        } else {
-            Vec::new()
-        },
-    )
+    Ok(same.then(|| Hint::for_anyone(hint)))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::protocol::{self, Said};
 use crate::config::{Protocol, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, End, Execution, Job, Program, Runner, Stop};
+use crate::process::{Caps, End, Execution, Job, Program, Runner, Stderr, Stop};
 use crate::program::Runnable;
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
@@ -34,7 +34,7 @@ impl JudgeProgram {
             program: runnable.program(settings.checker_limits.memory),
             protocol: settings.protocol,
             points: settings.checker_points,
-            limits: runnable.limits(settings.checker_limits, 1.0),
+            limits: runnable.limits(settings.checker_limits, settings.time_scale),
         }
     }
 
@@ -77,9 +77,23 @@ impl JudgeProgram {
         output: &Blob,
         args: &[String],
     ) -> io::Result<CaseResult> {
-        let mut stdout = Spool::default();
-        let execution = runner.run(&self.job(case, output, args), &mut stdout)?;
-        self.ruling(runner, &execution, &stdout.finish()?)
+        let (job, mut stdout) = (self.job(case, output, args), Spool::default());
+        let execution = runner.run(&job, &mut stdout)?;
+        self.ruling(runner, &execution, &job.caps, &stdout.finish()?)
+    }
+
+    /// Whether an interactor that ended so has nothing against the solver yet.
+    pub fn is_content(&self, execution: &Execution) -> bool {
+        let (None, &End::Exit(code)) = (execution.stop, &execution.end) else {
+            return false;
+        };
+        let said = Said {
+            code,
+            stderr: stderr_of(execution).unwrap_or_default(),
+            ..Said::default()
+        };
+        let ruling = protocol::read(self.protocol, &said, self.points);
+        ruling.is_ok_and(|result| matches!(result.verdict, Verdict::Ac | Verdict::Pc))
     }
 
     /// What a testlib interactor wrote for the checker.
@@ -92,11 +106,9 @@ impl JudgeProgram {
         &self,
         runner: &Runner,
         execution: &Execution,
+        caps: &Caps,
         stdout: &Blob,
     ) -> io::Result<CaseResult> {
-        let text = |blob: &Blob| {
-            io::Result::Ok(String::from_utf8_lossy(&blob.read(0..8 << 10)?).into_owned())
-        };
         let feedback = |name: &str| runner.left_file(Path::new(FEEDBACK).join(name));
         let (for_student, for_grader) =
             (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
@@ -116,7 +128,7 @@ impl JudgeProgram {
                 let said = Said {
                     code,
                     stdout: text(stdout)?,
-                    stderr: text(&execution.stderr.head)?,
+                    stderr: stderr_of(execution)?,
                     for_student: text(&for_student)?,
                 };
                 protocol::read(self.protocol, &said, self.points)
@@ -128,9 +140,22 @@ impl JudgeProgram {
         if !result.verdict.is_bad() {
             return Ok(result);
         }
+        // A checker that is short of room may well exit as if the output were wrong.
+        if let Some(shortage) = runner.shortage(execution, caps) {
+            result = CaseResult::new(
+                Verdict::Je,
+                format!("{shortage}; the {} may have failed for that", self.role),
+            );
+        }
         if result.message.is_empty() {
             result.message = format!("the {} rejected the output", self.role);
         }
+        let for_grader = match self.protocol {
+            Protocol::Cms => protocol::admin_messages(&stderr_of(execution)?)
+                .as_str()
+                .into(),
+            _ => for_grader,
+        };
         let mut private = Excerpt::head(&for_grader, 6)?;
         if private.is_empty() && (result.verdict == Verdict::Je || self.protocol == Protocol::Icpc)
         {
@@ -139,4 +164,19 @@ impl JudgeProgram {
         result.detail_mut().for_grader = Some(private).filter(|excerpt| !excerpt.is_empty());
         Ok(result)
     }
+}
+
+fn text(blob: &Blob) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&blob.read(0..Stderr::KEPT as u64)?).into_owned())
+}
+
+/// CMS has its message at the start, and testlib at the end.
+fn stderr_of(execution: &Execution) -> io::Result<String> {
+    let Stderr { head, tail, total } = &execution.stderr;
+    let tail = String::from_utf8_lossy(tail);
+    Ok(if *total > execution.stderr.tail.len() as u64 {
+        format!("{}\n{tail}", text(head)?)
+    } else {
+        tail.into()
+    })
 }

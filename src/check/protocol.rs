@@ -5,6 +5,7 @@ use crate::model::{CaseResult, Points, Verdict};
 use crate::text::brief;
 
 /// What it left, each part cut to a few KiB.
+#[derive(Default)]
 pub struct Said {
     pub code: i32,
     pub stdout: String,
@@ -23,9 +24,55 @@ fn first_line(text: &str) -> String {
     )
 }
 
+const ADMIN: &str = "ADMIN_MESSAGE:";
+
+/// What a CMS checker says to the grader alone.
+pub fn admin_messages(stderr: &str) -> String {
+    let lines = stderr
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix(ADMIN));
+    lines.map(|line| format!("{}\n", line.trim())).collect()
+}
+
+/// testlib prints its verdict last, after whatever the checker printed.
+fn testlib_verdict(stderr: &str) -> Option<&str> {
+    let starts = [
+        "ok ",
+        "wrong answer ",
+        "wrong output format ",
+        "unexpected eof ",
+        "FAIL ",
+        "points ",
+        PARTIAL,
+    ];
+    stderr
+        .lines()
+        .rfind(|line| starts.iter().any(|start| line.starts_with(start)))
+}
+
+const PARTIAL: &str = "partially correct (";
+
+/// `_pc(n)` exits with n, or with 50 more under `TESTSYS`, so its message tells it from the other codes.
+fn partly_correct(line: &str, code: i32) -> Option<(&str, &str)> {
+    let (points, message) = line.strip_prefix(PARTIAL)?.split_once(')')?;
+    let number: i32 = points.parse().ok()?;
+    [number % 256, number.checked_add(50)? % 256]
+        .contains(&code)
+        .then_some((points, message.trim_start()))
+}
+
 /// An error says how the program broke its protocol. `full` is the testlib points of a whole case.
 pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, String> {
-    let stderr = first_line(&said.stderr);
+    let stderr = match protocol {
+        Protocol::Testlib => first_line(testlib_verdict(&said.stderr).unwrap_or(&said.stderr)),
+        Protocol::Cms => first_line(said.stderr.split(ADMIN).next().unwrap_or_default()),
+        Protocol::Icpc | Protocol::Oj => first_line(&said.stderr),
+    };
+    if protocol == Protocol::Testlib
+        && let Some((points, message)) = partly_correct(&stderr, said.code)
+    {
+        return scored(points, full, message);
+    }
     let wrong = |message: String| Ok(CaseResult::new(Verdict::Wa, message));
     let accepted = Ok(CaseResult::new(Verdict::Ac, ""));
     match (protocol, said.code) {
@@ -40,9 +87,10 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
         (Protocol::Testlib, 7) => {
             let rest = stderr
                 .strip_prefix("points ")
-                .ok_or("exited with 7, but its stderr does not start with `points`")?;
+                .ok_or("exited with 7, but no line on its stderr starts with `points`")?;
             let (points, message) = rest.split_once(' ').unwrap_or((rest, ""));
-            scored(points, full, message)
+            // That is how `quitpi` puts it.
+            scored(points.trim_start_matches("points_info="), full, message)
         }
         (Protocol::Oj, 126 | 127) => Err(format!("could not run a command: {stderr}")),
         (Protocol::Oj, _) => wrong(if stderr.is_empty() {
@@ -51,11 +99,11 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
             stderr
         }),
         (Protocol::Cms, 0) => {
-            let message = match stderr.as_str() {
-                "translate:success" => "output is correct",
-                "translate:wrong" => "output isn't correct",
-                "translate:partial" => "output is partially correct",
-                own => own,
+            let message = match stderr.strip_prefix("translate:").map(str::trim) {
+                Some("success") => "output is correct",
+                Some("wrong") => "output isn't correct",
+                Some("partial") => "output is partially correct",
+                _ => &stderr,
             };
             scored(&first_line(&said.stdout), 1.0, message)
         }
@@ -143,6 +191,14 @@ mod tests {
             let found = ruling(Protocol::Cms, 0, &format!("{score}\n"), "");
             prop_assert_eq!(found.is_some(), (0.0..=1.0).contains(&score));
             prop_assert_eq!(found.is_some_and(|(_, earned)| earned == 1.0), score == 1.0);
+        }
+
+        #[test]
+        fn testlibs_partial_verdict_gives_its_points_whatever_came_before(
+            points in 0..=10, base in prop::sample::select(&[0, 50][..]), noise in "(n = 5\n|ok so far\n){0,3}",
+        ) {
+            let found = ruling(Protocol::Testlib, base + points, "", &format!("{noise}partially correct ({points}) so so\n"));
+            prop_assert_eq!(found.map(|(_, earned)| earned), Some(f64::from(points) / 10.0));
         }
 
         #[test]

@@ -17,11 +17,13 @@ pub fn compare(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<C
     if let Some(tally) = numbered::tally(mode, answer, &output.blob)? {
         message = format!("{message}; {tally}");
     }
-    let detail = Detail {
+    let mut detail = Detail {
         diff: Some(diff::window(mode, answer, &output.blob, at)?),
-        hints: hints::for_mismatch(mode, answer, output)?,
         ..Detail::default()
     };
+    if let Some(hint) = hints::for_mismatch(mode, answer, output)? {
+        detail.hint(hint);
+    }
     Ok(CaseResult {
         detail: Some(detail.into()),
         ..CaseResult::new(Verdict::Wa, message)

@@ -112,10 +112,13 @@ pub fn by_student<'e>(
 
     let mut students: BTreeMap<(String, String), (Owner, Vec<_>)> = BTreeMap::new();
     for one @ (entry, parts) in &all {
-        let owner = match prefix
-            .and_then(|prefix| parts[0].strip_prefix(prefix))
-            .filter(|_| is_folder(one))
-        {
+        let username = if is_folder(one) {
+            prefix.and_then(|prefix| parts[0].strip_prefix(prefix))
+        } else {
+            None
+        };
+        let owner = match username {
+            // It is refused later, in a row of its own.
             _ if parts[0] == ".." => Owner {
                 name: entry.name.clone(),
                 ..Owner::default()
@@ -136,6 +139,7 @@ pub fn by_student<'e>(
             .entry((owner.name.clone(), owner.id.clone()))
             .or_insert((owner.clone(), Vec::new()));
         known.late |= owner.late;
+        known.typed |= owner.typed;
         own.push((*entry, given.join("/")));
     }
     students.into_values().collect()

@@ -1,18 +1,23 @@
 //! Judges every student on every case, except where the journal has the result already.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use anyhow::Result;
 
 use super::attempt::{Attempt, Intake, State};
-use super::journal::TrueResult;
+use super::journal::Record;
+use super::recorder::Recorder;
 use super::{Journal, Overrides, Submission, migration};
+use crate::check::digest;
 use crate::explain::{Diagnoser, Subject};
 use crate::fingerprint::{self, Fingerprint};
 use crate::judge::{Judge, PreparedSuite, Solver, Task, Worker};
-use crate::model::{CaseResult, Diagnosis, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
-use crate::suite::Suite;
+use crate::model::{
+    CaseResult, Diagnosis, Example, Outcome, Protection, Run, Status, SuiteInfo, Verdict,
+};
+use crate::suite::{Conversions, Suite};
 use crate::terminal::Console;
 use crate::text::show;
 
@@ -78,6 +83,7 @@ impl<'a> Grader<'a> {
                 )?;
             }
         }
+        self.withhold_hidden_examples(&mut diagnoses);
         let info = |suite: &KeyedSuite| SuiteInfo {
             hash: Some(suite.whole.to_string()),
             ..suite.prepared.suite.info()
@@ -247,6 +253,7 @@ impl<'a> Grader<'a> {
     ) -> Result<()> {
         self.console.expect(pending.len());
         let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
+        let mut recorder = Recorder::new(journal, &self.judge.builder.hashes);
         let work =
             |worker: &mut Worker, nth: usize| self.judge.case(worker, pending[nth].task).result;
         self.judge.pool.stream(&end, work, |nth, result| {
@@ -254,14 +261,17 @@ impl<'a> Grader<'a> {
                 key, attempt, case, ..
             } = pending[nth];
             self.console.advance();
-            if let (Ok(()), Some(result)) = (&saved, TrueResult::of(&result)) {
-                saved = journal
-                    .put_result(key, result)
-                    .inspect_err(|_| end.store(0, SeqCst));
+            if saved.is_ok() {
+                let record = Record::of_result(key, &result);
+                saved =
+                    record.and_then(|record| record.map_or(Ok(()), |record| recorder.add(record)));
+            }
+            if saved.is_err() {
+                end.store(0, SeqCst);
             }
             results[attempt][case] = Some(result);
         });
-        saved
+        saved.and_then(|()| recorder.confirm())
     }
 
     fn diagnose<'s>(
@@ -313,6 +323,7 @@ impl<'a> Grader<'a> {
             return Ok(());
         }
         self.console.expect(subjects.len());
+        let faults = judge.faults.load(SeqCst);
         diagnoser
             .study(judge)
             .iter()
@@ -326,17 +337,51 @@ impl<'a> Grader<'a> {
                     .collect()
             })
         };
-        let mut saved = Ok(());
+        let (mut recorder, mut saved) = (Recorder::new(journal, &judge.builder.hashes), Ok(()));
         judge
             .pool
             .stream(&subjects.len().into(), examine, |nth, found| {
                 self.console.advance();
-                if saved.is_ok() && !judge.interrupted() {
-                    saved = journal.put(&places[nth].0, &found);
-                    *places[nth].1 = found;
+                if judge.interrupted() {
+                    return;
                 }
+                // After a fault of the machine's, the next try may find more.
+                if saved.is_ok() && judge.faults.load(SeqCst) == faults {
+                    saved =
+                        Record::new(&places[nth].0, &found).and_then(|record| recorder.add(record));
+                }
+                *places[nth].1 = found;
             });
-        saved
+        saved.and_then(|()| recorder.confirm())
+    }
+
+    /// An example is a small input, and so is many a hidden case.
+    fn withhold_hidden_examples(&self, diagnoses: &mut [Vec<Diagnosis>]) {
+        let mut shown = diagnoses
+            .iter_mut()
+            .flatten()
+            .filter(|diagnosis| diagnosis.example.is_some())
+            .peekable();
+        if shown.peek().is_none() {
+            return;
+        }
+        let mut hidden = HashSet::new();
+        for suite in self.suites {
+            for case in suite
+                .cases
+                .iter()
+                .filter(|case| case.secret || suite.is_hidden(case))
+            {
+                let data = case.load(false, &Conversions::default());
+                hidden.extend(data.ok().and_then(|data| digest(&data.input()).ok()));
+            }
+        }
+        for diagnosis in shown {
+            let is_hidden = |example: &mut Example| {
+                digest(&example.input.as_str().into()).is_ok_and(|own| hidden.contains(&own))
+            };
+            diagnosis.example.take_if(is_hidden);
+        }
     }
 
     fn add_attempt(&self, run: &mut Run, attempt: &Attempt, results: Results) {

@@ -29,14 +29,27 @@ struct Header {
     fingerprints: bool,
 }
 
-/// A verdict on the student's program, and so not one that may be gone next time.
-#[derive(Serialize)]
-pub struct TrueResult<'a>(&'a CaseResult);
+pub struct Record {
+    key: u128,
+    json: String,
+}
 
-impl<'a> TrueResult<'a> {
-    pub fn of(result: &'a CaseResult) -> Option<Self> {
-        matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed)
-            .then_some(Self(result))
+impl Record {
+    pub fn new(subject: &str, value: &impl Serialize) -> Result<Self> {
+        Ok(Self {
+            key: key_of(subject),
+            json: serde_json::to_string(value)?,
+        })
+    }
+
+    /// Only a verdict on the student's program is stored. Any other may be gone next time.
+    pub fn of_result(key: Fingerprint, result: &CaseResult) -> Result<Option<Self>> {
+        match result.verdict.outcome() {
+            Outcome::Passed | Outcome::Failed => {
+                Self::new(&format!("result {key}"), result).map(Some)
+            }
+            Outcome::Skipped | Outcome::Unjudged => Ok(None),
+        }
     }
 }
 
@@ -134,15 +147,13 @@ impl Journal {
         self.get(&format!("result {key}"))
     }
 
-    pub fn put_result(&mut self, key: Fingerprint, result: TrueResult) -> Result<()> {
-        self.put(&format!("result {key}"), &result)
-    }
-
     /// Moves a result from its old key to its new one. The old key then vouches for nothing more.
     pub(super) fn adopt(&mut self, old: &str, key: Fingerprint) -> Result<Option<CaseResult>> {
         let found: Option<CaseResult> = self.get(old);
-        if let Some(result) = found.as_ref().and_then(TrueResult::of) {
-            self.put_result(key, result)?;
+        if let Some(result) = &found
+            && let Some(record) = Record::of_result(key, result)?
+        {
+            self.write(record)?;
             self.put(old, &())?;
         }
         Ok(found)
@@ -159,8 +170,21 @@ impl Journal {
     }
 
     pub fn put(&mut self, subject: &str, value: &impl Serialize) -> Result<()> {
-        let (key, start) = (key_of(subject), self.len + KEY_DIGITS as u64);
-        self.append(format!("{key:032x} {}\n", serde_json::to_string(value)?))?;
+        self.write(Record::new(subject, value)?)
+    }
+
+    /// As `put`, unless the journal says so already.
+    pub fn update(&mut self, subject: &str, value: &impl Serialize) -> Result<()> {
+        if self.get(subject) == Some(serde_json::to_value(value)?) {
+            Ok(())
+        } else {
+            self.put(subject, value)
+        }
+    }
+
+    pub(super) fn write(&mut self, Record { key, json }: Record) -> Result<()> {
+        let start = self.len + KEY_DIGITS as u64;
+        self.append(format!("{key:032x} {json}\n"))?;
         self.index.insert(key, (start, (self.len - start) as usize));
         Ok(())
     }

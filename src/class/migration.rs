@@ -86,7 +86,10 @@ fn suite(settings: &Settings) -> String {
         Protocol::Cms => "Cms",
         Protocol::Oj => "Oj",
     };
-    let checker_limits = limits(&settings.checker_limits);
+    let checker_limits = limits(&Limits {
+        time: settings.checker_limits.time.mul_f64(*time_scale),
+        ..settings.checker_limits
+    });
     let running = (input_file, output_file, disk_limit, time_scale, raw);
     let granted = (
         allowed.read.len(),
@@ -126,15 +129,27 @@ fn rules(rules: &Rules) -> String {
 }
 
 fn language(language: &Language) -> String {
+    // What the built-in table has gained since.
+    let mut extensions = language.extensions.clone();
+    extensions.retain(|extension| {
+        !matches!(
+            (&*language.name, &**extension),
+            ("cpp", "C") | ("python", "py3")
+        )
+    });
+    let (tools, locate) = match &*language.name {
+        "java" => (&[][..], &[][..]),
+        _ => (&language.tools[..], &language.locate[..]),
+    };
     let fields: [(&str, &dyn std::fmt::Debug); 19] = [
         ("name", &language.name),
-        ("extensions", &language.extensions),
+        ("extensions", &extensions),
         ("compile", &language.compile),
         ("run", &language.run),
         ("env", &language.env),
         ("version", &language.version),
-        ("tools", &language.tools),
-        ("locate", &language.locate),
+        ("tools", &tools),
+        ("locate", &locate),
         ("time_multiplier", &language.time_multiplier),
         ("extra_time", &language.extra_time),
         ("extra_memory", &language.extra_memory),

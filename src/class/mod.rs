@@ -2,21 +2,25 @@
 
 mod attempt;
 mod export;
+mod fill;
 mod grader;
 mod journal;
+mod matching;
 mod migration;
 mod overrides;
 mod program;
 mod publish;
+mod recorder;
 mod roster;
 mod sites;
 mod stage;
 mod submission;
 mod table;
 
+pub use fill::Fill;
 pub use grader::Grader;
 pub use journal::Journal;
-pub use overrides::Overrides;
+pub use overrides::{Names, Overrides};
 pub use publish::{REPORT, publish};
 pub use roster::Roster;
 pub use stage::Class;

@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::Submission;
-use super::table::{Row, Table, key};
+use super::table::{self, Row, Table, key};
 use crate::fingerprint::Fingerprint;
 use crate::model::{Points, Run};
 use crate::suite::Suite;
-use crate::text::{show, show_path};
+use crate::text::{natural, nfc, show, show_name, show_path};
 
 const COLUMNS: [&str; 7] = ["student", "id", "file", "suite", "score", "adjust", "note"];
 
@@ -28,45 +28,56 @@ pub struct Override {
 }
 
 impl Overrides {
-    pub fn read(path: &Path, submissions: &[Submission], suites: &[Suite]) -> Result<Self> {
-        let table = Table::read(
-            path,
-            &COLUMNS[..2],
-            "it has no header row; write one such as: student,file,score,adjust,note",
-        )?;
-        if let Some(unknown) = table
+    /// Gives warnings too.
+    pub fn read(
+        path: &Path,
+        submissions: &[Submission],
+        suites: &[Suite],
+    ) -> Result<(Self, Vec<String>)> {
+        let find_header = |rows: &[Row]| rows.iter().position(|row| row.has_any(&COLUMNS[..2]));
+        let advice = "it has no header row; write one such as: student,file,score,adjust,note";
+        let table = Table::read(path, find_header, advice)?;
+        let mut warnings = Vec::new();
+        for heading in table
             .header
             .cells
             .iter()
-            .find(|cell| !cell.trim().is_empty() && !COLUMNS.contains(&key(cell).as_str()))
+            .filter(|cell| !COLUMNS.contains(&key(cell).as_str()))
         {
-            bail!(
-                "{}: the column `{}` is not known; the columns are {}",
+            let is_near = |known: &&str| {
+                strsim::jaro_winkler(known, &key(heading)) > 0.85
+                    && table.columns(&[known]).is_empty()
+            };
+            if let Some(known) = COLUMNS.into_iter().find(is_near) {
+                let (path, heading) = (show_path(path), show(heading));
+                warnings.push(format!(
+                    "{path}: the column `{heading}` is ignored; did you mean `{known}`?"
+                ));
+            }
+        }
+        if table.columns(&COLUMNS[2..]).is_empty() && !table.rows.iter().all(Row::is_blank) {
+            warnings.push(format!(
+                "{} changes nothing; its columns can be {}",
                 show_path(path),
-                show(unknown),
                 COLUMNS.join(", ")
-            );
+            ));
         }
-        let mut overrides = Self::default();
-        for row in table
-            .rows
-            .iter()
-            .filter(|row| !row.cells.concat().trim().is_empty())
-        {
-            overrides
-                .add(&table, row, submissions, suites)
-                .with_context(|| format!("{}, line {}", show_path(path), row.line))?;
+        let (mut overrides, class) = (Self::default(), Names::of(submissions));
+        for row in table.rows.iter().filter(|row| !row.is_blank()) {
+            let added = overrides.add(&table, row, &class, suites);
+            added.with_context(|| format!("{}, line {}", show_path(path), row.line))?;
         }
-        Ok(overrides)
+        Ok((overrides, warnings))
     }
 
-    fn add(
-        &mut self,
-        table: &Table,
-        row: &Row,
-        submissions: &[Submission],
-        suites: &[Suite],
-    ) -> Result<()> {
+    /// The students that it has rows for.
+    pub fn names(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.0.keys().map(String::as_str).collect();
+        names.sort_by(|a, b| natural(a, b));
+        names
+    }
+
+    fn add(&mut self, table: &Table, row: &Row, class: &Names, suites: &[Suite]) -> Result<()> {
         if row
             .cells
             .iter()
@@ -82,8 +93,23 @@ impl Overrides {
                 .map(|&column| row.cell(column))
                 .filter(|cell| !cell.is_empty())
         });
-        let submission = &submissions
-            [Submission::find(submissions, &id.or(student).context("it names no student")?)?];
+        let submission = class.find(
+            id.as_ref()
+                .or(student.as_ref())
+                .context("it names no student")?,
+        )?;
+        if let (Some(id), Some(name)) = (&id, &student)
+            && class
+                .find(name)
+                .is_ok_and(|other| other.name != submission.name)
+        {
+            bail!(
+                "the id {} is {}'s, not {}'s; correct one",
+                show(id),
+                submission.name,
+                show(name)
+            );
+        }
         let own = self.0.entry(submission.name.clone()).or_default();
         if let Some(suite) = suite
             .as_ref()
@@ -120,14 +146,10 @@ impl Overrides {
             bail!("`suite` goes with `file`; a score is for the whole assignment");
         }
         let number = |text: &str| {
-            text.replace(',', ".")
-                .parse::<f64>()
-                .ok()
-                .filter(|number| number.abs() <= 1e9)
-                .with_context(|| format!("`{}` is not a number", show(text)))
+            table::number(text).with_context(|| format!("`{}` is not a number", show(text)))
         };
         if let Some(score) = score {
-            if score.starts_with(['+', '-']) || own.score.is_some() {
+            if score.starts_with(['+', '-', '−']) || own.score.is_some() {
                 bail!(
                     "`score` sets the score, once; to add or take away points, use the column `adjust`"
                 );
@@ -172,33 +194,58 @@ impl Override {
     }
 }
 
-impl Submission {
-    /// By name or by id.
-    pub fn find(all: &[Self], wanted: &str) -> Result<usize> {
-        let wanted = show(crate::text::nfc(wanted));
-        // The gradebook guards a name that starts like a formula.
-        let fits = |one: &Self| {
-            one.student.id == wanted
-                || one.name == wanted
-                || Some(one.name.as_str()) == wanted.strip_prefix('\'')
-        };
-        match (0..all.len())
-            .filter(|&nth| fits(&all[nth]))
-            .collect::<Vec<_>>()[..]
-        {
-            [nth] => Ok(nth),
-            [] => {
-                let nearest = all.iter().map(|one| &one.name).max_by(|a, b| {
-                    strsim::jaro_winkler(a, &wanted).total_cmp(&strsim::jaro_winkler(b, &wanted))
-                });
-                bail!(
-                    "no student has the name or id {wanted}{}",
-                    nearest
-                        .map(|name| format!("; the nearest is {name}"))
-                        .unwrap_or_default()
-                )
+/// The class by name and by id.
+pub struct Names<'a> {
+    all: &'a [Submission],
+    places: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(all: &'a [Submission]) -> Self {
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        for (nth, one) in all.iter().enumerate() {
+            places.entry(one.name.as_str()).or_default().push(nth);
+            if one.student.id != one.name {
+                places.entry(one.student.id.as_str()).or_default().push(nth);
             }
-            _ => bail!("{wanted} fits several students; use the name as the gradebook has it"),
+        }
+        Self { all, places }
+    }
+
+    pub fn find(&self, wanted: &str) -> Result<&'a Submission> {
+        let wanted = show_name(&nfc(wanted));
+        // The gradebook guards a name that starts like a formula. An earlier release escaped more in names.
+        let unescaped = wanted
+            .replace(r"\u{00A0}", "\u{A0}")
+            .replace(r"\u{200D}", "\u{200D}")
+            .replace(r"\u{200C}", "\u{200C}");
+        let spellings = [
+            &wanted,
+            wanted.trim_start_matches('\''),
+            table::id(&wanted),
+            &unescaped,
+        ];
+        match spellings
+            .into_iter()
+            .find_map(|name| self.places.get(name))
+            .map(Vec::as_slice)
+        {
+            Some(&[nth]) => Ok(&self.all[nth]),
+            Some(_) => {
+                bail!("{wanted} fits several students; use the name as the gradebook has it")
+            }
+            None => {
+                let likeness = |one: &&Submission| strsim::jaro_winkler(&one.name, &wanted);
+                let nearest = self
+                    .all
+                    .iter()
+                    .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+                let advice: String = nearest
+                    .iter()
+                    .map(|one| format!("; the nearest is {}", one.name))
+                    .collect();
+                bail!("no student has the name or id {wanted}{advice}")
+            }
         }
     }
 }

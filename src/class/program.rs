@@ -1,7 +1,8 @@
 //! Finds a student's program for one problem. Where two could be it, it does not guess.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::submission::{Staged, Submission};
 use crate::config::Languages;
@@ -25,7 +26,7 @@ impl Submission {
             .map(|file| file.path.clone())
             .filter(|path| languages.of(path).is_some())
             .collect();
-        let starts = entry_points(&sources, languages);
+        let starts: HashSet<_> = entry_points(&sources, languages).into_iter().collect();
         let is_for = |file: &Staged, suite: &Suite| {
             suites.len() == 1 && suite.settings.submission.is_none() || file.is_for(suite)
         };
@@ -42,7 +43,7 @@ impl Submission {
             found = self
                 .files
                 .iter()
-                .filter(|file| sources.contains(&file.path) && is_for(file, suite))
+                .filter(|file| languages.of(&file.path).is_some() && is_for(file, suite))
                 .collect();
             if found.iter().any(|file| starts.contains(&&file.path)) {
                 found.retain(|file| starts.contains(&&file.path));
@@ -101,17 +102,17 @@ impl Submission {
             }
         };
         // A helper belongs to the program whose folder is nearest.
-        let nearness = |start: &Path, helper: &Path| {
-            start.iter().zip(helper).take_while(|(a, b)| a == b).count()
+        let others = starts.iter().filter(|start| **start != main);
+        let folders: HashSet<_> = others.flat_map(|start| start.ancestors()).collect();
+        let is_own = |helper: &&PathBuf| {
+            let nearest = helper
+                .ancestors()
+                .find(|above| main.starts_with(above) || folders.contains(above));
+            *helper != main
+                && !starts.contains(helper)
+                && nearest.is_some_and(|folder| main.starts_with(folder))
         };
-        let helpers = sources
-            .iter()
-            .filter(|path| *path != main && !starts.contains(path));
-        let own = helpers.filter(|helper| {
-            starts
-                .iter()
-                .all(|start| nearness(start, helper) <= nearness(main, helper))
-        });
+        let own = sources.iter().filter(is_own);
         Ok([main].into_iter().chain(own).cloned().collect())
     }
 

@@ -1,12 +1,13 @@
 //! Writes what a teaching assistant hands back.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::model::Report;
 use crate::report::{Destination, gradebook, html, json};
-use crate::text::show;
+use crate::text::{name_below, show, show_path};
 
 pub const REPORT: &str = "report.json";
 
@@ -37,6 +38,52 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
         to("report.html")?.write(|out| html::write(report, out))?;
         to(REPORT)?.write(|out| json::write(report, out))
     };
-    let (pages, whole) = rayon::join(pages, whole);
-    pages.and(whole)
+    // With no thread to spare, one follows the other.
+    std::thread::scope(
+        |scope| match std::thread::Builder::new().spawn_scoped(scope, whole) {
+            Ok(thread) => pages().and(
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            ),
+            Err(_) => pages().and(whole()),
+        },
+    )?;
+    remove_stale_pages(report, &folder.join("feedback"))
+}
+
+/// The page of a student who is gone or renamed would be handed back with the others.
+fn remove_stale_pages(report: &Report, folder: &Path) -> Result<()> {
+    let students = report.runs.iter().filter_map(|run| run.student.as_ref());
+    // macOS and Windows keep a file's old name when it is written under another letter case.
+    let wanted: HashSet<_> = students
+        .map(|student| format!("{}.html", student.page))
+        .collect();
+    let folded: HashSet<_> = wanted.iter().map(|name| name.to_lowercase()).collect();
+    let paths: Vec<_> = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    let names: Vec<_> = paths.iter().map(|path| name_below(folder, path)).collect();
+    let present: HashSet<_> = names
+        .iter()
+        .filter(|name| wanted.contains(*name))
+        .map(|name| name.to_lowercase())
+        .collect();
+    for (path, name) in paths.iter().zip(&names) {
+        let is_wanted = wanted.contains(name)
+            || folded.contains(&name.to_lowercase()) && !present.contains(&name.to_lowercase());
+        if !is_wanted
+            && name != "result.html"
+            && name.ends_with(".html")
+            && html::feedback::is_ours(path)
+        {
+            std::fs::remove_file(path)
+                .with_context(|| format!("can't remove {}", show_path(path)))?;
+        }
+    }
+    Ok(())
 }

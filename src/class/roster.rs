@@ -1,286 +1,213 @@
-//! The list of who should have handed something in, and the file that their scores go back into.
+//! The list of who should have handed something in.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use regex::Regex;
 
-use super::Submission;
-use super::program::words;
-use super::table::{Row, Table, key};
-use crate::model::{Report, Status, Student};
-use crate::report::Destination;
+use super::table::{self, Row, Table, key};
 use crate::text::{show, show_path};
 
 #[rustfmt::skip]
 const IDS: &[&str] = &[
-    "id", "studentid", "학번", "identifier", "idnumber", "studentnumber", "sid", "userid", "sisuserid", "sisloginid",
-    "githubusername", "username", "login", "아이디",
+    "id", "studentid", "학번", "identifier", "식별자", "idnumber", "studentnumber", "sid", "userid",
+    "sisuserid", "sisloginid", "githubusername", "username", "login", "아이디",
 ];
 const NAMES: &[&str] = &["student", "name", "fullname", "studentname", "이름", "성명"];
 const NAME_PARTS: &[&str] = &["firstname", "lastname", "surname"];
+const GROUPS: &[&str] = &[
+    "group",
+    "groups",
+    "groupname",
+    "team",
+    "gruppe",
+    "groupe",
+    "grupo",
+    "모둠",
+    "그룹",
+];
 
 pub struct Roster {
     pub path: PathBuf,
-    table: Table,
-    people: Vec<Person>,
+    pub(super) table: Table,
+    pub(super) people: Vec<Person>,
+    /// What Moodle's worksheet calls a participant, in the site's language.
+    pub(super) participant: Option<String>,
+    /// The columns that say who a row is.
+    pub(super) identifying: Vec<usize>,
 }
 
-struct Person {
-    row: Row,
-    name: String,
-    ids: Vec<String>,
+pub struct Person {
+    pub row: Row,
+    pub name: String,
+    /// One for each column of ids.
+    pub ids: Vec<String>,
+    pub group: String,
+}
+
+impl Person {
+    pub fn id(&self) -> &str {
+        self.ids
+            .iter()
+            .find(|id| !id.is_empty())
+            .map_or("", String::as_str)
+    }
+
+    pub fn title(&self) -> &str {
+        if self.name.is_empty() {
+            self.id()
+        } else {
+            &self.name
+        }
+    }
+}
+
+/// `Participant 7`, `Teilnehmer/in7` or `참가자 7`, as its word and its number.
+fn identifier(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (number, word) = (&cell[word.len()..], word.trim());
+    let is_word = word.len() > 6 && !word.contains(|c: char| c.is_ascii_digit());
+    (is_word && !number.is_empty()).then_some((word, number))
+}
+
+/// The word that all of `rows` start with, if they are those of Moodle's worksheet.
+fn participant(rows: &[Row]) -> Option<String> {
+    let mut cells = rows
+        .iter()
+        .filter(|row| !row.is_blank())
+        .map(|row| row.cell(0));
+    let word = identifier(&cells.next()?)?.0.to_string();
+    cells
+        .all(|cell| identifier(&cell).is_some_and(|(own, _)| own == word))
+        .then_some(word)
+}
+
+fn find_header(rows: &[Row]) -> Option<usize> {
+    let by_heading = rows
+        .iter()
+        .position(|row| row.has_any(IDS) || row.has_any(NAMES) || row.has_any(NAME_PARTS));
+    // Moodle's headings are in the site's language, but its first column gives it away.
+    let above_participants = |&nth: &usize| {
+        rows[nth].cells.len() > 3
+            && identifier(&rows[nth].cell(0)).is_none()
+            && participant(&rows[nth + 1..]).is_some()
+    };
+    by_heading.or_else(|| (0..rows.len()).find(above_participants))
 }
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let table = Table::read(
             path,
-            &[IDS, NAMES].concat(),
+            find_header,
             "it has no header row; head one column `id` and another `name`",
         )?;
-        let id_columns = table.columns(IDS);
-        let name_columns = table
-            .columns(NAMES)
-            .first()
-            .map_or_else(|| table.columns(NAME_PARTS), |&column| vec![column]);
-        let mut people: Vec<Person> = Vec::new();
+        let (mut id_columns, participant) = (table.columns(IDS), participant(&table.rows));
+        let mut name_columns = table.columns(NAMES);
+        name_columns.truncate(1);
+        if name_columns.is_empty() {
+            name_columns = table.columns(NAME_PARTS);
+        }
+        let participant = if name_columns.contains(&0) {
+            None
+        } else {
+            participant
+        };
+        if participant.is_some() {
+            id_columns.retain(|&column| column != 0);
+            id_columns.insert(0, 0);
+            // The name comes second, unless the marking is blind.
+            let varies = |column| {
+                table
+                    .rows
+                    .iter()
+                    .any(|row| row.cell(column) != table.rows[0].cell(column))
+            };
+            let is_foreign =
+                !table.header.has_any(&["status", "grade"]) || table.header.cell(0) != "Identifier";
+            if name_columns.is_empty()
+                && is_foreign
+                && !id_columns.contains(&1)
+                && (varies(1) || table.rows.len() == 1)
+            {
+                name_columns.push(1);
+            }
+        }
+        let group_column = table.columns(GROUPS).first().copied();
+        let mut people = Vec::new();
         for row in &table.rows {
-            let ids: Vec<_> = id_columns
+            let mut ids: Vec<_> = id_columns
                 .iter()
-                .map(|&column| {
-                    row.cell(column)
-                        .trim_start_matches("Participant ")
-                        .to_string()
-                })
+                .map(|&column| table::id(&row.cell(column)).to_string())
                 .collect();
-            let name = name_columns
+            if participant.is_some()
+                && let Some((_, number)) = identifier(&row.cell(0))
+            {
+                // As it stands, it may be a login such as `student7`.
+                let whole = std::mem::replace(&mut ids[0], number.into());
+                ids.push(whole);
+            }
+            let names: Vec<_> = name_columns
                 .iter()
                 .map(|&column| row.cell(column))
-                .collect::<Vec<_>>()
-                .join(" ");
-            // Canvas puts a row of maximum points under its header.
-            if ids.concat().is_empty() && matches!(name.trim(), "" | "Points Possible") {
-                continue;
-            }
-            if let Some(twin) = people.iter().find(|other| {
-                other
-                    .ids
-                    .first()
-                    .is_some_and(|id| !id.is_empty() && *id == ids[0])
-            }) {
-                bail!(
-                    "{}: lines {} and {} have the same id, {}; correct one",
-                    show_path(path),
-                    twin.row.line,
-                    row.line,
-                    show(&ids[0])
-                );
-            }
-            people.push(Person {
+                .collect();
+            let group = group_column
+                .map(|column| row.cell(column))
+                .unwrap_or_default();
+            let person = Person {
                 row: row.clone(),
-                name,
+                name: names.join(" ").trim().into(),
                 ids,
-            });
+                group,
+            };
+            // Canvas puts a row of maximum points under its header, and a pasted table may end in a fence.
+            let is_nobody = ["", "pointspossible"].contains(&key(person.title()).as_str())
+                && (person.id().is_empty() || row.cells.len() < table.header.cells.len());
+            if !is_nobody {
+                people.push(person);
+            }
         }
+        check_ids(path, &people)?;
+        let identifying = [
+            id_columns,
+            name_columns,
+            table.columns(NAMES),
+            table.columns(NAME_PARTS),
+        ]
+        .concat();
         Ok(Self {
             path: path.into(),
             table,
             people,
+            participant,
+            identifying,
         })
     }
+}
 
-    /// For each name and id, the person that it alone fits.
-    fn identify(&self, students: &[(&str, &str)]) -> Vec<Option<usize>> {
-        let only = |fits: &dyn Fn(&Person) -> bool| match self
-            .people
-            .iter()
-            .enumerate()
-            .filter(|(_, person)| fits(person))
-            .collect::<Vec<_>>()[..]
-        {
-            [(nth, _)] => Some(nth),
-            _ => None,
+fn check_ids(path: &Path, people: &[Person]) -> Result<()> {
+    static ROUNDED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[0-9][.,][0-9]+[Ee]\+[0-9]+$").expect("a valid pattern"));
+    let mut lines = HashMap::new();
+    for person in people {
+        let Some(id) = person.ids.first().filter(|id| !id.is_empty()) else {
+            continue;
         };
-        let columns = self.people.first().map_or(0, |person| person.ids.len());
-        let by_id = |id: &str| {
-            // Excel drops an id's leading zeros.
-            let bare = |id: &str| id.trim_start_matches('0').to_lowercase();
-            let exactly = (0..columns).find_map(|column| only(&|person| person.ids[column] == id));
-            exactly
-                .or_else(|| {
-                    only(&|person| {
-                        person
-                            .ids
-                            .iter()
-                            .any(|own| !own.is_empty() && bare(own) == bare(id))
-                    })
-                })
-                .filter(|_| !id.is_empty())
-        };
-        // When the roster has the site's ids, a student with another id is somebody else.
-        let ids_agree = students.iter().any(|(_, id)| by_id(id).is_some());
-        let by_name = |name: &str| {
-            let within = || {
-                words(name)
-                    .iter()
-                    .filter(|word| word.len() > 3 && word.starts_with(char::is_numeric))
-                    .find_map(|word| by_id(word))
-            };
-            by_id(name).or_else(within).or_else(|| {
-                only(&|person| !person.name.is_empty() && key(&person.name) == key(name))
-            })
-        };
-        let found: Vec<_> = students
-            .iter()
-            .map(|(name, id)| {
-                by_id(id).or_else(|| by_name(name).filter(|_| id.is_empty() || !ids_agree))
-            })
-            .collect();
-        found
-            .iter()
-            .map(|one| one.filter(|_| found.iter().filter(|other| *other == one).count() == 1))
-            .collect()
-    }
-
-    /// Adds those who handed in nothing, and warns of work that fits nobody.
-    pub fn add_missing_students(&self, submissions: &mut Vec<Submission>) -> Vec<String> {
-        let found = self.identify(
-            &submissions
-                .iter()
-                .map(|one| (one.name.as_str(), one.student.id.as_str()))
-                .collect::<Vec<_>>(),
-        );
-        let id_of = |person: &Person| {
-            show(
-                person
-                    .ids
-                    .iter()
-                    .find(|id| !id.is_empty())
-                    .map_or("", String::as_str),
-            )
-        };
-        let mut warnings = Vec::new();
-        for (submission, found) in submissions.iter_mut().zip(&found) {
-            match found {
-                Some(nth) if submission.student.id.is_empty() => {
-                    submission.student.id = id_of(&self.people[*nth])
-                }
-                Some(_) => {}
-                None => warnings.push(format!(
-                    "{} does not fit exactly one row of {}, and is graded all the same",
-                    submission.name,
-                    show_path(&self.path)
-                )),
-            }
-        }
-        for (_, person) in self
-            .people
-            .iter()
-            .enumerate()
-            .filter(|(nth, _)| !found.contains(&Some(*nth)))
-        {
-            let student = Student {
-                id: id_of(person),
-                status: Status::Missing,
-                reason: "nothing was handed in".into(),
-                ..Student::default()
-            };
-            let name = if person.name.trim().is_empty() {
-                id_of(person)
-            } else {
-                show(&person.name)
-            };
-            submissions.push(Submission {
-                name,
-                student,
-                ..Submission::default()
-            });
-        }
-        warnings
-    }
-
-    /// Canvas heads a column `Homework 1 (4711)`, and the name before the number will do.
-    fn column(&self, heading: &str) -> Option<usize> {
-        let cells = &self.table.header.cells;
-        let numbered = |cell: &String| {
-            cell.rsplit_once(" (")
-                .is_some_and(|(name, _)| key(name) == key(heading))
-        };
-        cells
-            .iter()
-            .position(|cell| cell.trim() == heading)
-            .or(cells.iter().position(|cell| key(cell) == key(heading)))
-            .or(cells.iter().position(numbered))
-    }
-
-    pub fn check_column(&self, heading: &str) -> Result<()> {
-        if self.column(heading).is_some_and(|column| {
-            self.table
-                .columns(&[IDS, NAMES, NAME_PARTS].concat())
-                .contains(&column)
-        }) {
+        let (line, shown) = (person.row.line, show(id));
+        if ROUNDED.is_match(id) {
             bail!(
-                "--fill {} would overwrite the roster's names or ids; name another column",
-                show(heading)
+                "{}, line {line}: a spreadsheet has rounded the id to {shown}; export it again, with that column as text",
+                show_path(path)
             );
         }
-        Ok(())
-    }
-
-    /// Writes the scores into the file. A student with no score keeps the cell as it was.
-    pub fn fill(&self, heading: &str, report: &Report, backup: Option<&Path>) -> Result<()> {
-        let students: Vec<_> = report
-            .runs
-            .iter()
-            .map(|run| {
-                (
-                    run.name.as_str(),
-                    run.student
-                        .as_ref()
-                        .map_or("", |student| student.id.as_str()),
-                )
-            })
-            .collect();
-        let found = self.identify(&students);
-        let column = self
-            .column(heading)
-            .unwrap_or(self.table.header.cells.len());
-        let set = |row: &Row, text: Option<String>| {
-            let mut row = row.clone();
-            row.cells
-                .resize(row.cells.len().max(column + 1), String::new());
-            row.cells[column] = text.unwrap_or(row.cells[column].clone());
-            row
-        };
-        let score = |row: &Row| {
-            let person = self
-                .people
-                .iter()
-                .position(|person| person.row.line == row.line)?;
-            Some(
-                report.runs[found.iter().position(|&one| one == Some(person))?]
-                    .score?
-                    .to_string(),
-            )
-        };
-        let header = self
-            .column(heading)
-            .is_none()
-            .then(|| set(&self.table.header, Some(heading.into())));
-        let rows = self
-            .table
-            .rows
-            .iter()
-            .map(|row| (row, set(row, score(row))))
-            .filter(|(old, new)| old.cells != new.cells)
-            .map(|(_, new)| new);
-        let bytes = self
-            .table
-            .with(&header.into_iter().chain(rows).collect::<Vec<_>>())
-            .with_context(|| show_path(&self.path))?;
-        if let Some(backup) = backup.filter(|backup| !backup.exists()) {
-            Destination::prepare(backup)?.write(|out| out.write_all(&self.table.bytes))?;
+        if let Some(twin) = lines.insert(id, line) {
+            bail!(
+                "{}: lines {twin} and {line} have the same id, {shown}; correct one",
+                show_path(path)
+            );
         }
-        Destination::prepare(&self.path)?.write(|out| out.write_all(&bytes))
     }
+    Ok(())
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::Site;
+
 /// Whose an entry at the top of an export is.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Owner {
@@ -13,36 +15,15 @@ pub struct Owner {
     pub late: bool,
     /// What the student called the entry. It is empty for a folder that stands for the student.
     pub original: String,
-    /// Canvas renames a file that is handed in again.
-    pub renumbered: bool,
+    pub site: Option<Site>,
+    /// It is a text or a link that was typed into the site, not a file.
+    pub typed: bool,
 }
 
 /// `problems` are the suites' names, which may end a plain file's name: `kim_forest.py`.
 pub fn owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [
-            r"^(.+)_([0-9]+)_assignsubmission_(?:file|onlinetext)_?(.*)$",
-            r"^(.+?)_(LATE_|late_)?([0-9]+)_[0-9]+_(.+)$",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
-    });
-    if let Some(moodle) = PATTERNS[0].captures(entry) {
-        return Owner {
-            name: moodle[1].into(),
-            id: moodle[2].into(),
-            original: moodle[3].into(),
-            ..Owner::default()
-        };
-    }
-    if let Some(canvas) = PATTERNS[1].captures(entry) {
-        let (name, id, original) = (canvas[1].into(), canvas[3].into(), canvas[4].into());
-        return Owner {
-            name,
-            id,
-            late: canvas.get(2).is_some(),
-            original,
-            renumbered: true,
-        };
+    if let Some(owner) = moodle(entry).or_else(|| canvas(entry)) {
+        return owner;
     }
     if is_folder {
         return Owner {
@@ -56,9 +37,9 @@ pub fn owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
             .strip_suffix(['_', '-', ' ', '.'])
             .filter(|name| !name.is_empty())
     };
-    let name = problems
+    let endings = if problems.len() > 1 { problems } else { &[] };
+    let name = endings
         .iter()
-        .filter(|_| problems.len() > 1)
         .filter_map(without)
         .min_by_key(|name| name.len());
     Owner {
@@ -68,7 +49,53 @@ pub fn owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
     }
 }
 
-/// `Main-1.java` as `Main.java`.
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
+/// The name and the id are a participant's, or a group's. The default group has no id.
+fn moodle(entry: &str) -> Option<Owner> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^(.+?)(?:_([0-9]+))?_assignsubmission_(file|onlinetext)_?(.*)$")
+    });
+    let parts = NAME.captures(entry)?;
+    Some(Owner {
+        name: parts[1].into(),
+        id: parts.get(2).map_or("", |id| id.as_str()).into(),
+        late: false,
+        original: parts[4].into(),
+        site: Some(Site::Moodle),
+        typed: &parts[3] == "onlinetext",
+    })
+}
+
+/// A group's name comes with the id of one member, and anonymous work with a code in place of both.
+fn canvas(entry: &str) -> Option<Owner> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let anonymous = "(?<early>LATE_|late_)?(?<code>anon_[0-9A-Za-z]{5})";
+        let named = "(?<name>.+?)_(?<late>LATE_|late_)?(?<id>[0-9]+)";
+        pattern(&format!(
+            r"^(?:{anonymous}|{named})_(?:[0-9]+_(?<file>.+)|(?<typed>(?:text|link)\.html))$"
+        ))
+    });
+    let parts = NAME.captures(entry)?;
+    let part = |names: &[&str]| {
+        names
+            .iter()
+            .find_map(|name| parts.name(name))
+            .map(|part| part.as_str().to_string())
+    };
+    Some(Owner {
+        name: part(&["code", "name"])?,
+        id: part(&["id"]).unwrap_or_default(),
+        late: part(&["early", "late"]).is_some(),
+        original: part(&["file", "typed"])?,
+        site: Some(Site::Canvas),
+        typed: part(&["typed"]).is_some(),
+    })
+}
+
+/// `Main-1.java` as `Main.java`: Canvas renames a file that is handed in again.
 pub fn unnumbered(name: &str) -> Option<String> {
     let (stem, extension) = name.rsplit_once('.')?;
     let (stem, number) = stem.rsplit_once('-')?;
@@ -90,7 +117,7 @@ pub fn classroom_prefix<'a>(folders: &[&'a str], are_clones: bool) -> Option<&'a
         .any(|word| prefix.to_lowercase().contains(word));
     let usernames = folders
         .iter()
-        .all(|folder| folder[prefix.len()..].contains(char::is_alphabetic));
+        .any(|folder| folder[prefix.len()..].contains(char::is_alphabetic));
     (usernames && (are_clones || names_work)).then_some(prefix)
 }
 

@@ -14,11 +14,11 @@ use super::{Overrides, Submission};
 use crate::archive::{self, Budget, DiskError, Entry, Zip};
 use crate::config::Languages;
 use crate::fingerprint::{FileHashes, Fingerprint};
-use crate::model::{Status, Student};
+use crate::model::{Site, Status, Student};
 use crate::process::{interrupt, os};
 
 use crate::text::units::MIB;
-use crate::text::{brief, decode_name, natural, show, show_path};
+use crate::text::{brief, decode_name, natural, show, show_name, show_path};
 
 const MOST_BYTES: u64 = 256 * MIB;
 const MOST_FILES: u64 = 10_000;
@@ -83,11 +83,12 @@ impl Class {
             let student = Student {
                 id: show(&owner.id),
                 late: owner.late,
+                site: owner.site,
                 ..Student::default()
             };
             let folder = staging.path().canonicalize()?.join(nth.to_string());
             let submission = Submission {
-                name: show(&owner.name),
+                name: show_name(&owner.name),
                 student,
                 folder,
                 files: Vec::new(),
@@ -99,7 +100,7 @@ impl Class {
                 others: Vec::new(),
             };
             let outcome = stager.take(&mut source, &own, "", 0);
-            submissions.push(stager.finish(outcome, owner.renumbered)?);
+            submissions.push(stager.finish(outcome, &owner)?);
         }
         Ok(Self {
             submissions,
@@ -248,7 +249,8 @@ impl Stager<'_> {
         Ok(())
     }
 
-    fn finish(self, outcome: Result<()>, renumbered: bool) -> Result<Submission> {
+    fn finish(self, outcome: Result<()>, owner: &Owner) -> Result<Submission> {
+        let renumbered = owner.site == Some(Site::Canvas);
         let Self {
             mut submission,
             mut others,
@@ -266,6 +268,10 @@ impl Stager<'_> {
             {
                 (Status::Graded, String::new())
             }
+            Ok(()) if owner.typed => (
+                Status::Ambiguous,
+                "a text or a link was handed in, and no source file; the grader reads it".into(),
+            ),
             Ok(()) => {
                 others.extend(submission.files.iter().map(|file| file.given.clone()));
                 let names = brief(others.join(", "), 120);

@@ -26,6 +26,23 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn has_any(&self, headings: &[&str]) -> bool {
+        self.cells
+            .iter()
+            .any(|cell| headings.contains(&key(cell).as_str()))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.trim().is_empty())
+    }
+
+    pub fn with(&self, column: usize, text: &str) -> Self {
+        let mut row = self.clone();
+        row.cells
+            .resize(row.cells.len().max(column + 1), String::new());
+        row.cells[column] = text.into();
+        row
+    }
     pub fn cell(&self, column: usize) -> String {
         self.cells
             .get(column)
@@ -34,14 +51,39 @@ impl Row {
     }
 }
 
+/// An id as it was before a spreadsheet took it for a number.
+pub fn id(cell: &str) -> &str {
+    let whole = cell
+        .strip_suffix(".0")
+        .or(cell.strip_suffix(",0"))
+        .or(cell.strip_suffix(".00"));
+    whole
+        .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
+        .unwrap_or(cell)
+}
+
+/// With a decimal point or a decimal comma.
+pub fn number(cell: &str) -> Option<f64> {
+    cell.trim()
+        .replace(',', ".")
+        .replace('−', "-")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.abs() <= 1e9)
+}
+
 /// A heading with case, spaces and punctuation taken out.
 pub fn key(heading: &str) -> String {
     super::program::words(&nfc(heading)).concat()
 }
 
 impl Table {
-    /// The header is the first row with one of the `headings`; title rows may stand above it.
-    pub fn read(path: &Path, headings: &[&str], advice: &str) -> Result<Self> {
+    /// `find_header` gives the header's place among the first rows; title rows may stand above it.
+    pub fn read(
+        path: &Path,
+        find_header: impl Fn(&[Row]) -> Option<usize>,
+        advice: &str,
+    ) -> Result<Self> {
         let read = || {
             let bytes = std::fs::read(path)?;
             if bytes.starts_with(b"PK\x03\x04") {
@@ -52,12 +94,7 @@ impl Table {
             let text = with_newlines(&text);
             let readings = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
                 let mut rows = split(&text, delimiter);
-                let is_header = |row: &Row| {
-                    row.cells
-                        .iter()
-                        .any(|cell| headings.contains(&key(cell).as_str()))
-                };
-                let start = rows.iter().take(20).position(is_header)?;
+                let start = find_header(&rows[..rows.len().min(20)])?;
                 let header = rows.drain(..=start).next_back()?;
                 Some((delimiter, header, rows))
             });

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use crate::config::Config;
+use crate::process::os::Keyboard;
 use crate::session::Common;
 use crate::session::Project;
 use crate::suite::{next_pair, write_new};
@@ -38,12 +39,16 @@ pub fn main(args: &Arguments) -> Result<()> {
         .dir
         .as_deref()
         .map_or_else(|| usual_folder(&args.common), named_folder)?;
+    let pastes = args.input.is_none() || args.answer.is_none();
+    let keyboard = (pastes && io::stdin().is_terminal())
+        .then(Keyboard::open)
+        .transpose()?;
     let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
         let blob = match file {
             Some(file) => {
                 Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?
             }
-            None => paste(&console, what, separated)?,
+            None => paste(&console, keyboard.as_ref(), what, separated)?,
         };
         anyhow::Ok(clean(blob)?.0.terminated()?)
     };
@@ -73,17 +78,39 @@ pub fn main(args: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn paste(console: &Console, what: &str, separated: bool) -> io::Result<Blob> {
-    if io::stdin().is_terminal() {
-        console.note(&format!(
-            "paste the {what}, then press Ctrl-D on an empty line"
-        ));
+fn paste(
+    console: &Console,
+    keyboard: Option<&Keyboard>,
+    what: &str,
+    separated: bool,
+) -> io::Result<Blob> {
+    if keyboard.is_some() {
+        console.note(&format!("paste the {what}, then press Ctrl-D"));
     }
-    let (mut bytes, mut line) = (Vec::new(), Vec::new());
-    while io::stdin().lock().read_until(b'\n', &mut line)? > 0
-        && !(separated && line.trim_ascii_end() == SEPARATOR)
+    let mut bytes = Vec::new();
+    loop {
+        let mut line = Vec::new();
+        match keyboard {
+            Some(keyboard) => keyboard.read_line(&mut line)?,
+            None => _ = io::stdin().lock().read_until(b'\n', &mut line)?,
+        }
+        if separated && line.trim_ascii_end() == SEPARATOR {
+            break;
+        }
+        bytes.extend(&line);
+        if !line.ends_with(b"\n") {
+            break;
+        }
+    }
+    // Web pages keep a sample's spacing with these, and `scanf` stops at them.
+    let is_unbreakable = |letter| matches!(letter, '\u{A0}' | '\u{2007}' | '\u{202F}');
+    if let Ok(text) = str::from_utf8(&bytes)
+        && text.contains(is_unbreakable)
     {
-        bytes.append(&mut line);
+        console.note(&format!(
+            "the {what} had no-break spaces, which are saved as plain ones"
+        ));
+        bytes = text.replace(is_unbreakable, " ").into();
     }
     Ok(bytes.into())
 }

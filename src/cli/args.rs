@@ -174,7 +174,11 @@ fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
         || format!("--{}", option.get_long().unwrap_or_default()),
         |short| format!("-{short}"),
     );
-    if !option.get_action().takes_values() {
+    if !option.get_action().takes_values()
+        || option
+            .get_num_args()
+            .is_some_and(|count| !count.takes_values())
+    {
         return format!(" {flag}");
     }
     let values = matches

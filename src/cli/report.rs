@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::class::publish;
 use crate::model::Outcome;
-use crate::report::{Verbosity, class, json, merge};
+use crate::report::{Page, Verbosity, class, json, merge};
 use crate::session::ClassOutputs;
 use crate::session::Common;
 use crate::session::Outputs;
+use crate::session::open_journal;
 use crate::terminal::Console;
 use crate::text::show_path;
 
@@ -44,25 +44,25 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             report.runs.len()
         );
     }
-    let (outputs, roster) = (
-        Outputs::prepare(&args.common.run)?,
-        args.class_outputs.prepare()?,
-    );
+    let outputs = Outputs::prepare(&args.common.run)?;
+    args.class_outputs.prepare()?;
     let console = Console::new(&args.common.run, outputs.take_stdout());
     outputs.write(&report)?;
-    if let Some(folder) = &args.out {
-        publish(&report, folder)?;
-    }
+    let mut summary = Page::default();
     match report.class {
-        Some(_) => {
-            console.show(&class::page(&report, console.verbosity == Verbosity::Verbose).indented(2))
-        }
+        Some(_) => summary = class::page(&report, console.verbosity == Verbosity::Verbose),
         None => report
             .runs
             .iter()
             .for_each(|run| console.show_run(&report, run, console.verbosity)),
     }
+    let mut journal = args
+        .out
+        .as_deref()
+        .map(|out| open_journal(out, &console))
+        .transpose()?;
+    let out = journal.as_mut().zip(args.out.as_deref());
     args.class_outputs
-        .write(&report, roster.as_ref(), args.out.as_deref(), &console)?;
+        .deliver(&report, out, summary, Page::default(), &console)?;
     Ok(report.outcome())
 }

@@ -81,9 +81,17 @@ impl Languages {
     }
 
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.0
+        // `main.C` is C++, though `MAIN.CPP` is too.
+        let extension = path.extension()?;
+        let exact = self
+            .0
             .iter()
-            .find(|language| has_extension(path, &language.extensions))
+            .find(|language| language.extensions.iter().any(|one| extension == &**one));
+        exact.or_else(|| {
+            self.0
+                .iter()
+                .find(|language| has_extension(path, &language.extensions))
+        })
     }
 }
 

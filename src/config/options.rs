@@ -94,8 +94,13 @@ pub struct SuiteOptions {
     #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
     pub answer_pattern: Option<Pattern>,
     /// Use the case files' bytes as they are, with any BOM, UTF-16 or CRLF
-    #[arg(long, help_heading = "Cases")]
-    pub raw: bool,
+    #[arg(
+        long,
+        num_args = 0,
+        default_missing_value = "true",
+        help_heading = "Cases"
+    )]
+    pub raw: Option<bool>,
 
     /// Let the solver and its compiler read this path
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
@@ -243,13 +248,13 @@ impl SuiteOptions {
         }
         inherit!(self, lower; solver, engine, input_file, output_file, time_limit, memory_limit, output_limit);
         inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
-        inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, skip, submission);
+        inherit!(self, lower; checker_memory_limit, input_pattern, answer_pattern, raw, skip, submission);
         for (name, wrong) in &lower.wrong {
             self.wrong
                 .entry(name.clone())
                 .or_insert_with(|| wrong.clone());
         }
-        self.raw |= lower.raw;
+
         self.allow_read.extend(lower.allow_read.iter().cloned());
         self.allow_write.extend(lower.allow_write.iter().cloned());
         self.allow_env.splice(0..0, lower.allow_env.iter().cloned());

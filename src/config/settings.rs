@@ -118,8 +118,7 @@ impl Settings {
             checker_limits: Limits {
                 time: options
                     .checker_time_limit
-                    .map_or(Duration::from_secs(10), |time| time.0)
-                    .mul_f64(time_scale),
+                    .map_or(Duration::from_secs(10), |time| time.0),
                 memory: options
                     .checker_memory_limit
                     .map_or(2048 * MIB, |size| size.0),
@@ -130,7 +129,7 @@ impl Settings {
             disk_limit: options.disk_limit.map_or(256 * MIB, |size| size.0),
             time_scale,
 
-            raw: options.raw,
+            raw: options.raw.unwrap_or(false),
             allowed: Allowed {
                 read: options.allow_read,
                 write: options.allow_write,

@@ -7,6 +7,6 @@ mod files;
 mod hasher;
 mod settings;
 
-pub use files::FileHashes;
+pub use files::{By, FileHashes};
 pub use hasher::Fingerprint;
 pub use settings::{of_language, of_rules, of_settings};

@@ -6,7 +6,7 @@ use super::trial::Judges;
 use super::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, Execution, Job};
+use crate::process::{Caps, Execution, Job, interrupt};
 use crate::program::Runnable;
 use crate::suite::{CaseData, Suite};
 use crate::text::units::MIB;
@@ -21,7 +21,7 @@ impl Worker {
         stdin: &Blob,
         settings: &Settings,
     ) -> io::Result<(Execution, Blob)> {
-        let limits = runnable.limits(settings.checker_limits, 1.0);
+        let limits = runnable.limits(settings.checker_limits, settings.time_scale);
 
         let caps = Caps {
             cpu: limits.time,
@@ -31,14 +31,18 @@ impl Worker {
             disk: settings.disk_limit,
             stderr: 0,
         };
-        let mut stdout = Spool::default();
+
         let program = runnable.program(settings.checker_limits.memory);
         let job = Job {
             args: args.into(),
             stdin: stdin.clone(),
             ..Job::new(program, caps)
         };
-        Ok((self.helper.run(&job, &mut stdout)?, stdout.finish()?))
+        let run = || {
+            let mut stdout = Spool::default();
+            Ok((self.helper.run(&job, &mut stdout)?, stdout.finish()?))
+        };
+        interrupt::unsuspended(run, |(execution, _)| execution.stop.is_some())
     }
 }
 

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::sync::PoisonError;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
+use super::trial::Fault;
 use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
 use crate::check::Capture;
 use crate::engines::{Engine, MAX_INPUT};
-use crate::model::{CaseResult, Verdict};
-use crate::process::{Execution, os};
+use crate::model::{CaseResult, Outcome, Verdict};
+use crate::process::{Cause, Execution, interrupt, os};
 use crate::program::{Build, Runnable};
+use crate::text::Blob;
 use crate::text::units::as_millis;
-use crate::text::{Blob, show};
 
 /// One run of a program, and its verdict.
 struct Ran {
@@ -23,8 +25,31 @@ struct Ran {
 impl Ran {
     /// Whether a busy machine could have caused its failure.
     fn is_doubtful(&self) -> bool {
-        self.result.verdict == Verdict::Tle
-            && (self.execution.stop.is_none() || self.execution.disturbed)
+        let Execution {
+            stop, disturbed, ..
+        } = self.execution;
+        match self.result.verdict {
+            Verdict::Tle => stop.is_none() || disturbed,
+            Verdict::Re => self.was_killed(),
+            _ => false,
+        }
+    }
+
+    /// By something other than us, which may have been the program itself.
+    fn was_killed(&self) -> bool {
+        self.execution.stop.is_none()
+            && os::cause_behind(&self.execution.end) == Some(Cause::Killed)
+    }
+
+    fn excuse(&mut self, shortage: &str) {
+        let CaseResult {
+            verdict, message, ..
+        } = &self.result;
+        let message = format!("{shortage}; that may have caused this {verdict}: {message}");
+        self.result = CaseResult {
+            time_limit_ms: self.result.time_limit_ms,
+            ..CaseResult::new(Verdict::Je, message)
+        };
     }
 }
 
@@ -38,14 +63,16 @@ impl Judge {
                 Err(error) => Ok(CaseResult::new(Verdict::Ce, &error.message).into()),
             },
         };
-        judgement.unwrap_or_else(|error| match self.interrupted() {
+        let judgement: Judgement = judgement.unwrap_or_else(|error| match self.interrupted() {
             true => CaseResult::interrupted().into(),
-            false => CaseResult::new(
-                Verdict::Je,
-                show(format!("the case could not be run: {error}")),
-            )
-            .into(),
-        })
+            false => Fault::new(format!("the case could not be run: {error}"))
+                .result()
+                .into(),
+        });
+        if judgement.result.verdict == Verdict::Je {
+            self.faults.fetch_add(1, SeqCst);
+        }
+        judgement
     }
 
     fn by_program(
@@ -69,7 +96,9 @@ impl Judge {
                 output.is_empty(),
                 self.options.sandboxed(),
             );
-            result.detail_mut().hints.extend(hints);
+            hints
+                .into_iter()
+                .for_each(|hint| result.detail_mut().hint(hint));
             result
                 .detail_mut()
                 .quote("stderr", execution.stderr.ending());
@@ -90,13 +119,17 @@ impl Judge {
         runnable: &Runnable,
         trial: Trial,
     ) -> io::Result<Ran> {
+        let mut run = || {
+            let may_be_late = |ran: &Ran| matches!(ran.result.verdict, Verdict::Tle | Verdict::Je);
+            interrupt::unsuspended(|| self.once(worker, runnable, trial), may_be_late)
+        };
         let first = {
             let _shared = self
                 .pool
                 .gate
                 .read()
                 .unwrap_or_else(PoisonError::into_inner);
-            self.once(worker, runnable, trial)?
+            run()?
         };
         if !first.is_doubtful() {
             return Ok(first);
@@ -106,7 +139,15 @@ impl Judge {
             .gate
             .write()
             .unwrap_or_else(PoisonError::into_inner);
-        self.once(worker, runnable, trial)
+        let kills = os::out_of_memory_kills();
+        let mut second = run()?;
+        if second.result.verdict == Verdict::Re
+            && second.was_killed()
+            && os::out_of_memory_kills() != kills
+        {
+            second.excuse("the machine ran out of memory");
+        }
+        Ok(second)
     }
 
     fn once(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
@@ -131,11 +172,17 @@ impl Judge {
             }
         };
         result.time_limit_ms = Some(limits.time.as_millis() as u64);
-        Ok(Ran {
+        let mut ran = Ran {
             result,
             execution,
             output,
-        })
+        };
+        if ran.result.verdict.outcome() == Outcome::Failed
+            && let Some(shortage) = worker.solver.shortage(&ran.execution, &caps)
+        {
+            ran.excuse(&shortage);
+        }
+        Ok(ran)
     }
 }
 

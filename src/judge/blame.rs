@@ -88,7 +88,7 @@ fn cause(end: &End) -> Option<String> {
             Cause::Trap => {
                 "a trap for undefined behaviour, such as a missing return, a null pointer or a division by zero"
             }
-            Cause::Killed => "it killed itself, or the machine ran out of memory",
+            Cause::Killed => "it ended itself, or something kept ending it",
             Cause::ClosedPipe => "it wrote to a pipe that was closed",
             Cause::FileTooLarge | Cause::Other => return None,
         },

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::config::Settings;
+use crate::model::Hint;
 use crate::process::{Execution, Stop};
 use crate::program::Build;
 use crate::text::{Blob, brief};
@@ -40,48 +41,65 @@ pub fn gather(
     settings: &Settings,
     silent: bool,
     sandboxed: bool,
-) -> Vec<String> {
+) -> Vec<Hint> {
     let says = |any: &[&str]| execution.stderr.mentions_any(any);
-    let mut hints =
-        Vec::from_iter(buried_cause(execution).map(|line| format!("earlier on stderr: {line}")));
+    let mut hints = Vec::new();
+    if let Some(line) = buried_cause(execution) {
+        hints.push(Hint::for_anyone(format!("earlier on stderr: {line}")));
+    }
     if settings.input_file.is_none()
         && let Some(name) = named_file(build, execution, false)
     {
-        hints.push(format!(
-            "it seems to open {name}, but the case comes on stdin; remove that line, or give --input-file {name}"
-        ));
+        let finding =
+            format!("it seems to open {name}, but the case comes on stdin; remove that line");
+        hints.push(Hint::new(finding, format!(", or give --input-file {name}")));
     } else if says(ABSENCES) {
-        hints.push("it runs in an empty scratch folder, so a relative path finds nothing".into());
+        hints.push(Hint::for_anyone(
+            "it runs in an empty scratch folder, so a relative path finds nothing",
+        ));
     }
-    match &settings.output_file {
-        Some(name) if silent => hints.push(format!("the output is taken from {name}, which it left missing or empty")),
-        None if silent && !says(DENIALS) => hints.extend(named_file(build, execution, true).map(|name| {
-            format!("it seems to write {name}, but the output is taken from stdout; remove that line, or give --output-file {name}")
-        })),
-        _ => {}
+    if silent && let Some(name) = &settings.output_file {
+        hints.push(Hint::for_anyone(format!(
+            "the output is taken from {name}, which it left missing or empty"
+        )));
+    } else if silent
+        && !says(DENIALS)
+        && let Some(name) = named_file(build, execution, true)
+    {
+        let finding = format!(
+            "it seems to write {name}, but the output is taken from stdout; remove that line"
+        );
+        hints.push(Hint::new(
+            finding,
+            format!(", or give --output-file {name}"),
+        ));
     }
     if sandboxed && says(DENIALS) {
-        hints.push("the sandbox probably denied it a file or the network; allow-read and allow-write grant paths, and --sandbox off lifts it".into());
+        let advice = "; allow-read and allow-write grant paths, and --sandbox off lifts it";
+        hints.push(Hint::new(
+            "the sandbox probably denied it a file or the network",
+            advice,
+        ));
     }
-    if build
-        .info
-        .name
+    let command = &build.info.name;
+    if command
         .split(' ')
         .any(|word| ["|", "<", ">", "&&", ";"].contains(&word))
-        && !build.info.name.contains(" -c ")
+        && !command.contains(" -c ")
     {
-        hints.push(
-            "the command runs with no shell, so | < > and && are plain words; wrap it in sh -c '…'"
-                .into(),
-        );
+        hints.push(Hint::for_grader(
+            "the command runs with no shell, so | < > and && are plain words; wrap it in sh -c '…'",
+        ));
     }
     if execution.stop == Some(Stop::Memory) {
-        hints.push("the stack counts too, so endless recursion ends this way".into());
+        hints.push(Hint::for_anyone(
+            "the stack counts too, so endless recursion ends this way",
+        ));
     }
     if says(&["RecursionError"]) {
-        hints.push(
-            "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".into(),
-        );
+        hints.push(Hint::for_anyone(
+            "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that",
+        ));
     }
     hints
 }

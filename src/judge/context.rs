@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
 
@@ -20,6 +21,8 @@ pub struct Judge {
     pub pool: Pool,
     pub builder: Builder,
     pub conversions: Conversions,
+    /// How many attempts have been `JE`.
+    pub faults: AtomicUsize,
     pub(super) options: RunOptions,
     /// By suite, its checker's and its interactor's.
     pub(super) plans: HashMap<String, [Option<Planned>; 2]>,
@@ -104,6 +107,7 @@ impl Judge {
             pool: Pool::new(jobs, options.sandboxed())?,
             builder: Builder::new(planner),
             conversions: Conversions::default(),
+            faults: AtomicUsize::new(0),
             options: options.clone(),
             plans,
         })

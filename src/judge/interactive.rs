@@ -2,8 +2,8 @@
 
 use super::{Trial, Worker};
 use crate::check::JudgeProgram;
-use crate::model::{CaseResult, Verdict};
-use crate::process::{Cause, End, Execution, Job, Party, Stop, Turn, converse};
+use crate::model::{CaseResult, Hint, Verdict};
+use crate::process::{Cause, Execution, Job, Party, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
 use std::io;
 
@@ -19,9 +19,9 @@ pub fn play(
         runner: &mut worker.helper,
         job: interactor.job(trial.data, &Blob::default(), args),
     };
-    let content = |execution: &Execution| {
-        execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 7 | 42))
-    };
+    let (caps, content) = (seated.job.caps, |execution: &Execution| {
+        interactor.is_content(execution)
+    });
     let talk = converse(
         Party {
             runner: &mut worker.solver,
@@ -30,7 +30,7 @@ pub fn play(
         seated,
         content,
     )?;
-    let ruling = interactor.ruling(&worker.helper, &talk.interactor, &Blob::default())?;
+    let ruling = interactor.ruling(&worker.helper, &talk.interactor, &caps, &Blob::default())?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
     let hung = talk.deadlock && talk.interactor.stop == Some(Stop::Asked);
@@ -41,10 +41,9 @@ pub fn play(
                 "{}; the interactor was waiting too, so a flush may be missing",
                 fault.message
             );
-            fault.detail_mut().hints.push(
-                "flush after each line: fflush(stdout), cout << endl, or print(…, flush=True)"
-                    .into(),
-            );
+            let advice =
+                "flush after each line: fflush(stdout), cout << endl, or print(…, flush=True)";
+            fault.detail_mut().hint(Hint::for_anyone(advice));
             fault
         }
         Some(fault) => fault,

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::Judgement;
+use crate::model::Hint;
 use crate::text::show_path;
 
 pub fn keep(folder: &Path, judgement: &mut Judgement) {
@@ -13,7 +14,7 @@ pub fn keep(folder: &Path, judgement: &mut Judgement) {
             "its output could not be kept in {}: {error}",
             show_path(folder)
         );
-        judgement.result.detail_mut().hints.push(hint);
+        judgement.result.detail_mut().hint(Hint::for_grader(hint));
     }
 }
 

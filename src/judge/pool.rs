@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::process::{Runner, interrupt};
+use crate::process::{Runner, interrupt, os};
 
 /// Results are gathered this often, since waking a thread for each costs more than a small case.
 const GATHER: Duration = Duration::from_millis(25);
@@ -30,7 +30,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Pool {
     pub fn new(jobs: usize, sandboxed: bool) -> Result<Self> {
-        crate::process::os::allow_more_files();
+        os::lift_soft_limits();
         let worker = |_| {
             Mutex::new(Worker {
                 solver: Runner::new(sandboxed),
@@ -41,7 +41,13 @@ impl Pool {
             threads: rayon::ThreadPoolBuilder::new()
                 .num_threads(jobs)
                 .build()
-                .context("can't start the workers; lower -j")?,
+                .with_context(|| {
+                    let limits: String = os::low_limits(0, 0)
+                        .iter()
+                        .map(|limit| format!("; {limit}"))
+                        .collect();
+                    format!("can't start the workers; lower -j{limits}")
+                })?,
             workers: (0..jobs).map(worker).collect(),
             gate: RwLock::default(),
         })

@@ -126,8 +126,9 @@ impl Judge {
     }
 
     pub fn case_fingerprints(&self, suite: &Suite) -> Vec<Fingerprint> {
+        let fingerprint = |case: &Case| case.fingerprint(&self.builder.hashes);
         self.pool
-            .install(|| suite.cases.par_iter().map(Case::fingerprint).collect())
+            .install(|| suite.cases.par_iter().map(fingerprint).collect())
     }
 }
 

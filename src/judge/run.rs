@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use super::{Judge, Judgement, Solver, Task, Trial, Worker, keep};
 use crate::engines::MAX_INPUT;
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, Hint, Verdict};
 use crate::suite::CaseData;
 use crate::text::{Blob, Excerpt, show, show_path};
 
@@ -106,7 +106,7 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
     }
     if given.is_binary()? || data.answer().map_or(Ok(false), Blob::is_binary)? {
         let hint = "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8";
-        result.detail_mut().hints.push(hint.into());
+        result.detail_mut().hint(Hint::for_grader(hint));
     }
     let Some(engine) = task.prepared.suite.settings.engine else {
         return Ok(());
@@ -116,20 +116,18 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
     match (task.solver, engine.solve(&given.read(0..MAX_INPUT)?)) {
         (Solver::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
         (Solver::Engine(_), Ok(_)) => {}
-        (_, Err(error)) => result
-            .detail_mut()
-            .hints
-            .push(format!("{input} breaks the rules of {name}: {error}")),
+        (_, Err(error)) => result.detail_mut().hint(Hint::for_grader(format!(
+            "{input} breaks the rules of {name}: {error}"
+        ))),
         (_, Ok(right)) if expected != Some(right.to_string()) => {
             let doubt = if expected.is_some() {
                 ", so the answer file may be wrong"
             } else {
                 ""
             };
-            result
-                .detail_mut()
-                .hints
-                .push(format!("the {name} engine answers {right}{doubt}"));
+            result.detail_mut().hint(Hint::for_grader(format!(
+                "the {name} engine answers {right}{doubt}"
+            )));
         }
         _ => {}
     }

@@ -14,12 +14,45 @@ pub struct Detail {
     pub excerpts: Vec<(String, Excerpt)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// What of the hints is for a student, who can't change the settings or the cases.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub student_hints: Vec<String>,
     /// What a checker said to the grader. It is kept out of feedback.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_grader: Option<Excerpt>,
 }
 
+pub struct Hint {
+    /// Anyone may read this.
+    pub finding: String,
+    /// This follows it, for whoever runs the harness.
+    pub advice: String,
+}
+
+impl Hint {
+    pub fn new(finding: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self {
+            finding: finding.into(),
+            advice: advice.into(),
+        }
+    }
+
+    pub fn for_anyone(text: impl Into<String>) -> Self {
+        Self::new(text, "")
+    }
+
+    pub fn for_grader(text: impl Into<String>) -> Self {
+        Self::new("", text)
+    }
+}
+
 impl Detail {
+    pub fn hint(&mut self, Hint { finding, advice }: Hint) {
+        self.hints.push(format!("{finding}{advice}"));
+        if !finding.is_empty() {
+            self.student_hints.push(finding);
+        }
+    }
     /// Adds an excerpt, unless it is empty.
     pub fn quote(&mut self, title: &str, excerpt: Excerpt) {
         if !excerpt.is_empty() {

@@ -10,7 +10,7 @@ mod score;
 mod student;
 mod verdict;
 
-pub use detail::{Detail, Diff, Row, Side, Span};
+pub use detail::{Detail, Diff, Hint, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
 pub use points::Points;
@@ -19,5 +19,5 @@ pub use report::{
 };
 pub use result::CaseResult;
 pub use score::GroupScore;
-pub use student::{Status, Student};
+pub use student::{Site, Status, Student};
 pub use verdict::{Outcome, Verdict};

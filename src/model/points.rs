@@ -14,6 +14,16 @@ pub struct Points(pub(super) u64);
 impl Points {
     pub const ONE: Self = Self(1_000_000);
 
+    /// The same share of `wanted` as it is of `whole`.
+    pub fn scaled(self, whole: Self, wanted: Self) -> Self {
+        let scaled = (u128::from(self.0) * u128::from(wanted.0)).checked_div(whole.0.into());
+        Self(
+            scaled
+                .and_then(|scaled| scaled.try_into().ok())
+                .unwrap_or(0),
+        )
+    }
+
     pub fn as_f64(self) -> f64 {
         self.0 as f64 / Self::ONE.0 as f64
     }

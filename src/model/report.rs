@@ -132,7 +132,7 @@ impl Run {
         self.max_score = self.groups.iter().map(|group| group.max_score).sum();
     }
 
-    /// With nothing that was meant for the grader, and nothing of hidden cases but their verdicts.
+    /// With nothing that was meant for the grader, and nothing of hidden cases but their verdicts, not even their names.
     pub fn for_student(mut self, suites: &[SuiteInfo]) -> Self {
         if let Some(student) = self
             .student
@@ -141,29 +141,27 @@ impl Run {
         {
             student.reason = "grading is not finished".into();
         }
+        let mut hidden = 0;
         for case in &mut self.cases {
-            case.detail
-                .iter_mut()
-                .for_each(|detail| detail.for_grader = None);
+            if let Some(detail) = &mut case.detail {
+                detail.for_grader = None;
+                detail.hints = std::mem::take(&mut detail.student_hints);
+            }
             // A checker's crash may quote the answer.
-            if case.verdict == Verdict::Je {
-                (case.message, case.detail) = (
-                    "not judged, through a fault on the grader's side".into(),
-                    None,
-                );
+            if case.verdict.outcome() == Outcome::Unjudged {
+                case.message = "not judged, through a fault on the grader's side".into();
+                case.detail = None;
+            }
+            if case.is_hidden(suites) {
+                hidden += 1;
+                let group: String = case.group.iter().map(|group| format!("/{group}")).collect();
+                let id = format!("{}{group}/hidden-{hidden}", case.suite);
+                *case = CaseResult {
+                    id,
+                    ..std::mem::take(case).concealed()
+                };
             }
         }
-        self.cases = self
-            .cases
-            .into_iter()
-            .map(|case| {
-                if case.is_hidden(suites) {
-                    case.concealed()
-                } else {
-                    case
-                }
-            })
-            .collect();
         self
     }
 

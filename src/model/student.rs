@@ -19,6 +19,9 @@ pub struct Student {
     pub note: String,
     /// The name of the feedback page, without its extension.
     pub page: String,
+    /// The course site that named the submission, and so whose `id` it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,10 +35,17 @@ pub enum Status {
     Empty,
     /// Damaged, or refused as unsafe.
     Broken,
-    /// Several programs could be the answer.
+    /// Several programs could be the answer, or a text or a link could.
     Ambiguous,
     /// Not judged to the end, through no fault of the student's.
     Unjudged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Site {
+    Canvas,
+    Moodle,
 }
 
 impl Student {

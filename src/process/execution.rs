@@ -20,6 +20,12 @@ pub struct Execution {
     pub memory: u64,
     /// The machine, not the program, may have run the wall clock out.
     pub disturbed: bool,
+    /// It wanted a core nearly all the time, and was given up on before it had had its share.
+    pub starved: bool,
+    /// The most threads that it was seen to have.
+    pub threads: usize,
+    /// The least room that the scratch folder's disk was seen to have.
+    pub free_disk: u64,
     #[serde(skip)]
     pub stderr: Stderr,
 }
@@ -139,4 +145,13 @@ pub struct Isolation {
     pub protections: Vec<Protection>,
     /// Each mechanism, with what it gives or why it is missing.
     pub layers: Vec<(String, Result<String, String>)>,
+    pub gaps: Vec<Gap>,
+}
+
+/// Something that an honest program can't do in this machine's sandbox.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Gap {
+    pub text: String,
+    /// All of these are on the stderr of a program that fell into it.
+    pub signs: Vec<String>,
 }

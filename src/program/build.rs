@@ -1,11 +1,12 @@
 //! A program that is ready to run, or its failure to compile.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::plan::{BuildPlan, Role, Start};
 use crate::config::{Allowed, Language};
-use crate::fingerprint::{self, FileHashes, Fingerprint};
+use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Limits, ProgramInfo};
 use crate::process::Program;
 use crate::text::Excerpt;
@@ -27,6 +28,7 @@ pub struct Runnable {
     pub(super) program: Arc<Program>,
     /// Gives its allowance beyond a problem's limits. An executable has none.
     pub(super) language: Option<Arc<Language>>,
+    pub(super) cache_entry: Option<PathBuf>,
     /// What it writes to stderr when an allocation fails.
     pub out_of_memory: Vec<String>,
 }
@@ -78,13 +80,36 @@ impl Build {
         let mut others = Vec::new();
         for (path, role) in reads {
             match role {
-                Role::Source | Role::Named | Role::Listing => {}
-                Role::Tool | Role::Module | Role::Granted | Role::Library => {
-                    others.push((path.file_name(), hashes.of_tree(path, write).to_string()));
+                Role::Listing => {}
+                // A compiler got the very bytes that were hashed.
+                Role::Source
+                    if self
+                        .plan
+                        .sources()
+                        .is_some_and(|sources| !sources.language.is_interpreted()) => {}
+                Role::Source
+                | Role::Named
+                | Role::Tool
+                | Role::Module
+                | Role::Granted
+                | Role::Library => {
+                    others.push((
+                        path.file_name(),
+                        hashes.of_tree(path, By::Bytes, write).to_string(),
+                    ));
                 }
             }
         }
         others.sort();
+        if let Some(entry) = self
+            .outcome
+            .as_ref()
+            .ok()
+            .and_then(|runnable| runnable.cache_entry.as_ref())
+        {
+            // It goes into no key, but it must not be damaged while it is in use either.
+            hashes.of_tree(entry, By::Stamps, &[]);
+        }
         for (name, bytes) in others {
             fields
                 .add_os("reads", name.unwrap_or_default())

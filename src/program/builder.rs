@@ -1,6 +1,5 @@
 //! Carries plans out. It knows the tools and the cache.
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +10,7 @@ use super::build::{Build, Runnable};
 use super::cache::Cache;
 use super::command::Shebang;
 use super::environment::environment;
-use super::from_sources::Toolchain;
+use super::from_sources::{Command, Toolchain};
 use super::plan::{BuildPlan, Role, Start};
 use super::planner::Planner;
 use super::tools::{Tool, Tools};
@@ -61,28 +60,35 @@ impl Builder {
                 toolchain.build(&plan, sources, &mut policy, runner)?
             }
         };
-        let outcome = started.map(|(mut words, env)| {
-            words.extend(plan.args.iter().cloned());
-            let env = environment(self.planner.sandboxed, &env, &plan.allowed);
-            let language = plan.sources().map(|sources| sources.language.clone());
-            // An executable may be in any language.
-            let candidates = language
-                .as_ref()
-                .map_or(&self.planner.languages.0[..], std::slice::from_ref);
-            let out_of_memory = candidates
-                .iter()
-                .flat_map(|language| language.out_of_memory.clone())
-                .collect();
-            Runnable {
-                program: Arc::new(Program {
-                    words,
-                    env,
-                    grants: policy.finish(),
-                }),
-                language,
-                out_of_memory,
-            }
-        });
+        let outcome = started.map(
+            |Command {
+                 mut words,
+                 env,
+                 cache_entry,
+             }| {
+                words.extend(plan.args.iter().cloned());
+                let env = environment(self.planner.sandboxed, &env, &plan.allowed);
+                let language = plan.sources().map(|sources| sources.language.clone());
+                // An executable may be in any language.
+                let candidates = language
+                    .as_ref()
+                    .map_or(&self.planner.languages.0[..], std::slice::from_ref);
+                let out_of_memory = candidates
+                    .iter()
+                    .flat_map(|language| language.out_of_memory.clone())
+                    .collect();
+                Runnable {
+                    program: Arc::new(Program {
+                        words,
+                        env,
+                        grants: policy.finish(),
+                    }),
+                    language,
+                    cache_entry,
+                    out_of_memory,
+                }
+            },
+        );
         Ok(Build {
             info,
             plan,
@@ -110,19 +116,19 @@ impl Builder {
         Toolchain {
             planner: &self.planner,
             tools: &self.tools,
+            hashes: &self.hashes,
             cache: &self.cache,
             language,
         }
     }
 
-    /// Its first words, and its variables.
     fn executable(
         &self,
         path: &Path,
         shebang: Option<&Shebang>,
         trusted: bool,
         policy: &mut AccessPolicy,
-    ) -> (Vec<OsString>, Vec<String>) {
+    ) -> Command {
         let locate = |path: &Path| self.tools.trusted(path.into(), &self.planner.languages);
         let tool = if trusted {
             locate(path)
@@ -136,15 +142,21 @@ impl Builder {
             Some(line) if tool.path == path && line.from_path => {
                 let interpreter = locate(&line.interpreter);
                 policy.tool(&interpreter);
-                return (
-                    vec![interpreter.path.clone().into(), path.into()],
-                    interpreter.env.clone(),
-                );
+                let words = vec![interpreter.path.clone().into(), path.into()];
+                return Command {
+                    words,
+                    env: interpreter.env.clone(),
+                    cache_entry: None,
+                };
             }
             Some(line) if tool.path == path => policy.executable(&line.interpreter),
             _ => {}
         }
-        (vec![tool.path.clone().into()], tool.env.clone())
+        Command {
+            words: vec![tool.path.clone().into()],
+            env: tool.env.clone(),
+            cache_entry: None,
+        }
     }
 }
 

@@ -9,7 +9,10 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
-use crate::fingerprint::Fingerprint;
+use crate::fingerprint::{By, FileHashes, Fingerprint};
+
+/// The file in an entry that holds the fingerprint of the others.
+const SEAL: &str = "seal";
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -57,10 +60,15 @@ impl Cache {
         self.folder.join("builds").join(format!("{key:.32}"))
     }
 
+    /// An entry that is no longer as it was stored is thrown away.
     pub fn find(&self, key: Fingerprint) -> Option<PathBuf> {
         let entry = self.entry(key);
         _ = File::open(&entry).ok()?.set_modified(SystemTime::now());
-        Some(entry)
+        if fs::read_to_string(entry.join(SEAL)).ok() == Some(seal(&entry)) {
+            return Some(entry);
+        }
+        discard(&entry);
+        None
     }
 
     pub fn store(
@@ -73,6 +81,7 @@ impl Cache {
             tempfile::tempdir_in(self.folder.join("builds"))?,
         );
         fill(draft.path())?;
+        fs::write(draft.path().join(SEAL), seal(draft.path()))?;
         // Losing the race to another harness is fine: its entry is as good.
         fs::rename(draft.path(), &entry)
             .or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })?;
@@ -96,11 +105,23 @@ impl Cache {
                 .and_then(|entry| entry.modified())
                 .ok()
                 .and_then(|time| time.elapsed().ok());
-            let doomed = entry.path().with_extension("old");
-            if age.is_some_and(|age| age > KEPT_UNUSED) && fs::rename(entry.path(), &doomed).is_ok()
-            {
-                _ = fs::remove_dir_all(doomed);
+            if age.is_some_and(|age| age > KEPT_UNUSED) {
+                discard(&entry.path());
             }
         }
+    }
+}
+
+fn seal(entry: &Path) -> String {
+    FileHashes::default()
+        .of_tree(entry, By::Bytes, &[entry.join(SEAL)])
+        .to_string()
+}
+
+/// By a rename first, so that no other harness finds half of it.
+fn discard(entry: &Path) {
+    let doomed = entry.with_extension(format!("{:x}.old", fastrand::u64(..)));
+    if fs::rename(entry, &doomed).is_ok() {
+        _ = fs::remove_dir_all(&doomed).or_else(|_| fs::remove_file(&doomed));
     }
 }

@@ -1,53 +1,57 @@
-//! Runs a compiler in the sandbox, on a copy of the sources, unless the cache has the result.
+//! Runs a compiler in the sandbox, on a copy of the sources, and tells their faults from the machine's.
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::build::CompileError;
-use super::cache::Cache;
 use super::sources::Sources;
-use crate::fingerprint::Fingerprint;
-use crate::process::{Caps, Cause, End, Execution, Job, Program, Runner, Stop, os};
+use crate::process::{Caps, Cause, End, Execution, Job, Program, Runner, Stop, interrupt, os};
 use crate::text::units::{self, MIB};
-use crate::text::{Blob, Excerpt, Spool, brief, show_path};
+use crate::text::{Excerpt, Spool, brief};
 
 /// The name of `{output}`, in the compiler's folder and in the cache.
 pub const OUTPUT: &str = "harness-output";
-const FAILURE: &str = "failure.json";
 const MEMORY: u64 = 2048 * MIB;
+const LOG: u64 = 64 << 10;
 
-/// A failure that mentions one of these may pass once the machine is put right.
+/// What compilers and linkers say when they, or a part of them, could not do their work.
+#[rustfmt::skip]
+const TROUBLE: &[&str] = &[
+    "signal terminated program", "terminated with signal", "(signal: ", "signal: killed",
+    "signal: terminated", "due to signal", "internal compiler error", "No space left on device",
+    "no space left on device", "Disk quota exceeded", "File too large", "Too many open files",
+    "esource temporarily unavailable", "Cannot fork", "annot allocate memory", "memory exhausted",
+    "out of memory", "OutOfMemoryError", "insufficient memory",
+];
+/// A failure that mentions one of these may pass once something is installed or granted.
 const CIRCUMSTANCES: &[&str] = &[
     "No such file",
     "cannot find -l",
-    "No space",
     "Permission denied",
     "not permitted",
-    "Killed",
-    "allocate memory",
 ];
 
-/// Gives the cache entry, which holds [`OUTPUT`] if the compiler wrote one.
+pub struct Failure {
+    pub error: CompileError,
+    pub log: String,
+    /// The log names one of the sources, so the compiler got as far as reading it.
+    pub names_source: bool,
+    /// The same sources will always fail so.
+    pub lasting: bool,
+    trouble: Option<String>,
+}
+
+/// After a success, the runner's folder holds the result. An error is the machine's.
 pub fn compile(
     runner: &mut Runner,
-    cache: &Cache,
-    key: Fingerprint,
     compiler: Program,
     sources: &Sources,
-) -> Result<Result<PathBuf, CompileError>> {
-    if let Some(entry) = cache.find(key) {
-        return Ok(match fs::read(entry.join(FAILURE)) {
-            Ok(failure) => Err(serde_json::from_slice(&failure)
-                .with_context(|| format!("delete {}", show_path(&entry)))?),
-            Err(_) => Ok(entry),
-        });
-    }
-
+) -> Result<Option<Failure>> {
     let cpu = sources.language.compile_time_limit;
     let caps = Caps {
         cpu,
@@ -55,62 +59,92 @@ pub fn compile(
         memory: MEMORY,
         output: 16 * MIB,
         disk: 1024 * MIB,
-        stderr: 64 << 10,
+        stderr: LOG,
     };
-    let mut stdout = Spool::default();
-    let files = sources
-        .files
-        .iter()
-        .map(|file| (file.name.clone(), file.bytes.clone().into()))
-        .collect();
-    let execution = runner.run(
-        &Job {
-            files,
-            ..Job::new(Arc::new(compiler), caps)
-        },
-        &mut stdout,
-    )?;
-    let folder = runner
-        .left_folder()
-        .context("the compiler's folder is gone")?;
-    let stored = |error| {
-        format!(
-            "can't write to the cache in {}: {error}; free some space or set HARNESS_CACHE_DIR",
-            show_path(&cache.folder)
-        )
-    };
-    if execution.succeeded() {
-        let entry = cache.store(key, |entry| keep_output(&folder, entry));
-        return Ok(Ok(entry.map_err(|error| anyhow::Error::msg(stored(error)))?));
-    }
-    let log = execution.stderr.head.clone().join(stdout.finish()?);
-    let failure = CompileError {
-        message: headline(&execution, &log, &caps)?,
-        log: Excerpt::head(&log, 30)?,
-    };
-    if execution.stderr.mentions("No space left")
-        || execution.stop.is_none() && execution.end.cause() == Some(Cause::Killed)
-    {
-        anyhow::bail!(
-            "the machine ran out of disk space or memory while compiling: {}",
-            failure.message
-        );
-    }
-    let certain = execution.stop.is_none() && matches!(execution.end, End::Exit(_));
-    if certain
-        && !CIRCUMSTANCES
+    let mut job = Job::new(Arc::new(compiler), caps);
+    job.files.extend(
+        sources
+            .files
             .iter()
-            .any(|text| execution.stderr.mentions(text))
+            .map(|file| (file.name.clone(), file.bytes.clone().into())),
+    );
+    let (failure, retry) = once(runner, &job, sources)?;
+    // What a passing trouble caused does not happen twice.
+    let failure = if retry {
+        once(runner, &job, sources)?.0
+    } else {
+        failure
+    };
+    if let Some(trouble) = failure
+        .as_ref()
+        .and_then(|failure| failure.trouble.as_ref())
     {
-        _ = cache.store(key, |entry| {
-            write_synced(&entry.join(FAILURE), &serde_json::to_vec(&failure)?[..])
-        });
+        bail!("the compiler could not do its work: {trouble}");
     }
-    Ok(Err(failure))
+    Ok(failure)
 }
 
-fn headline(execution: &Execution, log: &Blob, caps: &Caps) -> io::Result<String> {
-    Ok(match execution.stop {
+/// The failure, and whether it deserves a second try.
+fn once(runner: &mut Runner, job: &Job, sources: &Sources) -> io::Result<(Option<Failure>, bool)> {
+    let run = || {
+        let mut stdout = Spool::default();
+        Ok((runner.run(job, &mut stdout)?, stdout.finish()?))
+    };
+    let (execution, stdout) =
+        interrupt::unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
+    if execution.succeeded() {
+        return Ok((None, false));
+    }
+    let whole = execution.stderr.head.clone().join(stdout);
+    let log = String::from_utf8_lossy(&whole.read(0..LOG)?).into_owned();
+    let names_source = sources
+        .files
+        .iter()
+        .any(|file| log.contains(&*file.name.to_string_lossy()));
+    let sign = sign_of_trouble(&execution, &log);
+    let in_doubt = sign.is_some() || !names_source;
+    let shortage = if in_doubt {
+        runner.shortage(&execution, &job.caps)
+    } else {
+        None
+    };
+    let failure = Failure {
+        error: CompileError {
+            message: headline(&execution, &log, &job.caps),
+            log: Excerpt::head(&whole, 30)?,
+        },
+        names_source,
+        lasting: execution.stop.is_none() && !CIRCUMSTANCES.iter().any(|text| log.contains(text)),
+        trouble: shortage.or(sign),
+        log,
+    };
+    Ok((
+        Some(failure),
+        in_doubt && execution.stop.is_none() || execution.disturbed,
+    ))
+}
+
+fn sign_of_trouble(execution: &Execution, log: &str) -> Option<String> {
+    if execution.stop.is_some() {
+        return None;
+    }
+    if matches!(execution.end, End::Crashed { .. })
+        || os::cause_behind(&execution.end) == Some(Cause::Killed)
+    {
+        return Some(execution.end.to_string());
+    }
+    // Compilers indent the lines that they quote, which may say anything.
+    let tail = String::from_utf8_lossy(&execution.stderr.tail);
+    let mut own = log
+        .lines()
+        .chain(tail.lines())
+        .filter(|line| !line.starts_with([' ', '\t']) && !line.contains("#error"));
+    own.find(|line| TROUBLE.iter().any(|sign| line.contains(sign)))
+        .map(|line| brief(line, 200))
+}
+
+fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
+    match execution.stop {
         Some(Stop::Cpu | Stop::Wall) => format!("the compiler took over {}", units::time(caps.cpu)),
         Some(Stop::Memory) => format!(
             "the compiler used over {} of memory",
@@ -118,46 +152,43 @@ fn headline(execution: &Execution, log: &Blob, caps: &Caps) -> io::Result<String
         ),
         Some(_) => "the compiler wrote too much or started too many processes".into(),
         None => {
-            let log = log.read(0..64 << 10)?;
-            let log = String::from_utf8_lossy(&log);
-            let telling = ["undefined reference", "error:", "error[", "Error:", ".go:"];
+            let telling = [
+                "undefined reference",
+                "multiple definition",
+                "error:",
+                "error[",
+                "Error:",
+                ".go:",
+            ];
             let line = log
                 .lines()
                 .find(|line| telling.iter().any(|word| line.contains(word)));
-            line.or(log.lines().next())
-                .map_or(format!("the compiler failed: {}", execution.end), |line| {
-                    brief(line.trim(), 200)
-                })
+            match line.or(log.lines().next()) {
+                Some(line) => brief(line.trim(), 200),
+                None => format!("the compiler failed: {}", execution.end),
+            }
         }
-    })
+    }
 }
 
-fn keep_output(folder: &Path, entry: &Path) -> io::Result<()> {
-    // An empty folder could be replaced by another harness's rename.
-    File::create(entry.join("built"))?;
-    let output = folder.join(OUTPUT);
+/// Copies [`OUTPUT`], and what is named after it, from the compiler's folder to a cache entry.
+pub fn keep_output(folder: &Path, entry: &Path) -> io::Result<()> {
     for item in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        let beside = item.depth() == 1
-            && item
-                .file_name()
-                .as_encoded_bytes()
-                .starts_with(OUTPUT.as_bytes());
-        let target = entry.join(item.relative_path());
-        if !beside && !item.path().starts_with(&output) {
+        let name = item.relative_path();
+        if !name
+            .as_os_str()
+            .as_encoded_bytes()
+            .starts_with(OUTPUT.as_bytes())
+        {
             continue;
         }
+        let target = entry.join(name);
         if item.file_type().is_dir() {
             fs::create_dir(target)?;
-        } else if let Some(file) = os::open_left_file(item.path()) {
-            write_synced(&target, file)?;
+        } else if let Some(mut file) = os::open_left_file(item.path()) {
+            io::copy(&mut file, &mut File::create(&target)?)?;
             os::make_executable(&target)?;
         }
     }
     Ok(())
-}
-
-fn write_synced(path: &Path, mut bytes: impl io::Read) -> io::Result<()> {
-    let mut file = File::create(path)?;
-    io::copy(&mut bytes, &mut file)?;
-    file.sync_data()
 }

@@ -14,13 +14,8 @@ const PASSED_ON: &[&str] = &[
     "PYENV_VERSION",
     "TZ",
 ];
-/// Set so that no verdict depends on the caller. A leak check would need `ptrace`, and no judge runs one.
-const FIXED: &[&str] = &[
-    "LANG=C.UTF-8",
-    "PYTHONDONTWRITEBYTECODE=1",
-    "PYTHONUTF8=1",
-    "ASAN_OPTIONS=detect_leaks=0",
-];
+/// Set so that no verdict depends on the caller.
+const FIXED: &[&str] = &["LANG=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1"];
 
 pub fn environment(
     sandboxed: bool,

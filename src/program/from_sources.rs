@@ -4,35 +4,55 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, anyhow, bail};
-use walkdir::WalkDir;
 
 use super::access::AccessPolicy;
 use super::build::{CompileError, fill_sizes};
 use super::cache::Cache;
-use super::compile::{OUTPUT, compile};
+use super::compile::{Failure, OUTPUT, compile, keep_output};
 use super::environment::{assignments, environment};
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
 use super::sources::Sources;
 use super::tools::{Tool, Tools, which};
 use crate::config::Language;
-use crate::fingerprint::Fingerprint;
+use crate::fingerprint::{By, FileHashes, Fingerprint};
 use crate::model::Limits;
 use crate::process::{Access, Program, Runner};
-use crate::text::{quote, show};
+use crate::text::{quote, show, show_path};
+
+/// In a cache entry, in place of the output.
+const FAILURE: &str = "failure.json";
+/// What an empty program lacks that a teacher's driver needs of a student's.
+#[rustfmt::skip]
+const UNLINKED: &[&str] = &[
+    "undefined reference", "multiple definition", "Undefined symbols", "duplicate symbol",
+    "No such file or directory", "file not found", "cannot find symbol", "duplicate class",
+];
 
 /// One language's tools.
 pub struct Toolchain<'a> {
     pub planner: &'a Planner,
     pub tools: &'a Tools,
+    pub hashes: &'a FileHashes,
     pub cache: &'a OnceLock<Result<Cache, String>>,
     pub language: &'a Arc<Language>,
 }
 
-/// A program's first words, and its variables.
-pub type Command = (Vec<OsString>, Vec<String>);
+/// What starts a program.
+pub struct Command {
+    pub words: Vec<OsString>,
+    pub env: Vec<String>,
+    pub cache_entry: Option<PathBuf>,
+}
+
+/// One run of a compiler, and the key of its result.
+struct Compilation {
+    compiler: Program,
+    key: Fingerprint,
+}
 
 impl Toolchain<'_> {
     pub fn compile_command(&self) -> Option<String> {
@@ -86,15 +106,16 @@ impl Toolchain<'_> {
         runner: &mut Runner,
     ) -> Result<Result<Command, CompileError>> {
         let (language, main) = (self.language, &sources.files[0].path);
-        let mut output = PathBuf::new();
+        let mut cache_entry = None;
         if !language.compile.is_empty() {
-            let entry = match self.compiled(plan, sources, runner)? {
-                Ok(entry) => entry,
-                Err(error) => return self.prove(plan, runner).map(|()| Err(error)),
-            };
-            policy.exactly(&entry, Access::Read);
-            output = entry.join(OUTPUT);
+            match self.compiled(plan, sources, runner)? {
+                Ok(entry) => policy.exactly(cache_entry.insert(entry), Access::Read),
+                Err(error) => return Ok(Err(error)),
+            }
         }
+        let output = cache_entry
+            .as_ref()
+            .map_or(PathBuf::new(), |entry| entry.join(OUTPUT));
         if language.is_interpreted() {
             policy.exactly(main, Access::Read);
         }
@@ -114,37 +135,118 @@ impl Toolchain<'_> {
             words[0] = tool.path.clone().into();
             env.extend(tool.env.clone());
         }
-        Ok(Ok((words, env)))
+        Ok(Ok(Command {
+            words,
+            env,
+            cache_entry,
+        }))
     }
 
-    /// Before a source is blamed, the compiler must show that it can build an empty program.
-    fn prove(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<()> {
-        let Some(sample) = Sources::sample(self.language) else {
-            return Ok(());
-        };
-        if let Err(error) = self.compiled(plan, &sample, runner)? {
-            bail!(
-                "the {0} compiler fails even on an empty program: {1}; repair it, correct [language.{0}], or give it `allow-read`",
-                self.language.name,
-                error.message
-            );
-        }
-        Ok(())
+    fn cache(&self) -> Result<&Cache> {
+        let cache = self
+            .cache
+            .get_or_init(|| Cache::open().map_err(|error| error.to_string()));
+        cache.as_ref().map_err(|error| {
+            anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR")
+        })
     }
 
+    /// Gives the cache entry, which holds [`OUTPUT`] if the compiler wrote one.
     fn compiled(
         &self,
         plan: &BuildPlan,
         sources: &Sources,
         runner: &mut Runner,
     ) -> Result<Result<PathBuf, CompileError>> {
-        let cache = self
-            .cache
-            .get_or_init(|| Cache::open().map_err(|error| error.to_string()));
-        let cache = cache.as_ref().map_err(|error| {
-            anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR")
-        })?;
-        let tool = self.tool(&self.language.compile[0])?;
+        let cache = self.cache()?;
+        let Compilation { compiler, key } =
+            self.compilation(plan, sources, &self.language.compile)?;
+        if let Some(entry) = cache.find(key) {
+            let failure = fs::read(entry.join(FAILURE))
+                .ok()
+                .map(|json| serde_json::from_slice(&json));
+            return Ok(failure.transpose()?.map_or(Ok(entry), Err));
+        }
+        let Some(failure) = compile(runner, compiler, sources)? else {
+            return self.store(key, runner).map(Ok);
+        };
+        self.prove(plan, !failure.names_source, runner)?;
+        if failure.lasting {
+            _ = cache.store(key, |entry| {
+                fs::write(entry.join(FAILURE), serde_json::to_vec(&failure.error)?)
+            });
+        }
+        Ok(Err(failure.error))
+    }
+
+    fn store(&self, key: Fingerprint, runner: &Runner) -> Result<PathBuf> {
+        let (cache, folder) = (
+            self.cache()?,
+            runner
+                .left_folder()
+                .context("the compiler's folder is gone")?,
+        );
+        cache.store(key, |entry| keep_output(&folder, entry)).map_err(|error| {
+            let folder = show_path(&cache.folder);
+            anyhow!("can't write to the cache in {folder}: {error}; free some space or set HARNESS_CACHE_DIR")
+        })
+    }
+
+    /// Before a source is blamed, the compiler must build an empty program: now, if `afresh`, or else once.
+    fn prove(&self, plan: &BuildPlan, afresh: bool, runner: &mut Runner) -> Result<()> {
+        let Some(sample) = Sources::sample(self.language) else {
+            return Ok(());
+        };
+        let mut try_with = |command: &[String]| -> Result<Option<Failure>> {
+            let Compilation { compiler, key } = self.compilation(plan, &sample, command)?;
+            if !afresh
+                && self
+                    .cache()?
+                    .find(key)
+                    .is_some_and(|entry| !entry.join(FAILURE).exists())
+            {
+                return Ok(None);
+            }
+            let failure = compile(runner, compiler, &sample)?;
+            if failure.is_none() {
+                self.store(key, runner)?;
+            }
+            Ok(failure)
+        };
+        let command = &self.language.compile;
+        let mut failure = try_with(command)?;
+        let is_driver = |word: &String| {
+            self.planner
+                .library(word)
+                .is_some_and(|(_, path)| path.is_file())
+        };
+        let bare: Vec<_> = command[..1]
+            .iter()
+            .chain(command[1..].iter().filter(|word| !is_driver(word)))
+            .cloned()
+            .collect();
+        let is_unlinked =
+            |failure: &Failure| UNLINKED.iter().any(|text| failure.log.contains(text));
+        if bare != *command && failure.as_ref().is_some_and(is_unlinked) {
+            failure = try_with(&bare)?;
+        }
+        let Some(Failure { error, .. }) = failure else {
+            return Ok(());
+        };
+        bail!(
+            "the {0} compiler fails even on an empty program: {1}; repair it, correct [language.{0}], or give it `allow-read`",
+            self.language.name,
+            error.message
+        )
+    }
+
+    fn compilation(
+        &self,
+        plan: &BuildPlan,
+        sources: &Sources,
+        command: &[String],
+    ) -> Result<Compilation> {
+        let (cache, tool) = (self.cache()?, self.tool(&command[0])?);
         let mut policy =
             AccessPolicy::new(&self.planner.secrets, plan, &[Role::Granted, Role::Library]);
         policy.tool(&tool);
@@ -176,25 +278,22 @@ impl Toolchain<'_> {
             .map(fill)
             .chain(tool.env.clone())
             .collect();
-        let command = (self.compile_words(&tool, sources), env);
-        let key = self.cache_key(plan, sources, &tool, &command);
-        let env = environment(self.planner.sandboxed, &command.1, &plan.allowed);
-        compile(
-            runner,
-            cache,
-            key,
-            Program {
-                words: command.0,
+        let words = self.compile_words(&tool, &command[1..], sources);
+        let key = self.cache_key(plan, sources, &tool, &words, &env);
+        let env = environment(self.planner.sandboxed, &env, &plan.allowed);
+        Ok(Compilation {
+            compiler: Program {
+                words,
                 env,
                 grants: policy.finish(),
             },
-            sources,
-        )
+            key,
+        })
     }
 
-    fn compile_words(&self, tool: &Tool, sources: &Sources) -> Vec<OsString> {
+    fn compile_words(&self, tool: &Tool, template: &[String], sources: &Sources) -> Vec<OsString> {
         let mut words = vec![OsString::from(&tool.path)];
-        for word in &self.language.compile[1..] {
+        for word in template {
             if word == "{sources}" {
                 let listed = sources.files.iter().filter(|file| file.listed);
                 words.extend(listed.map(|file| file.name.clone().into()));
@@ -212,7 +311,8 @@ impl Toolchain<'_> {
         plan: &BuildPlan,
         sources: &Sources,
         tool: &Tool,
-        (words, env): &Command,
+        words: &[OsString],
+        env: &[String],
     ) -> Fingerprint {
         let mut key = Fingerprint::of("compilation");
         key.add("sandboxed", self.planner.sandboxed)
@@ -227,25 +327,28 @@ impl Toolchain<'_> {
         for file in &sources.files {
             key.add_os("source", &file.name).add("bytes", file.hash);
         }
-        // Libraries are too large to read each time, so their sizes and times stand in.
         let mut libraries: Vec<_> = plan.with_role(&[Role::Granted, Role::Library]).collect();
         libraries.sort();
-        for root in libraries.into_iter().chain([tool.path.as_path()]) {
-            for entry in WalkDir::new(root)
-                .sort_by_file_name()
-                .into_iter()
-                .flatten()
-                .take(20_000)
-            {
-                if let Ok(file) = entry.path().metadata()
-                    && file.is_file()
-                {
-                    key.add_os("library", entry.path())
-                        .add("stamp", (file.len(), file.modified().ok()));
-                }
-            }
+        for root in libraries {
+            key.add_os("library", root).add(
+                "stamps",
+                self.hashes.of_tree(root, By::Stamps, &plan.allowed.write),
+            );
         }
-        key.finish()
+        // By its date, which unlike its stamp is the same on each of a CI service's machines.
+        let file = tool.path.metadata().ok();
+        key.add(
+            "tool",
+            file.map(|file| {
+                (
+                    file.len(),
+                    file.modified()
+                        .ok()
+                        .and_then(|time| time.duration_since(UNIX_EPOCH).ok()),
+                )
+            }),
+        )
+        .finish()
     }
 }
 

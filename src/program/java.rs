@@ -10,6 +10,14 @@ pub struct Classes {
     pub main: Option<String>,
 }
 
+/// The JDK's folder, from the settings that `java` shows. Java 8 names its `jre` folder.
+pub fn home(settings: &str) -> Option<String> {
+    let home = settings
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = "))?;
+    Some(home.strip_suffix("/jre").unwrap_or(home).into())
+}
+
 pub fn classes(source: &str) -> Classes {
     // Comments and literals are matched too, so that what they hold is passed over.
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

@@ -9,6 +9,7 @@ mod builder;
 mod cache;
 mod command;
 mod compile;
+mod entry;
 mod environment;
 mod from_sources;
 mod java;
@@ -21,8 +22,9 @@ mod tools;
 
 pub use build::{Build, Runnable};
 pub use builder::Builder;
+pub use entry::entry_points;
 pub use pattern::{expand, is_pattern};
 pub use plan::{BuildPlan, Role};
 pub use planner::Planner;
 pub use secrets::Secrets;
-pub use sources::{FOREIGN, entry_points};
+pub use sources::FOREIGN;

@@ -1,6 +1,7 @@
 //! Gathers a program's source files and local headers. They are read once, so that what is hashed
 //! is what is compiled, even if an editor saves meanwhile.
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use regex::bytes::Regex;
 use walkdir::WalkDir;
 
-use super::java;
+use super::{entry_points, java};
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::text::{self, show_path};
@@ -35,6 +36,27 @@ pub struct SourceFile {
     pub hash: Fingerprint,
     /// Given to the compiler, not merely included.
     pub listed: bool,
+}
+
+impl SourceFile {
+    /// The paths that its includes could mean.
+    fn included(&self, pattern: &Regex, templates: &[String]) -> Vec<PathBuf> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut paths = Vec::new();
+        for groups in pattern.captures_iter(&self.bytes) {
+            let Some(name) = groups.iter().skip(1).flatten().next() else {
+                continue;
+            };
+            let name = String::from_utf8_lossy(name.as_bytes());
+            for template in templates {
+                paths.push(normal(
+                    &folder.join(template.replace("{stem}", &stem).replace("{name}", &name)),
+                ));
+            }
+        }
+        paths
+    }
 }
 
 pub struct Sources {
@@ -65,61 +87,6 @@ fn under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Those of `paths` in which a program could start. If none could, all of them.
-pub fn entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p PathBuf> {
-    if paths.len() < 2 {
-        return paths.iter().collect();
-    }
-    let files: Vec<_> = paths
-        .iter()
-        .map(|path| (path, read(path).map(|file| file.bytes).unwrap_or_default()))
-        .collect();
-    let holds = |pattern: &str, bytes: &[u8]| {
-        Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(bytes))
-    };
-    let stem = |path: &Path| {
-        path.file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let starts = |(path, bytes): &&(&PathBuf, Vec<u8>)| {
-        let Some(language) = languages.of(path) else {
-            return false;
-        };
-        let marked = language.entry.as_ref().map(|entry| holds(entry, bytes));
-        if language.run.iter().any(|word| word.contains("{output}")) {
-            return marked.unwrap_or(true);
-        }
-        // Any script can be run, so only being imported shows that one is not the program.
-        let import = format!(
-            r"\b(?:import|from|require)\b[^\n]*\b{}\b",
-            regex::escape(&stem(path))
-        );
-        let imported = || {
-            files
-                .iter()
-                .any(|(other, bytes)| other != path && holds(&import, bytes))
-        };
-        marked == Some(true) || !bytes.is_empty() && stem(path) != "__init__" && !imported()
-    };
-    let mut found: Vec<_> = files.iter().filter(starts).collect();
-    let is_test = |path: &Path| {
-        stem(path).starts_with("test_")
-            || ["_test", ".test", "Test"]
-                .iter()
-                .any(|end| stem(path).ends_with(end))
-    };
-    if !found.iter().all(|(path, _)| is_test(path)) {
-        found.retain(|(path, _)| !is_test(path));
-    }
-    if found.is_empty() {
-        paths.iter().collect()
-    } else {
-        found.into_iter().map(|(path, _)| *path).collect()
-    }
-}
-
 impl Sources {
     /// `may_read` says which included files the compiler is given.
     pub fn gather(
@@ -133,7 +100,7 @@ impl Sources {
             vec![path.into()]
         };
         let mut starts = entry_points(&paths, languages);
-        let others: Vec<_> = starts.iter().map(|&path| path.clone()).collect();
+        let others: HashSet<_> = starts.iter().map(|&path| path.clone()).collect();
         let named_main = |path: &&PathBuf| {
             path.file_stem()
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
@@ -147,16 +114,14 @@ impl Sources {
                 "{} holds no source file in a known language; `harness doctor` lists them",
                 show_path(path)
             ),
-            ref several => bail!(
-                "{} holds several programs ({}); name the one to judge",
-                show_path(path),
-                several
-                    .iter()
-                    .take(6)
-                    .map(|path| show_path(path))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
+            ref several => {
+                let names: Vec<_> = several.iter().take(6).map(|path| show_path(path)).collect();
+                bail!(
+                    "{} holds several programs ({}); name the one to judge",
+                    show_path(path),
+                    names.join(", ")
+                )
+            }
         };
         paths.retain(|path| !others.contains(path));
         paths.insert(0, main);
@@ -216,49 +181,30 @@ impl Sources {
         };
         let pattern = Regex::new(pattern)
             .with_context(|| format!("`include-pattern` of {}", self.language.name))?;
-        let mut next = 0;
+        let mut places: HashMap<_, _> = self
+            .files
+            .iter()
+            .map(|file| file.path.clone())
+            .zip(0..)
+            .collect();
+        let (mut next, mut bytes) = (0, 0);
         while let Some(file) = self.files.get(next) {
             next += 1;
-            let (folder, stem) = (
-                file.path.parent().unwrap_or(&file.path),
-                file.path.file_stem().unwrap_or_default(),
-            );
-            let mut wanted = Vec::new();
-            for found in pattern
-                .captures_iter(&file.bytes)
-                .filter_map(|groups| groups.iter().skip(1).flatten().next())
-            {
-                for template in &self.language.include_files {
-                    let name = String::from_utf8_lossy(found.as_bytes());
-                    wanted.push(normal(
-                        &folder.join(
-                            template
-                                .replace("{stem}", &stem.to_string_lossy())
-                                .replace("{name}", &name),
-                        ),
-                    ));
-                }
-            }
-            for path in wanted {
-                if let Some(known) = self
-                    .files
-                    .iter_mut()
-                    .skip(1)
-                    .find(|known| known.path == path)
+            bytes += file.bytes.len() as u64;
+            for path in file.included(&pattern, &self.language.include_files) {
+                if let Some(&place) = places.get(&path) {
+                    self.files[place].listed = place == 0;
+                } else if path
+                    .canonicalize()
+                    .is_ok_and(|real| real.is_file() && may_read(&real))
                 {
-                    known.listed = false;
-                } else if path != self.files[0].path
-                    && path
-                        .canonicalize()
-                        .is_ok_and(|real| real.is_file() && may_read(&real))
-                {
+                    places.insert(path.clone(), self.files.len());
                     self.files.push(SourceFile {
                         listed: false,
                         ..read(&path)?
                     });
                 }
             }
-            let bytes: u64 = self.files.iter().map(|file| file.bytes.len() as u64).sum();
             if self.files.len() > MOST_FILES || bytes > MOST_BYTES {
                 bail!(
                     "{} has over {MOST_FILES} source files or 32 MiB of them",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::java;
 use crate::config::Languages;
 use crate::process::os::is_executable;
 use crate::text::brief;
@@ -85,9 +86,12 @@ fn locate(path: PathBuf, languages: &Languages) -> Tool {
         .0
         .iter()
         .find(|language| language.tools.iter().any(|tool| tool == family));
-    let said = language
-        .and_then(|language| ask(&path, &language.locate))
-        .unwrap_or_default();
+    let said = language.and_then(|language| match family {
+        // `javac` takes no such option, so the `java` beside it is asked.
+        "java" | "javac" => java::home(&ask(&path.with_file_name("java"), &language.locate)?),
+        _ => ask(&path, &language.locate),
+    });
+    let said = said.unwrap_or_default();
     let mut tool = Tool::untrusted(path);
     for (index, line) in said.lines().enumerate() {
         let found = Path::new(line);

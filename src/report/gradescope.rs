@@ -10,6 +10,18 @@ use crate::model::{CaseResult, Report, Run, Verdict};
 /// Every test is `visible`: a hidden case is there with its verdict alone.
 pub fn write(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let run = run.clone().for_student(&report.suites);
+    let Some(score) = run.score else {
+        // With no score, Gradescope shows that the autograder failed, and gives no zero.
+        let reason = run
+            .student
+            .map(|student| student.reason)
+            .unwrap_or_default();
+        return writeln!(
+            out,
+            "{:#}",
+            json!({ "output": reason, "output_format": "text" })
+        );
+    };
     let describe = |case: &CaseResult| {
         format!(
             "{} {}\n{}",
@@ -57,7 +69,7 @@ pub fn write(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result<()> 
     for diagnosis in &run.diagnosis {
         output.append(0, evidence::of_diagnosis(diagnosis));
     }
-    let results = json!({ "score": run.score.unwrap_or_default(), "output": output.plain(), "output_format": "text", "tests": tests });
+    let results = json!({ "score": score, "output": output.plain(), "output_format": "text", "tests": tests });
     writeln!(out, "{results:#}")
 }
 

@@ -1,13 +1,14 @@
-//! The files that go back to a course site.
+//! What a grading hands back: the gradebook, and the files that go to a course site.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::class::Roster;
-use crate::model::{Outcome, Report};
-use crate::report::{Destination, gradescope};
+use crate::class::{Fill, Journal, Roster, publish};
+use crate::model::{Outcome, Points, Report};
+use crate::report::{Destination, Page, Tone, gradescope};
 use crate::terminal::Console;
 use crate::text::show_path;
 
@@ -16,20 +17,32 @@ pub struct ClassOutputs {
     /// A CSV of the class, to show who handed in nothing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// Write the scores into this column of the roster file
+    /// Write the scores into this column of the roster file, scaled to its maximum
     #[arg(
         long,
         value_name = "COLUMN",
         requires = "roster",
         conflicts_with = "shard"
     )]
-    fill: Option<String>,
+    pub fill: Option<String>,
+    /// Let --fill replace cells that somebody typed
+    #[arg(long, requires = "fill")]
+    force: bool,
     /// Write Gradescope's results.json; all of SUBMISSIONS is then one student's work
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard"])]
     pub gradescope: Option<PathBuf>,
 }
 
+pub fn open_journal(out: &Path, console: &Console) -> Result<Journal> {
+    let waiting = format!(
+        "waiting for another grader that is using {}",
+        show_path(out)
+    );
+    Journal::open(out, || console.note(&waiting))
+}
+
 impl ClassOutputs {
+    /// Tries everything now, so that a long run is not wasted.
     pub fn prepare(&self) -> Result<Option<Roster>> {
         self.gradescope
             .as_deref()
@@ -37,45 +50,89 @@ impl ClassOutputs {
             .transpose()?;
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         roster
-            .iter()
-            .zip(&self.fill)
-            .try_for_each(|(roster, column)| roster.check_column(column))?;
+            .as_ref()
+            .and_then(|roster| self.fill(roster))
+            .map(|fill| fill.check())
+            .transpose()?;
         Ok(roster)
     }
 
-    pub fn write(
+    fn fill<'a>(&'a self, roster: &'a Roster) -> Option<Fill<'a>> {
+        Some(Fill {
+            roster,
+            heading: self.fill.as_ref()?,
+            force: self.force,
+        })
+    }
+
+    /// Writes all of it, and shows `summary` with what has changed. `ending` follows once `out` is written.
+    pub fn deliver(
         &self,
         report: &Report,
-        roster: Option<&Roster>,
-        out: Option<&Path>,
+        mut out: Option<(&mut Journal, &Path)>,
+        mut summary: Page,
+        ending: Page,
         console: &Console,
     ) -> Result<()> {
-        if let Some((roster, column)) = roster.zip(self.fill.as_ref())
-            && report.complete
+        let mut before = HashMap::new();
+        if let Some((journal, folder)) = &mut out {
+            publish(report, folder)?;
+            before = exchange_scores(report, journal, &mut summary)?;
+        }
+        summary.append(0, ending);
+        console.show(&summary.indented(2));
+        // It is read again, since it may have been saved while we graded.
+        if report.complete
+            && let Some(roster) = self.prepare()?
+            && let Some(fill) = self.fill(&roster)
         {
-            roster.fill(
-                column,
-                report,
-                out.map(|out| out.join("state/roster-as-given.csv"))
-                    .as_deref(),
-            )?;
-            console.say(format!(
-                "  filled in the column {column} of {}",
-                show_path(&roster.path)
-            ));
+            console.show(&fill.write(report, &before, out)?.indented(2));
         }
-        match self.gradescope.as_ref().zip(report.runs.first()) {
-            // Gradescope reports an autograder's failure when there is no file, which is better than a zero.
-            Some((path, _)) if report.outcome() == Outcome::Unjudged => {
-                bail!(
-                    "{} was not written, since there is no true score",
-                    show_path(path)
-                )
-            }
-            Some((path, run)) => {
-                Destination::prepare(path)?.write(|out| gradescope::write(report, run, out))
-            }
-            None => Ok(()),
+        self.gradescope
+            .as_deref()
+            .map_or(Ok(()), |path| to_gradescope(report, path))
+    }
+}
+
+/// Saves the scores, lists those that changed, and gives the last ones by name.
+fn exchange_scores(
+    report: &Report,
+    journal: &mut Journal,
+    page: &mut Page,
+) -> Result<HashMap<String, Points>> {
+    let mut last = HashMap::new();
+    for run in &report.runs {
+        let subject = format!("score {}", run.name);
+        let before: Option<Points> = journal.get(&subject);
+        last.extend(before.map(|before| (run.name.clone(), before)));
+        let Some(score) = run.score.filter(|&score| before != Some(score)) else {
+            continue;
+        };
+        if let Some(before) = before {
+            page.line(Tone::Warning, "changed: ").put(
+                Tone::Plain,
+                format!("{} from {before} to {score}", run.name),
+            );
         }
+        journal.put(&subject, &score)?;
+    }
+    Ok(last)
+}
+
+/// Gradescope reports an autograder's failure when there is no file or no score, which is better than a zero.
+fn to_gradescope(report: &Report, path: &Path) -> Result<()> {
+    let (Some(run), shown) = (report.runs.first(), show_path(path)) else {
+        return Ok(());
+    };
+    if report.outcome() == Outcome::Unjudged {
+        if path.is_file() {
+            std::fs::remove_file(path)?;
+        }
+        bail!("{shown} was not written, since there is no true score");
+    }
+    Destination::prepare(path)?.write(|out| gradescope::write(report, run, out))?;
+    match (&run.student, run.score) {
+        (Some(student), None) => bail!("{shown} has no score: {}", student.reason),
+        _ => Ok(()),
     }
 }

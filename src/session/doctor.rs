@@ -6,13 +6,20 @@ use anyhow::{Result, bail};
 
 use super::project::Common;
 use super::project::Project;
-use crate::config::{Allowed, Language};
+use crate::config::{Allowed, Language, Settings, SuiteOptions};
 use crate::judge::{Judge, Worker};
 use crate::model::{Outcome, Protection};
-use crate::process::interrupt;
+use crate::process::{interrupt, os};
 use crate::report::{Page, Tone};
 use crate::terminal::Console;
 use crate::text::{pad, show_path};
+
+const OPEN: &[&str] = &[
+    "children that nobody waits for are sampled, so up to a millisecond of each goes uncounted",
+    "memory in the kernel's own tables, or behind a shared mapping that is cut short, is not counted",
+    "programs that run at once could signal to each other by file locks or load; -j 1 prevents that",
+];
+const OPEN_WITHOUT_NAMESPACES: &[&str] = &["other processes' command lines show in /proc"];
 
 pub fn main(args: &Common) -> Result<Outcome> {
     let mut project = Project::load(args, &[])?;
@@ -53,6 +60,42 @@ pub fn main(args: &Common) -> Result<Outcome> {
         };
         row(&mut page, protection.name(), found.as_ref());
     }
+    let (memory_limit, disk_limit) = (
+        project.config.top.memory_limit.clone(),
+        project.config.top.disk_limit.clone(),
+    );
+    let top = SuiteOptions {
+        memory_limit,
+        disk_limit,
+        ..SuiteOptions::default()
+    };
+    let settings = Settings::resolve("", &top, &Default::default(), 1.0)?;
+    let mut limits = os::low_limits(settings.rules.limits.memory, settings.disk_limit);
+    limits.extend(isolation.gaps.into_iter().map(|gap| gap.text));
+    page.line(
+        Tone::Strong,
+        "limits of this machine, which can turn a verdict into JE",
+    );
+    if limits.is_empty() {
+        page.line(Tone::Good, "  none");
+    }
+    limits
+        .into_iter()
+        .for_each(|limit| _ = page.line(Tone::Warning, format!("  {limit}")));
+    page.line(
+        Tone::Strong,
+        "open to a solver, since closing it takes root",
+    );
+    let has_namespaces = isolation
+        .layers
+        .iter()
+        .any(|(name, found)| name == "namespaces" && found.is_ok());
+    let open = OPEN.iter().chain(if has_namespaces {
+        &[][..]
+    } else {
+        OPEN_WITHOUT_NAMESPACES
+    });
+    open.for_each(|text| _ = page.line(Tone::Plain, format!("  {text}")));
     console.show(page.line(Tone::Strong, "languages"));
 
     let languages = &judge.builder.planner.languages.0;
@@ -96,7 +139,7 @@ fn try_language(
     let (Some(sample), Some(extension)) = (&language.sample, language.extensions.first()) else {
         return Ok(found);
     };
-    let folder = crate::process::os::private_folder()?;
+    let folder = os::private_folder()?;
     let path = folder
         .path()
         .canonicalize()?
@@ -113,8 +156,7 @@ fn try_language(
         .outcome
         .as_ref()
         .map_err(|error| anyhow::anyhow!("{}", error.message))?;
-    let settings =
-        crate::config::Settings::resolve("", &Default::default(), &Default::default(), 1.0)?;
+    let settings = Settings::resolve("", &Default::default(), &Default::default(), 1.0)?;
     let (execution, _) = worker.assist(runnable, &[], &Default::default(), &settings)?;
     if !execution.succeeded() {
         bail!(

@@ -6,17 +6,17 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::class_outputs::ClassOutputs;
+use super::class_outputs::{ClassOutputs, open_journal};
 use super::outputs::Outputs;
 use super::overrides_file;
 use super::project::Common;
 use super::project::{Project, check_sandbox};
-use crate::class::{Class, Grader, Journal, Overrides, REPORT, Roster, Submission, publish};
+use crate::class::{Class, Grader, Names, Overrides, REPORT, Roster};
 use crate::suite::Collection;
 use crate::terminal::Console;
 
 use crate::judge::Judge;
-use crate::model::{FORMAT, Outcome, Points, Report};
+use crate::model::{FORMAT, Outcome, Report};
 use crate::program::Secrets;
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::text::units::as_millis;
@@ -61,11 +61,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             show_path(&args.out)
         );
     }
-    let waiting = format!(
-        "waiting for another grader that is using {}",
-        show_path(&args.out)
-    );
-    let mut journal = Journal::open(&args.out, || console.note(&waiting))?;
+    let mut journal = open_journal(&args.out, &console)?;
     let overrides = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
 
     let files = [
@@ -89,11 +85,21 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         &console,
     )?;
     let overrides = match overrides {
-        Some(path) => Overrides::read(&path, &class.submissions, &collection.suites)?,
+        Some(path) => {
+            let (overrides, warnings) =
+                Overrides::read(&path, &class.submissions, &collection.suites)?;
+            warnings.iter().for_each(|warning| console.warn(warning));
+            let named = args.overrides.is_some();
+            match overrides_file::doubt(&path, named, &overrides, &collection, &mut journal)? {
+                Some(doubt) if args.class_outputs.fill.is_some() => bail!("{doubt}"),
+                doubt => _ = doubt.inspect(|doubt| console.warn(doubt)),
+            }
+            overrides
+        }
         None => Overrides::default(),
     };
     let chosen: Vec<_> = match &args.student {
-        Some(wanted) => vec![&class.submissions[Submission::find(&class.submissions, wanted)?]],
+        Some(wanted) => vec![Names::of(&class.submissions).find(wanted)?],
         None => class
             .submissions
             .iter()
@@ -149,32 +155,28 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         console.show_run(&report, run, Verbosity::Verbose);
         console.show(Page::default().append(2, class::remarks(run)).gap());
     }
-    let mut page = class::page(&report, console.verbosity == Verbosity::Verbose);
+    let summary = class::page(&report, console.verbosity == Verbosity::Verbose);
     let whole = if args.student.is_some() {
         patched(report, &args.out.join(REPORT), &console)
     } else {
         Some(report)
     };
-    if let Some(report) = &whole {
-        publish(report, &args.out)?;
-        page.append(0, changed_scores(report, &mut journal)?);
-        page.line(
-            Tone::Plain,
-            format!("judged {} now; ", count(graded.judged, "case")),
-        );
-        page.put(
-            Tone::Plain,
-            format!(
-                "gradebook.csv, report.html, report.json and feedback/ are in {}",
-                show_path(&args.out)
-            ),
-        );
-    }
-    console.show(&page.indented(2));
-    whole.iter().try_for_each(|report| {
-        args.class_outputs
-            .write(report, roster.as_ref(), Some(&args.out), &console)
-    })?;
+    let Some(report) = whole else {
+        console.show(&summary.indented(2));
+        return Ok(outcome);
+    };
+    let (judged, out) = (count(graded.judged, "case"), show_path(&args.out));
+    let ending = format!(
+        "judged {judged} now; gradebook.csv, report.html, report.json and feedback/ are in {out}"
+    );
+    let out = Some((&mut journal, args.out.as_path()));
+    args.class_outputs.deliver(
+        &report,
+        out,
+        summary,
+        Page::of(Tone::Plain, ending),
+        &console,
+    )?;
     Ok(outcome)
 }
 
@@ -185,6 +187,15 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
         .retain(|suite| suite.settings.skip.is_none());
     if collection.suites.is_empty() {
         bail!("every suite is marked `skip`, so there is nothing to grade on");
+    }
+    if collection
+        .suites
+        .iter()
+        .any(|suite| !suite.settings.allowed.write.is_empty())
+    {
+        console.warn(
+            "through `allow-write`, one student's program can leave a hidden input for another's",
+        );
     }
     Ok(collection)
 }
@@ -244,22 +255,4 @@ fn patched(mut own: Report, path: &Path, console: &Console) -> Option<Report> {
             .note("the result is saved, and enters the gradebook when the command is run without --student");
     }
     whole
-}
-
-fn changed_scores(report: &Report, journal: &mut Journal) -> Result<Page> {
-    let mut page = Page::default();
-    for (run, score) in report.runs.iter().filter_map(|run| Some((run, run.score?))) {
-        let subject = format!("score {}", run.name);
-        let before: Option<Points> = journal.get(&subject);
-        if before != Some(score) {
-            before.inspect(|before| {
-                _ = page.line(Tone::Warning, "changed: ").put(
-                    Tone::Plain,
-                    format!("{} from {before} to {score}", run.name),
-                )
-            });
-            journal.put(&subject, &score)?;
-        }
-    }
-    Ok(page)
 }

@@ -15,6 +15,6 @@ pub mod run;
 pub mod stress;
 mod watch;
 
-pub use class_outputs::ClassOutputs;
+pub use class_outputs::{ClassOutputs, open_journal};
 pub use outputs::Outputs;
 pub use project::{Common, Project, Selection};

@@ -1,11 +1,14 @@
 //! Which overrides a grading folder uses.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::class::Journal;
-use crate::text::show_path;
+use crate::class::{Journal, Overrides};
+use crate::fingerprint::{FileHashes, Fingerprint};
+use crate::suite::Collection;
+use crate::text::{brief, show_path};
 
 /// Once given, the file applies to every later run, so that a forgotten flag can't undo a decision.
 pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<Option<PathBuf>> {
@@ -31,4 +34,39 @@ pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<O
         ),
         (remembered, usual) => Ok(usual.or(remembered)),
     }
+}
+
+/// Says so if the overrides were last written, or named, for cases that have nothing in common with these.
+pub fn doubt(
+    path: &Path,
+    named: bool,
+    overrides: &Overrides,
+    collection: &Collection,
+    journal: &mut Journal,
+) -> Result<Option<String>> {
+    const SUBJECT: &str = "what the overrides are for";
+    let mut now = BTreeSet::new();
+    for (suite, case) in collection.cases() {
+        let input = FileHashes::of_file(&case.path).ok();
+        let mark = Fingerprint::of("input")
+            .add("suite", &collection.suites[suite].name)
+            .add("bytes", input)
+            .finish();
+        now.insert(format!("{mark:.8}"));
+    }
+    let file = FileHashes::of_file(path)?.to_string();
+    let last: Option<(String, BTreeSet<String>)> = journal.get(SUBJECT);
+    if let Some((_, before)) = last.filter(|(last_file, _)| *last_file == file) {
+        let names = overrides.names();
+        if !named && !names.is_empty() && before.is_disjoint(&now) {
+            return Ok(Some(format!(
+                "{0} was written for other cases, and has rows for {1}; empty it, or confirm it with --overrides {0}",
+                show_path(path),
+                brief(names.join(", "), 200),
+            )));
+        }
+        now.extend(before);
+    }
+    journal.update(SUBJECT, &(file, now))?;
+    Ok(None)
 }

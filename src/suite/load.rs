@@ -57,7 +57,7 @@ impl Case {
     }
 
     /// Of its rules, and of its files as they lie on disk.
-    pub fn fingerprint(&self) -> Fingerprint {
+    pub fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
         // A result is labelled with these when it is read back.
         let Self {
             rules,
@@ -79,7 +79,10 @@ impl Case {
         let Invocation { args, stdin, files } = invocation;
         let Expectation { exit_code, outputs } = expectation;
         // An unreadable file is reported when its case is judged.
-        let bytes = |path: &PathBuf| [FileHashes::of_file(path).ok()];
+        let bytes = |path: &PathBuf| {
+            hashes.remember(path);
+            [FileHashes::of_file(path).ok()]
+        };
         fields
             .add("args", args)
             .add("stdin", stdin.as_ref().map(bytes))

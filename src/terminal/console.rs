@@ -1,6 +1,7 @@
 //! Prints pages, and keeps them clear of the progress bar.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
 use std::time::Duration;
 
 use anstream::ColorChoice;
@@ -18,6 +19,7 @@ pub struct Console {
     /// The width for a side-by-side diff, if one was asked for.
     pub columns: Option<usize>,
     bar: ProgressBar,
+    ticker: Once,
 }
 
 impl Default for Console {
@@ -27,6 +29,7 @@ impl Default for Console {
             verbosity: Verbosity::Normal,
             columns: None,
             bar: ProgressBar::hidden(),
+            ticker: Once::new(),
         }
     }
 }
@@ -114,6 +117,7 @@ impl Console {
             verbosity,
             columns: options.side_by_side.then(width),
             bar: ProgressBar::hidden(),
+            ticker: Once::new(),
         }
     }
 
@@ -172,7 +176,17 @@ impl Console {
         self.bar.set_message(doing);
         self.bar.set_length(pieces as u64);
         self.bar.set_draw_target(ProgressDrawTarget::stderr());
-        self.bar.enable_steady_tick(Duration::from_millis(200));
+        // The crate's own ticker panics where no thread can be started. A bar can do without one.
+        self.ticker.call_once(|| {
+            let bar = self.bar.downgrade();
+            _ = std::thread::Builder::new().spawn(move || {
+                while let Some(bar) = bar.upgrade() {
+                    bar.tick();
+                    drop(bar);
+                    std::thread::sleep(Duration::from_millis(200));
+                }
+            });
+        });
     }
 
     /// There are so many more pieces of work.
@@ -186,7 +200,6 @@ impl Console {
     }
 
     pub fn end_progress(&self) {
-        self.bar.disable_steady_tick();
         self.bar.finish_and_clear();
     }
 }

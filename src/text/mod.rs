@@ -13,4 +13,6 @@ pub use clean::{Cleaning, clean};
 pub use decode::{decode, decode_name, name_below, nfc, read_text, with_newlines};
 pub use excerpt::Excerpt;
 pub use order::natural;
-pub use visible::{brief, count, is_space, pad, quote, show, show_path, spell_out, width};
+pub use visible::{
+    brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
+};

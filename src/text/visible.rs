@@ -33,6 +33,18 @@ pub fn show(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// As [`show`], but for the joiners, marks and no-break spaces that belong in people's names.
+pub fn show_name(name: &str) -> String {
+    let belongs = |letter| matches!(letter, '\u{A0}' | '\u{202F}' | '\u{3000}' | '\u{200C}' | '\u{200D}' | '\u{300}'..='\u{36F}' | '\u{900}'..='\u{EFF}');
+    let shown = name
+        .split_inclusive(belongs)
+        .map(|piece| match piece.strip_suffix(belongs) {
+            Some(plain) => show(plain) + &piece[plain.len()..],
+            None => show(piece),
+        });
+    shown.collect()
+}
+
 fn unseen(letter: char) -> bool {
     let hangul_part = matches!(letter, '\u{1161}'..='\u{11FF}');
     let hollow = letter.width().unwrap_or(0) == 0 && !hangul_part && !letter.is_alphabetic();

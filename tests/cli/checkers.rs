@@ -201,3 +201,26 @@ int main(int argc, char **argv) {
             .says("wanted 5");
     }
 }
+
+/// The messages and the exit codes are those of testlib.h's `InStream::quit`.
+#[test]
+fn testlibs_partial_scores_are_read_from_its_message() {
+    for (said, code, verdict, credit) in [
+        ("partially correct (0) no", 0, "WA", None),
+        ("partially correct (1) some", 1, "PC", Some(0.1)),
+        ("partially correct (3) some", 53, "PC", Some(0.3)),
+        ("partially correct (10) all", 10, "AC", None),
+        ("debugging\npoints 2.5 some", 7, "PC", Some(0.25)),
+        ("points points_info=5 some", 7, "PC", Some(0.5)),
+    ] {
+        let lab = Lab::new();
+        lab.case("1", "", "")
+            .script("check", &format!("echo '{said}' >&2; exit {code}"));
+        let ran = lab.judge("-s cat --checker check --checker-points 10");
+        assert_eq!(
+            ran.verdicts(verdict).cases()[0]["credit"].as_f64(),
+            credit,
+            "{said}"
+        );
+    }
+}

@@ -311,3 +311,82 @@ fn shards_merge_into_the_same_gradebook() {
         .exits(2)
         .warns("different submissions");
 }
+
+#[test]
+fn feedback_names_no_hidden_case_and_gives_no_advice_meant_for_the_grader() {
+    let lab = assignment();
+    lab.case("echo/hid/negative-zero", "1", "2")
+        .add_settings("[suite.echo.group.hid]\nhidden = true");
+    lab.case("echo/all/4", "1 2", "1\n2")
+        .write("in/kim.sh", "cat")
+        .run(GRADE)
+        .exits(0);
+    let (page, report) = (
+        lab.read("out/feedback/kim.html"),
+        lab.read("out/report.html"),
+    );
+    assert!(page.contains("only white space differs"));
+    for private in ["negative-zero", "--compare"] {
+        assert!(
+            !page.contains(private) && report.contains(private),
+            "{private}"
+        );
+    }
+    lab.script(
+        "check",
+        "echo 0; echo 'ADMIN_MESSAGE: it is 42' >&2; echo 'too small' >&2",
+    );
+    lab.run(&format!("{GRADE} --checker check --protocol cms"))
+        .exits(0);
+    assert!(
+        !lab.read("out/feedback/kim.html").contains("it is 42")
+            && lab.read("out/report.html").contains("it is 42")
+    );
+}
+
+#[test]
+fn a_packages_secret_data_is_hidden_unless_it_asks_for_full_feedback() {
+    let lab = Lab::new();
+    lab.write("harness.toml", SH)
+        .write("in/kim.sh", "cat")
+        .write("p/problem.yaml", "name: Echo");
+    lab.write("p/data/secret/1.in", "classified")
+        .write("p/data/secret/1.ans", "1");
+    for (settings, shown) in [("hint: none", false), ("full_feedback: true", true)] {
+        lab.write("p/data/secret/test_group.yaml", settings)
+            .run("grade in --cases p --out out")
+            .exits(0);
+        assert_eq!(
+            lab.read("out/feedback/kim.html").contains("classified"),
+            shown
+        );
+    }
+}
+
+#[test]
+fn a_diagnosis_never_gives_a_hidden_case_as_its_example() {
+    let lab = Lab::shipped();
+    let solver = lab.install("misread").path("misread");
+    lab.add_settings(&format!("{SH}[suite.new-game-2.group.hid]\nhidden = true"));
+    lab.write(
+        "in/kim.sh",
+        format!("{} game exactly-four", solver.display()),
+    );
+    let example = |input: &str| {
+        lab.case("new-game-2/hid/1", input, "1");
+        lab.run("grade in --cases cases/new-game-2 --out out --allow-read misread")
+            .exits(0);
+        lab.json("out/report.json")["runs"][0]["diagnosis"][0]["example"]["input"]
+            .as_str()
+            .map(String::from)
+    };
+    assert_eq!(example(&example("").unwrap()), None);
+}
+
+#[test]
+fn a_merged_report_keeps_the_compilers_log() {
+    let lab = assignment();
+    lab.write("main.sh", "if");
+    (1..=2).for_each(|nth| _ = lab.run(&format!("main.sh --shard {nth}/2 --json {nth}.json")));
+    lab.run("report 2.json 1.json").exits(1).says("compiler:");
+}

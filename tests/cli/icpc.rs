@@ -154,3 +154,8 @@ fn our_flags_agree_with_the_default_validator() {
         }
     }
 }
+
+#[test]
+fn an_empty_problem_yaml_draws_a_warning() {
+    package("").run("p -s cat").warns("problem.yaml is empty");
+}

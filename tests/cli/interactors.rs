@@ -80,3 +80,8 @@ fn a_checker_judges_the_interactors_log() {
     talk("read word; echo $word > $2", "echo good", "--checker check").verdicts("AC");
     talk("read word; echo $word > $2", "echo bad", "--checker check").verdicts("WA");
 }
+
+#[test]
+fn a_solver_sees_the_end_of_its_input_when_the_interactor_closes_its_output() {
+    talk("echo 1; echo 2; exec >&-; read n; [ $n = 2 ]", "wc -l", "").verdicts("AC");
+}

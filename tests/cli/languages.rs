@@ -49,6 +49,7 @@ int main(void) {
 #[ignore = "needs gcc and g++"]
 fn c_and_cpp() {
     check("main.c", C, 2_000_000);
+    check("main.C", &format!("#include <span>\n{C}"), 2_000_000);
     check("main.CPP", &format!("#include <span>\n{C}"), 2_000_000);
 }
 
@@ -80,6 +81,7 @@ def deep(n): return deep(n - 1) + 1 if n else 0
 word, n = input().split()
 print(n + " 한글" if word == "echo" else deep(int(n)) if word == "deep" else len(b"x" * (int(n) << 20)) >> 20)"#;
     check("main.py", source, 200_000);
+    check("sol.py3", source, 200_000);
 }
 
 #[test]

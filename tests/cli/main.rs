@@ -9,6 +9,9 @@ mod comparing;
 mod daily;
 mod docs;
 mod explaining;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod faults;
+mod fill;
 mod fingerprint;
 mod formats;
 mod grading;
@@ -19,6 +22,9 @@ mod launching;
 mod layers;
 mod layouts;
 mod limits;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod machine;
+mod regrading;
 mod reports;
 mod repository;
 mod running;

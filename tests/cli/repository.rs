@@ -114,16 +114,18 @@ fn two_hundred_problems_in_three_languages_are_built_once() {
             ]
         );
         assert_eq!(lab.read("r.xml").matches("<testsuite ").count(), 200);
-        lab.path("../cache/builds").read_dir().unwrap().count()
+        let dated = |path: std::path::PathBuf| (path.metadata().unwrap().modified().unwrap(), path);
+        Vec::from_iter(files(&lab.path("../cache/builds")).into_iter().map(dated))
     };
-    assert_eq!(round(), round());
-    // A binary swapped in the cache is what runs, which shows that nothing is compiled again.
-    let built = files(&lab.path("../cache"))
-        .into_iter()
-        .filter(|path| path.ends_with("harness-output"));
-    built.for_each(|path| _ = lab.write(path, "#!/bin/sh\necho from the cache"));
-    let ran = finish(&mut lab.with_own_cache("-v --time-scale 5"));
-    assert_eq!(ran.stdout.matches("got from").count(), 65);
+    let first = round();
+    assert_eq!(
+        first
+            .iter()
+            .filter(|(_, path)| path.ends_with("harness-output"))
+            .count(),
+        66
+    );
+    assert_eq!(round(), first);
 }
 
 #[test]

@@ -11,10 +11,10 @@ use seccompiler::{
 
 use crate::support::*;
 
-const NOBODY: u32 = 65534;
+pub const NOBODY: u32 = 65534;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Machine {
+pub enum Machine {
     AsItIs,
     OrdinaryUser,
     NoNamespaces,
@@ -23,7 +23,7 @@ enum Machine {
 
 impl Machine {
     /// Runs `test` in a thread whose children find the kernel's features missing.
-    fn host(self, test: impl FnOnce() + Send) {
+    pub fn host(self, test: impl FnOnce() + Send) {
         let limited = || {
             let flag = libc::CLONE_NEWUSER as u64;
             let asks = SeccompCondition::new(
@@ -385,4 +385,75 @@ fn with_no_sandbox_a_closed_folder_is_not_taken_for_a_full_disk() {
         .judge(&lab, "-s sh --sandbox off")
         .verdicts("AC");
     assert_eq!(lab.litter(), 0);
+}
+
+#[test]
+fn nothing_can_be_left_beside_the_scratch_folder_for_the_next_program() {
+    everywhere(|machine, lab| {
+        lab.install("probe")
+            .case("1", "write ../shm/note; write ../note", "");
+        lab.case("2", "read ../shm/note; read ../note", "denied\ndenied\n");
+        machine.judge(lab, "-s probe -j1").verdicts("WA AC");
+    });
+}
+
+#[test]
+fn a_checkers_script_cannot_be_read_by_the_solver_beside_it() {
+    let lab = Lab::new();
+    lab.write("check.sh", "cmp -s $2 $3");
+    let order = format!("read {}", lab.path("check.sh").display());
+    lab.probe(&order, "denied\n", "--checker 'sh check.sh'")
+        .verdicts("AC");
+    lab.probe(&order, "done\n", "").verdicts("AC");
+}
+
+#[test]
+fn children_that_nobody_waits_for_are_charged() {
+    everywhere(|machine, lab| {
+        lab.install("probe")
+            .case("1", "ignore-children; relay 400", "");
+        machine
+            .judge(lab, "-s probe -t 500ms")
+            .verdicts("TLE")
+            .says("CPU time limit");
+    });
+}
+
+#[test]
+fn memory_that_is_resident_in_no_process_is_charged() {
+    everywhere(|machine, lab| {
+        lab.install("probe")
+            .case("1", "hide-mapped 256; sleep 300", "");
+        lab.case("2", "hide-queued 300; sleep 300", "");
+        lab.case("3", "hide-mapped 4; hide-queued 8; sleep 300", "");
+        machine
+            .judge(lab, "-s probe -m 32 -j1")
+            .verdicts("MLE MLE AC");
+    });
+}
+
+#[test]
+#[ignore = "needs gcc with AddressSanitizer"]
+fn a_leak_is_reported() {
+    everywhere(|machine, lab| {
+        let settings = "language.c.compile = 'gcc -fsanitize=address -o {output} {sources}'";
+        let source = "#include <stdlib.h>\nint main() { for (int i = 0; i < 9; i++) malloc(99); }";
+        lab.case("1", "", "")
+            .write("harness.toml", settings)
+            .write("main.c", source);
+        machine.judge(lab, "main.c").verdicts("RE").says("leaked");
+    });
+}
+
+#[test]
+#[ignore = "needs Python 3.14, named in HARNESS_NEW_PYTHON"]
+fn pythons_fork_server_works() {
+    let (lab, python) = (Lab::new(), std::env::var("HARNESS_NEW_PYTHON").unwrap());
+    let source = "import multiprocessing as m\nif __name__ == '__main__':\n    \
+                  with m.Pool(2) as pool: print(m.get_start_method(), *pool.map(abs, [-1, -2]))";
+    lab.case("1", "", "forkserver 1 2").write("main.py", source);
+    let ran = lab.judge(&format!("-t 10 -s '{python} main.py'"));
+    // An older kernel can't keep a socket inside the sandbox, and that is not the solver's fault.
+    let can = !lab.run("doctor").stdout.contains("Python 3.14");
+    ran.verdicts(if can { "AC" } else { "JE" });
 }

@@ -102,3 +102,21 @@ fn settings_that_would_be_passed_over_are_named() {
         .exits(2)
         .warns("the group typo has no cases");
 }
+
+#[test]
+fn a_suite_can_turn_raw_off() {
+    let lab = Lab::new();
+    lab.case("a/1", "1\r\n", "2").case("b/1", "1\r\n", "3");
+    lab.write("harness.toml", "raw = true\nsuite.a.raw = false")
+        .judge("-s 'wc -c' --compare tokens")
+        .verdicts("AC AC");
+}
+
+#[test]
+fn a_references_time_limit_is_scaled_once() {
+    let lab = Lab::new();
+    lab.install("probe").script("gen", "echo spin 3000");
+    lab.run("stress -s cat --against probe --gen gen --checker-time-limit 100ms --time-scale 2 --runs 1")
+        .exits(2)
+        .warns("time limit of 200 ms");
+}

@@ -139,3 +139,43 @@ fn add_asks_for_each_part() {
         ["1 2\n", "3\n"]
     );
 }
+
+#[test]
+fn add_takes_long_lines_no_last_newline_and_a_web_pages_spaces() {
+    let (lab, line) = (Lab::new(), "7 ".repeat(5000));
+    let mut terminal = Terminal::open(&lab, "add");
+    terminal.wait_for("paste the input");
+    for piece in line.as_bytes().chunks(1000) {
+        terminal.keyboard.write_all(piece).unwrap();
+        terminal.wait_for(str::from_utf8(piece).unwrap());
+    }
+    terminal.keyboard.write_all(b"\x04").unwrap();
+    terminal.wait_for("paste the answer");
+    terminal
+        .keyboard
+        .write_all("1\u{A0}2\x04".as_bytes())
+        .unwrap();
+    terminal.wait_for("no-break spaces");
+    terminal.running.finish().exits(0);
+    assert_eq!(
+        [lab.read("cases/1.in"), lab.read("cases/1.out")],
+        [line + "\n", "1 2\n".into()]
+    );
+}
+
+#[test]
+fn watch_follows_cases_that_only_a_pattern_finds() {
+    let lab = Lab::new();
+    lab.write("cases/q1.txt", "1").write("cases/a1.txt", "2");
+    let mut terminal = Terminal::open(
+        &lab,
+        "-s cat --watch --input-pattern q*.txt --answer-pattern a*.txt",
+    );
+    assert!(
+        terminal
+            .wait_for("watching for changes")
+            .contains("1 of 1 failed")
+    );
+    lab.write("cases/a1.txt", "1\n");
+    terminal.wait_for("1 of 1 passed");
+}

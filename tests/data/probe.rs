@@ -10,6 +10,8 @@ extern "C" {
     fn fork() -> i32;
     fn getppid() -> i32;
     fn kill(pid: i32, signal: i32) -> i32;
+    fn madvise(at: *mut u8, len: usize, advice: i32) -> i32;
+    fn mmap(at: usize, len: usize, protection: i32, flags: i32, fd: i32, offset: i64) -> *mut u8;
     fn setsid() -> i32;
     fn signal(signal: i32, handler: usize) -> usize;
     fn wait(status: *mut i32) -> i32;
@@ -55,6 +57,24 @@ fn obey(order: &str) {
                 rest.split_once(' ').unwrap().1.split(", ").for_each(obey);
                 unsafe { _exit(0) };
             }
+        },
+        // Linux's numbers: SIGCHLD, a shared anonymous mapping, and MADV_DONTNEED.
+        "ignore-children" => unsafe { _ = signal(17, 1) },
+        "relay" => (0..number().min(400)).for_each(|_| ["fork 1 spin 4", "wait"].into_iter().for_each(obey)),
+        "hide-mapped" => unsafe {
+            let start = mmap(0, number().min(256) << 20, 3, 0x21, -1, 0);
+            for piece in (0..number().min(256)).map(|nth| start.add(nth << 20)) {
+                piece.write_bytes(1, 1 << 20);
+                madvise(piece, 1 << 20, 4);
+            }
+        },
+        "hide-queued" => for _ in 0..number().min(400) {
+            let pair = std::os::unix::net::UnixStream::pair().unwrap();
+            for mut end in [&pair.0, &pair.1] {
+                end.set_nonblocking(true).unwrap();
+                while end.write(&[1; 4096]).is_ok() {}
+            }
+            std::mem::forget(pair);
         },
         "setsid" => unsafe { _ = setsid() },
         "wait" => while unsafe { wait(&mut 0) } > 0 {},

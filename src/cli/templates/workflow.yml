@@ -8,7 +8,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - id: cache
+        uses: actions/cache/restore@v4
         with:
           path: ~/.cargo/bin/harness
           key: harness-${{ runner.os }}-${{ vars.HARNESS_GIT_URL }}
@@ -16,6 +17,11 @@ jobs:
         env:
           URL: ${{ vars.HARNESS_GIT_URL }}
         run: command -v harness || cargo install --locked --git "${URL:?set the variable to the git URL of harness}" case-harness
+      - if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: ~/.cargo/bin/harness
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - run: harness --time-scale 2 --junit harness.xml
       - if: always()
         uses: actions/upload-artifact@v4

@@ -12,7 +12,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use super::signals;
 use crate::process::{Caps, End, Program};
 
-const OPEN_FILES: u64 = 1024;
+pub const OPEN_FILES: u64 = 1024;
 /// The stack limit is also each thread's default reservation, which the kernel must grant.
 const LARGEST_STACK: u64 = 2 << 30;
 /// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
@@ -92,11 +92,15 @@ impl Image {
     }
 }
 
+pub fn stack_for(memory: u64) -> u64 {
+    memory.min(LARGEST_STACK) & !0xFFFF
+}
+
 /// For the child to call before `exec`. It makes system calls only.
 pub fn settle(caps: &Caps) -> io::Result<()> {
     // A core limit of 1, unlike 0, also keeps crash reporters from being started.
     let limits = [
-        (Resource::Stack, caps.memory.min(LARGEST_STACK) & !0xFFFF),
+        (Resource::Stack, stack_for(caps.memory)),
         (Resource::Fsize, caps.disk),
         (Resource::Core, 1),
         (Resource::Nofile, OPEN_FILES),

@@ -1,169 +1,67 @@
 //! Two programs that talk to each other. We pass their words on, and so can show them afterwards.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeWriter, Write};
-use std::os::fd::AsFd;
-
+use std::io;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
-
-use super::capture::{StderrTap, Tap};
-use super::runner::{Link, News};
-use super::wire::{self, Request, readable};
-use super::{Runner, interrupt};
-use crate::process::{Caps, Dialogue, Execution, Job, Stop, Turn};
+use super::side::{Party, Side, Stdout};
+use super::watch::MOST_STRETCH;
+use super::wire::{self, readable};
+use super::{interrupt, os, system};
+use crate::process::{Dialogue, Execution, Stop, Turn};
 
 const TICK: Duration = Duration::from_millis(25);
 /// How long an interactor may rest, or go on talking, once it has been told that the solver is gone.
 const GRACE: Duration = Duration::from_secs(1);
-const MOST_UNREAD: usize = 1 << 20;
+/// After so long at rest, a program has dealt with all that it was sent.
+const SETTLED: Duration = Duration::from_millis(100);
 const REMEMBERED: usize = 12;
 
-pub struct Party<'a> {
-    pub runner: &'a mut Runner,
-    /// Its stdin is the other's stdout. The solver's `wall` counts only the time when neither is at work.
-    pub job: Job,
+/// Tells the time that the programs wasted from the time that they, or we, worked or waited for a core.
+struct Clock {
+    started: Instant,
+    own_busy: Duration,
+    last_tick: Instant,
+    worked: bool,
+    /// How long neither has done anything.
+    idle: Duration,
+    wasted: Duration,
 }
 
-struct Side<'a> {
-    link: &'a mut Link,
-    /// `None` once it has been given end-of-file.
-    stdin: Option<PipeWriter>,
-    unread: VecDeque<u8>,
-    stdout: Option<Tap>,
-    stderr: StderrTap,
-    most_output: u64,
-    /// Its answer to the last [`Request::Peek`].
-    busy: Duration,
-    execution: Option<Execution>,
-    stopped_for: Option<Stop>,
+fn own_busy() -> Duration {
+    os::thread_cpu_time() + system::time_queued()
 }
 
-impl<'a> Side<'a> {
-    fn start(party: Party<'a>, wall: Duration) -> io::Result<Self> {
-        let link = party.runner.link()?;
-        let (stdin_end, stdin) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&stdin, true)?;
-        let ((stdout, stdout_end), (stderr, stderr_end)) =
-            (Tap::open()?, StderrTap::open(party.job.caps.stderr)?);
-        let stdio = [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        link.begin(
-            &party.job,
-            Caps {
-                wall,
-                ..party.job.caps
-            },
-            stdio,
-        )?;
-        Ok(Self {
-            link,
-            stdin: Some(stdin),
-            unread: VecDeque::new(),
-            stdout: Some(stdout),
-            stderr,
-            most_output: party.job.caps.output,
-            busy: Duration::ZERO,
-            execution: None,
-            stopped_for: None,
-        })
+impl Clock {
+    fn start() -> Self {
+        let (now, none) = (Instant::now(), Duration::ZERO);
+        Self {
+            started: now,
+            own_busy: own_busy(),
+            last_tick: now,
+            worked: false,
+            idle: none,
+            wasted: none,
+        }
     }
 
-    /// Its news, its output, its errors and room in its input. `never` stands in for what is not wanted.
-    fn waits<'b>(&'b self, listener: &Self, never: &PollFd<'b>) -> [PollFd<'b>; 4] {
-        let mut waits = [(); 4].map(|()| never.clone());
-        if self.execution.is_some() {
-            return waits;
+    fn advance(&mut self, worked: bool, sides: [&mut Side; 2]) -> io::Result<()> {
+        if worked {
+            (self.worked, self.idle) = (true, Duration::ZERO);
         }
-        waits[0] = readable(&self.link.control);
-        if let Some(stdout) = &self.stdout
-            && listener.unread.len() < MOST_UNREAD
-        {
-            waits[1] = stdout.ready();
-        }
-        waits[2] = self.stderr.tap.ready();
-        if let Some(stdin) = &self.stdin
-            && !self.unread.is_empty()
-        {
-            waits[3] = PollFd::new(stdin, PollFlags::OUT);
-        }
-        waits
-    }
-
-    fn stop(&mut self, reason: Stop) -> io::Result<()> {
-        if self.execution.is_some() || self.stopped_for.is_some() {
+        if self.last_tick.elapsed() < TICK {
             return Ok(());
         }
-        self.stopped_for = Some(reason);
-        self.link.ask(&Request::Stop)
-    }
-
-    /// Passes on what it can, then end-of-file if `closing`.
-    fn feed(&mut self, closing: bool) {
-        while let Some(stdin) = &mut self.stdin
-            && !self.unread.is_empty()
-        {
-            match stdin.write(self.unread.as_slices().0) {
-                Ok(len) => _ = self.unread.drain(..len),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
-                Err(_) => break,
+        // A supervisor that has not answered is waiting for a core itself.
+        if sides.iter().all(|side| !side.peeking) {
+            if !self.worked {
+                self.idle += TICK;
             }
+            let busy = sides[0].busy + sides[1].busy + own_busy().saturating_sub(self.own_busy);
+            self.wasted = self.started.elapsed().saturating_sub(busy);
         }
-        self.unread.clear();
-        if closing {
-            self.stdin = None;
-        }
-    }
-
-    /// Reads what is ready, and says whether it did any work.
-    fn attend(&mut self, ready: &[bool], heard: &mut impl FnMut(&[u8])) -> io::Result<bool> {
-        let mut worked = ready[1];
-        if let Some(stdout) = &mut self.stdout
-            && ready[1]
-        {
-            heard(stdout.read(&mut self.link.buffer)?);
-        }
-        if ready[2] {
-            self.stderr.pump(&mut self.link.buffer)?;
-        }
-        match ready[0].then(|| self.link.news()).transpose()? {
-            Some(News::Busy(busy)) => worked |= std::mem::replace(&mut self.busy, busy) != busy,
-            Some(News::Finished(execution)) => {
-                while let Some(bytes) = self
-                    .stdout
-                    .as_mut()
-                    .map(|tap| tap.leftover(&mut self.link.buffer))
-                    .transpose()?
-                    .flatten()
-                {
-                    heard(bytes);
-                }
-                (self.execution, self.stdin, worked) = (Some(execution), None, true);
-            }
-            None => {}
-        }
-        if self
-            .stdout
-            .as_ref()
-            .is_some_and(|stdout| stdout.total > self.most_output)
-        {
-            self.stop(Stop::Output)?;
-            self.stopped_for = Some(Stop::Output);
-        }
-        Ok(worked)
-    }
-
-    fn finish(self) -> io::Result<Execution> {
-        let mut execution = self
-            .execution
-            .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
-        if execution.stop == Some(Stop::Asked) || self.stopped_for == Some(Stop::Output) {
-            execution.stop = self.stopped_for;
-        }
-        Ok(Execution {
-            stderr: self.stderr.finish(&mut self.link.buffer)?,
-            ..execution
-        })
+        (self.worked, self.last_tick) = (false, Instant::now());
+        sides.into_iter().try_for_each(Side::peek)
     }
 }
 
@@ -196,10 +94,10 @@ pub fn converse(
 ) -> io::Result<Dialogue> {
     let patience = solver.job.caps.wall;
     let backstop = patience + solver.job.caps.cpu + interactor.job.caps.wall;
-    let mut interactor = Side::start(interactor, 2 * backstop)?;
-    let mut solver = Side::start(solver, backstop)?;
+    let mut interactor = Side::start(interactor, backstop * MOST_STRETCH)?;
+    let mut solver = Side::start(solver, backstop * MOST_STRETCH)?;
     let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);
-    let (mut idle, mut last_tick) = (Duration::ZERO, Instant::now());
+    let mut clock = Clock::start();
     // When the solver was seen to be gone, and when the interactor was told so.
     let (mut gone, mut told) = (None, None);
     loop {
@@ -223,23 +121,16 @@ pub fn converse(
             remember(&mut ending, false, bytes);
             solver.unread.extend(bytes);
         })?;
-        if solver_worked || interactor_worked {
-            (idle, last_tick) = (Duration::ZERO, Instant::now());
-        } else if last_tick.elapsed() >= TICK {
-            (idle, last_tick) = (idle + TICK, Instant::now());
-            for side in [&solver, &interactor]
-                .into_iter()
-                .filter(|side| side.execution.is_none())
-            {
-                side.link.ask(&Request::Peek)?;
-            }
-        }
+        clock.advance(
+            solver_worked || interactor_worked,
+            [&mut solver, &mut interactor],
+        )?;
 
         match (&solver.execution, &interactor.execution) {
             (Some(_), Some(_)) => break,
             (None, Some(execution)) if !accepts(execution) => solver.stop(Stop::Asked)?,
-            (None, _) if idle > patience => {
-                deadlock = interactor.execution.is_none();
+            (None, _) if clock.idle > patience || clock.wasted > backstop => {
+                deadlock |= interactor.execution.is_none() && clock.idle > patience;
                 solver.stop(Stop::Wall)?;
             }
             // A failed solver's last words may have been wrong. Let the interactor weigh them first.
@@ -247,28 +138,29 @@ pub fn converse(
                 if execution.succeeded()
                     || deadlock
                     || told.is_some()
-                    || idle >= 4 * TICK
+                    || clock.idle >= SETTLED
                     || gone.get_or_insert_with(Instant::now).elapsed() > GRACE =>
             {
-                let said = interactor
-                    .stdout
-                    .as_ref()
-                    .map_or(u64::MAX, |stdout| stdout.total);
-                let (since, said_before) = *told.get_or_insert((Instant::now(), said));
-                if said - said_before > 64 << 10 || said > said_before && since.elapsed() > GRACE {
-                    interactor.stdout = None;
+                let (since, said_before) = *told.get_or_insert((Instant::now(), interactor.said));
+                let more = interactor.said - said_before;
+                if more > 64 << 10 || more > 0 && since.elapsed() > GRACE {
+                    interactor.stdout = Stdout::CutOff;
                 }
-                if idle > 2 * GRACE {
+                if clock.idle > 2 * GRACE || clock.wasted > 2 * backstop {
                     interactor.stop(Stop::Asked)?;
                 }
             }
             _ => {}
         }
         interactor_first = told.is_none();
-        solver.feed(interactor.execution.is_some());
-        interactor.feed(told.is_some());
+        // A solver's stdout also closes as it crashes, and that end must be heard of first.
+        let solver_is_done_talking = matches!(solver.stdout, Stdout::Closed)
+            && solver.execution.is_none()
+            && clock.idle >= SETTLED;
+        solver.feed(!matches!(interactor.stdout, Stdout::Open(_)));
+        interactor.feed(told.is_some() || solver_is_done_talking);
     }
-    let cut_off = interactor.stdout.is_none();
+    let cut_off = matches!(interactor.stdout, Stdout::CutOff);
     Ok(Dialogue {
         solver: solver.finish()?,
         interactor: interactor.finish()?,

@@ -5,10 +5,14 @@ mod capture;
 mod child;
 mod dialogue;
 pub mod interrupt;
+mod machine;
+mod meter;
 pub mod os;
+mod paste;
 mod reaper;
 mod runner;
 mod scratch;
+mod side;
 mod signals;
 mod supervisor;
 mod watch;
@@ -24,6 +28,7 @@ mod wire;
 )]
 mod system;
 
-pub use dialogue::{Party, converse};
+pub use dialogue::converse;
 pub use reaper::supervise_if_asked;
 pub use runner::Runner;
+pub use side::Party;

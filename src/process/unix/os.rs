@@ -2,14 +2,15 @@
 
 use std::fs::{self, File, Permissions};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
-pub use super::signals::crash_behind;
+pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills};
+pub use super::paste::Keyboard;
+pub use super::signals::{cause_behind, crash_behind};
 pub use super::system::{SYSTEM_PATHS, available_memory};
 
 pub fn is_executable(path: &Path) -> bool {
@@ -36,19 +37,15 @@ pub fn thread_cpu_time() -> Duration {
         .unwrap_or_default()
 }
 
-/// Each worker holds a dozen descriptors, and macOS starts with room for 256.
-pub fn allow_more_files() {
-    let limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.unwrap_or(u64::MAX).min(10_240);
-    if limit.current.is_some_and(|current| current < wanted) {
-        _ = setrlimit(
-            Resource::Nofile,
-            Rlimit {
-                current: Some(wanted),
-                ..limit
-            },
-        );
-    }
+/// Changes with every write to a file, even one that puts its bytes and its date back.
+pub fn stamp(path: &Path) -> Option<[i64; 4]> {
+    let file = fs::metadata(path).ok()?;
+    Some([
+        file.ino() as i64,
+        file.len() as i64,
+        file.ctime(),
+        file.ctime_nsec(),
+    ])
 }
 
 /// A temporary folder that other users can't look into.

@@ -10,8 +10,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use super::capture::{StderrTap, Tap};
-use super::wire::{self, Reply, Request, readable};
-use super::{interrupt, os, reaper, scratch, system};
+use super::wire::{self, Busy, Reply, Request, readable};
+use super::{interrupt, machine, os, reaper, scratch, system};
 use crate::process::{Caps, Execution, Isolation, Job, Program, Stop};
 use crate::text::Blob;
 
@@ -60,6 +60,11 @@ impl Runner {
         Ok(self.link()?.isolation.clone())
     }
 
+    /// Why the failure of its last run may be the machine's doing.
+    pub fn shortage(&self, execution: &Execution, caps: &Caps) -> Option<String> {
+        machine::shortage(execution, caps, &self.link.as_ref()?.isolation)
+    }
+
     /// Tells the supervisor to clear up and end. Dropping the runner waits for that.
     pub fn dismiss(&self) {
         _ = self
@@ -87,7 +92,7 @@ impl Runner {
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
         let (link, caps) = (self.link()?, job.caps);
-        let resumes = interrupt::resumes();
+
         let (mut output, output_end) = Tap::open()?;
         let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
         link.begin(
@@ -135,15 +140,14 @@ impl Runner {
         if output.total > caps.output {
             execution.stop = Some(Stop::Output);
         }
-        // While we were suspended, nobody emptied its pipes.
-        execution.disturbed |= interrupt::resumes() != resumes;
+
         execution.stderr = errors.finish(&mut link.buffer)?;
         Ok(execution)
     }
 }
 
 pub(super) enum News {
-    Busy(std::time::Duration),
+    Busy(Busy),
     Finished(Execution),
 }
 
@@ -171,7 +175,8 @@ impl Link {
             .stderr(Stdio::null())
             // Out of the terminal's reach: it must live to clear up after Ctrl-C.
             .process_group(0)
-            .spawn()?;
+            .spawn()
+            .map_err(|error| machine::explain(&format!("can't start a process: {error}")))?;
         let mut link = Self {
             control,
             reaper,
@@ -189,7 +194,7 @@ impl Link {
                 link.root = (system::reach(Path::new(&root), &fds[0]), fds.pop());
                 Ok(link)
             }
-            (Reply::Failed(reason), _) => Err(io::Error::other(reason)),
+            (Reply::Failed(reason), _) => Err(machine::explain(&reason)),
             _ => Err(lost(io::ErrorKind::InvalidData.into())),
         }
     }
@@ -242,7 +247,7 @@ impl Link {
 
     pub fn news(&mut self) -> io::Result<News> {
         match wire::receive(&self.control).map_err(lost)?.0 {
-            Reply::Busy(time) => Ok(News::Busy(time)),
+            Reply::Busy(busy) => Ok(News::Busy(busy)),
             Reply::Finished {
                 execution,
                 left_files,
@@ -251,14 +256,14 @@ impl Link {
                 self.stale |= left_files;
                 Ok(News::Finished(execution))
             }
-            Reply::Failed(reason) => Err(io::Error::other(reason)),
+            Reply::Failed(reason) => Err(machine::explain(&reason)),
             Reply::Ready { .. } => Err(lost(io::ErrorKind::InvalidData.into())),
         }
     }
 }
 
 fn lost(error: io::Error) -> io::Error {
-    io::Error::other(format!("the supervisor process was lost ({error})"))
+    machine::explain(&format!("the supervisor process was lost ({error})"))
 }
 
 impl Drop for Link {

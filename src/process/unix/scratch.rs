@@ -5,6 +5,8 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
+use rustix::fs::{StatVfs, statvfs};
+
 use crate::process::MAX_FILES;
 
 /// Under a supervisor's root: the program's folder, and what it sees as `/dev/shm`.
@@ -15,12 +17,28 @@ pub const SHARED_MEMORY: &str = "shm";
 pub struct Usage {
     pub bytes: u64,
     pub files: u64,
+    /// The room that is left on its disk.
+    pub free: u64,
+}
+
+pub fn room(disk: &StatVfs) -> u64 {
+    let out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
+    // Some file systems tell no sizes at all.
+    match disk.f_blocks {
+        0 => u64::MAX,
+        _ if out_of_inodes => 0,
+        _ => disk.f_bavail.saturating_mul(disk.f_frsize),
+    }
 }
 
 /// With `unconfined`, a closed folder is opened up. A confined program could swap in a link meanwhile,
 /// and so have us change a mode that it may not.
 pub fn measure(folder: &Path, unconfined: bool) -> Usage {
-    let mut usage = Usage::default();
+    let free = statvfs(folder).map_or(u64::MAX, |disk| room(&disk));
+    let mut usage = Usage {
+        free,
+        ..Usage::default()
+    };
     let mut pending = vec![folder.to_path_buf()];
     while usage.files <= MAX_FILES
         && let Some(folder) = pending.pop()

@@ -16,6 +16,14 @@ pub fn crash_behind(exit_code: i32) -> Option<(Cause, String)> {
     (cause != Cause::Other).then(|| (cause, name(signal)))
 }
 
+/// Of a program's crash, or of its child's if it is a shell.
+pub fn cause_behind(end: &End) -> Option<Cause> {
+    match end {
+        End::Exit(code) => crash_behind(*code).map(|(cause, _)| cause),
+        End::Crashed { cause, .. } => Some(*cause),
+    }
+}
+
 fn name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), Into::into)
 }

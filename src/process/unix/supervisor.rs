@@ -44,7 +44,7 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
             .map_err(|_| io::Error::other("too many open files"))?;
         if let Some(program) = program {
             prepared = sandbox
-                .prepare(&at_home(program, &work))
+                .prepare(at_home(program, &work))
                 .map_err(|error| error.to_string());
         }
         let started = Instant::now();
@@ -54,11 +54,15 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
                 .map_err(|error| error.to_string()),
             Err(error) => Err(error.clone()),
         };
+        // A program that closes its stdout must be seen to. Its stderr stays open until the news is
+        // sent, so that the runner never waits on a pipe at its end.
+        let [_stdin, stdout, _stderr] = stdio;
+        drop(stdout);
         let reply = match spawned {
             Ok(pid) => Watch::new(pid, started, caps, &sandbox).finish(control, &deaths)?,
             Err(error) => Reply::Failed(error),
         };
-        // `stdio` stays open until the news is sent, so that end-of-file never arrives first.
+
         wire::send(control, &reply, &[])?;
     }
 }

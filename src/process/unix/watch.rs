@@ -1,6 +1,5 @@
-//! Follows one program's process tree to its end, adding up what it uses and enforcing its caps.
+//! Follows one program's process tree to its end, enforcing its caps.
 
-use std::collections::HashMap;
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -8,13 +7,16 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::child::{self, Reaped};
+use super::meter::Meter;
 use super::scratch::Usage;
 use super::system::{self, Sandbox, TICK};
-use super::wire::{self, Reply, Request, readable};
+use super::wire::{self, Busy, Reply, Request, readable};
 use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
 
 /// However busy the machine, the wall cap stretches no further than this many times.
-const MOST_STRETCH: u32 = 30;
+pub const MOST_STRETCH: u32 = 30;
+/// A longer gap between samples means that we were stopped too, as in a paused container.
+const PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Watch<'a> {
     pid: Pid,
@@ -22,16 +24,13 @@ pub struct Watch<'a> {
     caps: Caps,
     sandbox: &'a Sandbox,
     end: Option<(End, Duration)>,
-    reaped_cpu: Duration,
-    /// Each process's own CPU time when last seen. A child that nobody waits for leaves no other trace.
-    seen_cpu: HashMap<Pid, Duration>,
-    sampled_cpu: Duration,
-    /// Each thread's time spent waiting for a core.
-    queued: HashMap<Pid, Duration>,
-    memory: u64,
-    last_shared_memory: u64,
+    meter: Meter,
+    paused: Duration,
     runnable: bool,
-    ticks: u64,
+    /// How many samples found it wanting a core, and how many did not.
+    wakefulness: (u64, u64),
+    threads: usize,
+    free_disk: u64,
 }
 
 impl<'a> Watch<'a> {
@@ -42,14 +41,12 @@ impl<'a> Watch<'a> {
             caps,
             sandbox,
             end: None,
-            reaped_cpu: Duration::ZERO,
-            seen_cpu: HashMap::new(),
-            sampled_cpu: Duration::ZERO,
-            queued: HashMap::new(),
-            memory: 0,
-            last_shared_memory: 0,
+            meter: Meter::default(),
+            paused: Duration::ZERO,
             runnable: false,
-            ticks: 0,
+            wakefulness: (0, 0),
+            threads: 1,
+            free_disk: u64::MAX,
         }
     }
 
@@ -60,16 +57,18 @@ impl<'a> Watch<'a> {
         let stop = followed?.or_else(|| self.exceeded(usage));
         let (end, wall) = self
             .end
-            .take()
             .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
-        let disturbed = stop == Some(Stop::Wall) && self.runnable;
+        let (late, (awake, asleep)) = (stop == Some(Stop::Wall), self.wakefulness);
         let execution = Execution {
             end,
             stop,
-            cpu: self.cpu(),
+            cpu: self.meter.cpu(),
             wall,
-            memory: self.memory,
-            disturbed,
+            memory: self.meter.memory,
+            disturbed: late && self.runnable,
+            starved: late && awake > 9 * asleep,
+            threads: self.threads,
+            free_disk: self.free_disk.min(usage.free),
             stderr: Default::default(),
         };
         Ok(Reply::Finished {
@@ -99,72 +98,66 @@ impl<'a> Watch<'a> {
                 return Ok(None);
             }
             if asked {
-                match wire::receive(control)?.0 {
-                    Request::Peek => {
-                        wire::send(control, &Reply::Busy(self.cpu() + self.queued()), &[])?
-                    }
-                    _ => return Ok(Some(Stop::Asked)),
-                }
+                let Request::Peek = wire::receive(control)?.0 else {
+                    return Ok(Some(Stop::Asked));
+                };
+                let time = self.meter.cpu() + self.meter.queued();
+                wire::send(
+                    control,
+                    &Reply::Busy(Busy {
+                        time,
+                        runnable: self.runnable,
+                    }),
+                    &[],
+                )?;
             }
-            if Instant::now() >= next_sample {
-                if let Some(stop) = self.sample() {
-                    return Ok(Some(stop));
-                }
-                next_sample = Instant::now() + TICK;
+            let Some(overdue) = Instant::now().checked_duration_since(next_sample) else {
+                continue;
+            };
+            if overdue > PAUSE {
+                self.paused += overdue;
             }
+            if let Some(stop) = self.sample() {
+                return Ok(Some(stop));
+            }
+            // Samples are all that shows the time of children that nobody waits for.
+            next_sample = Instant::now()
+                + if self.meter.losing_children {
+                    TICK / 20
+                } else {
+                    TICK
+                };
         }
     }
 
     fn count(&mut self, reaped: Reaped) {
-        self.reaped_cpu += reaped.cpu;
-        self.memory = self.memory.max(reaped.memory);
+        self.meter.count(&reaped);
         if reaped.pid == self.pid {
             self.end = Some((reaped.end, self.started.elapsed()));
         }
     }
 
     fn sample(&mut self) -> Option<Stop> {
-        self.ticks += 1;
+        let elapsed = self.started.elapsed().saturating_sub(self.paused);
         let tree = system::descendants(MAX_PROCESSES + 1);
-        let living = tree
-            .iter()
-            .map(|process| process.cpu + process.children_cpu)
-            .sum::<Duration>();
-        self.seen_cpu
-            .extend(tree.iter().map(|process| (process.pid, process.cpu)));
-        self.sampled_cpu = self
-            .sampled_cpu
-            .max(self.reaped_cpu + living)
-            .max(self.seen_cpu.values().sum());
-        self.queued.extend(
-            tree.iter()
-                .flat_map(|process| process.threads.iter().copied()),
-        );
         self.runnable = tree.iter().any(|process| process.runnable);
-        let threads: usize = tree.iter().map(|process| process.threads.len()).sum();
-        if tree.len() > MAX_PROCESSES || threads > MAX_THREADS {
+        *(if self.runnable {
+            &mut self.wakefulness.0
+        } else {
+            &mut self.wakefulness.1
+        }) += 1;
+        self.threads = self
+            .threads
+            .max(tree.iter().map(|process| process.threads.len()).sum());
+        if tree.len() > MAX_PROCESSES || self.threads > MAX_THREADS {
             return Some(Stop::Processes);
         }
-
-        let resident = tree.iter().map(|process| process.memory);
-        self.memory = self.memory.max(resident.clone().max().unwrap_or(0));
-        let summed: u64 = resident.sum();
-        // The sum counts shared pages twice. The true figure is slow to get, so ask only when it matters.
-        if summed > self.memory && (summed > self.caps.memory || self.ticks.is_multiple_of(5)) {
-            let shared = tree.iter().map(system::proportional_memory).sum();
-            let before = std::mem::replace(&mut self.last_shared_memory, shared);
-            // During a `vfork` two processes show the same memory in full.
-            let in_vfork = tree.iter().any(|process| process.blocked);
-            self.memory = self
-                .memory
-                .max(if in_vfork { shared.min(before) } else { shared });
-        }
-
-        let elapsed = self.started.elapsed();
-        let late = elapsed.saturating_sub(self.queued()) > self.caps.wall
-            || elapsed > self.caps.wall * MOST_STRETCH;
-        self.exceeded(self.sandbox.scratch_usage(&tree))
-            .or(late.then_some(Stop::Wall))
+        self.meter.sample(&tree, self.caps.memory);
+        let usage = self.sandbox.scratch_usage(&tree);
+        self.free_disk = self.free_disk.min(usage.free);
+        let slept = elapsed.saturating_sub(self.meter.queued());
+        let late = slept > self.caps.wall || elapsed > self.caps.wall * MOST_STRETCH;
+        self.exceeded(usage).or(late.then_some(Stop::Wall))
     }
 
     fn exceeded(&self, scratch: Usage) -> Option<Stop> {
@@ -172,20 +165,12 @@ impl<'a> Watch<'a> {
             .end
             .as_ref()
             .is_some_and(|(end, _)| end.cause() == Some(Cause::FileTooLarge));
-        if self.memory > self.caps.memory {
+        if self.meter.memory > self.caps.memory {
             Some(Stop::Memory)
         } else if too_large || scratch.bytes >= self.caps.disk || scratch.files > MAX_FILES {
             Some(Stop::Disk)
         } else {
-            (self.cpu() > self.caps.cpu).then_some(Stop::Cpu)
+            (self.meter.cpu() > self.caps.cpu).then_some(Stop::Cpu)
         }
-    }
-
-    fn cpu(&self) -> Duration {
-        self.reaped_cpu.max(self.sampled_cpu)
-    }
-
-    fn queued(&self) -> Duration {
-        self.queued.values().sum()
     }
 }

@@ -38,14 +38,21 @@ pub enum Reply {
         isolation: Isolation,
         root: OsString,
     },
-    /// How long the running program has used or wanted a core.
-    Busy(Duration),
+    Busy(Busy),
     Finished {
         execution: Execution,
         left_files: bool,
     },
     /// Kept apart from an exit code, so that it can't be charged to the program.
     Failed(String),
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Busy {
+    /// How long the running program has used or wanted a core.
+    pub time: Duration,
+    /// It wants one now.
+    pub runnable: bool,
 }
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));

@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::model::{CaseResult, Run, SuiteInfo};
 use crate::report::{Tone, class, evidence, listing, summary};
-use crate::text::show;
+use crate::text::{show, show_name};
 
 /// So many failures are unfolded from the start.
 const OPEN: usize = 3;
@@ -39,9 +39,14 @@ pub fn write(run: &Run, suites: &[SuiteInfo], out: &mut dyn Write) -> io::Result
         cases.push((case, fold));
     }
     Feedback {
-        title: format!("Feedback for {}", show(&run.name)),
+        title: format!("Feedback for {}", show_name(&run.name)),
         run,
         cases,
     }
     .write_into(out)
+}
+
+/// Whether the file is such a page, and not something that the grader put beside them.
+pub fn is_ours(path: &std::path::Path) -> bool {
+    std::fs::read_to_string(path).is_ok_and(|page| page.contains("\n<title>Feedback for "))
 }

@@ -26,6 +26,9 @@ pub const SYSTEM_PATHS: &[&str] = &[
 /// The first version that can keep signals within the sandbox.
 pub const SCOPES_SIGNALS: i64 = 6;
 
+/// The first that can keep a program from the Unix sockets outside its folder.
+pub const SCOPES_SOCKETS: i64 = 9;
+
 pub fn version() -> io::Result<i64> {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory.
@@ -44,8 +47,13 @@ pub fn version() -> io::Result<i64> {
     }
 }
 
-pub fn ruleset<'a>(grants: impl Iterator<Item = (&'a Path, Access)>) -> io::Result<OwnedFd> {
-    let abi = ABI::V6;
+/// Only the sockets in `scratch` can be reached.
+pub fn ruleset<'a>(
+    scratch: &Path,
+    grants: impl Iterator<Item = (&'a Path, Access)>,
+) -> io::Result<OwnedFd> {
+    let abi = ABI::V9;
+    let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
     let build = || {
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(abi))?
@@ -57,9 +65,8 @@ pub fn ruleset<'a>(grants: impl Iterator<Item = (&'a Path, Access)>) -> io::Resu
             let rights = match access {
                 Access::List => AccessFs::ReadDir.into(),
                 Access::Read => AccessFs::from_read(abi),
-                Access::Write => {
-                    AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock)
-                }
+                Access::Write if path == scratch => AccessFs::from_all(abi) & !devices,
+                Access::Write => AccessFs::from_all(abi) & !(devices | AccessFs::ResolveUnix),
             };
             ruleset = ruleset.add_rule(PathBeneath::new(fd, rights))?;
         }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, PipeReader};
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -57,6 +58,30 @@ pub fn available_memory() -> Option<u64> {
         .into_iter()
         .filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
     Some(limits.fold(machine, u64::min))
+}
+
+/// How long the calling thread has waited for a core.
+pub fn time_queued() -> Duration {
+    let figures = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(
+        figures
+            .split_whitespace()
+            .nth(1)
+            .and_then(|ns| ns.parse().ok())
+            .unwrap_or(0),
+    )
+}
+
+/// All of this user's, which is what `ulimit -u` counts.
+pub fn own_threads() -> u64 {
+    let user = rustix::process::getuid().as_raw();
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let processes =
+        entries.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit());
+    let own = processes.filter(|entry| entry.metadata().is_ok_and(|folder| folder.uid() == user));
+    own.flat_map(|entry| fs::read_dir(entry.path().join("task")))
+        .flatten()
+        .count() as u64
 }
 
 /// The bytes in a `/proc` line such as `Pss:  12 kB`.

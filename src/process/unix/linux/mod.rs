@@ -2,6 +2,7 @@
 
 mod files;
 mod footprint;
+mod hidden;
 mod kernel;
 mod namespaces;
 mod sandbox;
@@ -10,6 +11,9 @@ mod syscalls;
 mod tree;
 
 pub use files::SYSTEM_PATHS;
-pub use kernel::{TICK, available_memory, own_binary, reach, sealed, widen};
+pub use hidden::HiddenMemory;
+pub use kernel::{
+    TICK, available_memory, own_binary, own_threads, reach, sealed, time_queued, widen,
+};
 pub use sandbox::{Prepared, Sandbox, fork_confined};
 pub use tree::{adopt_orphans, descendants, kill_descendants, proportional_memory};

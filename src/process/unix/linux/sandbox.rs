@@ -16,7 +16,7 @@ use super::{files, footprint, namespaces, syscalls, tree};
 use crate::model::Protection;
 use crate::process::platform::child::{Image, Process};
 use crate::process::platform::scratch::{self, Usage};
-use crate::process::{Access, Caps, Isolation, Program};
+use crate::process::{Access, Caps, Gap, Isolation, Program};
 
 const DEV_SHM: &str = "/dev/shm";
 
@@ -88,11 +88,10 @@ impl Layers {
         let landlock = rustix::thread::set_no_new_privs(true)
             .map_err(io::Error::from)
             .and(files::version());
-        let scoped = landlock
-            .as_ref()
-            .is_ok_and(|&version| version >= files::SCOPES_SIGNALS);
+        let version = landlock.as_ref().map_or(0, |&version| version);
+        let scoped = version >= files::SCOPES_SIGNALS;
         let mut own_filter = Vec::new();
-        let seccomp = syscalls::common().and_then(|common| {
+        let seccomp = syscalls::common(version).and_then(|common| {
             seccompiler::apply_filter(&common).map_err(io::Error::other)?;
             if namespaces.is_err() {
                 own_filter = syscalls::without_namespace(scoped)?;
@@ -105,6 +104,42 @@ impl Layers {
             seccomp,
             own_filter,
         }
+    }
+
+    fn gaps(&self) -> Vec<Gap> {
+        let version = self.landlock.as_ref().map_or(0, |&version| version);
+        let filtered = self.seccomp.is_ok();
+        let all: [(bool, &str, &[&str]); 4] = [
+            (
+                version == 1,
+                "before Linux 5.19 the sandbox refuses to move a file to another folder; use --sandbox off",
+                &["Invalid cross-device link"],
+            ),
+            (
+                filtered && version < files::SCOPES_SOCKETS,
+                "this kernel's sandbox refuses the socket that Python 3.14's multiprocessing needs; \
+                 call set_start_method(\"fork\"), or use --sandbox off",
+                &["forkserver", "PermissionError"],
+            ),
+            (
+                version > 0 && self.namespaces.is_err(),
+                "without user namespaces /dev/shm is closed, which Python's multiprocessing needs; use --sandbox off",
+                &["SemLock", "PermissionError"],
+            ),
+            (
+                filtered && version == 0,
+                "without Landlock, -fsanitize=address can't look for leaks",
+                &[],
+            ),
+        ];
+        let gap = |(_, text, signs): (bool, &str, &[&str])| Gap {
+            text: text.into(),
+            signs: signs.iter().map(|&sign| sign.into()).collect(),
+        };
+        all.into_iter()
+            .filter(|(applies, ..)| *applies)
+            .map(gap)
+            .collect()
     }
 }
 
@@ -128,6 +163,7 @@ impl Sandbox {
             (name.into(), found.map_err(io::Error::to_string))
         };
         Isolation {
+            gaps: self.layers.iter().flat_map(Layers::gaps).collect(),
             protections: Protection::ALL
                 .into_iter()
                 .filter(|each| seccomp.is_ok() && holds(each))
@@ -143,7 +179,7 @@ impl Sandbox {
                     "seccomp",
                     seccomp
                         .as_ref()
-                        .map(|()| "refuses sockets, tracing and changes of mode".into()),
+                        .map(|()| "refuses the network, and changes of mode".into()),
                 ),
                 layer(
                     "namespaces",
@@ -161,12 +197,28 @@ impl Sandbox {
             .is_some_and(|layers| layers.namespaces.is_ok())
     }
 
-    pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
+    pub fn prepare(&mut self, mut program: Program) -> io::Result<Prepared> {
         let (work, shm) = (
             self.root.join(scratch::WORK),
             self.root.join(scratch::SHARED_MEMORY),
         );
-        let own = [&work, &shm, Path::new("/dev/null"), Path::new("/dev/zero")]
+        let landlocked = self
+            .layers
+            .as_ref()
+            .is_some_and(|layers| layers.landlock.is_ok());
+        // A leak check that may not trace would turn every run into a crash.
+        if self.layers.is_some()
+            && !landlocked
+            && program.env.iter().all(|(name, _)| name != "ASAN_OPTIONS")
+        {
+            program
+                .env
+                .push(("ASAN_OPTIONS".into(), "detect_leaks=0".into()));
+        }
+        // Only a private mount shows what a program leaves in `shm`, so that it can be cleared away.
+        let own = [&work, Path::new("/dev/null"), Path::new("/dev/zero")].into_iter();
+        let own = own
+            .chain(self.in_namespaces().then_some(shm.as_path()))
             .map(|path| (path, Access::Write));
         let grants = program
             .grants
@@ -182,13 +234,11 @@ impl Sandbox {
             unmount(DEV_SHM, UnmountFlags::DETACH)?;
             self.private_shm = false;
         }
-        let landlocked = self
-            .layers
-            .as_ref()
-            .is_some_and(|layers| layers.landlock.is_ok());
         Ok(Prepared {
-            image: Image::of(program)?,
-            ruleset: landlocked.then(|| files::ruleset(grants)).transpose()?,
+            image: Image::of(&program)?,
+            ruleset: landlocked
+                .then(|| files::ruleset(&work, grants))
+                .transpose()?,
             folder: CString::new(work.as_os_str().as_bytes())?,
         })
     }
@@ -233,6 +283,7 @@ impl Sandbox {
             return Usage {
                 bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize,
                 files,
+                free: scratch::room(&mount),
             };
         }
         let mut usage = scratch::measure(&self.root.join(scratch::WORK), self.layers.is_none());

@@ -10,15 +10,18 @@ use seccompiler::{
     SeccompRule, sock_filter,
 };
 
+use super::files::SCOPES_SOCKETS;
+
+/// `PTRACE_GETREGS`, which not every processor has.
+const GET_REGISTERS: libc::c_uint = 12;
+
 /// An argument's position, and a test of its low 32 bits.
 type Condition = (u8, SeccompCmpOp, u64);
 
 #[rustfmt::skip]
 const REFUSED: &[c_long] = &[
-    // The network, and other programs' sockets.
-    libc::SYS_socket, libc::SYS_connect, libc::SYS_bind,
     // Other processes.
-    libc::SYS_ptrace, libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_kcmp,
+    libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_kcmp,
     libc::SYS_setpriority, libc::SYS_ioprio_set, libc::SYS_migrate_pages, libc::SYS_move_pages,
     // Changes to files that Landlock does not see.
     libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_truncate,
@@ -62,17 +65,52 @@ const ALLOWED_NEW: &[c_long] = &[
 /// Stands for the program's own id until that is known. No real id is this large.
 const OWN_PID: u32 = 0x7654_3210;
 
-/// Installed once in the supervisor, and inherited by every program.
-pub fn common() -> io::Result<BpfProgram> {
+/// Installed once in the supervisor, and inherited by every program. `landlock` is its version, or 0.
+pub fn common(landlock: i64) -> io::Result<BpfProgram> {
     let mut refused: Vec<(c_long, Vec<Condition>)> = REFUSED
         .iter()
         .chain(REFUSED_OLD)
         .map(|&call| (call, vec![]))
         .collect();
+    // Landlock keeps tracing within one program, and a leak check stops its threads to read them.
+    let tracing = [
+        libc::PTRACE_ATTACH,
+        libc::PTRACE_DETACH,
+        GET_REGISTERS,
+        libc::PTRACE_GETREGSET,
+    ];
+    let other_requests = tracing.map(|request| (0, Ne, request as u64));
+    refused.push((
+        libc::SYS_ptrace,
+        if landlock > 0 {
+            other_requests.into()
+        } else {
+            vec![]
+        },
+    ));
+    let own_sockets = landlock >= SCOPES_SOCKETS;
+    if !own_sockets {
+        refused.extend(
+            [libc::SYS_socket, libc::SYS_connect, libc::SYS_bind].map(|call| (call, vec![])),
+        );
+    }
+    // Larger buffers would hold more than is counted for them.
+    let send_buffer = vec![
+        (1, Eq, libc::SOL_SOCKET as u64),
+        (2, Eq, libc::SO_SNDBUF as u64),
+    ];
+    refused.push((libc::SYS_setsockopt, send_buffer));
     let mut refuse = |call, condition| refused.push((call, vec![condition]));
+    refuse(libc::SYS_fcntl, (1, Eq, libc::F_SETPIPE_SZ as u64));
     // A datagram socket can send to any address without connecting.
     for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
         refuse(libc::SYS_socketpair, (1, MaskedEq(0xF), kind as u64));
+        if own_sockets {
+            refuse(libc::SYS_socket, (1, MaskedEq(0xF), kind as u64));
+        }
+    }
+    if own_sockets {
+        refuse(libc::SYS_socket, (0, Ne, libc::AF_UNIX as u64));
     }
     let aimed = [
         libc::SYS_sched_setaffinity,
@@ -136,6 +174,7 @@ pub fn common() -> io::Result<BpfProgram> {
             .map(|&call| (call, libc::SECCOMP_RET_ALLOW)),
     );
     let mut program = answering(&answers);
+    program.extend(ignoring_private_mode());
     program.extend(answer_if(libc::BPF_JGE, FIRST_NEW, fail(libc::ENOSYS)));
     program.extend(refusing(refused)?);
     Ok(program)
@@ -175,16 +214,38 @@ fn fail(errno: i32) -> u32 {
 
 /// `seccompiler` has one answer a filter and no ranges, so these few steps go before its own.
 fn answering(answers: &[(c_long, u32)]) -> BpfProgram {
-    let load_number = sock_filter {
-        code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16,
-        jt: 0,
-        jf: 0,
-        k: 0,
-    };
     let steps = answers
         .iter()
         .flat_map(|&(call, answer)| answer_if(libc::BPF_JEQ, call as u32, answer));
-    [load_number].into_iter().chain(steps).collect()
+    [load(0)].into_iter().chain(steps).collect()
+}
+
+/// Python's fork server makes its socket private, and gives up if it can't. In a scratch folder all
+/// is private already, so that one change of mode seems to succeed, and does nothing.
+fn ignoring_private_mode() -> Vec<sock_filter> {
+    #[cfg(target_arch = "x86_64")]
+    let (call, mode) = (libc::SYS_chmod, 1);
+    #[cfg(not(target_arch = "x86_64"))]
+    let (call, mode) = (libc::SYS_fchmodat, 2);
+    let [is_call, _] = answer_if(libc::BPF_JEQ, call as u32, 0);
+    let [is_private, succeed] = answer_if(libc::BPF_JEQ, 0o600, fail(0));
+    vec![
+        sock_filter { jf: 4, ..is_call },
+        load(16 + 8 * mode),
+        is_private,
+        succeed,
+        load(0),
+    ]
+}
+
+/// A word of `struct seccomp_data`: the call's number is at 0, and its arguments start at 16.
+fn load(offset: u32) -> sock_filter {
+    sock_filter {
+        code: (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16,
+        jt: 0,
+        jf: 0,
+        k: offset,
+    }
 }
 
 fn answer_if(test: u32, number: u32, answer: u32) -> [sock_filter; 2] {

@@ -139,7 +139,7 @@ fn measure(pid: Pid, threads: &[Pid]) -> Option<Process> {
     };
     Some(Process {
         pid,
-        cpu: ticks(14)?,
+        cpu: exact_cpu(pid).or(ticks(14))?,
         children_cpu: ticks(16)?,
         memory: pages.unwrap_or(0) * rustix::param::page_size() as u64,
         runnable: state == "R",
@@ -149,6 +149,23 @@ fn measure(pid: Pid, threads: &[Pid]) -> Option<Process> {
             .map(|thread| (*thread, Duration::from_nanos(queued(thread).unwrap_or(0))))
             .collect(),
     })
+}
+
+/// `stat` counts in ticks, which is nothing for a child that lives a few milliseconds.
+fn exact_cpu(pid: Pid) -> Option<Duration> {
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
+    // SAFETY: both pointers are to locals that outlive the calls.
+    let known = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// Resident memory, with each shared page divided among those who share it.

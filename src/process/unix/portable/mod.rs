@@ -59,11 +59,12 @@ impl Sandbox {
         Isolation {
             protections: Vec::new(),
             layers: vec![("sandbox".into(), Err(lack.into()))],
+            gaps: Vec::new(),
         }
     }
 
-    pub fn prepare(&mut self, program: &Program) -> io::Result<Prepared> {
-        Image::of(program)
+    pub fn prepare(&mut self, program: Program) -> io::Result<Prepared> {
+        Image::of(&program)
     }
 
     pub fn spawn(
@@ -104,6 +105,26 @@ pub fn adopt_orphans() -> io::Result<()> {
 /// There is no portable way to tell which pages are shared.
 pub fn proportional_memory(process: &Process) -> u64 {
     process.memory
+}
+
+/// Nor to see memory that no process shows.
+#[derive(Default)]
+pub struct HiddenMemory;
+
+impl HiddenMemory {
+    pub fn measure(&mut self, _tree: &[Process]) -> u64 {
+        0
+    }
+}
+
+/// How long the calling thread has waited for a core is not known.
+pub fn time_queued() -> Duration {
+    Duration::ZERO
+}
+
+/// Nor is how many threads this user has.
+pub fn own_threads() -> u64 {
+    0
 }
 
 pub fn own_binary() -> io::Result<PathBuf> {
