@@ -195,14 +195,21 @@ def grade(folder: Path) -> None:
     grade_with(folder, HARNESS, "out", "first run")
 
 
-def grade_with(folder: Path, harness: str, out: str, name: str) -> None:
-    first, again = (ours(f"grade in --out {out}", f"judged {count} cases") for count in [30000, 0])
+def grade_with(
+    folder: Path,
+    harness: str,
+    out: str,
+    name: str,
+    work: str = "300 students by 100 cases",
+    cases: int = 30000,
+) -> None:
+    first, again = (ours(f"grade in --out {out}", f"judged {count} cases") for count in [cases, 0])
     first.command[0] = again.command[0] = harness
     idle_before, total_before = idle_and_total_ticks()
     seconds = first.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
     idle, total = idle_and_total_ticks()
     busy, peak = 1 - (idle - idle_before) / (total - total_before), int((folder / "peak").read_text()) / 1024
-    row("300 students by 100 cases", f"{name}, cores {busy:.0%} busy", seconds, "1", peak)
+    row(work, f"{name}, cores {busy:.0%} busy", seconds, "1", peak)
     peak, times = again.warm_up(folder), sorted(again.run(folder) for _ in range(5))
     ratios = f"{times[2] / seconds:.3g} ({times[0] / seconds:.3g} to {times[4] / seconds:.3g})"
     row("", "nothing changed", times[2], ratios, peak)
@@ -214,6 +221,20 @@ def stress(folder: Path) -> None:
         call(HARNESS, "gen", name, "--out", "cases", "--count", "2000", folder=folder)
         tries = ours(f"stress -s {solver} --engine {name} --runs 2000", "no failure on 2000")
         race(f"stress, 2,000 inputs of {name}", folder, floor(folder, solver), tries)
+
+
+def make(folder: Path) -> None:
+    write(folder / "cases", sums(20))
+    (folder / "support").mkdir()
+    (folder / "support/Makefile").write_text("sum: sum.c\n\t$(CC) -O2 -w -o sum sum.c\n")
+    (folder / "harness.toml").write_text("provide = 'support'\nbuild = 'make'\nrun = './sum'")
+    for nth in range(300):
+        (folder / f"in/s{nth}").mkdir(parents=True)
+        (folder / f"in/s{nth}/sum.c").write_text(f"// {nth}\n{SUM}")
+    grade_with(folder, HARNESS, "out", "first run", "300 make projects by 20 cases", 6000)
+    builds = len(list(Path(WORK.name).glob("cache/builds/*/harness-output/Makefile")))
+    if builds != 300:
+        raise SystemExit(f"{builds} builds were made")
 
 
 def modules(folder: Path) -> None:
@@ -245,7 +266,7 @@ def roster(folder: Path) -> None:
 
 
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
-ROWS += [modules, roster]
+ROWS += [make, modules, roster]
 
 
 def main() -> None:

@@ -262,7 +262,7 @@ mod tests {
             let mut output = capture.finish().unwrap();
             assert_eq!(output.blob.read(0..9999).unwrap(), printed.as_bytes());
             output.agreed = known.index(output.agreed as usize + 1) as u64;
-            let result = crate::check::compare(mode, &answer.as_str().into(), &output).unwrap();
+            let result = crate::check::verdict::whole(mode, &answer.as_str().into(), &output).unwrap();
             let right = normal_form(mode, &answer) == normal_form(mode, &printed);
             assert_eq!(!result.verdict.is_bad(), right, "{mode:?} {answer:?} {printed:?}");
             let rows = result.detail.and_then(|detail| detail.diff).unwrap_or_default().rows;

@@ -5,6 +5,8 @@ mod compare;
 mod diff;
 mod hints;
 mod judge_program;
+pub mod junit;
+mod loose;
 mod numbered;
 mod numbers;
 mod protocol;

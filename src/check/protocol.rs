@@ -154,9 +154,10 @@ fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
         return Ok(CaseResult::new(Verdict::Wa, message));
     }
     // Rounding must not turn part of a case into all of it.
-    let credit = Points::try_from((points / full).min(0.999_999))?;
+    let credit = (points / full).min(0.999_999);
     let message = format!(
-        "{credit} of the case{}{message}",
+        "{} of the case{}{message}",
+        Points::try_from(credit)?,
         if message.is_empty() { "" } else { ": " }
     );
     Ok(CaseResult {

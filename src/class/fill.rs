@@ -138,7 +138,7 @@ impl Fill<'_> {
         } = self.roster.identify(&work);
         let mut missing = HashMap::new();
         for (nth, (name, student)) in work.iter().enumerate() {
-            if student.status == Status::Missing {
+            if student.is_absent() {
                 missing.insert((plain(name, student).to_string(), student.id.clone()), nth);
             }
         }
@@ -177,6 +177,10 @@ impl Fill<'_> {
             .transpose()?
             .flatten();
         let (runs, doubts) = self.runs(report);
+        let takes_ex = table
+            .rows
+            .iter()
+            .any(|row| row.has_any(&["pointspossible"]));
         let heading = table
             .header
             .cells
@@ -201,6 +205,7 @@ impl Fill<'_> {
                 run,
                 maximum: maximum.as_ref(),
                 written: written.get(&who),
+                takes_ex,
             };
             let action = cell.action(before, self.force, !doubts.is_empty());
             page.append(0, cell.describe(&show_name(person.title()), &action));
@@ -276,6 +281,8 @@ struct Cell<'a> {
     maximum: Option<&'a Maximum>,
     /// What we last wrote there.
     written: Option<&'a String>,
+    /// Canvas has a mark for an excused student.
+    takes_ex: bool,
 }
 
 impl Cell<'_> {
@@ -331,7 +338,8 @@ impl Cell<'_> {
     }
 
     fn is_written(&self) -> bool {
-        self.written.is_some_and(|written| self.holds(written))
+        self.written
+            .is_some_and(|written| *written == self.text || self.holds(written))
     }
 
     fn action(
@@ -343,6 +351,19 @@ impl Cell<'_> {
         let Some(run) = self.run else {
             return Action::Withhold("who was not on the roster at the grading");
         };
+        if run
+            .student
+            .as_ref()
+            .is_some_and(|student| student.status == Status::Excused)
+        {
+            let may_change = self.text.is_empty() || self.is_written() || force;
+            return match self.takes_ex {
+                true if self.text.eq_ignore_ascii_case("EX") => Action::Nothing,
+                true if may_change => Action::Write("EX".into()),
+                true => Action::Keep("EX".into()),
+                false => Action::Withhold("who is excused"),
+            };
+        }
         let Some(score) = run.score else {
             return Action::Withhold("whose work is not graded yet");
         };

@@ -2,24 +2,24 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 use anyhow::Result;
 
 use super::attempt::{Attempt, Intake, State};
 use super::journal::Record;
+use super::program::Lack;
 use super::recorder::Recorder;
+use super::scoring::Policy;
 use super::{Journal, Overrides, Submission, migration};
 use crate::check::digest;
 use crate::explain::{Diagnoser, Subject};
 use crate::fingerprint::{self, Fingerprint};
 use crate::judge::{Judge, PreparedSuite, Solver, Task, Worker};
-use crate::model::{
-    CaseResult, Diagnosis, Example, Outcome, Protection, Run, Status, SuiteInfo, Verdict,
-};
-use crate::suite::{Conversions, Suite};
+use crate::model::{CaseResult, Diagnosis, Example, Outcome, Protection, Run, SuiteInfo, Verdict};
+use crate::suite::{Conversions, Secrecy, Suite};
 use crate::terminal::Console;
-use crate::text::show;
 
 pub struct Grader<'a> {
     pub judge: &'a Judge,
@@ -30,6 +30,7 @@ pub struct Grader<'a> {
     /// Ignores what the journal has.
     pub afresh: bool,
     pub with_diagnosis: bool,
+    pub policy: Policy,
 }
 
 pub struct Graded {
@@ -69,9 +70,11 @@ impl<'a> Grader<'a> {
             .into_iter()
             .map(|suite| self.keyed(suite))
             .collect();
-        let attempts = self.attempts(submissions);
+        let intake = self.intake();
+        let attempts = self.attempts(&intake, submissions);
         let (mut results, pending) = self.look_up(&suites, &attempts, journal)?;
         self.judge_pending(&pending, &mut results, journal)?;
+        self.excuse_shared_failures(&intake, &suites, &attempts, &mut results, journal)?;
         let mut diagnoses = vec![Vec::new(); attempts.len()];
         if self.with_diagnosis && !self.judge.interrupted() {
             for (nth, suite) in suites.iter().enumerate() {
@@ -103,7 +106,8 @@ impl<'a> Grader<'a> {
                 self.add_attempt(&mut run, attempt, results);
                 run.diagnosis.extend(diagnoses);
             }
-            self.score(&mut run, &infos);
+            self.policy
+                .score(&mut run, &infos, self.overrides.of(&submission.name));
             runs.push(run);
         }
         Ok(Graded {
@@ -133,8 +137,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// Student by student, and within each suite by suite.
-    fn attempts(&self, submissions: &[&'a Submission]) -> Vec<Attempt<'a>> {
+    fn intake(&self) -> Intake<'a> {
         let Self {
             judge,
             suites,
@@ -142,19 +145,80 @@ impl<'a> Grader<'a> {
             sandbox,
             ..
         } = *self;
-        let intake = Intake {
+        let layouts = suites
+            .iter()
+            .map(|suite| judge.builder.planner.layout(suite))
+            .collect();
+        Intake {
             judge,
             suites,
             overrides,
             sandbox,
+            layouts,
+        }
+    }
+
+    /// Where the teacher's own solver fails a case too, the fault lies in the case or the provided files.
+    fn excuse_shared_failures(
+        &self,
+        intake: &Intake,
+        suites: &[KeyedSuite],
+        attempts: &[Attempt],
+        results: &mut [Results],
+        journal: &mut Journal,
+    ) -> Result<()> {
+        let teacher = Submission::default();
+        let reference = |(nth, suite)| {
+            Some(Attempt {
+                submission: &teacher,
+                suite: nth,
+                state: intake.reference(suite)?,
+            })
         };
+        let references: Vec<_> = self
+            .suites
+            .iter()
+            .enumerate()
+            .filter_map(reference)
+            .collect();
+        let (mut theirs, pending) = self.look_up(suites, &references, journal)?;
+        self.judge_pending(&pending, &mut theirs, journal)?;
+        for (reference, theirs) in references.iter().zip(theirs) {
+            let class = attempts
+                .iter()
+                .zip(&mut *results)
+                .filter(|(attempt, _)| attempt.suite == reference.suite);
+            for (own, theirs) in class.flat_map(|(_, own)| own.iter_mut().zip(&theirs)) {
+                if let (Some(own), Some(theirs)) = (own, theirs)
+                    && own.verdict.outcome() == Outcome::Failed
+                    && theirs.verdict.is_bad()
+                {
+                    let message = format!(
+                        "the reference solver fails too: {} {}",
+                        theirs.verdict, theirs.message
+                    );
+                    *own = CaseResult {
+                        verdict: Verdict::Je,
+                        message,
+                        credit: None,
+                        ..theirs.clone()
+                    };
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Student by student, and within each suite by suite.
+    fn attempts(&self, intake: &Intake, submissions: &[&'a Submission]) -> Vec<Attempt<'a>> {
+        let (judge, suites) = (self.judge, self.suites);
         let pairs: Vec<_> = submissions
             .iter()
             .flat_map(|&submission| (0..suites.len()).map(move |suite| (submission, suite)))
             .collect();
         self.console.expect(pairs.len());
         let states = judge.pool.map(&pairs, |worker, &(submission, suite)| {
-            let state = intake.state(worker, submission, &suites[suite]);
+            let state = intake.state(worker, submission, suite);
             self.console.advance();
             state
         });
@@ -200,9 +264,7 @@ impl<'a> Grader<'a> {
                         case,
                         first: place == 0,
                     };
-                    let key = Fingerprint::of("result")
-                        .add("of", (key, shared, cases[place]))
-                        .finish();
+                    let key = Fingerprint::joined([*key, *shared, cases[place]]);
                     let mut result = task.known_result();
                     if result.is_none() && !self.afresh {
                         result = journal.result(key).map(|result| task.label(result));
@@ -252,24 +314,33 @@ impl<'a> Grader<'a> {
         journal: &mut Journal,
     ) -> Result<()> {
         self.console.expect(pending.len());
-        let (end, mut saved) = (AtomicUsize::new(pending.len()), Ok(()));
+        let tasks: Vec<_> = pending.iter().map(|pending| pending.task).collect();
+        let jobs = Task::jobs(&tasks);
+        let (end, mut saved) = (AtomicUsize::new(jobs.len()), Ok(()));
         let mut recorder = Recorder::new(journal, &self.judge.builder.hashes);
-        let work =
-            |worker: &mut Worker, nth: usize| self.judge.case(worker, pending[nth].task).result;
-        self.judge.pool.stream(&end, work, |nth, result| {
-            let Pending {
-                key, attempt, case, ..
-            } = pending[nth];
-            self.console.advance();
-            if saved.is_ok() {
-                let record = Record::of_result(key, &result);
-                saved =
-                    record.and_then(|record| record.map_or(Ok(()), |record| recorder.add(record)));
+        let work = |worker: &mut Worker, nth: usize| {
+            let judgements = self.judge.job(worker, &tasks[jobs[nth].clone()]);
+            Vec::from_iter(judgements.into_iter().map(|judgement| judgement.result))
+        };
+        self.judge.pool.stream(&end, work, |nth, found| {
+            for (
+                &Pending {
+                    key, attempt, case, ..
+                },
+                result,
+            ) in pending[jobs[nth].clone()].iter().zip(found)
+            {
+                self.console.advance();
+                if saved.is_ok() {
+                    let record = Record::of_result(key, &result);
+                    saved = record
+                        .and_then(|record| record.map_or(Ok(()), |record| recorder.add(record)));
+                }
+                results[attempt][case] = Some(result);
             }
             if saved.is_err() {
                 end.store(0, SeqCst);
             }
-            results[attempt][case] = Some(result);
         });
         saved.and_then(|()| recorder.confirm())
     }
@@ -370,7 +441,7 @@ impl<'a> Grader<'a> {
             for case in suite
                 .cases
                 .iter()
-                .filter(|case| case.secret || suite.is_hidden(case))
+                .filter(|case| suite.keeps_from_students(case))
             {
                 let data = case.load(false, &Conversions::default());
                 hidden.extend(data.ok().and_then(|data| digest(&data.input()).ok()));
@@ -393,38 +464,27 @@ impl<'a> Grader<'a> {
             }
             State::Interrupted => CaseResult::interrupted(),
             State::Refused(reason) => CaseResult::new(Verdict::Ce, reason),
-            State::Lacking(status, reason) => {
-                run.student.get_or_insert_default().lacks(*status, reason);
+            State::Lacking(Lack {
+                status,
+                reason,
+                choices,
+            }) => {
+                let student = run.student.get_or_insert_default();
+                student.lacks(*status, reason);
+                student.choices.extend(
+                    choices
+                        .iter()
+                        .map(|file| (suite.name.clone(), file.clone())),
+                );
                 CaseResult::new(Verdict::Skip, "no program was judged")
             }
         };
         for (result, case) in results.into_iter().zip(&suite.cases) {
             let result = result.unwrap_or_else(|| suite.label(case, unknown.clone()));
             run.cases.push(CaseResult {
-                hidden: case.secret,
+                hidden: case.about.secrecy != Secrecy::Public,
                 ..result
             });
-        }
-    }
-
-    fn score(&self, run: &mut Run, infos: &[SuiteInfo]) {
-        run.rescore(infos);
-        let student = run.student.get_or_insert_default();
-        let unjudged = |case: &&CaseResult| {
-            case.verdict.outcome() == Outcome::Unjudged || case.was_interrupted()
-        };
-        if student.status == Status::Graded
-            && let Some(case) = run.cases.iter().find(unjudged)
-        {
-            student.status = Status::Unjudged;
-            student.reason = format!("{}: {}", show(&case.id), case.message);
-        }
-        if !student.status.has_score() {
-            run.score = None;
-        }
-        student.automatic_score = run.score;
-        if let Some(own) = self.overrides.of(&run.name) {
-            own.apply(run);
         }
     }
 }

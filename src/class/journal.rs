@@ -18,6 +18,7 @@ use crate::text::show_path;
 
 const FORMAT: u32 = 1;
 const KEY_DIGITS: usize = 32;
+const WINDOW: u64 = 32 << 10;
 /// A power cut costs at most this much work.
 const SYNC: Duration = Duration::from_secs(2);
 
@@ -45,9 +46,10 @@ impl Record {
     /// Only a verdict on the student's program is stored. Any other may be gone next time.
     pub fn of_result(key: Fingerprint, result: &CaseResult) -> Result<Option<Self>> {
         match result.verdict.outcome() {
-            Outcome::Passed | Outcome::Failed => {
-                Self::new(&format!("result {key}"), result).map(Some)
-            }
+            Outcome::Passed | Outcome::Failed => Ok(Some(Self {
+                key: key.short(),
+                json: serde_json::to_string(result)?,
+            })),
             Outcome::Skipped | Outcome::Unjudged => Ok(None),
         }
     }
@@ -59,6 +61,8 @@ pub struct Journal {
     file: File,
     /// Where each record's JSON starts, and its length.
     index: HashMap<u128, (u64, usize)>,
+    /// The part of the file that was read last, after its offset.
+    window: std::cell::RefCell<(u64, Vec<u8>)>,
     len: u64,
     synced: Instant,
     /// It was begun by a release with other keys; see `migration.rs`.
@@ -66,7 +70,7 @@ pub struct Journal {
 }
 
 fn key_of(subject: &str) -> u128 {
-    u128::from_le_bytes(blake3::hash(subject.as_bytes()).as_bytes().as_chunks().0[0])
+    Fingerprint::from(blake3::hash(subject.as_bytes())).short()
 }
 
 impl Journal {
@@ -96,6 +100,7 @@ impl Journal {
                 path: path.clone(),
                 file,
                 index: HashMap::new(),
+                window: Default::default(),
                 len: 0,
                 synced: Instant::now(),
                 has_old_keys: false,
@@ -128,7 +133,8 @@ impl Journal {
             self.index.extend(
                 key.map(|key| (key, (self.len + KEY_DIGITS as u64, line.len() - KEY_DIGITS))),
             );
-            self.len += std::mem::take(&mut line).len() as u64;
+            self.len += line.len() as u64;
+            line.clear();
         }
         self.file.set_len(self.len)?;
         if self.len == 0 {
@@ -144,7 +150,7 @@ impl Journal {
     }
 
     pub fn result(&self, key: Fingerprint) -> Option<CaseResult> {
-        self.get(&format!("result {key}"))
+        self.read(key.short())
     }
 
     /// Moves a result from its old key to its new one. The old key then vouches for nothing more.
@@ -161,12 +167,23 @@ impl Journal {
 
     /// A record that can't be read counts as absent, and its work is done again.
     pub fn get<T: DeserializeOwned>(&self, subject: &str) -> Option<T> {
-        let &(start, len) = self.index.get(&key_of(subject))?;
-        let (mut file, mut json) = (&self.file, vec![0; len]);
-        file.seek(SeekFrom::Start(start))
-            .and_then(|_| file.read_exact(&mut json))
-            .ok()?;
-        serde_json::from_slice(&json).ok()
+        self.read(key_of(subject))
+    }
+
+    fn read<T: DeserializeOwned>(&self, key: u128) -> Option<T> {
+        let &(start, len) = self.index.get(&key)?;
+        let (offset, bytes) = &mut *self.window.borrow_mut();
+        if start < *offset || start + len as u64 > *offset + bytes.len() as u64 {
+            // Workers finish a little out of order, so the next record may lie before this one.
+            *offset = start.saturating_sub(WINDOW / 8);
+            bytes.clear();
+            (&self.file).seek(SeekFrom::Start(*offset)).ok()?;
+            (&self.file)
+                .take(WINDOW + len as u64)
+                .read_to_end(bytes)
+                .ok()?;
+        }
+        serde_json::from_slice(bytes.get((start - *offset) as usize..)?.get(..len)?).ok()
     }
 
     pub fn put(&mut self, subject: &str, value: &impl Serialize) -> Result<()> {

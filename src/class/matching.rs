@@ -197,7 +197,7 @@ impl Roster {
         let handed_in = || {
             work.iter()
                 .enumerate()
-                .filter(|(_, (_, student))| student.status != Status::Missing)
+                .filter(|(_, (_, student))| !student.is_absent())
         };
         let has_own_id = |name: &str, student: &Student| {
             let person = directory.by_id(&student.id);
@@ -281,7 +281,7 @@ impl Roster {
                 Some(student) if student.id.is_empty() && student.site.is_none() => student.id = id,
                 Some(_) => {}
                 None => {
-                    let reason = "nothing was handed in".into();
+                    let reason = Student::ABSENCE.into();
                     let student = Student {
                         id,
                         status: Status::Missing,

@@ -1,7 +1,7 @@
 //! The keys that release 542d4df gave its results: hashes of `Debug` text, spelt out here so that
 //! our types are free to change. Nothing in this file may be reworded or reordered.
 
-use crate::config::{Comparison, Language, Protocol, Rules, Settings};
+use crate::config::{Comparison, Language, Matching, Protocol, Rules, Settings};
 use crate::model::{Limits, Protection};
 use crate::program::{Build, Role};
 use crate::suite::Case;
@@ -48,7 +48,14 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
         return None;
     }
     let (files, mut all) = (case.files.as_ref().ok()?, blake3::Hasher::new());
-    for path in files.inputs().chain(files.answers()) {
+    let Matching::Whole(comparison) = case.rules.matching else {
+        return None;
+    };
+    if !files.is_pair(settings) || case.rules.ignore_case {
+        return None;
+    }
+    for content in files.inputs().chain(files.answers()) {
+        let path = content.path()?;
         let (blob, mut one) = (Blob::open(path).ok()?, blake3::Hasher::new());
         // That release took many a binary file for UTF-16.
         let is_marked = encoding_rs::Encoding::for_bom(&blob.read(0..3).ok()?).is_some();
@@ -62,7 +69,7 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
         format!(
             "{} {} {}",
             all.finalize(),
-            rules(&case.rules),
+            rules(&case.rules, comparison),
             suite(settings)
         )
         .as_bytes(),
@@ -113,8 +120,8 @@ fn limits(
     format!("Limits {{ time: {time:?}, memory: {memory}, output: {output:?} }}")
 }
 
-fn rules(rules: &Rules) -> String {
-    let comparison = match rules.comparison {
+fn rules(rules: &Rules, comparison: Comparison) -> String {
+    let comparison = match comparison {
         Comparison::Exact => "Exact".into(),
         Comparison::Lines => "Lines".into(),
         Comparison::Tokens => "Tokens".into(),

@@ -1,6 +1,6 @@
 //! The grader's last word, from a CSV file.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -8,11 +8,128 @@ use anyhow::{Context, Result, bail};
 use super::Submission;
 use super::table::{self, Row, Table, key};
 use crate::fingerprint::Fingerprint;
-use crate::model::{Points, Run};
+use crate::model::{GroupInfo, Points, Report, Scoring};
 use crate::suite::Suite;
 use crate::text::{natural, nfc, show, show_name, show_path};
 
-const COLUMNS: [&str; 7] = ["student", "id", "file", "suite", "score", "adjust", "note"];
+const COLUMNS: [&str; 10] = [
+    "student",
+    "id",
+    "file",
+    "suite",
+    "score",
+    "adjust",
+    "note",
+    "late",
+    "extension",
+    "excused",
+];
+
+/// The column of a part that a person marks.
+struct MarkColumn {
+    column: usize,
+    /// The suite, and the group.
+    part: (String, String),
+    most: Points,
+}
+
+/// A part's heading is its name, or its suite's and its own where several have that name.
+fn mark_columns(table: &Table, suites: &[Suite]) -> Vec<MarkColumn> {
+    let groups = suites.iter().flat_map(|suite| {
+        suite
+            .settings
+            .groups
+            .iter()
+            .map(move |(group, _)| (suite, group))
+    });
+    let parts: Vec<_> = groups
+        .filter(|(_, group)| group.scoring == Scoring::Manual)
+        .collect();
+    let column = |&(suite, group): &(&Suite, &GroupInfo)| {
+        let is_alone = parts
+            .iter()
+            .filter(|(_, other)| other.name == group.name)
+            .count()
+            == 1;
+        let (full, short) = (
+            key(&format!("{} {}", suite.name, group.name)),
+            key(&group.name),
+        );
+        let column = *table
+            .columns(&[&full, if is_alone { &short } else { &full }])
+            .first()?;
+        Some(MarkColumn {
+            column,
+            part: (suite.name.clone(), group.name.clone()),
+            most: group.points?,
+        })
+    };
+    parts.iter().filter_map(column).collect()
+}
+
+fn yes_or_no(cell: &str) -> Option<bool> {
+    match cell.to_lowercase().as_str() {
+        "yes" | "y" | "true" | "x" | "ex" | "excused" => Some(true),
+        "no" | "n" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+/// A number of days, or `yes` for so many.
+fn days(cell: &str, yes: f64) -> Result<f64> {
+    let number =
+        table::number(cell.trim_end_matches(['d', 'a', 'y', 's'])).filter(|days| *days >= 0.0);
+    let answer = yes_or_no(cell).map(|is_so| if is_so { yes } else { 0.0 });
+    answer
+        .or(number)
+        .with_context(|| format!("`{}` is not a number of days, `yes` or `no`", show(cell)))
+}
+
+/// For each file that could be an `ambiguous` student's program, the row that chooses it. A
+/// header comes first, unless the overrides at `path` have one that will do.
+pub fn settling_rows(path: &Path, report: &Report) -> Vec<String> {
+    let wanted = if report.suites.len() > 1 {
+        &["student", "file", "suite"][..]
+    } else {
+        &["student", "file"]
+    };
+    let table = Table::read(path, find_header, "")
+        .ok()
+        .filter(|table| table.columns(wanted).len() == wanted.len());
+    let (columns, delimiter) = table.as_ref().map_or((vec![0, 1, 2], b','), |table| {
+        (table.columns(wanted), table.delimiter)
+    });
+    let mut rows = Vec::from_iter(table.is_none().then(|| wanted.join(",")));
+    for run in &report.runs {
+        for (suite, file) in run.student.iter().flat_map(|student| &student.choices) {
+            let mut cells = vec![
+                "";
+                table
+                    .as_ref()
+                    .map_or(wanted.len(), |table| table.header.cells.len())
+            ];
+            columns
+                .iter()
+                .zip([&run.name, file, suite])
+                .take(wanted.len())
+                .for_each(|(&column, text)| cells[column] = text);
+            let mut writer = csv::WriterBuilder::new()
+                .delimiter(delimiter)
+                .from_writer(Vec::new());
+            _ = writer.write_record(cells);
+            rows.push(
+                String::from_utf8_lossy(&writer.into_inner().unwrap_or_default())
+                    .trim_end_matches('\n')
+                    .into(),
+            );
+        }
+    }
+    rows
+}
+
+fn find_header(rows: &[Row]) -> Option<usize> {
+    rows.iter().position(|row| row.has_any(&COLUMNS[..2]))
+}
 
 /// By student's name.
 #[derive(Default)]
@@ -22,9 +139,15 @@ pub struct Overrides(HashMap<String, Override>);
 pub struct Override {
     /// Each chosen file's place in the submission, and the suite that it is for.
     pub files: Vec<(usize, Option<String>)>,
-    score: Option<Points>,
-    adjust: f64,
-    notes: Vec<String>,
+    pub score: Option<Points>,
+    pub adjust: f64,
+    pub notes: Vec<String>,
+    /// In days, like the extension.
+    pub late: Option<f64>,
+    pub extension: f64,
+    pub excused: bool,
+    /// By suite and group.
+    pub marks: BTreeMap<(String, String), Points>,
 }
 
 impl Overrides {
@@ -34,10 +157,9 @@ impl Overrides {
         submissions: &[Submission],
         suites: &[Suite],
     ) -> Result<(Self, Vec<String>)> {
-        let find_header = |rows: &[Row]| rows.iter().position(|row| row.has_any(&COLUMNS[..2]));
         let advice = "it has no header row; write one such as: student,file,score,adjust,note";
         let table = Table::read(path, find_header, advice)?;
-        let mut warnings = Vec::new();
+        let (mut warnings, marks) = (Vec::new(), mark_columns(&table, suites));
         for heading in table
             .header
             .cells
@@ -55,7 +177,10 @@ impl Overrides {
                 ));
             }
         }
-        if table.columns(&COLUMNS[2..]).is_empty() && !table.rows.iter().all(Row::is_blank) {
+        if table.columns(&COLUMNS[2..]).is_empty()
+            && marks.is_empty()
+            && !table.rows.iter().all(Row::is_blank)
+        {
             warnings.push(format!(
                 "{} changes nothing; its columns can be {}",
                 show_path(path),
@@ -64,7 +189,9 @@ impl Overrides {
         }
         let (mut overrides, class) = (Self::default(), Names::of(submissions));
         for row in table.rows.iter().filter(|row| !row.is_blank()) {
-            let added = overrides.add(&table, row, &class, suites);
+            let added = overrides
+                .add(&table, row, &class, suites)
+                .and_then(|own| own.add_marks(row, &marks));
             added.with_context(|| format!("{}, line {}", show_path(path), row.line))?;
         }
         Ok((overrides, warnings))
@@ -77,7 +204,13 @@ impl Overrides {
         names
     }
 
-    fn add(&mut self, table: &Table, row: &Row, class: &Names, suites: &[Suite]) -> Result<()> {
+    fn add(
+        &mut self,
+        table: &Table,
+        row: &Row,
+        class: &Names,
+        suites: &[Suite],
+    ) -> Result<&mut Override> {
         if row
             .cells
             .iter()
@@ -86,7 +219,18 @@ impl Overrides {
         {
             bail!("it has more cells than the header; put a note with a comma in quotation marks");
         }
-        let [student, id, file, suite, score, adjust, note] = COLUMNS.map(|name| {
+        let [
+            student,
+            id,
+            file,
+            suite,
+            score,
+            adjust,
+            note,
+            late,
+            extension,
+            excused,
+        ] = COLUMNS.map(|name| {
             table
                 .columns(&[name])
                 .first()
@@ -161,7 +305,17 @@ impl Overrides {
             .transpose()?
             .unwrap_or(0.0);
         own.notes.extend(note.map(show));
-        Ok(())
+        own.late = late.map(|cell| days(&cell, 1.0)).transpose()?.or(own.late);
+        own.extension += extension
+            .map(|cell| days(&cell, 1e9))
+            .transpose()?
+            .unwrap_or(0.0);
+        own.excused |= excused
+            .map(|cell| days(&cell, 1.0))
+            .transpose()
+            .context("`excused` takes `yes` or `no`")?
+            > Some(0.0);
+        Ok(own)
     }
 
     pub fn of(&self, name: &str) -> Option<&Override> {
@@ -176,21 +330,50 @@ impl Override {
             score,
             adjust,
             notes,
+            late,
+            extension,
+            excused,
+            marks,
         } = self;
         Fingerprint::of("override")
             .add("files", files)
             .add("score", score)
             .add("adjust", adjust)
             .add("notes", notes)
+            .add("lateness", (late, extension))
+            .add("excused", excused)
+            .add("marks", Vec::from_iter(marks))
             .finish()
     }
 
-    /// No adjustment takes a score below 0.
-    pub fn apply(&self, run: &mut Run) {
-        let adjusted =
-            |score: Points| Points::try_from((score.as_f64() + self.adjust).clamp(0.0, 1e9)).ok();
-        run.score = self.score.or(run.score).and_then(adjusted);
-        run.student.get_or_insert_default().note = self.notes.join("; ");
+    fn add_marks(&mut self, row: &Row, columns: &[MarkColumn]) -> Result<()> {
+        for MarkColumn { column, part, most } in columns
+            .iter()
+            .filter(|mark| !row.cell(mark.column).is_empty())
+        {
+            let cell = row.cell(*column);
+            let mark = table::number(&cell)
+                .and_then(|mark| Points::try_from(mark).ok())
+                .filter(|mark| mark <= most);
+            let mark = mark.with_context(|| {
+                format!(
+                    "{} takes a number from 0 to {most}, not `{}`",
+                    show(&part.1),
+                    show(&cell)
+                )
+            })?;
+            if self
+                .marks
+                .insert(part.clone(), mark)
+                .is_some_and(|before| before != mark)
+            {
+                bail!(
+                    "{} is marked twice for this student; remove one",
+                    show(&part.1)
+                );
+            }
+        }
+        Ok(())
     }
 }
 

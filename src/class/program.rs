@@ -2,16 +2,117 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::submission::{Staged, Submission};
 use crate::config::Languages;
 use crate::model::Status;
-use crate::program::entry_points;
+use crate::program::{Work, entry_points, with_helpers};
 use crate::suite::Suite;
-use crate::text::show;
+use crate::text::{name_below, show};
+
+/// Why there is no program to judge.
+pub struct Lack {
+    pub status: Status,
+    pub reason: String,
+    /// The files that the grader could choose.
+    pub choices: Vec<String>,
+}
+
+impl Lack {
+    pub(super) fn no_program(suite: &Suite) -> Self {
+        Self {
+            status: Status::Graded,
+            reason: format!("no program for {}", show(&suite.name)),
+            choices: Vec::new(),
+        }
+    }
+
+    pub(super) fn rivals(files: &[&Staged]) -> Self {
+        Self::choice("the program could be any of".into(), files)
+    }
+
+    fn choice(start: String, files: &[&Staged]) -> Self {
+        let choices: Vec<_> = files.iter().take(6).map(|file| show(&file.given)).collect();
+        Self {
+            status: Status::Ambiguous,
+            reason: format!("{start} {}; the grader chooses", choices.join(", ")),
+            choices,
+        }
+    }
+}
 
 impl Submission {
+    /// The files for an assignment, by their paths in the project that they make.
+    /// `layout` has the paths in the teacher's own.
+    pub(super) fn work(
+        &self,
+        suite: &Suite,
+        suites: &[Suite],
+        chosen: &[(usize, Option<String>)],
+        layout: &[String],
+    ) -> Result<Work, Lack> {
+        let takes_all = suites.len() == 1 && suite.settings.submission.is_none();
+        let own: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| takes_all || file.is_for(suite))
+            .collect();
+        let is_picked = |(nth, named): &&(usize, Option<String>)| match named {
+            Some(named) => *named == suite.name,
+            None => suites.len() == 1 || self.files[*nth].is_for(suite),
+        };
+        let picked = chosen
+            .iter()
+            .find(is_picked)
+            .map(|(nth, _)| &self.files[*nth]);
+        let marks = if own.is_empty() {
+            Vec::from_iter(picked)
+        } else {
+            own
+        };
+        let first = marks.first().ok_or_else(|| Lack::no_program(suite))?;
+
+        // People wrap their work in folders, but some folders are part of it.
+        let is_part = |folder: &Path| {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            let is_teachers = layout
+                .iter()
+                .any(|path| path.starts_with(&format!("{name}/")));
+            is_teachers || ["src", "include", "lib", "test", "tests"].contains(&&*name)
+        };
+        let common = first
+            .path
+            .ancestors()
+            .skip(1)
+            .find(|above| marks.iter().all(|file| file.path.starts_with(above)));
+        let within = common
+            .unwrap_or(&self.folder)
+            .ancestors()
+            .take_while(|above| *above != self.folder);
+        let root = within
+            .filter(|above| is_part(above))
+            .last()
+            .and_then(Path::parent)
+            .or(common)
+            .unwrap_or(&self.folder);
+
+        let files = self.files.iter().filter(|file| file.path.starts_with(root));
+        let files = files
+            .map(|file| (name_below(root, &file.path), file.path.clone()))
+            .collect();
+        let main = picked.or(if marks.len() == 1 && !takes_all {
+            Some(*first)
+        } else {
+            None
+        });
+        Ok(Work {
+            path: root.into(),
+            files,
+            main: main.map(|file| file.path.clone()),
+        }
+        .fitted_to(layout))
+    }
     /// The file that the program starts in, then those that go with it. `chosen` is the grader's pick.
     pub(super) fn program(
         &self,
@@ -19,7 +120,7 @@ impl Submission {
         suites: &[Suite],
         chosen: &[(usize, Option<String>)],
         languages: &Languages,
-    ) -> Result<Vec<PathBuf>, (Status, String)> {
+    ) -> Result<Vec<PathBuf>, Lack> {
         let sources: Vec<_> = self
             .files
             .iter()
@@ -54,16 +155,6 @@ impl Submission {
                 && one.path.parent() == other.path.parent()
                 && fs::read(&one.path).ok() == fs::read(&other.path).ok()
         };
-        let list = |files: &[&Staged]| {
-            show(
-                files
-                    .iter()
-                    .take(6)
-                    .map(|file| file.given.as_str())
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            )
-        };
         let main = match found[..] {
             [main, ref others @ ..] if others.iter().all(|other| alike(main, other)) => &main.path,
             [] => {
@@ -76,29 +167,19 @@ impl Submission {
                 };
                 return Err(
                     match &self.files.iter().filter(unclaimed).collect::<Vec<_>>()[..] {
-                        [] => (
-                            Status::Graded,
-                            format!("no program for {}", show(&suite.name)),
-                        ),
-                        files => (
-                            Status::Ambiguous,
+                        [] => Lack::no_program(suite),
+                        files => Lack::choice(
                             format!(
-                                "no file is named for {}, but it could be {}; the grader chooses",
-                                show(&suite.name),
-                                list(files)
+                                "no file is named for {}, but it could be",
+                                show(&suite.name)
                             ),
+                            files,
                         ),
                     },
                 );
             }
             _ => {
-                return Err((
-                    Status::Ambiguous,
-                    format!(
-                        "the program could be any of {}; the grader chooses",
-                        list(&found)
-                    ),
-                ));
+                return Err(Lack::rivals(&found));
             }
         };
         // A helper belongs to the program whose folder is nearest.
@@ -108,12 +189,14 @@ impl Submission {
             let nearest = helper
                 .ancestors()
                 .find(|above| main.starts_with(above) || folders.contains(above));
-            *helper != main
-                && !starts.contains(helper)
-                && nearest.is_some_and(|folder| main.starts_with(folder))
+            nearest.is_some_and(|folder| main.starts_with(folder)) || starts.contains(helper)
         };
-        let own = sources.iter().filter(is_own);
-        Ok([main].into_iter().chain(own).cloned().collect())
+        let own: Vec<_> = sources.iter().filter(is_own).cloned().collect();
+        Ok(with_helpers(
+            main,
+            &own,
+            &Vec::from_iter(starts.into_iter().cloned()),
+        ))
     }
 
     /// The places of the files that an override's `name` could mean.

@@ -5,15 +5,40 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::Report;
+use crate::model::{Report, Run, Site};
 use crate::report::{Destination, gradebook, html, json};
 use crate::text::{name_below, show, show_path};
 
 pub const REPORT: &str = "report.json";
 
+const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+
+/// Moodle finds a feedback file's owner by the number in its name.
+fn moodle_name(run: &Run) -> Option<String> {
+    let student = run
+        .student
+        .as_ref()
+        .filter(|student| student.site == Some(Site::Moodle) && !student.id.is_empty())?;
+    let name = super::matching::plain(&run.name, student).replace(['_', '/', '\\'], " ");
+    Some(format!(
+        "{name}_{}_assignsubmission_file_feedback.html",
+        student.id
+    ))
+}
+
+fn zipped(files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+        std::io::Write::write_all(&mut zip, bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
 pub fn publish(report: &Report, folder: &Path) -> Result<()> {
     let to = |name: &str| Destination::prepare(&folder.join(name));
     let pages = || {
+        let mut for_moodle = Vec::new();
         for run in &report.runs {
             let page = run
                 .student
@@ -31,6 +56,11 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
             if std::fs::read(folder.join(&path)).ok().as_ref() != Some(&bytes) {
                 to(&path)?.write(|out| out.write_all(&bytes))?;
             }
+            for_moodle.extend(moodle_name(run).map(|name| (name, bytes)));
+        }
+        if !for_moodle.is_empty() {
+            let zip = zipped(&for_moodle)?;
+            to(MOODLE_FEEDBACK)?.write(|out| out.write_all(&zip))?;
         }
         to("gradebook.csv")?.write(|out| gradebook::write(report, out))
     };

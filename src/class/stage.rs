@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::export::{Source, by_student, is_passed_over, list};
+use super::scoring::Policy;
 use super::sites::{self, Owner};
 use super::submission::Staged;
 use super::{Overrides, Submission};
@@ -16,7 +17,7 @@ use crate::config::Languages;
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{Site, Status, Student};
 use crate::process::{interrupt, os};
-
+use crate::suite::Suite;
 use crate::text::units::MIB;
 use crate::text::{brief, decode_name, natural, show, show_name, show_path};
 
@@ -31,6 +32,8 @@ pub struct Class {
 
 struct Stager<'a> {
     languages: &'a Languages,
+    /// An assignment takes every file, and not only code.
+    keeps_all: bool,
     budget: Budget,
     submission: Submission,
     /// The names of what is not code.
@@ -42,10 +45,16 @@ impl Class {
     pub fn stage(
         export: &Path,
         single: bool,
-        problems: &[&str],
+        suites: &[Suite],
         ours: &[PathBuf],
         languages: &Languages,
     ) -> Result<Self> {
+        let problems: &[&str] = &Vec::from_iter(
+            suites
+                .iter()
+                .filter_map(|suite| suite.name.rsplit('/').next()),
+        );
+        let keeps_all = suites.iter().any(Suite::is_assignment);
         let read = || {
             if !archive::is_zip(export) {
                 return list(export, single, ours);
@@ -95,6 +104,7 @@ impl Class {
             };
             let mut stager = Stager {
                 languages,
+                keeps_all,
                 budget: Budget::new(MOST_BYTES, MOST_FILES),
                 submission,
                 others: Vec::new(),
@@ -109,8 +119,11 @@ impl Class {
     }
 
     /// The same for all the shards of one grading.
-    pub fn fingerprint(&self, overrides: &Overrides) -> Fingerprint {
+    pub fn fingerprint(&self, overrides: &Overrides, policy: &Policy) -> Fingerprint {
         let mut fields = Fingerprint::of("class");
+        fields
+            .add("total", policy.total)
+            .add("late-penalty", policy.late_penalty);
         for one in &self.submissions {
             fields.add("student", (&one.name, one.student.status));
             fields.add(
@@ -167,6 +180,15 @@ impl Class {
     }
 }
 
+fn is_document(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    [
+        "pdf", "doc", "docx", "hwp", "html", "png", "jpg", "rar", "7z", "gz",
+    ]
+    .iter()
+    .any(|known| ending == *known)
+}
+
 impl Stager<'_> {
     /// `within` is the path in the export of the zip that `source` is, if it is an inner one.
     fn take(
@@ -186,11 +208,12 @@ impl Stager<'_> {
                 bail!("{} is a link or a special file", brief(given, 80));
             }
             let name = Path::new(given);
-            let is_code = self
-                .languages
-                .0
-                .iter()
-                .any(|language| language.may_include(name));
+            let is_code = self.keeps_all
+                || self
+                    .languages
+                    .0
+                    .iter()
+                    .any(|language| language.may_include(name));
             if is_code || archive::is_zip(name) || matches!(source, Source::Zip(_)) {
                 self.budget.spend(entry.size)?;
             }
@@ -255,16 +278,16 @@ impl Stager<'_> {
             mut submission,
             mut others,
             languages,
+            keeps_all,
             ..
         } = self;
         let (status, reason) = match outcome {
             Err(error) if error.is::<DiskError>() => return Err(error),
             Err(error) => (Status::Broken, format!("{error:#}")),
             Ok(())
-                if submission
-                    .files
-                    .iter()
-                    .any(|file| languages.of(&file.path).is_some()) =>
+                if submission.files.iter().any(|file| {
+                    languages.of(&file.path).is_some() || keeps_all && !is_document(&file.path)
+                }) =>
             {
                 (Status::Graded, String::new())
             }

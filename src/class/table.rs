@@ -13,7 +13,7 @@ pub struct Table {
     text: String,
     encoding: &'static Encoding,
     line_end: &'static str,
-    delimiter: u8,
+    pub delimiter: u8,
     pub header: Row,
     pub rows: Vec<Row>,
 }

@@ -8,8 +8,7 @@ use clap::Args;
 
 use crate::config::Config;
 use crate::process::os::Keyboard;
-use crate::session::Common;
-use crate::session::Project;
+use crate::session::{Common, Project};
 use crate::suite::{next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::{Blob, clean, show_path};

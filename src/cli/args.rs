@@ -40,6 +40,8 @@ pub enum Command {
     Solve(solve::Arguments),
     /// Judge a whole class, and write a gradebook and feedback
     Grade(grade::Arguments),
+    /// Write what students need to check their own work
+    Kit(crate::session::kit::Arguments),
     /// Find a failing input, and shrink it
     Stress(stress::Arguments),
     /// Write seeded cases for a built-in engine
@@ -72,6 +74,7 @@ fn applies(command: &str, option: &str) -> bool {
     match command {
         "list" => among(&[FINDING, &["config", "shard", "color", "engine"]]),
         "doctor" | "add" => among(&[&["config", "color"]]),
+        "kit" => among(&[&["config", "color", "provide", "sandbox"]]),
         "report" => among(&[REPORTS, DISPLAY]),
         "grade" => !among(&[RUN_ONLY, &["solver"]]),
         "stress" => !among(&[

@@ -2,15 +2,23 @@
 
 use anyhow::Result;
 
-use crate::session::Project;
-use crate::session::Selection;
+use crate::session::{Project, Selection};
 use crate::terminal::Console;
 use crate::text::show;
 
 pub fn main(args: &Selection) -> Result<()> {
     let project = Project::load(&args.common, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let collection = project.discover(&console)?;
+    let mut collection = project.discover(&console)?;
+    if collection
+        .suites
+        .iter()
+        .any(crate::suite::Suite::is_incomplete)
+    {
+        collection = project
+            .complete(collection, &console, crate::judge::Purpose::Judging)?
+            .0;
+    }
     let mut ids = String::new();
     for (_, case) in collection
         .cases()

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use crate::model::Outcome;
 use crate::process::interrupt;
-use crate::session::{audit, bless, doctor, grade, run, stress};
+use crate::session::{audit, bless, doctor, grade, kit, run, stress};
 use crate::terminal::{Console, print_error};
 use args::{Command, CommandLine};
 
@@ -38,7 +38,8 @@ fn dispatch(
         Command::Run(args) => run::main(&args, &repeatable),
         Command::List(args) => list::main(&args).map(done),
         Command::Solve(args) => solve::main(&args).map(done),
-        Command::Grade(args) => grade::main(&args),
+        Command::Grade(args) => grade::main(&args, &repeatable),
+        Command::Kit(args) => kit::main(&args).map(done),
         Command::Stress(args) => stress::main(&args, &repeatable),
         Command::Gen(args) => generate::main(&args).map(done),
         Command::Audit(args) => audit::main(&args),

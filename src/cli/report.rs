@@ -7,10 +7,7 @@ use clap::Args;
 
 use crate::model::Outcome;
 use crate::report::{Page, Verbosity, class, json, merge};
-use crate::session::ClassOutputs;
-use crate::session::Common;
-use crate::session::Outputs;
-use crate::session::open_journal;
+use crate::session::{ClassOutputs, Common, Outputs, open_journal};
 use crate::terminal::Console;
 use crate::text::show_path;
 
@@ -38,9 +35,9 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         Ok((show_path(path), json::read(&file)?))
     };
     let report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
-    if args.class_outputs.gradescope.is_some() && report.runs.len() != 1 {
+    if args.class_outputs.for_service().is_some() && report.runs.len() != 1 {
         bail!(
-            "--gradescope takes the report of one submission, and this one has {}",
+            "--gradescope and --classroom50 take the report of one submission, and this one has {}",
             report.runs.len()
         );
     }

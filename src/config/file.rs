@@ -89,6 +89,12 @@ impl Config {
         let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
         let mut config =
             Self::parse(&source).map_err(|(span, problem)| point(path, &source, span, &problem))?;
+        for options in config.layout.suite.values_mut().chain([&mut config.top]) {
+            options
+                .case
+                .values_mut()
+                .for_each(|case| case.locate(&show_path(path), &source));
+        }
         config.top.anchor(&folder);
         config.run.anchor(&folder);
         config
@@ -139,6 +145,11 @@ impl Config {
             .join("cases")
             .is_dir()
             .then_some("cases".as_ref()))
+    }
+
+    /// Whether it gives cases that need no folder.
+    pub fn has_own_cases(&self) -> bool {
+        self.top.has_own_cases() || self.layout.suite.values().any(SuiteOptions::has_own_cases)
     }
 
     pub fn cases_folder(&self) -> PathBuf {

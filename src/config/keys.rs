@@ -17,6 +17,7 @@ pub enum Scope {
     Group,
     Wrong,
     Language,
+    Case,
 }
 
 impl Scope {
@@ -30,6 +31,7 @@ impl Scope {
             .concat(),
             Self::Suite => fields::<SuiteOptions>().into(),
             Self::Group => fields::<GroupOptions>().into(),
+            Self::Case => fields::<super::InlineCase>().into(),
             Self::Wrong => fields::<WrongSolver>().into(),
             Self::Language => fields::<LanguageOptions>().into(),
         }
@@ -40,6 +42,7 @@ impl Scope {
             Self::Top => "at the top of the file, above every [table]",
             Self::Suite => "under [suite.NAME]",
             Self::Group => "under [suite.NAME.group.NAME]",
+            Self::Case => "under [case.NAME]",
             Self::Wrong => "under [suite.NAME.wrong.NAME]",
             Self::Language => "under [language.NAME]",
         }
@@ -59,6 +62,7 @@ pub fn check(table: &DeTable, scope: Scope) -> Result<(), (Range<usize>, String)
             "suite" => Scope::Suite,
             "group" => Scope::Group,
             "wrong" => Scope::Wrong,
+            "case" => Scope::Case,
             "language" => Scope::Language,
             "suites" if value.get_ref().is_table() => {
                 return Err((
@@ -92,6 +96,7 @@ fn unknown(name: &str, known: &[&str]) -> String {
         Scope::Group,
         Scope::Wrong,
         Scope::Language,
+        Scope::Case,
     ];
     if let Some(home) = scopes
         .into_iter()

@@ -2,6 +2,7 @@
 
 mod file;
 mod icpc_flags;
+mod inline;
 mod keys;
 mod language;
 mod options;
@@ -10,9 +11,12 @@ mod values;
 
 pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
+pub use inline::{Arguments, InlineCase};
 pub use language::{Language, Languages};
 pub use options::{
     Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
-pub use settings::{Allowed, Comparison, Rules, Settings};
-pub use values::{EngineName, Glob, Pattern, Patterns, Size, Spec, Time, Words};
+pub use settings::{Allowed, Assignment, Comparison, Matching, Rules, Settings};
+pub use values::{
+    Deduction, EngineName, Factor, Glob, Mode, Pattern, Patterns, Penalty, Size, Spec, Time, Words,
+};

@@ -6,17 +6,20 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
+use super::InlineCase;
 use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, Glob, Jobs, Part, Pattern, Patterns, Size, Spec, Time, Tolerance,
-    Words, one_or_many,
+    EngineName, Factor, FileName, Glob, Jobs, Mode, Part, Pattern, Patterns, Penalty, Size, Spec,
+    Time, Tolerance, Words, one_or_many,
 };
 use crate::model::{Points, Scoring, Shard};
 
 /// The keys that only a file has.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Layout {
+    pub total: Option<Factor>,
+    pub late_penalty: Option<Penalty>,
     pub cases: Option<PathBuf>,
     #[serde(deserialize_with = "one_or_many")]
     pub suites: Vec<String>,
@@ -41,6 +44,28 @@ pub struct SuiteOptions {
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub output_file: Option<FileName>,
 
+    /// A folder of the teacher's files, laid over each program's own
+    #[arg(long, value_name = "DIR", help_heading = "Assignments")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub provide: Vec<PathBuf>,
+    /// A shell command that builds a copy of each program
+    #[arg(long, value_name = "CMD", help_heading = "Assignments")]
+    pub build: Option<String>,
+    /// [default: 2m]
+    #[arg(long, value_name = "TIME", help_heading = "Assignments")]
+    pub build_time_limit: Option<Time>,
+    /// A shell command that starts the built program
+    #[arg(long, value_name = "CMD", help_heading = "Assignments")]
+    pub run: Option<String>,
+    /// A shell command that writes JUnit XML at `{junit}`.
+    #[arg(skip)]
+    pub unit_tests: Option<String>,
+    /// The unit tests that count, in place of those that the `solver` has.
+    #[arg(skip)]
+    pub test_list: Option<Vec<String>>,
+    #[arg(skip)]
+    pub case: BTreeMap<String, InlineCase>,
+
     /// CPU time for a case: 2s, 500ms [default: 2s]
     #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
     pub time_limit: Option<Time>,
@@ -60,6 +85,14 @@ pub struct SuiteOptions {
     /// Compare tokens, and let decimal numbers differ by E, absolute or relative
     #[arg(long, value_name = "E", help_heading = "Checking")]
     pub tolerance: Option<Tolerance>,
+    /// Take upper and lower case for the same, in any mode
+    #[arg(
+        long,
+        num_args = 0,
+        default_missing_value = "true",
+        help_heading = "Checking"
+    )]
+    pub ignore_case: Option<bool>,
     /// A program that judges the output, given as for --solver
     #[arg(long, value_name = "X", help_heading = "Checking")]
     pub checker: Option<Spec>,
@@ -225,7 +258,6 @@ macro_rules! choice {
     };
 }
 
-choice!(Mode: Lines, Tokens, Exact);
 choice!(Protocol: Testlib, Icpc, Cms, Oj);
 choice!(SandboxMode: Auto, Required, Off);
 choice!(Color: Auto, Always, Never);
@@ -243,8 +275,22 @@ impl SuiteOptions {
         // A way of checking is chosen as a whole, so that a flag can replace the file's.
         if !self.compares() && self.checker.is_none() {
             inherit!(self, lower; compare, tolerance, checker);
-        } else if self.compare == Some(Mode::Tokens) {
+        } else if matches!(self.compare, Some(Mode::Tokens | Mode::Numbers)) {
             inherit!(self, lower; tolerance);
+        } else if self.compare.is_none()
+            && self.checker.is_none()
+            && lower.compare == Some(Mode::Numbers)
+        {
+            self.compare = lower.compare;
+        }
+        inherit!(self, lower; ignore_case, build, build_time_limit, run, unit_tests, test_list);
+        if self.provide.is_empty() {
+            self.provide.clone_from(&lower.provide);
+        }
+        for (name, case) in &lower.case {
+            self.case
+                .entry(name.clone())
+                .or_insert_with(|| case.clone());
         }
         inherit!(self, lower; solver, engine, input_file, output_file, time_limit, memory_limit, output_limit);
         inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
@@ -269,6 +315,31 @@ impl SuiteOptions {
         Some((self.input_pattern.clone()?, self.answer_pattern.clone()))
     }
 
+    /// Whether it gives cases that need no folder.
+    pub fn has_own_cases(&self) -> bool {
+        !self.case.is_empty() || self.unit_tests.is_some()
+    }
+
+    /// The teacher's programs and files, which are neither cases nor their data.
+    pub fn private_paths(&self) -> Vec<PathBuf> {
+        let wrong = self.wrong.values().map(|wrong| &wrong.solver);
+        let specs = [&self.solver, &self.checker, &self.interactor]
+            .into_iter()
+            .flatten()
+            .chain(wrong);
+        let paths = specs.flat_map(|spec| {
+            let words = shlex::split(&spec.text).unwrap_or_default();
+            words
+                .into_iter()
+                .chain([spec.text.clone()])
+                .map(|word| spec.base.join(word))
+        });
+        paths
+            .chain(self.provide.iter().cloned())
+            .flat_map(|path| path.canonicalize())
+            .collect()
+    }
+
     pub fn compares(&self) -> bool {
         self.compare.is_some() || self.tolerance.is_some()
     }
@@ -283,7 +354,12 @@ impl SuiteOptions {
         {
             spec.base = folder.into();
         }
-        for path in self.allow_read.iter_mut().chain(&mut self.allow_write) {
+        for path in self
+            .allow_read
+            .iter_mut()
+            .chain(&mut self.allow_write)
+            .chain(&mut self.provide)
+        {
             let home = path.strip_prefix("~").ok().zip(std::env::home_dir());
             *path = home.map_or_else(|| folder.join(&path), |(rest, home)| home.join(rest));
         }

@@ -7,16 +7,19 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::options::Mode;
+use super::values::Mode;
 use super::{Glob, GroupOptions, IcpcFlags, Patterns, Protocol, Spec, SuiteOptions, WrongSolver};
 use crate::engines::{self, Engine};
-use crate::model::{GroupInfo, Limits};
+use crate::model::{GroupInfo, Limits, Scoring};
 use crate::text::nfc;
 use crate::text::units::MIB;
 
 #[derive(Clone)]
 pub struct Settings {
     pub solver: Option<Spec>,
+    /// The `solver` of the settings, which a flag does not replace.
+    pub reference: Option<Spec>,
+    pub assignment: Assignment,
     pub engine: Option<&'static Engine>,
     pub checker: Option<Spec>,
     pub interactor: Option<Spec>,
@@ -42,8 +45,40 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct Rules {
     pub limits: Limits,
-    pub comparison: Comparison,
+    /// The time limit is on the clock too, as a course site's is.
+    pub by_the_clock: bool,
+    pub matching: Matching,
+    pub ignore_case: bool,
     pub checker_args: Vec<String>,
+}
+
+/// How the teacher's files and commands make a program of a student's work.
+#[derive(Clone, Default)]
+pub struct Assignment {
+    pub provide: Vec<PathBuf>,
+    pub build: Option<String>,
+    pub build_time_limit: Duration,
+    pub run: Option<String>,
+    pub unit_tests: Option<String>,
+    pub test_list: Option<Vec<String>>,
+}
+
+/// What an output must have to do with its answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Matching {
+    Whole(Comparison),
+    /// Equal, but for white space at either end.
+    Trimmed,
+    /// It holds each line of the answer, in order.
+    Contains,
+    /// It holds the whole answer in one piece.
+    Substring,
+    /// With `by_line`, `^` and `$` match at each line.
+    Regex {
+        by_line: bool,
+    },
+    /// With a tolerance, which may be 0.
+    Numbers(f64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,8 +132,14 @@ impl Settings {
                 points,
                 scoring,
                 hidden,
-                cases: 0,
+                ..GroupInfo::default()
             };
+            if scoring == Scoring::Manual && points.is_none() {
+                bail!(
+                    "the group {} is marked by a person, so it needs `points`",
+                    crate::text::show(name)
+                );
+            }
             groups.push((info, rules(&flags.clone().over(&own.over(below)))?));
         }
         groups.sort_by(|a, b| crate::text::natural(&a.0.name, &b.0.name));
@@ -107,6 +148,17 @@ impl Settings {
             groups,
             patterns: options.patterns(),
             solver: options.solver,
+            reference: below.solver.clone(),
+            assignment: Assignment {
+                provide: options.provide,
+                build: options.build,
+                build_time_limit: options
+                    .build_time_limit
+                    .map_or(Duration::from_secs(120), |time| time.0),
+                run: options.run,
+                unit_tests: options.unit_tests,
+                test_list: options.test_list,
+            },
             engine: options
                 .engine
                 .map(|engine| engine.0)
@@ -161,8 +213,19 @@ impl Settings {
 }
 
 fn check(options: &SuiteOptions) -> Result<()> {
-    if options.tolerance.is_some() && matches!(options.compare, Some(Mode::Lines | Mode::Exact)) {
-        bail!("`tolerance` compares tokens; remove `compare` or set it to tokens");
+    if options.tolerance.is_some()
+        && !matches!(options.compare, None | Some(Mode::Tokens | Mode::Numbers))
+    {
+        bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
+    }
+    if options
+        .unit_tests
+        .as_ref()
+        .is_some_and(|command| !command.contains("{junit}"))
+    {
+        bail!(
+            "`unit-tests` must write JUnit XML at {{junit}}, as in \"python3 -m pytest --junit-xml={{junit}}\""
+        );
     }
     if options.checker.is_some() && options.compares() {
         bail!("a checker decides by itself; remove either `checker` or `compare` and `tolerance`");
@@ -196,19 +259,23 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         .map(|words| words.0)
         .unwrap_or_default();
     let has_judge_program = options.checker.is_some() || options.interactor.is_some();
-    let comparison = match (&options.tolerance, options.compare) {
-        (Some(tolerance), _) => Comparison::Tolerance(tolerance.0),
-        (None, Some(Mode::Exact)) => Comparison::Exact,
-        (None, Some(Mode::Tokens)) => Comparison::Tokens,
+    let tolerance = options.tolerance.as_ref().map(|tolerance| tolerance.0);
+    let matching = match (tolerance, options.compare) {
+        (_, Some(Mode::Numbers)) => Matching::Numbers(tolerance.unwrap_or(0.0)),
+        (Some(tolerance), _) => Matching::Whole(Comparison::Tolerance(tolerance)),
+        (None, Some(Mode::Contains)) => Matching::Contains,
+        (None, Some(Mode::Regex)) => Matching::Regex { by_line: true },
+        (None, Some(Mode::Exact)) => Matching::Whole(Comparison::Exact),
+        (None, Some(Mode::Tokens)) => Matching::Whole(Comparison::Tokens),
         (None, None) if !has_judge_program && options.protocol == Some(Protocol::Icpc) => {
-            Comparison::Icpc(IcpcFlags::parse(&checker_args)?)
+            Matching::Whole(Comparison::Icpc(IcpcFlags::parse(&checker_args)?))
         }
         (None, None) if !has_judge_program && !checker_args.is_empty() => {
             bail!(
                 "`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison"
             )
         }
-        (None, _) => Comparison::Lines,
+        (None, None | Some(Mode::Lines)) => Matching::Whole(Comparison::Lines),
     };
     let default = Limits::default();
     let limits = Limits {
@@ -224,7 +291,9 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
     };
     Ok(Arc::new(Rules {
         limits,
-        comparison,
+        by_the_clock: false,
+        matching,
+        ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
     }))
 }

@@ -80,6 +80,7 @@ value!(
 value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 1024"));
 value!(Words(Vec<String>) = split);
 value!(Part(Shard) = shard);
+value!(Penalty(Deduction) = deduction);
 value!(Glob(globset::GlobMatcher) = glob);
 value!(
     /// A name in the scratch folder.
@@ -89,6 +90,22 @@ value!(
     /// What stands before and after `{name}` in a case file's path.
     Pattern((String, String)) = pattern
 );
+
+/// What each day of lateness costs.
+#[derive(Clone, Copy, serde::Serialize, Deserialize)]
+pub enum Deduction {
+    Points(f64),
+    /// Of the maximum.
+    Percent(f64),
+}
+
+fn deduction(text: &str) -> Result<Deduction, String> {
+    let wanted = "a share of the maximum or points, such as 10% or 2";
+    match text.trim().strip_suffix('%') {
+        Some(percent) => number(percent, 0.0..=100.0, wanted).map(Deduction::Percent),
+        None => number(text, 0.0..=1e6, wanted).map(Deduction::Points),
+    }
+}
 
 /// For the inputs, and for the answers if there are any.
 pub type Patterns = (Pattern, Option<Pattern>);
@@ -182,4 +199,15 @@ pub fn one_or_many<'de, D: serde::Deserializer<'de>, T: FromStr<Err: ToString>>(
                 .map_err(|error: T::Err| serde::de::Error::custom(error.to_string()))
         })
         .collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Lines,
+    Tokens,
+    Exact,
+    Contains,
+    Regex,
+    Numbers,
 }

@@ -20,7 +20,7 @@ impl Known {
         let suite = prepared.suite;
         let known = suite.settings.wrong.iter().map(|(name, wrong)| {
             let built = judge
-                .build(&wrong.solver, suite)
+                .build_solver(&wrong.solver, suite)
                 .map_err(|error| format!("{error:#}"));
             Self {
                 name: show(name),
@@ -40,10 +40,10 @@ impl Known {
             first: false,
         };
         let tasks: Vec<_> = prepared.suite.cases.iter().map(task).collect();
-        self.results = judge.pool.map(&tasks, |worker, &task| CaseResult {
-            detail: None,
-            ..judge.case(worker, task).result
-        });
+        self.results = judge.results(&tasks);
+        self.results
+            .iter_mut()
+            .for_each(|result| result.detail = None);
     }
 
     /// Why its results mean nothing.

@@ -162,7 +162,15 @@ impl Stress<'_> {
         };
         let answer = self
             .reference
-            .map(|reference| judge.answer(worker, reference, prepared.suite, &lenient, &input))
+            .map(|reference| {
+                judge.answer(
+                    worker,
+                    reference,
+                    prepared.suite,
+                    &lenient,
+                    crate::suite::CaseData::pair(&prepared.suite.settings, input.clone(), None),
+                )
+            })
             .transpose();
         let answer = answer.map_err(|result| {
             anyhow!(

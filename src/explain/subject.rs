@@ -24,11 +24,7 @@ pub struct Tried {
 impl Subject<'_> {
     pub(super) fn try_on(&self, worker: &mut Worker, input: Blob, answer: Option<Blob>) -> Tried {
         let data = CaseData::pair(&self.prepared.suite.settings, input, answer);
-        let trial = Trial {
-            prepared: self.prepared,
-            rules: self.rules,
-            data: &data,
-        };
+        let trial = Trial::new(self.prepared, self.rules, &data);
         Tried {
             judgement: self.judge.attempt(worker, self.solver, trial),
             data,

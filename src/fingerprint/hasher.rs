@@ -23,6 +23,17 @@ impl Fingerprint {
         fields.add(kind, VERSION);
         fields
     }
+
+    /// Of several in a row. It is far quicker than naming them, for the key of each result.
+    pub fn joined<const N: usize>(parts: [Self; N]) -> Self {
+        Self(blake3::hash(
+            parts.map(|part| *part.0.as_bytes()).as_flattened(),
+        ))
+    }
+
+    pub fn short(self) -> u128 {
+        u128::from_le_bytes(self.0.as_bytes().as_chunks().0[0])
+    }
 }
 
 impl Fields {

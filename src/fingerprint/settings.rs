@@ -1,7 +1,9 @@
 //! The settings that can change a verdict.
 
 use super::Fingerprint;
-use crate::config::{Allowed, Comparison, IcpcFlags, Language, Protocol, Rules, Settings};
+use crate::config::{
+    Allowed, Assignment, Comparison, IcpcFlags, Language, Matching, Protocol, Rules, Settings,
+};
 use crate::model::Limits;
 
 /// It is the same on any machine.
@@ -21,11 +23,22 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         allowed: Allowed { read, write, env },
         // These choose the programs and the cases, which have fingerprints of their own.
         solver: _,
+        reference: _,
         patterns: _,
         submission: _,
         skip: _,
         rules: _,
         groups: _,
+        // A build has the provided files, and each unit test its command.
+        assignment:
+            Assignment {
+                build,
+                run,
+                provide: _,
+                build_time_limit: _,
+                unit_tests: _,
+                test_list: _,
+            },
         // These only explain a verdict.
         engine: _,
         wrong: _,
@@ -46,6 +59,8 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
             .add("checker-limits", of_limits(checker_limits));
     }
     fields
+        .add("build", build)
+        .add("run", run)
         .add("input-file", input_file)
         .add("output-file", output_file)
         .add("disk-limit", disk_limit)
@@ -60,11 +75,31 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
 pub fn of_rules(
     Rules {
         limits,
-        comparison,
+        by_the_clock,
+        matching,
+        ignore_case,
         checker_args,
     }: &Rules,
 ) -> Fingerprint {
     let mut fields = Fingerprint::of("rules");
+    match matching {
+        Matching::Whole(comparison) => fields.add("whole", of_comparison(comparison)),
+        Matching::Trimmed => fields.add("compare", "trimmed"),
+        Matching::Contains => fields.add("compare", "contains"),
+        Matching::Substring => fields.add("compare", "substring"),
+        Matching::Regex { by_line } => fields.add("regex", [by_line]),
+        Matching::Numbers(tolerance) => fields.add("numbers", tolerance),
+    };
+    fields
+        .add("limits", of_limits(limits))
+        .add("by-the-clock", by_the_clock)
+        .add("ignore-case", ignore_case)
+        .add("checker-args", checker_args)
+        .finish()
+}
+
+fn of_comparison(comparison: &Comparison) -> Fingerprint {
+    let mut fields = Fingerprint::of("comparison");
     match comparison {
         Comparison::Exact => fields.add("compare", "exact"),
         Comparison::Lines => fields.add("compare", "lines"),
@@ -80,10 +115,7 @@ pub fn of_rules(
             (case_sensitive, space_change_sensitive, absolute, relative),
         ),
     };
-    fields
-        .add("limits", of_limits(limits))
-        .add("checker-args", checker_args)
-        .finish()
+    fields.finish()
 }
 
 fn of_limits(

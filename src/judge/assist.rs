@@ -8,7 +8,7 @@ use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
 use crate::process::{Caps, Execution, Job, interrupt};
 use crate::program::Runnable;
-use crate::suite::{CaseData, Suite};
+use crate::suite::{CaseData, Channel, Suite};
 use crate::text::units::MIB;
 use crate::text::{Blob, Spool};
 
@@ -47,30 +47,27 @@ impl Worker {
 }
 
 impl Judge {
-    /// What `solver` prints for `input`, or the result that says why it can't be trusted.
+    /// What `solver` prints for the case, or the result that says why it can't be trusted.
     pub fn answer(
         &self,
         worker: &mut Worker,
         solver: &Solver,
         suite: &Suite,
         rules: &Rules,
-        input: &Blob,
+        mut data: CaseData,
     ) -> Result<Blob, Box<CaseResult>> {
         let prepared = PreparedSuite {
             suite,
             builds: Vec::new(),
             judges: Ok(Judges::default()),
         };
-        let data = CaseData::pair(&suite.settings, input.clone(), None);
-        let judgement = self.attempt(
-            worker,
-            solver,
-            Trial {
-                prepared: &prepared,
-                rules,
-                data: &data,
-            },
-        );
+        let channel = suite
+            .settings
+            .output_file
+            .clone()
+            .map_or(Channel::Stdout, Channel::File);
+        data.expectation.outputs = vec![(channel, None)];
+        let judgement = self.attempt(worker, solver, Trial::new(&prepared, rules, &data));
         if judgement.result.verdict == Verdict::Na {
             Ok(judgement.output)
         } else {

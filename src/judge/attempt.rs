@@ -5,15 +5,17 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Instant;
 
+use super::setup::{self, SetUp};
 use super::trial::Fault;
 use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
-use crate::check::Capture;
+use crate::check::{Capture, junit};
 use crate::engines::{Engine, MAX_INPUT};
 use crate::model::{CaseResult, Outcome, Verdict};
-use crate::process::{Cause, Execution, interrupt, os};
-use crate::program::{Build, Runnable};
-use crate::text::Blob;
+use crate::process::{Cause, Execution, Job, interrupt, os};
+use crate::program::{Build, Runnable, missing_tool};
+use crate::suite::{Channel, Exit};
 use crate::text::units::as_millis;
+use crate::text::{Blob, show};
 
 /// One run of a program, and its verdict.
 struct Ran {
@@ -89,19 +91,23 @@ impl Judge {
         } = self.until_sure(worker, runnable, trial)?;
         if result.verdict.is_bad() {
             let settings = &trial.prepared.suite.settings;
+            let has_files = runnable.folder.is_some() || !trial.data.is_pair(settings);
             let hints = clues::gather(
                 build,
                 &execution,
                 settings,
+                has_files,
                 output.is_empty(),
                 self.options.sandboxed(),
             );
             hints
                 .into_iter()
                 .for_each(|hint| result.detail_mut().hint(hint));
-            result
-                .detail_mut()
-                .quote("stderr", execution.stderr.ending());
+            if !result.message.starts_with("stderr: ") {
+                result
+                    .detail_mut()
+                    .quote("stderr", execution.stderr.ending());
+            }
         }
         result.cpu_ms = Some(as_millis(execution.cpu));
         result.wall_ms = Some(as_millis(execution.wall));
@@ -152,24 +158,41 @@ impl Judge {
 
     fn once(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
         let limits = runnable.limits(trial.rules.limits, trial.prepared.suite.settings.time_scale);
-        let job = execute::job(runnable, trial, &limits, self.options.keep.is_some());
-        let (caps, exit_code) = (job.caps, trial.data.expectation.exit_code);
+        let mut job = execute::job(
+            &mut worker.solver,
+            runnable,
+            trial,
+            &limits,
+            self.options.keep.is_some(),
+        )?;
+        let caps = job.caps;
         let fault =
-            |execution: &Execution| blame::fault(execution, exit_code, &limits, &caps, runnable);
-        let (mut result, execution, output) = match trial.interactor() {
-            Some(interactor) => interactive::play(worker, interactor, job, trial, fault)?,
-            None => {
-                let (execution, outputs) = execute::run(&mut worker.solver, &job, trial.data)?;
-                let result = match fault(&execution) {
-                    Some(fault) => decide::with_output(fault, &outputs, trial)?,
-                    None => decide::by_outputs(&mut worker.helper, &outputs, trial)?,
-                };
-                (
-                    result,
-                    execution,
-                    outputs.into_iter().next().unwrap_or_default().blob,
-                )
+            |execution: &Execution, exit| blame::fault(execution, exit, &limits, &caps, runnable);
+        let (mut result, execution, output) = match (
+            setup::run(&mut worker.solver, &mut job, trial.data)?,
+            trial.interactor(),
+        ) {
+            (Some(SetUp::Failed(execution)), _) => {
+                let mut result = fault(&execution, Exit::Unstated)
+                    .unwrap_or_else(|| CaseResult::new(Verdict::Re, ""));
+                result.message = format!("its set-up failed: {}", result.message);
+                (result, execution, Blob::default())
             }
+            (_, Some(interactor)) => {
+                interactive::play(worker, interactor, job, trial, |execution| {
+                    fault(execution, trial.data.expectation.exit)
+                })?
+            }
+            (Some(SetUp::Ready(data)), None) => by_itself(
+                worker,
+                &job,
+                Trial {
+                    data: &data,
+                    ..trial
+                },
+                fault,
+            )?,
+            (None, None) => by_itself(worker, &job, trial, fault)?,
         };
         result.time_limit_ms = Some(limits.time.as_millis() as u64);
         let mut ran = Ran {
@@ -178,12 +201,93 @@ impl Judge {
             output,
         };
         if ran.result.verdict.outcome() == Outcome::Failed
-            && let Some(shortage) = worker.solver.shortage(&ran.execution, &caps)
+            && let Some(shortage) = worker
+                .solver
+                .shortage(&ran.execution, &caps)
+                .or_else(|| lack(worker, runnable, trial, &ran.execution))
         {
             ran.excuse(&shortage);
         }
         Ok(ran)
     }
+}
+
+/// A run with no interactor.
+fn by_itself(
+    worker: &mut Worker,
+    job: &Job,
+    trial: Trial,
+    fault: impl Fn(&Execution, Exit) -> Option<CaseResult>,
+) -> io::Result<(CaseResult, Execution, Blob)> {
+    let (execution, outputs) = execute::run(&mut worker.solver, job, trial.data)?;
+    let output = outputs.first().cloned().unwrap_or_default().blob;
+    let lacks_report = matches!(
+        trial.data.expectation.outputs[..],
+        [(Channel::TestReport(_), _)]
+    ) && junit::read(&output).is_empty();
+    let exit = if lacks_report {
+        Exit::Unstated
+    } else {
+        trial.data.expectation.exit
+    };
+    let result = match (
+        fault(&execution, exit),
+        execute::absent_file(&worker.solver, trial),
+    ) {
+        (Some(wrong_code), _) if wrong_code.verdict == Verdict::Wa => {
+            match decide::by_outputs(&mut worker.helper, &outputs, trial)? {
+                also if also.verdict == Verdict::Wa => CaseResult {
+                    message: format!("{}; {}", wrong_code.message, also.message),
+                    ..also
+                },
+                _ => decide::with_output(wrong_code, &outputs, trial)?,
+            }
+        }
+        (Some(fault), _) => decide::with_output(fault, &outputs, trial)?,
+        (None, Some(name)) => {
+            CaseResult::new(Verdict::Wa, format!("it left no file {}", show(name)))
+        }
+        (None, None) => decide::by_outputs(&mut worker.helper, &outputs, trial)?,
+    };
+    Ok((result, execution, output))
+}
+
+/// What a teacher's command needs, and this machine does not give it.
+fn lack(
+    worker: &Worker,
+    runnable: &Runnable,
+    trial: Trial,
+    execution: &Execution,
+) -> Option<String> {
+    runnable.folder.as_ref()?;
+    let suite = trial.prepared.suite;
+    let script = trial
+        .data
+        .invocation
+        .command
+        .as_ref()
+        .map(|command| &command.script)
+        .or(suite.settings.assignment.run.as_ref())?;
+    let called_for = |name: &str| {
+        trial.rules.by_the_clock
+            || script
+                .split([' ', '\n', ';', '|', '&'])
+                .any(|word| word == name)
+    };
+    let names_tmp = |input: &Blob| {
+        input
+            .read(0..64 << 10)
+            .is_ok_and(|text| memchr::memmem::find(&text, b"/tmp/").is_some())
+    };
+    if worker.solver.tmp_is_closed()
+        && (script.contains("/tmp/") || trial.data.inputs().any(names_tmp))
+    {
+        return Some(
+            "the case uses /tmp, which the sandbox closes where there are no user namespaces"
+                .into(),
+        );
+    }
+    missing_tool(&String::from_utf8_lossy(&execution.stderr.tail), called_for)
 }
 
 fn by_engine(worker: &mut Worker, engine: &Engine, trial: Trial) -> io::Result<Judgement> {

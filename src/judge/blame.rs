@@ -5,17 +5,23 @@ use crate::process::{
     Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os,
 };
 use crate::program::Runnable;
+use crate::suite::Exit;
 use crate::text::units::{size, time};
 
-/// `exit_code` is the one that is right.
+/// `exit` is the end that is right.
 pub fn fault(
     execution: &Execution,
-    exit_code: i32,
+    exit: Exit,
     limits: &Limits,
     caps: &Caps,
     runnable: &Runnable,
 ) -> Option<CaseResult> {
     let (cpu, memory) = (time(limits.time), size(limits.memory));
+    let stated = if let Exit::Code(code) = exit {
+        Some(code)
+    } else {
+        None
+    };
     let starved = || execution.stderr.mentions_any(&runnable.out_of_memory);
     let (verdict, message) = match (execution.stop, &execution.end) {
         (Some(Stop::Memory), _) => (
@@ -56,11 +62,21 @@ pub fn fault(
             ),
         ),
         (Some(Stop::Asked), _) => return None,
-        (None, End::Exit(code)) if *code == exit_code => return None,
+        (None, _) if exit == Exit::Any => return None,
+        (None, &End::Exit(code)) if code == stated.unwrap_or(0) => return None,
         _ if starved() => (
             Verdict::Mle,
             format!("asked for more memory than it could have; the limit is {memory}"),
         ),
+        (None, &End::Exit(code))
+            if stated.is_some()
+                && !(runnable.folder.is_some() && os::crash_behind(code).is_some()) =>
+        {
+            (
+                Verdict::Wa,
+                format!("exit code: expected {}, got {code}", stated.unwrap_or(0)),
+            )
+        }
         (None, end) => (
             Verdict::Re,
             cause(end).map_or(end.to_string(), |cause| format!("{end}: {cause}")),

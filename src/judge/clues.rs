@@ -39,6 +39,7 @@ pub fn gather(
     build: &Build,
     execution: &Execution,
     settings: &Settings,
+    has_files: bool,
     silent: bool,
     sandboxed: bool,
 ) -> Vec<Hint> {
@@ -47,32 +48,8 @@ pub fn gather(
     if let Some(line) = buried_cause(execution) {
         hints.push(Hint::for_anyone(format!("earlier on stderr: {line}")));
     }
-    if settings.input_file.is_none()
-        && let Some(name) = named_file(build, execution, false)
-    {
-        let finding =
-            format!("it seems to open {name}, but the case comes on stdin; remove that line");
-        hints.push(Hint::new(finding, format!(", or give --input-file {name}")));
-    } else if says(ABSENCES) {
-        hints.push(Hint::for_anyone(
-            "it runs in an empty scratch folder, so a relative path finds nothing",
-        ));
-    }
-    if silent && let Some(name) = &settings.output_file {
-        hints.push(Hint::for_anyone(format!(
-            "the output is taken from {name}, which it left missing or empty"
-        )));
-    } else if silent
-        && !says(DENIALS)
-        && let Some(name) = named_file(build, execution, true)
-    {
-        let finding = format!(
-            "it seems to write {name}, but the output is taken from stdout; remove that line"
-        );
-        hints.push(Hint::new(
-            finding,
-            format!(", or give --output-file {name}"),
-        ));
+    if !has_files {
+        hints.extend(about_files(build, execution, settings, silent));
     }
     if sandboxed && says(DENIALS) {
         let advice = "; allow-read and allow-write grant paths, and --sandbox off lifts it";
@@ -99,6 +76,47 @@ pub fn gather(
     if says(&["RecursionError"]) {
         hints.push(Hint::for_anyone(
             "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that",
+        ));
+    }
+    hints
+}
+
+/// For a case that is one input and one output.
+fn about_files(
+    build: &Build,
+    execution: &Execution,
+    settings: &Settings,
+    silent: bool,
+) -> Vec<Hint> {
+    let (says, mut hints) = (
+        |any: &[&str]| execution.stderr.mentions_any(any),
+        Vec::new(),
+    );
+    if settings.input_file.is_none()
+        && let Some(name) = named_file(build, execution, false)
+    {
+        let finding =
+            format!("it seems to open {name}, but the case comes on stdin; remove that line");
+        hints.push(Hint::new(finding, format!(", or give --input-file {name}")));
+    } else if says(ABSENCES) {
+        hints.push(Hint::for_anyone(
+            "it runs in an empty scratch folder, so a relative path finds nothing",
+        ));
+    }
+    if silent && let Some(name) = &settings.output_file {
+        hints.push(Hint::for_anyone(format!(
+            "the output is taken from {name}, which it left missing or empty"
+        )));
+    } else if silent
+        && !says(DENIALS)
+        && let Some(name) = named_file(build, execution, true)
+    {
+        let finding = format!(
+            "it seems to write {name}, but the output is taken from stdout; remove that line"
+        );
+        hints.push(Hint::new(
+            finding,
+            format!(", or give --output-file {name}"),
         ));
     }
     hints

@@ -42,6 +42,16 @@ impl<'a> Plans<'a> {
         }
     }
 
+    pub fn of_solver(&mut self, suite: &Suite) -> Option<Planned> {
+        let spec = suite.settings.solver.as_ref();
+        if !suite.is_assignment() || suite.settings.skip.is_some() {
+            return self.of(spec, suite);
+        }
+        let spec = program::expand(spec?, &suite.name, &suite.folder, &self.planner.languages);
+        let plan = spec.and_then(|spec| self.planner.plan_solver(&spec, suite));
+        Some(plan.map(Arc::new).map_err(|error| format!("{error:#}")))
+    }
+
     /// Of what `spec` names for `suite`, unless that is skipped.
     pub fn of(&mut self, spec: Option<&Spec>, suite: &Suite) -> Option<Planned> {
         let (Some(spec), None) = (spec, &suite.settings.skip) else {
@@ -96,8 +106,10 @@ impl Judge {
             planner.guard(plan);
         }
         let hungriest = cases
-            .cases()
-            .map(|(_, case)| case.rules.limits.memory)
+            .suites
+            .iter()
+            .flat_map(|suite| suite.cases.iter().chain(&suite.unit_tests))
+            .map(|case| case.rules.limits.memory)
             .max();
         let jobs = options
             .jobs

@@ -6,27 +6,71 @@ use super::Trial;
 use crate::check::{self, Output};
 use crate::model::{CaseResult, Verdict};
 use crate::process::Runner;
-use crate::text::{Blob, Excerpt};
+use crate::suite::Channel;
+use crate::text::{Blob, Excerpt, show};
 
 /// For a solver that ended well. The first output that is not right decides.
 pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::Result<CaseResult> {
     let mut checker = trial.checker();
-    for (output, (_, answer)) in outputs.iter().zip(&trial.data.expectation.outputs) {
-        let result = match (checker.take(), answer) {
+    for (output, (channel, answer)) in outputs.iter().zip(&trial.data.expectation.outputs) {
+        if let Channel::TestReport(points) = channel {
+            return Ok(by_tests(&output.blob, *points));
+        }
+        let mut result = match (checker.take(), answer) {
             (Some(checker), _) => {
                 checker.check(helper, trial.data, &output.blob, &trial.rules.checker_args)?
             }
-            (None, Some(answer)) => check::compare(trial.rules.comparison, answer, output)?,
+            (None, Some(answer)) => check::compare(trial.rules, answer, output)?,
             (None, None) => CaseResult::new(
                 Verdict::Na,
                 "there is no answer to judge by; add one, or write it with `harness bless`",
             ),
         };
         if result.verdict.is_bad() {
+            if result.verdict == Verdict::Wa && !trial.data.is_pair(&trial.prepared.suite.settings)
+            {
+                let part = match channel {
+                    Channel::File(name) => format!("the file {}", show(name)),
+                    Channel::Stderr => "stderr".into(),
+                    Channel::Stdout | Channel::TestReport(_) => "stdout".into(),
+                };
+                result.message = format!("{part}: {}", result.message);
+            }
             return with_both_sides(result, &output.blob, &answer.clone().unwrap_or_default());
         }
     }
     Ok(CaseResult::new(Verdict::Ac, ""))
+}
+
+/// As Classroom 50 has it: whole points, and all of them only if every test passes.
+fn by_tests(report: &Blob, points: u32) -> CaseResult {
+    let tests = check::junit::read(report);
+    let Some(failed) = tests.iter().find(|test| test.result.verdict != Verdict::Ac) else {
+        return CaseResult::new(Verdict::Ac, "");
+    };
+    let (passed, points) = (
+        tests
+            .iter()
+            .filter(|test| test.result.verdict == Verdict::Ac)
+            .count(),
+        f64::from(points),
+    );
+    let earned = (points * passed as f64 / tests.len() as f64)
+        .round_ties_even()
+        .min(points - 1.0);
+    let message = format!(
+        "{passed} of {} tests pass; {}: {}",
+        tests.len(),
+        failed.id,
+        failed.result.message
+    );
+    match earned > 0.0 {
+        true => CaseResult {
+            credit: Some(earned / points),
+            ..CaseResult::new(Verdict::Pc, message)
+        },
+        false => CaseResult::new(Verdict::Wa, message),
+    }
 }
 
 fn with_both_sides(mut result: CaseResult, output: &Blob, answer: &Blob) -> io::Result<CaseResult> {
@@ -47,13 +91,28 @@ pub fn with_output(
     outputs: &[Output],
     trial: Trial,
 ) -> io::Result<CaseResult> {
-    let Some(output) = outputs.first().filter(|output| !output.blob.is_empty()) else {
+    let is_report = matches!(
+        trial.data.expectation.outputs[..],
+        [(Channel::TestReport(_) | Channel::Stderr, _), ..]
+    );
+    let Some(output) = outputs
+        .first()
+        .filter(|output| !output.blob.is_empty() && !is_report)
+    else {
         return Ok(fault);
     };
     if let (None, Some(answer)) = (trial.checker(), trial.data.answer())
-        && check::agrees(trial.rules.comparison, answer, output)?
+        && check::compare(trial.rules, answer, output)?.verdict == Verdict::Ac
     {
         fault.message += "; the output was right";
+    } else if trial.data.expectation.outputs.is_empty() {
+        // A test runner sums up at its end.
+        let end = output
+            .blob
+            .read(output.blob.len().saturating_sub(4096)..u64::MAX)?;
+        fault
+            .detail_mut()
+            .quote("output", Excerpt::tail(&end, output.blob.len(), 15));
     } else {
         fault
             .detail_mut()

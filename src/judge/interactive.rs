@@ -1,11 +1,12 @@
 //! An interactive case: whoever failed first decides the verdict.
 
+use std::io;
+
 use super::{Trial, Worker};
 use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Hint, Verdict};
 use crate::process::{Cause, Execution, Job, Party, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
-use std::io;
 
 pub fn play(
     worker: &mut Worker,

@@ -1,8 +1,7 @@
 //! `--keep`: the whole output of failing cases.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use super::Judgement;
 use crate::model::Hint;
@@ -21,7 +20,10 @@ pub fn keep(folder: &Path, judgement: &mut Judgement) {
 /// Saves a failure's streams, and removes those of a case that passes now.
 fn save(folder: &Path, id: &str, judgement: &Judgement) -> io::Result<()> {
     for (extension, bytes) in [("stdout", &judgement.output), ("stderr", &judgement.stderr)] {
-        let path = folder.join(format!("{}.{extension}", id.trim_start_matches('/')));
+        let path = folder.join(format!(
+            "{}.{extension}",
+            id.trim_start_matches('/').replace("../", "__/")
+        ));
         if judgement.result.verdict.is_bad() {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             bytes.save(&path)?;

@@ -10,9 +10,9 @@ use super::context::{Judge, Planned, Plans};
 use super::trial::{Fault, Judges, PreparedSuite, Solver};
 use crate::check::JudgeProgram;
 use crate::config::{Settings, Spec};
-use crate::fingerprint::{self, Fingerprint};
+use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::program::{self, Build};
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
 type Built = Result<Arc<Build>, String>;
@@ -23,6 +23,18 @@ impl Judge {
         let planner = &self.builder.planner;
         let spec = program::expand(spec, &suite.name, &suite.folder, &planner.languages)?;
         let plan = planner.plan(&spec, &suite.settings.allowed)?;
+        Ok(Arc::new(
+            self.builder
+                .build(plan.into(), &mut self.pool.first().solver)?,
+        ))
+    }
+
+    pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
+        let planner = &self.builder.planner;
+        let plan = planner.plan_solver(
+            &program::expand(spec, &suite.name, &suite.folder, &planner.languages)?,
+            suite,
+        )?;
         Ok(Arc::new(
             self.builder
                 .build(plan.into(), &mut self.pool.first().solver)?,
@@ -93,7 +105,7 @@ impl Judge {
         let mut planning = Plans::new(&self.builder.planner);
         let plans: Vec<_> = suites
             .iter()
-            .map(|suite| planning.of(suite.settings.solver.as_ref(), suite))
+            .map(|suite| planning.of_solver(suite))
             .collect();
         let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine)
         {
@@ -126,7 +138,21 @@ impl Judge {
     }
 
     pub fn case_fingerprints(&self, suite: &Suite) -> Vec<Fingerprint> {
-        let fingerprint = |case: &Case| case.fingerprint(&self.builder.hashes);
+        let own = |case: &Case| case.fingerprint(&self.builder.hashes);
+        // A step counts on all those before it.
+        let mut before = Fingerprint::of("steps");
+        let steps: Vec<_> = suite
+            .steps
+            .iter()
+            .map(|step| before.add("step", own(step)).finish())
+            .collect();
+        let fingerprint = |case: &Case| {
+            if let Some(Part::Step(nth)) = case.part {
+                steps[nth]
+            } else {
+                own(case)
+            }
+        };
         self.pool
             .install(|| suite.cases.par_iter().map(fingerprint).collect())
     }
@@ -140,6 +166,12 @@ impl PreparedSuite<'_> {
         fields
             .add("settings", fingerprint::of_settings(settings))
             .add("skip", &settings.skip);
+        for folder in &settings.assignment.provide {
+            fields.add(
+                "provided",
+                FileHashes::default().of_tree(folder, By::Bytes, &[]),
+            );
+        }
         for build in &self.builds {
             fields.add("judge", build.portable_fingerprint());
         }

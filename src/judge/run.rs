@@ -1,13 +1,10 @@
-//! Judges cases that lie on disk, and gives their results in order.
+//! Judges one case of a suite.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-
-use super::{Judge, Judgement, Solver, Task, Trial, Worker, keep};
+use super::{Judge, Judgement, Solver, Task, Trial, Worker};
 use crate::engines::MAX_INPUT;
 use crate::model::{CaseResult, Hint, Verdict};
-use crate::suite::CaseData;
-use crate::text::{Blob, Excerpt, show, show_path};
+use crate::suite::{CaseData, Invocation};
+use crate::text::{Blob, Excerpt, quote, show, show_path};
 
 /// An input is shown with a failure when it is no longer than this.
 const SHORT_INPUT: (u64, u64) = (16, 1024);
@@ -18,7 +15,8 @@ impl Judge {
         task.prepared.suite.is_hidden(task.case) && !self.options.show_hidden
     }
 
-    pub fn case(&self, worker: &mut Worker, task: Task) -> Judgement {
+    /// With `continues`, in the folder that the worker's last case left.
+    pub(super) fn case(&self, worker: &mut Worker, task: Task, continues: bool) -> Judgement {
         if let Some(result) = task.known_result() {
             return result.into();
         }
@@ -37,6 +35,7 @@ impl Judge {
                         prepared,
                         rules: &case.rules,
                         data: &data,
+                        continues,
                     },
                 );
                 if judgement.result.verdict.is_bad() {
@@ -50,48 +49,6 @@ impl Judge {
         judgement.result = task.label(judgement.result);
         judgement
     }
-
-    /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.
-    pub fn run(
-        &self,
-        tasks: &[Task],
-        mut tick: impl FnMut(),
-        mut sink: impl FnMut(usize, CaseResult),
-    ) {
-        let end = AtomicUsize::new(tasks.len());
-        let work = |worker: &mut Worker, index: usize| {
-            let mut judgement = self.case(worker, tasks[index]);
-            let ran = judgement.result.cpu_ms.is_some();
-            if let Some(folder) = &self.options.keep
-                && ran
-                && !self.conceals(tasks[index])
-            {
-                keep::keep(folder, &mut judgement);
-            }
-            let result = judgement.result;
-            if self.options.fail_fast && result.verdict.is_bad() {
-                end.fetch_min(index + 1, SeqCst);
-            }
-            result
-        };
-        let (mut next, mut early) = (0, BTreeMap::new());
-        self.pool.stream(&end, work, |index, result| {
-            tick();
-            early.insert(index, result);
-            // Cases after the first failure are dropped even if they ran, so that `-j` changes nothing.
-            while next < end.load(SeqCst)
-                && let Some(result) = early.remove(&next)
-            {
-                sink(next, result);
-                next += 1;
-            }
-        });
-        let skipped = match self.interrupted() {
-            true => CaseResult::interrupted(),
-            false => CaseResult::new(Verdict::Skip, "not run, after a failure with --fail-fast"),
-        };
-        (next..tasks.len()).for_each(|index| sink(index, tasks[index].label(skipped.clone())));
-    }
 }
 
 /// Adds the input, and what the suite's engine knows about the case.
@@ -103,6 +60,25 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
             .detail_mut()
             .excerpts
             .splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
+    }
+    let Invocation { args, command, .. } = &data.invocation;
+    let quoted: Vec<_> = args.iter().map(|word| quote(word)).collect();
+    let started = command
+        .as_ref()
+        .map_or(("arguments", quoted.join(" ")), |command| {
+            ("command", command.text.clone())
+        });
+    if !started.1.is_empty() {
+        result.detail_mut().excerpts.insert(
+            0,
+            (
+                started.0.into(),
+                Excerpt::head(&started.1.as_str().into(), 6)?,
+            ),
+        );
+    }
+    if !data.is_pair(&task.prepared.suite.settings) {
+        return Ok(());
     }
     if given.is_binary()? || data.answer().map_or(Ok(false), Blob::is_binary)? {
         let hint = "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8";

@@ -1,5 +1,8 @@
 //! One solver on one case that lies on disk.
 
+use std::ops::Range;
+use std::ptr;
+
 use super::{PreparedSuite, Solver};
 use crate::model::{CaseResult, Verdict};
 use crate::suite::Case;
@@ -15,6 +18,22 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// The stretches of `tasks` that are each one job.
+    pub fn jobs(tasks: &[Self]) -> Vec<Range<usize>> {
+        let kind = |task: &Self| task.case.part.as_ref().map(std::mem::discriminant);
+        let joined = |one: &Self, next: &Self| {
+            kind(one).is_some()
+                && kind(one) == kind(next)
+                && ptr::eq(one.prepared, next.prepared)
+                && ptr::eq(one.solver, next.solver)
+        };
+        let mut end = 0;
+        let stretch = |job: &[Self]| {
+            end += job.len();
+            end - job.len()..end
+        };
+        tasks.chunk_by(joined).map(stretch).collect()
+    }
     pub fn label(&self, result: CaseResult) -> CaseResult {
         self.prepared.suite.label(self.case, result)
     }
@@ -33,7 +52,22 @@ impl Task<'_> {
             fault.result()
         } else if let Some(error) = compile_error {
             let mut result = CaseResult::new(Verdict::Ce, &error.message);
-            if self.first {
+            let hidden = self
+                .prepared
+                .suite
+                .hidden_sources
+                .iter()
+                .filter_map(|path| path.file_name()?.to_str());
+            if hidden.into_iter().any(|name| {
+                error
+                    .log
+                    .lines
+                    .iter()
+                    .any(|line| line.contains(&format!("{name}:")))
+            }) {
+                result.message = "it does not build with the hidden tests".into();
+                result.detail_mut().for_grader = self.first.then(|| error.log.clone());
+            } else if self.first {
                 result.detail_mut().quote("compiler", error.log.clone());
             }
             result

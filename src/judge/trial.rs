@@ -93,9 +93,19 @@ pub struct Trial<'a> {
     pub prepared: &'a PreparedSuite<'a>,
     pub rules: &'a Rules,
     pub data: &'a CaseData,
+    /// It goes on in the folder that the worker's last trial left.
+    pub continues: bool,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub fn new(prepared: &'a PreparedSuite<'a>, rules: &'a Rules, data: &'a CaseData) -> Self {
+        Self {
+            prepared,
+            rules,
+            data,
+            continues: false,
+        }
+    }
     pub(super) fn checker(&self) -> Option<&JudgeProgram> {
         self.prepared.judges.as_ref().ok()?.checker.as_ref()
     }

@@ -23,6 +23,9 @@ pub struct GroupInfo {
     pub hidden: bool,
     /// All of its cases, selected or not, so that a filter can't raise a score.
     pub cases: u64,
+    /// What all of its cases are worth together, where any has points of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case_points: Option<Points>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,4 +34,6 @@ pub enum Scoring {
     #[default]
     Sum,
     All,
+    /// It has no cases. A person marks it, in the overrides.
+    Manual,
 }

@@ -16,7 +16,12 @@ pub struct CaseResult {
     pub suite: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-    /// In `grade`: its package keeps it from students, whatever its group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// What it is worth, if not one point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
+    /// It is kept from students, whatever its group.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
     /// The limit in force, with the language's allowance.
@@ -24,7 +29,7 @@ pub struct CaseResult {
     pub time_limit_ms: Option<u64>,
     /// For `PC`, the fraction of the case that was earned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub credit: Option<Points>,
+    pub credit: Option<f64>,
     /// For `WA`, the output's tokens, or a hash of them if they are long.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -54,11 +59,20 @@ impl CaseResult {
         self.detail.get_or_insert_default()
     }
 
-    pub fn earned(&self) -> Points {
+    /// The fraction of the case that was earned.
+    pub fn fraction(&self) -> f64 {
         match self.verdict {
-            Verdict::Ac => Points::ONE,
-            _ => self.credit.unwrap_or_default(),
+            Verdict::Ac => 1.0,
+            _ => self.credit.unwrap_or(0.0).clamp(0.0, 1.0),
         }
+    }
+
+    pub fn worth(&self) -> Points {
+        self.points.unwrap_or(Points::ONE)
+    }
+
+    pub fn earned(&self) -> Points {
+        self.worth().times(self.fraction())
     }
 
     pub fn is_hidden(&self, suites: &[SuiteInfo]) -> bool {
@@ -68,7 +82,8 @@ impl CaseResult {
     }
 
     /// The verdict alone: even a time or a memory figure can carry a hidden input out.
-    pub fn concealed(self) -> Self {
+    pub fn concealed(mut self) -> Self {
+        self.title = None;
         if matches!(self.verdict, Verdict::Ce | Verdict::Skip) {
             return self;
         }

@@ -27,12 +27,12 @@ impl GroupScore {
 }
 
 pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
-    let mut earned: HashMap<_, Vec<Points>> = HashMap::new();
+    let mut earned: HashMap<_, Vec<&CaseResult>> = HashMap::new();
     for case in cases {
         earned
             .entry((&case.suite, case.group.as_ref()))
             .or_default()
-            .push(case.earned());
+            .push(case);
     }
     let mut scores = Vec::new();
     for suite in suites {
@@ -47,10 +47,7 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
                 group: name.cloned(),
                 score,
                 max_score,
-                passed: earned
-                    .iter()
-                    .filter(|&&credit| credit == Points::ONE)
-                    .count(),
+                passed: earned.iter().filter(|case| case.fraction() == 1.0).count(),
                 cases: earned.len(),
             });
         }
@@ -58,25 +55,41 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
     scores
 }
 
-fn score(group: &GroupInfo, earned: &[Points]) -> (Points, Points) {
-    let cases = group.cases.max(earned.len() as u64);
-    let whole = Points::ONE.0 * cases;
-    let most = group.points.unwrap_or(Points(whole));
-    let share = match group.scoring {
-        Scoring::Sum => earned.iter().copied().sum::<Points>().0,
-        Scoring::All if (earned.len() as u64) < cases => 0,
+fn score(group: &GroupInfo, cases: &[&CaseResult]) -> (Points, Points) {
+    let absent = group.cases.saturating_sub(cases.len() as u64);
+    let present: Points = cases.iter().map(|case| case.worth()).sum();
+    let whole = group.case_points.unwrap_or(Points(
+        present
+            .0
+            .saturating_add(Points::ONE.0.saturating_mul(absent)),
+    ));
+    let most = group.points.unwrap_or(whole);
+    let score = match group.scoring {
+        Scoring::Sum | Scoring::Manual => cases
+            .iter()
+            .map(|case| case.earned())
+            .sum::<Points>()
+            .scaled(whole, most),
+        Scoring::All if absent > 0 => Points::default(),
         // The weakest case decides, as in an olympiad's subtask.
-        Scoring::All => earned.iter().min().map_or(0, |least| least.0 * cases),
+        Scoring::All => most.times(cases.iter().map(|case| case.fraction()).fold(1.0, f64::min)),
     };
-    (
-        Points((u128::from(most.0) * u128::from(share) / u128::from(whole)) as u64),
-        most,
-    )
+    (score, most)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Of cases that each earned this much of one point.
+    fn score(group: &GroupInfo, earned: &[Points]) -> (Points, Points) {
+        let case = |credit: &Points| CaseResult {
+            credit: Some(credit.as_f64()),
+            ..CaseResult::default()
+        };
+        let cases: Vec<_> = earned.iter().map(case).collect();
+        super::score(group, &Vec::from_iter(&cases))
+    }
 
     #[test]
     fn a_group_gives_its_points_exactly_when_every_case_passes() {

@@ -22,6 +22,12 @@ pub struct Student {
     /// The course site that named the submission, and so whose `id` it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
+    /// How the score was reached, where more than cases and overrides went into it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<String>,
+    /// For `ambiguous` work: a suite, and a file that could be its program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,6 +45,8 @@ pub enum Status {
     Ambiguous,
     /// Not judged to the end, through no fault of the student's.
     Unjudged,
+    /// By the grader, from the whole assignment.
+    Excused,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +57,12 @@ pub enum Site {
 }
 
 impl Student {
+    pub const ABSENCE: &str = "nothing was handed in";
+
+    /// The row comes from the roster alone, excused or not.
+    pub fn is_absent(&self) -> bool {
+        self.status == Status::Missing || self.reason == Self::ABSENCE
+    }
     /// Notes that one of the problems has no program.
     pub fn lacks(&mut self, status: Status, reason: &str) {
         self.status = self.status.max(status);

@@ -146,6 +146,8 @@ pub struct Isolation {
     /// Each mechanism, with what it gives or why it is missing.
     pub layers: Vec<(String, Result<String, String>)>,
     pub gaps: Vec<Gap>,
+    /// No program can write in `/tmp`.
+    pub tmp_is_closed: bool,
 }
 
 /// Something that an honest program can't do in this machine's sandbox.

@@ -14,15 +14,24 @@ pub const MAX_THREADS: usize = 1024;
 /// In the scratch folder.
 pub const MAX_FILES: u64 = 10_000;
 
-/// One run of a program, in a scratch folder that holds nothing but `files` and `folders`.
+/// One run of a program, in a scratch folder that holds `files` and `folders` over its `base`.
 pub struct Job {
     pub program: Arc<Program>,
     /// They follow the program's own words.
     pub args: Vec<String>,
     pub stdin: Blob,
+    pub base: Base,
     pub files: Vec<(PathBuf, Blob)>,
     pub folders: Vec<PathBuf>,
     pub caps: Caps,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Base {
+    Empty,
+    CopyOf(PathBuf),
+    /// What the runner's last job left.
+    AsLeft,
 }
 
 impl Job {
@@ -31,6 +40,7 @@ impl Job {
             program,
             args: Vec::new(),
             stdin: Blob::default(),
+            base: Base::Empty,
             files: Vec::new(),
             folders: Vec::new(),
             caps,
@@ -46,6 +56,8 @@ pub struct Program {
     pub env: Vec<(OsString, OsString)>,
     /// All that it may reach in the sandbox, beside its scratch folder.
     pub grants: Vec<(OsString, Access)>,
+    /// It gets a `/tmp` of its own, where the sandbox can make one.
+    pub own_tmp: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -10,5 +10,5 @@ mod job;
 mod platform;
 
 pub use execution::{Cause, Dialogue, End, Execution, Gap, Isolation, Stderr, Stop, Turn};
-pub use job::{Access, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
+pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
 pub use platform::{Party, Runner, converse, interrupt, os, supervise_if_asked};

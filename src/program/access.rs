@@ -9,14 +9,16 @@ use super::secrets::{Secrets, entries};
 use super::tools::{Tool, search_path};
 use crate::process::{Access, os};
 
+pub type Grants = BTreeSet<(PathBuf, Access)>;
+
 pub struct AccessPolicy<'a> {
     secrets: &'a Secrets,
-    grants: BTreeSet<(PathBuf, Access)>,
+    grants: Grants,
 }
 
 impl<'a> AccessPolicy<'a> {
-    /// The system's own files, and those of `plan` that have one of the `roles`.
-    pub fn new(secrets: &'a Secrets, plan: &BuildPlan, roles: &[Role]) -> Self {
+    /// The system's own files.
+    pub fn system(secrets: &'a Secrets) -> Grants {
         let mut policy = Self {
             secrets,
             grants: BTreeSet::new(),
@@ -36,9 +38,17 @@ impl<'a> AccessPolicy<'a> {
                 policy.tree(path);
             }
         }
+        policy.grants
+    }
+
+    /// `grants`, and the files of `plan` that have one of the `roles`.
+    pub fn new(secrets: &'a Secrets, grants: Grants, plan: &BuildPlan, roles: &[Role]) -> Self {
+        let mut policy = Self { secrets, grants };
         for (path, role) in plan.reads.iter().filter(|(_, role)| roles.contains(role)) {
             match role {
-                Role::Source | Role::Named | Role::Tool => policy.exactly(path, Access::Read),
+                Role::Source | Role::Named | Role::Tool | Role::Provided => {
+                    policy.exactly(path, Access::Read)
+                }
                 Role::Listing => policy.grant(path.clone(), Access::List),
                 Role::Module | Role::Granted | Role::Library => {
                     policy.grant(path.clone(), Access::Read)
@@ -62,7 +72,7 @@ impl<'a> AccessPolicy<'a> {
     }
 
     /// A folder of the system or of a toolchain.
-    fn tree(&mut self, path: &Path) {
+    pub fn tree(&mut self, path: &Path) {
         let Ok(real) = path.canonicalize() else {
             return;
         };

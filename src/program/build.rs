@@ -16,6 +16,8 @@ pub struct Build {
     pub info: ProgramInfo,
     pub plan: Arc<BuildPlan>,
     pub outcome: Result<Runnable, CompileError>,
+    /// For a project: of its files, its tools and the program in it.
+    pub(super) contents: Option<Fingerprint>,
 }
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -31,6 +33,15 @@ pub struct Runnable {
     pub(super) cache_entry: Option<PathBuf>,
     /// What it writes to stderr when an allocation fails.
     pub out_of_memory: Vec<String>,
+    pub folder: Option<Folder>,
+}
+
+/// A built project, a copy of which each case runs in.
+pub struct Folder {
+    pub path: PathBuf,
+    pub bytes: u64,
+    /// Takes a script as its argument.
+    pub shell: Arc<Program>,
 }
 
 impl Build {
@@ -69,6 +80,7 @@ impl Build {
         fields
             .add("own", self.portable_fingerprint())
             .add("compiler", &self.info.compiler_version);
+        fields.add("contents", self.contents);
         if let Start::Sources(sources) = start {
             fields.add("language", fingerprint::of_language(&sources.language));
             sources
@@ -80,7 +92,8 @@ impl Build {
         let mut others = Vec::new();
         for (path, role) in reads {
             match role {
-                Role::Listing => {}
+                Role::Listing | Role::Provided => {}
+                Role::Source if self.contents.is_some() => {}
                 // A compiler got the very bytes that were hashed.
                 Role::Source
                     if self

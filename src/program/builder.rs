@@ -1,30 +1,32 @@
 //! Carries plans out. It knows the tools and the cache.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::access::AccessPolicy;
+use super::assignment::ProjectBuilder;
 use super::build::{Build, Runnable};
-use super::cache::Cache;
+use super::cache::LazyCache;
 use super::command::Shebang;
 use super::environment::environment;
 use super::from_sources::{Command, Toolchain};
-use super::plan::{BuildPlan, Role, Start};
+use super::plan::{BuildPlan, Project, Start};
 use super::planner::Planner;
+use super::shell;
 use super::tools::{Tool, Tools};
 use crate::config::Language;
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ProgramInfo, SourceInfo};
-use crate::process::{Access, Program, Runner};
+use crate::process::{Program, Runner};
 use crate::text::show_path;
 
 pub struct Builder {
     pub planner: Planner,
     pub hashes: FileHashes,
     tools: Tools,
-    cache: OnceLock<Result<Cache, String>>,
+    cache: LazyCache,
 }
 
 impl Builder {
@@ -33,7 +35,7 @@ impl Builder {
             planner,
             hashes: FileHashes::default(),
             tools: Tools::default(),
-            cache: OnceLock::new(),
+            cache: LazyCache::default(),
         }
     }
 
@@ -44,12 +46,9 @@ impl Builder {
             sources: source_infos(&plan)?,
             ..Default::default()
         };
-        let roles = [Role::Named, Role::Module, Role::Listing, Role::Granted];
-        let mut policy = AccessPolicy::new(&self.planner.secrets, &plan, &roles);
-        for path in self.planner.granted("allow-write", &plan.allowed.write)? {
-            policy.exactly(&path, Access::Write);
-        }
+        let mut policy = self.planner.run_policy(&plan)?;
         let started = match &plan.start {
+            Start::Project(project) => return self.project(&plan, project, info, runner),
             Start::Executable { shebang, trusted } => {
                 Ok(self.executable(&plan.path, shebang.as_ref(), *trusted, &mut policy))
             }
@@ -82,7 +81,9 @@ impl Builder {
                         words,
                         env,
                         grants: policy.finish(),
+                        own_tmp: false,
                     }),
+                    folder: None,
                     language,
                     cache_entry,
                     out_of_memory,
@@ -93,6 +94,54 @@ impl Builder {
             info,
             plan,
             outcome,
+            contents: None,
+        })
+    }
+
+    fn project(
+        &self,
+        plan: &Arc<BuildPlan>,
+        project: &Project,
+        mut info: ProgramInfo,
+        runner: &mut Runner,
+    ) -> Result<Build> {
+        let inner = project
+            .program
+            .as_ref()
+            .map(|(inner, _)| self.build(inner.clone(), runner))
+            .transpose()?;
+        info.compile_command = project.assignment.build.as_ref().map(crate::text::show);
+        if let Some(inner) = &inner {
+            info.compile_command.clone_from(&inner.info.compile_command);
+            info.compiler_version
+                .clone_from(&inner.info.compiler_version);
+        }
+        let tools = shell::tools_of(project, &self.planner, &self.tools);
+        let mut contents = Fingerprint::of("project contents");
+        contents
+            .add("files", project.hash)
+            .add("tools", shell::fingerprint(project, &tools));
+        contents.add(
+            "program",
+            inner.as_ref().map(|inner| self.fingerprint(inner)),
+        );
+        let builder = ProjectBuilder {
+            planner: &self.planner,
+            hashes: &self.hashes,
+            cache: self.cache.get()?,
+            plan,
+            project,
+            tools,
+        };
+        let outcome = match inner.map(|inner| inner.outcome).transpose() {
+            Ok(inner) => builder.build(inner.as_ref(), runner)?,
+            Err(error) => Err(error),
+        };
+        Ok(Build {
+            info,
+            plan: plan.clone(),
+            outcome,
+            contents: Some(contents.finish()),
         })
     }
 
@@ -162,11 +211,15 @@ impl Builder {
 
 fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
     // Sources come first, and were hashed as they were read.
-    let read = plan.sources().map_or(&[][..], |sources| &sources.files);
+    let read = match &plan.start {
+        Start::Sources(sources) => sources.files.iter().map(|file| file.hash).collect(),
+        Start::Project(project) => project.own.clone(),
+        Start::Executable { .. } => Vec::new(),
+    };
     let mut infos = Vec::new();
     for (nth, path) in plan.own_files().enumerate() {
         let hash = match read.get(nth) {
-            Some(file) => file.hash,
+            Some(&hash) => hash,
             None => FileHashes::of_file(path)
                 .with_context(|| format!("can't read {}", show_path(path)))?,
         };

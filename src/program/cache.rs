@@ -9,12 +9,28 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
+use super::build::CompileError;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 
 /// The file in an entry that holds the fingerprint of the others.
 const SEAL: &str = "seal";
 
+/// In an entry, in place of the output.
+const FAILURE: &str = "failure.json";
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// It is opened when it is first needed.
+#[derive(Default)]
+pub struct LazyCache(std::sync::OnceLock<io::Result<Cache>>);
+
+impl LazyCache {
+    pub fn get(&self) -> anyhow::Result<&Cache> {
+        let cache = self.0.get_or_init(Cache::open).as_ref();
+        cache.map_err(|error| {
+            anyhow::anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR")
+        })
+    }
+}
 
 pub struct Cache {
     pub folder: PathBuf,
@@ -69,6 +85,28 @@ impl Cache {
         }
         discard(&entry);
         None
+    }
+
+    /// The entry of a build that succeeded, or why it failed.
+    pub fn find_build(&self, key: Fingerprint) -> Option<Result<PathBuf, CompileError>> {
+        let entry = self.find(key)?;
+        match fs::read(entry.join(FAILURE)) {
+            Ok(json) => serde_json::from_slice(&json).ok().map(Err),
+            Err(_) => Some(Ok(entry)),
+        }
+    }
+
+    pub fn store_failure(&self, key: Fingerprint, error: &CompileError) {
+        _ = self.store(key, |entry| {
+            fs::write(entry.join(FAILURE), serde_json::to_vec(error)?)
+        });
+    }
+
+    pub fn explain(&self, error: io::Error) -> anyhow::Error {
+        let folder = crate::text::show_path(&self.folder);
+        anyhow::anyhow!(
+            "can't write to the cache in {folder}: {error}; free some space or set HARNESS_CACHE_DIR"
+        )
     }
 
     pub fn store(

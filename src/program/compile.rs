@@ -3,14 +3,12 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::build::CompileError;
-use super::sources::Sources;
-use crate::process::{Caps, Cause, End, Execution, Job, Program, Runner, Stop, interrupt, os};
+use crate::process::{Caps, Cause, End, Execution, Job, Runner, Stop, interrupt, os};
 use crate::text::units::{self, MIB};
 use crate::text::{Excerpt, Spool, brief};
 
@@ -46,32 +44,28 @@ pub struct Failure {
     trouble: Option<String>,
 }
 
-/// After a success, the runner's folder holds the result. An error is the machine's.
-pub fn compile(
-    runner: &mut Runner,
-    compiler: Program,
-    sources: &Sources,
-) -> Result<Option<Failure>> {
-    let cpu = sources.language.compile_time_limit;
-    let caps = Caps {
+pub fn caps(cpu: std::time::Duration) -> Caps {
+    Caps {
         cpu,
         wall: cpu * 2,
         memory: MEMORY,
         output: 16 * MIB,
         disk: 1024 * MIB,
         stderr: LOG,
-    };
-    let mut job = Job::new(Arc::new(compiler), caps);
-    job.files.extend(
-        sources
-            .files
-            .iter()
-            .map(|file| (file.name.clone(), file.bytes.clone().into())),
-    );
-    let (failure, retry) = once(runner, &job, sources)?;
+    }
+}
+
+/// `sources` are the names of the files that could be at fault. After a success, the runner's
+/// folder holds the result. An error is the machine's.
+pub fn compile(
+    runner: &mut Runner,
+    job: &Job,
+    sources: &[std::path::PathBuf],
+) -> Result<Option<Failure>> {
+    let (failure, retry) = once(runner, job, sources)?;
     // What a passing trouble caused does not happen twice.
     let failure = if retry {
-        once(runner, &job, sources)?.0
+        once(runner, job, sources)?.0
     } else {
         failure
     };
@@ -85,7 +79,11 @@ pub fn compile(
 }
 
 /// The failure, and whether it deserves a second try.
-fn once(runner: &mut Runner, job: &Job, sources: &Sources) -> io::Result<(Option<Failure>, bool)> {
+fn once(
+    runner: &mut Runner,
+    job: &Job,
+    sources: &[std::path::PathBuf],
+) -> io::Result<(Option<Failure>, bool)> {
     let run = || {
         let mut stdout = Spool::default();
         Ok((runner.run(job, &mut stdout)?, stdout.finish()?))
@@ -98,9 +96,8 @@ fn once(runner: &mut Runner, job: &Job, sources: &Sources) -> io::Result<(Option
     let whole = execution.stderr.head.clone().join(stdout);
     let log = String::from_utf8_lossy(&whole.read(0..LOG)?).into_owned();
     let names_source = sources
-        .files
         .iter()
-        .any(|file| log.contains(&*file.name.to_string_lossy()));
+        .any(|name| log.contains(&*name.to_string_lossy()));
     let sign = sign_of_trouble(&execution, &log);
     let in_doubt = sign.is_some() || !names_source;
     let shortage = if in_doubt {
@@ -152,6 +149,14 @@ fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
         ),
         Some(_) => "the compiler wrote too much or started too many processes".into(),
         None => {
+            if let Some(name) = undefined(log) {
+                let lack = if name == "main" {
+                    "the program has no main function".into()
+                } else {
+                    format!("the function {name} is missing")
+                };
+                return format!("{lack}: undefined reference to `{name}'");
+            }
             let telling = [
                 "undefined reference",
                 "multiple definition",
@@ -159,16 +164,28 @@ fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
                 "error[",
                 "Error:",
                 ".go:",
+                ".java:[",
             ];
-            let line = log
-                .lines()
-                .find(|line| telling.iter().any(|word| line.contains(word)));
+            let with = |words: &[&str]| {
+                log.lines()
+                    .find(|line| words.iter().any(|word| line.contains(word)))
+            };
+            let line = with(&telling).or_else(|| with(&["***", "[ERROR]"]));
             match line.or(log.lines().next()) {
                 Some(line) => brief(line.trim(), 200),
                 None => format!("the compiler failed: {}", execution.end),
             }
         }
     }
+}
+
+/// The first name that the linker could not find.
+fn undefined(log: &str) -> Option<String> {
+    let (_, rest) = log.split_once("undefined reference to ")?;
+    Some(brief(
+        rest.lines().next()?.trim_matches(['`', '\'', '‘', '’']),
+        100,
+    ))
 }
 
 /// Copies [`OUTPUT`], and what is named after it, from the compiler's folder to a cache entry.

@@ -20,7 +20,8 @@ fn stem(path: &Path) -> String {
 
 fn is_test(path: &Path) -> bool {
     let stem = stem(path);
-    stem.starts_with("test_")
+    path.ancestors().any(|above| above.ends_with("src/test"))
+        || stem.starts_with("test_")
         || ["_test", ".test", "Test"]
             .iter()
             .any(|end| stem.ends_with(end))
@@ -49,11 +50,61 @@ fn imported(code: &[u8]) -> Vec<&[u8]> {
     names
 }
 
+/// `main`, and those of `paths` that go with it. Another of the `starts` does only if it is used.
+pub fn with_helpers(main: &Path, paths: &[PathBuf], starts: &[PathBuf]) -> Vec<PathBuf> {
+    let is_framework_test = |path: &Path| {
+        path.ancestors().any(|above| above.ends_with("src/test"))
+            || has_ending(path, "java") && text(path).contains("import org.junit")
+    };
+    let others = paths
+        .iter()
+        .filter(|path| *path != main && !is_framework_test(path));
+    let (mut unused, helpers): (Vec<_>, Vec<_>) =
+        others.cloned().partition(|path| starts.contains(path));
+    let mut all = [vec![main.to_path_buf()], helpers].concat();
+    let mut next = 0;
+    while let Some(user) = all.get(next).filter(|_| !unused.is_empty()).cloned() {
+        let code = text(&user);
+        let is_used = |path: &mut PathBuf| {
+            let name = regex::escape(&stem(path));
+            let usage = if has_ending(path, "java") {
+                format!(r"\b{name}\s*[.(<]")
+            } else {
+                format!(r#"["/<]{name}\.h(pp)?[">]"#)
+            };
+            stem(path) != stem(main)
+                && stem(path) != stem(&user)
+                && Regex::new(&usage).is_ok_and(|usage| usage.is_match(code.as_bytes()))
+        };
+        all.extend(unused.extract_if(.., is_used).collect::<Vec<_>>());
+        next += 1;
+    }
+    all
+}
+
+fn text(path: &Path) -> String {
+    crate::text::read_text(path).unwrap_or_default()
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
 /// Those of `paths` in which a program could start. If none could, all of them.
 pub fn entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p PathBuf> {
     if paths.len() < 2 {
         return paths.iter().collect();
     }
+    let found = marked_entry_points(paths, languages);
+    if found.is_empty() {
+        paths.iter().collect()
+    } else {
+        found
+    }
+}
+
+pub fn marked_entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p PathBuf> {
     let read = |path: &PathBuf| {
         clean(Blob::open(path)?.slice(0..LARGEST))?
             .0
@@ -99,9 +150,5 @@ pub fn entry_points<'p>(paths: &'p [PathBuf], languages: &Languages) -> Vec<&'p 
     if !found.iter().all(|path| is_test(path)) {
         found.retain(|path| !is_test(path));
     }
-    if found.is_empty() {
-        paths.iter().collect()
-    } else {
-        found
-    }
+    found
 }

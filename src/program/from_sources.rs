@@ -3,15 +3,15 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::access::AccessPolicy;
 use super::build::{CompileError, fill_sizes};
-use super::cache::Cache;
-use super::compile::{Failure, OUTPUT, compile, keep_output};
+use super::cache::LazyCache;
+use super::compile::{Failure, OUTPUT, caps, compile, keep_output};
 use super::environment::{assignments, environment};
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
@@ -20,11 +20,9 @@ use super::tools::{Tool, Tools, which};
 use crate::config::Language;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 use crate::model::Limits;
-use crate::process::{Access, Program, Runner};
-use crate::text::{quote, show, show_path};
+use crate::process::{Access, Job, Program, Runner};
+use crate::text::{quote, show};
 
-/// In a cache entry, in place of the output.
-const FAILURE: &str = "failure.json";
 /// What an empty program lacks that a teacher's driver needs of a student's.
 #[rustfmt::skip]
 const UNLINKED: &[&str] = &[
@@ -37,7 +35,7 @@ pub struct Toolchain<'a> {
     pub planner: &'a Planner,
     pub tools: &'a Tools,
     pub hashes: &'a FileHashes,
-    pub cache: &'a OnceLock<Result<Cache, String>>,
+    pub cache: &'a LazyCache,
     pub language: &'a Arc<Language>,
 }
 
@@ -50,7 +48,9 @@ pub struct Command {
 
 /// One run of a compiler, and the key of its result.
 struct Compilation {
-    compiler: Program,
+    tool: Arc<Tool>,
+    words: Vec<OsString>,
+    env: Vec<String>,
     key: Fingerprint,
 }
 
@@ -113,6 +113,13 @@ impl Toolchain<'_> {
                 Err(error) => return Ok(Err(error)),
             }
         }
+        if language.run.iter().any(|word| word.contains("{class}")) && !has_entry(sources) {
+            let message = "the program has no main method".into();
+            return Ok(Err(CompileError {
+                message,
+                log: Default::default(),
+            }));
+        }
         let output = cache_entry
             .as_ref()
             .map_or(PathBuf::new(), |entry| entry.join(OUTPUT));
@@ -142,15 +149,6 @@ impl Toolchain<'_> {
         }))
     }
 
-    fn cache(&self) -> Result<&Cache> {
-        let cache = self
-            .cache
-            .get_or_init(|| Cache::open().map_err(|error| error.to_string()));
-        cache.as_ref().map_err(|error| {
-            anyhow!("can't make a folder for builds: {error}; set HARNESS_CACHE_DIR")
-        })
-    }
-
     /// Gives the cache entry, which holds [`OUTPUT`] if the compiler wrote one.
     fn compiled(
         &self,
@@ -158,38 +156,34 @@ impl Toolchain<'_> {
         sources: &Sources,
         runner: &mut Runner,
     ) -> Result<Result<PathBuf, CompileError>> {
-        let cache = self.cache()?;
-        let Compilation { compiler, key } =
-            self.compilation(plan, sources, &self.language.compile)?;
-        if let Some(entry) = cache.find(key) {
-            let failure = fs::read(entry.join(FAILURE))
-                .ok()
-                .map(|json| serde_json::from_slice(&json));
-            return Ok(failure.transpose()?.map_or(Ok(entry), Err));
+        let (cache, compilation) = (
+            self.cache.get()?,
+            self.compilation(plan, sources, &self.language.compile)?,
+        );
+        let key = compilation.key;
+        if let Some(known) = cache.find_build(key) {
+            return Ok(known);
         }
-        let Some(failure) = compile(runner, compiler, sources)? else {
+        let Some(failure) = self.compile(plan, sources, compilation, runner)? else {
             return self.store(key, runner).map(Ok);
         };
         self.prove(plan, !failure.names_source, runner)?;
         if failure.lasting {
-            _ = cache.store(key, |entry| {
-                fs::write(entry.join(FAILURE), serde_json::to_vec(&failure.error)?)
-            });
+            cache.store_failure(key, &failure.error);
         }
         Ok(Err(failure.error))
     }
 
     fn store(&self, key: Fingerprint, runner: &Runner) -> Result<PathBuf> {
         let (cache, folder) = (
-            self.cache()?,
+            self.cache.get()?,
             runner
                 .left_folder()
                 .context("the compiler's folder is gone")?,
         );
-        cache.store(key, |entry| keep_output(&folder, entry)).map_err(|error| {
-            let folder = show_path(&cache.folder);
-            anyhow!("can't write to the cache in {folder}: {error}; free some space or set HARNESS_CACHE_DIR")
-        })
+        cache
+            .store(key, |entry| keep_output(&folder, entry))
+            .map_err(|error| cache.explain(error))
     }
 
     /// Before a source is blamed, the compiler must build an empty program: now, if `afresh`, or else once.
@@ -198,16 +192,12 @@ impl Toolchain<'_> {
             return Ok(());
         };
         let mut try_with = |command: &[String]| -> Result<Option<Failure>> {
-            let Compilation { compiler, key } = self.compilation(plan, &sample, command)?;
-            if !afresh
-                && self
-                    .cache()?
-                    .find(key)
-                    .is_some_and(|entry| !entry.join(FAILURE).exists())
-            {
+            let compilation = self.compilation(plan, &sample, command)?;
+            let key = compilation.key;
+            if !afresh && matches!(self.cache.get()?.find_build(key), Some(Ok(_))) {
                 return Ok(None);
             }
-            let failure = compile(runner, compiler, &sample)?;
+            let failure = self.compile(plan, &sample, compilation, runner)?;
             if failure.is_none() {
                 self.store(key, runner)?;
             }
@@ -246,49 +236,88 @@ impl Toolchain<'_> {
         sources: &Sources,
         command: &[String],
     ) -> Result<Compilation> {
-        let (cache, tool) = (self.cache()?, self.tool(&command[0])?);
-        let mut policy =
-            AccessPolicy::new(&self.planner.secrets, plan, &[Role::Granted, Role::Library]);
-        policy.tool(&tool);
-        policy.search_path();
-        // An `#include` by absolute path reads the original, not our copy.
-        for file in sources.files.iter().filter(|file| !file.listed) {
-            policy.exactly(&file.path, Access::Read);
-        }
-        let own_cache = cache
-            .folder
-            .join(format!("{}-cache", self.language.name.replace('/', "-")));
-        if self
-            .language
-            .env
-            .iter()
-            .any(|pair| pair.contains("{cache}"))
-        {
-            fs::create_dir_all(&own_cache)?;
-            policy.exactly(&own_cache, Access::Write);
-        }
+        let (own_cache, tool) = (self.own_cache()?, self.tool(&command[0])?);
         let fill = |pair: &String| {
             fill_sizes(pair, 4 * Limits::default().memory)
                 .replace("{cache}", &own_cache.to_string_lossy())
         };
-        let env: Vec<_> = self
+        let mut env: Vec<_> = self
             .language
             .env
             .iter()
             .map(fill)
             .chain(tool.env.clone())
             .collect();
+        if !sources.include_folders.is_empty() {
+            env.push(format!(
+                "CPATH={}",
+                std::env::join_paths(&sources.include_folders)?.display()
+            ));
+        }
         let words = self.compile_words(&tool, &command[1..], sources);
         let key = self.cache_key(plan, sources, &tool, &words, &env);
-        let env = environment(self.planner.sandboxed, &env, &plan.allowed);
         Ok(Compilation {
-            compiler: Program {
-                words,
-                env,
-                grants: policy.finish(),
-            },
+            tool,
+            words,
+            env,
             key,
         })
+    }
+
+    /// The folder that `{cache}` stands for.
+    fn own_cache(&self) -> Result<PathBuf> {
+        Ok(self
+            .cache
+            .get()?
+            .folder
+            .join(format!("{}-cache", self.language.name.replace('/', "-"))))
+    }
+
+    fn compile(
+        &self,
+        plan: &BuildPlan,
+        sources: &Sources,
+        compilation: Compilation,
+        runner: &mut Runner,
+    ) -> Result<Option<Failure>> {
+        let Compilation {
+            tool, words, env, ..
+        } = compilation;
+        let mut policy = self.planner.policy(plan, &[Role::Granted, Role::Library]);
+        policy.tool(&tool);
+        policy.search_path();
+        // An `#include` by absolute path reads the original, not our copy.
+        for file in sources.files.iter().filter(|file| !file.listed) {
+            policy.exactly(&file.path, Access::Read);
+        }
+        if self
+            .language
+            .env
+            .iter()
+            .any(|pair| pair.contains("{cache}"))
+        {
+            fs::create_dir_all(self.own_cache()?)?;
+            policy.exactly(&self.own_cache()?, Access::Write);
+        }
+        let env = environment(self.planner.sandboxed, &env, &plan.allowed);
+        let compiler = Program {
+            words,
+            env,
+            grants: policy.finish(),
+            own_tmp: false,
+        };
+        let mut job = Job::new(Arc::new(compiler), caps(self.language.compile_time_limit));
+        job.files.extend(
+            sources
+                .files
+                .iter()
+                .map(|file| (file.name.clone(), file.bytes.clone().into())),
+        );
+        compile(
+            runner,
+            &job,
+            &Vec::from_iter(sources.files.iter().map(|file| file.name.clone())),
+        )
     }
 
     fn compile_words(&self, tool: &Tool, template: &[String], sources: &Sources) -> Vec<OsString> {
@@ -350,6 +379,15 @@ impl Toolchain<'_> {
         )
         .finish()
     }
+}
+
+fn has_entry(sources: &Sources) -> bool {
+    let entry = sources
+        .language
+        .entry
+        .as_ref()
+        .and_then(|entry| regex::bytes::Regex::new(entry).ok());
+    entry.is_none_or(|entry| sources.files.iter().any(|file| entry.is_match(&file.bytes)))
 }
 
 fn fill(word: &str, source: &Path, output: &Path, sources: &Sources) -> OsString {

@@ -3,10 +3,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::command::Shebang;
 use super::sources::Sources;
-use crate::config::Allowed;
+use crate::config::{Allowed, Assignment, Language};
+use crate::fingerprint::Fingerprint;
 
 pub struct BuildPlan {
     /// As the user gave it, made printable.
@@ -23,11 +25,29 @@ pub struct BuildPlan {
 
 pub enum Start {
     Sources(Sources),
+    Project(Box<Project>),
     Executable {
         shebang: Option<Shebang>,
         /// It is a tool of the user's, such as `python3`, and not the code under judgement.
         trusted: bool,
     },
+}
+
+/// A copy of someone's work, with the teacher's files laid over it.
+pub struct Project {
+    pub folder: tempfile::TempDir,
+    /// Of each of the work's own files, in the order of `reads`.
+    pub own: Vec<Fingerprint>,
+    /// Of all in the folder.
+    pub hash: Fingerprint,
+    pub assignment: Assignment,
+    /// The teacher's commands.
+    pub commands: String,
+    pub languages: Vec<Arc<Language>>,
+    /// What is built where the teacher gives no `build`, and the names that commands call it by.
+    pub program: Option<(Arc<BuildPlan>, Vec<String>)>,
+    pub starts_program: bool,
+    pub memory_limit: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +66,8 @@ pub enum Role {
     Granted,
     /// A file or a folder that its compile command names.
     Library,
+    /// A folder of the teacher's, of which it gets a copy.
+    Provided,
 }
 
 impl BuildPlan {
@@ -64,7 +86,7 @@ impl BuildPlan {
     pub fn sources(&self) -> Option<&Sources> {
         match &self.start {
             Start::Sources(sources) => Some(sources),
-            Start::Executable { .. } => None,
+            Start::Executable { .. } | Start::Project(_) => None,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Works out what a program is and what it can read. It runs nothing.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
 
+use super::access::{AccessPolicy, Grants};
 use super::cache::Cache;
 use super::command::{self, ProgramSource};
 use super::plan::{BuildPlan, Role, Start};
@@ -20,6 +21,7 @@ pub struct Planner {
     pub(super) base: PathBuf,
     pub(super) sandboxed: bool,
     pub(super) secrets: Secrets,
+    system: OnceLock<Grants>,
 }
 
 impl Planner {
@@ -37,7 +39,28 @@ impl Planner {
             base: base.into(),
             sandboxed,
             secrets,
+            system: OnceLock::new(),
         }
+    }
+
+    /// What `plan` may reach through its files of these `roles`.
+    pub(super) fn policy(&self, plan: &BuildPlan, roles: &[Role]) -> AccessPolicy<'_> {
+        let system = self
+            .system
+            .get_or_init(|| AccessPolicy::system(&self.secrets));
+        AccessPolicy::new(&self.secrets, system.clone(), plan, roles)
+    }
+
+    /// What a program may reach while it runs.
+    pub(super) fn run_policy(&self, plan: &BuildPlan) -> Result<AccessPolicy<'_>> {
+        let mut policy = self.policy(
+            plan,
+            &[Role::Named, Role::Module, Role::Listing, Role::Granted],
+        );
+        for path in self.granted("allow-write", &plan.allowed.write)? {
+            policy.exactly(&path, crate::process::Access::Write);
+        }
+        Ok(policy)
     }
 
     /// Keeps a checker's code from every program that is planned afterwards.
@@ -65,7 +88,7 @@ impl Planner {
             let may_read =
                 |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
             self.of_sources(
-                Sources::gather(&local, &self.languages, may_read)?,
+                Sources::gather(&local, &self.languages, &self.secrets, may_read)?,
                 local,
                 allowed,
             )?
@@ -98,7 +121,9 @@ impl Planner {
 
     /// The program of `files`, the first of which it starts in. Nothing outside `folder` is included.
     pub fn sources_within(&self, folder: &Path, files: &[PathBuf]) -> Result<Sources> {
-        Sources::of(files, &self.languages, |_, path| path.starts_with(folder))
+        Sources::of(files, Some(folder), &self.languages, |_, path| {
+            path.starts_with(folder)
+        })
     }
 
     pub fn of_sources(
@@ -152,7 +177,7 @@ impl Planner {
         Ok(plan)
     }
 
-    fn start(
+    pub(super) fn start(
         &self,
         path: PathBuf,
         start: Start,

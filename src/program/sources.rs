@@ -1,7 +1,7 @@
 //! Gathers a program's source files and local headers. They are read once, so that what is hashed
 //! is what is compiled, even if an editor saves meanwhile.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +10,8 @@ use anyhow::{Context, Result, bail};
 use regex::bytes::Regex;
 use walkdir::WalkDir;
 
+use super::entry::with_helpers;
+use super::secrets::Secrets;
 use super::{entry_points, java};
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
@@ -39,6 +41,37 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// The C headers that it includes from its project's usual folders, each after that folder.
+    fn headers_elsewhere(&self, root: &Path) -> Vec<(PathBuf, PathBuf)> {
+        static INCLUDE: std::sync::LazyLock<Regex> = std::sync::LazyLock::new(|| {
+            Regex::new(r#"#\s*include\s*([<"])([^>"\n]+)"#).expect("a valid pattern")
+        });
+        let mut found = Vec::new();
+        for include in INCLUDE.captures_iter(&self.bytes) {
+            let name = String::from_utf8_lossy(&include[2]).into_owned();
+            let is_quoted = &include[1] == b"\"";
+            if is_quoted && self.path.with_file_name(&name).is_file() || name.starts_with('/') {
+                continue;
+            }
+            let usual: &[&str] = if is_quoted {
+                &["include", "inc", "src", ""]
+            } else {
+                &["include", "inc"]
+            };
+            let above = self
+                .path
+                .ancestors()
+                .skip(1)
+                .take_while(|above| above.starts_with(root));
+            let mut folders = above.flat_map(|above| usual.iter().map(|usual| above.join(usual)));
+            found.extend(
+                folders
+                    .find(|folder| folder.join(&name).is_file())
+                    .map(|folder| (folder.clone(), normal(&folder.join(&name)))),
+            );
+        }
+        found
+    }
     /// The paths that its includes could mean.
     fn included(&self, pattern: &Regex, templates: &[String]) -> Vec<PathBuf> {
         let folder = self.path.parent().unwrap_or(&self.path);
@@ -64,10 +97,12 @@ pub struct Sources {
     /// The one that the program starts in comes first.
     pub files: Vec<SourceFile>,
     pub class: String,
+    /// Where its headers lie, if not beside what includes them. Once the files are named, as the compiler sees them.
+    pub include_folders: Vec<PathBuf>,
 }
 
 /// The source files in and below `folder`.
-fn under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+fn under(folder: &Path, languages: &Languages, secrets: &Secrets) -> Vec<PathBuf> {
     let walk = WalkDir::new(folder)
         .min_depth(1)
         .max_depth(12)
@@ -75,7 +110,9 @@ fn under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         .into_iter();
 
     let own = walk.filter_entry(|entry| {
-        !entry.is_hidden() && !FOREIGN.iter().any(|name| entry.file_name() == *name)
+        !entry.is_hidden()
+            && !secrets.guarded.contains(entry.path())
+            && !FOREIGN.iter().any(|name| entry.file_name() == *name)
     });
     let files = own
         .flatten()
@@ -92,15 +129,16 @@ impl Sources {
     pub fn gather(
         path: &Path,
         languages: &Languages,
+        secrets: &Secrets,
         may_read: impl Fn(&Language, &Path) -> bool,
     ) -> Result<Self> {
-        let mut paths = if path.is_dir() {
-            under(path, languages)
+        let paths = if path.is_dir() {
+            under(path, languages, secrets)
         } else {
             vec![path.into()]
         };
         let mut starts = entry_points(&paths, languages);
-        let others: HashSet<_> = starts.iter().map(|&path| path.clone()).collect();
+        let others: Vec<_> = starts.iter().map(|&path| path.clone()).collect();
         let named_main = |path: &&PathBuf| {
             path.file_stem()
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
@@ -123,14 +161,19 @@ impl Sources {
                 )
             }
         };
-        paths.retain(|path| !others.contains(path));
-        paths.insert(0, main);
-        Self::of(&paths, languages, may_read)
+        let root = path.canonicalize().ok().filter(|path| path.is_dir());
+        Self::of(
+            &with_helpers(&main, &paths, &others),
+            root.as_deref(),
+            languages,
+            may_read,
+        )
     }
 
-    /// The first of `paths`, and the others that are in its language.
+    /// The first of `paths`, and the others that are in its language. `root` is their project's folder.
     pub fn of(
         paths: &[PathBuf],
+        root: Option<&Path>,
         languages: &Languages,
         may_read: impl Fn(&Language, &Path) -> bool,
     ) -> Result<Self> {
@@ -148,8 +191,10 @@ impl Sources {
             language: language.clone(),
             files,
             class: String::new(),
+            include_folders: Vec::new(),
         };
-        sources.follow_includes(|path| may_read(language, path))?;
+        sources.follow_includes(root, |path| may_read(language, path))?;
+        sources.hide_other_mains();
         sources.name_files();
         Ok(sources)
     }
@@ -170,12 +215,17 @@ impl Sources {
             language: language.clone(),
             files: vec![file],
             class: String::new(),
+            include_folders: Vec::new(),
         };
         sources.name_files();
         Some(sources)
     }
 
-    fn follow_includes(&mut self, may_read: impl Fn(&Path) -> bool) -> Result<()> {
+    fn follow_includes(
+        &mut self,
+        root: Option<&Path>,
+        may_read: impl Fn(&Path) -> bool,
+    ) -> Result<()> {
         let Some(pattern) = &self.language.include_pattern else {
             return Ok(());
         };
@@ -191,7 +241,14 @@ impl Sources {
         while let Some(file) = self.files.get(next) {
             next += 1;
             bytes += file.bytes.len() as u64;
-            for path in file.included(&pattern, &self.language.include_files) {
+            let mut paths = file.included(&pattern, &self.language.include_files);
+            for (folder, header) in root.iter().flat_map(|root| file.headers_elsewhere(root)) {
+                paths.push(header);
+                if !self.include_folders.contains(&folder) {
+                    self.include_folders.push(folder);
+                }
+            }
+            for path in paths {
                 if let Some(&place) = places.get(&path) {
                     self.files[place].listed = place == 0;
                 } else if path
@@ -215,10 +272,44 @@ impl Sources {
         Ok(())
     }
 
+    /// A C library often has a `main` for trying it out.
+    fn hide_other_mains(&mut self) {
+        let is_c = self.language.headers.iter().any(|ending| ending == "h");
+        let Some(entry) = self
+            .language
+            .entry
+            .as_ref()
+            .and_then(|entry| Regex::new(entry).ok())
+            .filter(|_| is_c && self.files.len() > 1)
+        else {
+            return;
+        };
+        let has_main = |file: &SourceFile| file.listed && entry.is_match(&file.bytes);
+        if has_main(&self.files[0]) {
+            for (nth, file) in self
+                .files
+                .iter_mut()
+                .enumerate()
+                .skip(1)
+                .filter(|(_, file)| has_main(file))
+            {
+                file.bytes.splice(
+                    0..0,
+                    format!("#define main other_main_{nth}\n#line 1\n").into_bytes(),
+                );
+            }
+        }
+    }
+
     /// Keeps the files' places towards each other, and renames those that a compiler would refuse.
     fn name_files(&mut self) {
-        let holds_all =
-            |folder: &&Path| self.files.iter().all(|file| file.path.starts_with(folder));
+        let holds_all = |folder: &&Path| {
+            self.files
+                .iter()
+                .map(|file| &file.path)
+                .chain(&self.include_folders)
+                .all(|path| path.starts_with(folder))
+        };
         let common = self.files[0]
             .path
             .ancestors()
@@ -226,6 +317,9 @@ impl Sources {
             .find(holds_all)
             .unwrap_or(Path::new("/"))
             .to_path_buf();
+        for folder in &mut self.include_folders {
+            *folder = Path::new(".").join(folder.strip_prefix(&common).unwrap_or(folder));
+        }
         for file in &mut self.files {
             file.name = file.path.strip_prefix(&common).unwrap_or(&file.path).into();
             if !file.listed {

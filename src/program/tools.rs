@@ -118,10 +118,13 @@ fn ask(path: &Path, args: &[String]) -> Option<String> {
         .env_remove("PYTHONPATH")
         .env_remove("NODE_OPTIONS")
         .env_remove("JAVA_TOOL_OPTIONS");
-    let output = command
+    command
         .args(args)
         .stdin(Stdio::null())
-        .output()
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let output = crate::process::os::spawn(&mut command)
+        .and_then(|child| child.wait_with_output())
         .ok()
         .filter(|output| output.status.success())?;
     Some(

@@ -49,7 +49,10 @@ pub fn remarks(run: &Run) -> Page {
             page.line(Tone::Warning, format!("{}: ", student.status))
                 .put(Tone::Plain, &student.reason);
         }
-        if student.automatic_score != run.score {
+        for step in &student.steps {
+            page.line(Tone::Plain, step);
+        }
+        if student.automatic_score != run.score && student.steps.is_empty() && run.score.is_some() {
             page.line(
                 Tone::Plain,
                 format!(
@@ -107,6 +110,7 @@ pub fn page(report: &Report, everyone: bool) -> Page {
             (Status::Graded, (tone, tally)) => page
                 .put(tone, tally)
                 .put(Tone::Warning, format!("  {}", reason(run))),
+            (Status::Excused, _) => page.put(Tone::Warning, "excused"),
             (status, _) => page
                 .put(Tone::Warning, format!("{status}: "))
                 .put(Tone::Plain, reason(run)),
@@ -156,13 +160,15 @@ pub fn page(report: &Report, everyone: bool) -> Page {
             format!("; mean score {mean} of {}", run.max_score),
         );
     }
-    if scores.len() < report.runs.len() {
+    let waiting = report
+        .runs
+        .iter()
+        .filter(|run| run.score.is_none() && status(run) != Status::Excused)
+        .count();
+    if waiting > 0 {
         page.line(
             Tone::Warning,
-            format!(
-                "no score yet for {}",
-                count(report.runs.len() - scores.len(), "student")
-            ),
+            format!("no score yet for {}", count(waiting, "student")),
         );
     }
     if !report.complete {

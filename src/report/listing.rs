@@ -140,6 +140,9 @@ impl Listing {
                 .unwrap_or_default();
             page.put(Tone::Faint, format!(" {:>8}{memory}", time(case)));
         }
+        if let Some(title) = &case.title {
+            page.put(Tone::Plain, format!("  {title}"));
+        }
         page
     }
 }

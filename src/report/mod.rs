@@ -1,12 +1,13 @@
 //! Renders a [`Report`](crate::model::Report), one file a format.
 
+pub mod autograder;
 pub mod class;
 mod destination;
 mod diff;
 pub mod evidence;
 pub mod github;
 pub mod gradebook;
-pub mod gradescope;
+
 pub mod html;
 pub mod json;
 pub mod junit;

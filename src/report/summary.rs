@@ -96,6 +96,7 @@ fn headline(report: &Report, run: &Run) -> Page {
 pub fn scores(run: &Run) -> Page {
     let mut page = Page::default();
     let grouped = run.groups.iter().any(|group| group.group.is_some());
+    let grouped = grouped || run.cases.iter().any(|case| case.points.is_some());
     if !grouped && run.groups.len() < 2 {
         return page;
     }
@@ -125,6 +126,7 @@ pub fn scores(run: &Run) -> Page {
                 tone,
                 format!("  {} of {} passed", group.passed, group.cases),
             ),
+            false if group.cases == 0 => page.put(Tone::Plain, "  marked by a person"),
             false => page.put(Tone::Faint, "  skipped"),
         };
         if grouped {

@@ -3,9 +3,7 @@
 use anyhow::Result;
 
 use super::judging::Session;
-
 use crate::explain::{Counterexample, Diagnoser, Subject, instance_of};
-
 use crate::model::{CaseResult, Diagnosis, Outcome, Run};
 use crate::report::{Page, Tone};
 use crate::suite::Case;

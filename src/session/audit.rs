@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::project::Selection;
-use super::project::{Project, check_sandbox};
+use super::project::{Project, Selection};
 use crate::explain::audit::audit;
 use crate::model::Outcome;
 use crate::report::{Page, Tone, Verbosity};
@@ -13,16 +12,7 @@ use crate::text::{count, pad, show, width};
 pub fn main(args: &Selection) -> Result<Outcome> {
     let project = Project::load(&args.common, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let collection = project.discover(&console)?;
-    let judge = project.judge(&collection)?;
-    check_sandbox(
-        &judge,
-        &console,
-        collection
-            .suites
-            .iter()
-            .any(|suite| !suite.settings.wrong.is_empty()),
-    )?;
+    let (collection, judge, _) = project.open(&console, crate::judge::Purpose::Judging)?;
     let (mut known, mut loose) = (0, 0);
     for prepared in judge
         .prepare(&collection.suites)

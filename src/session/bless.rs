@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
-use super::project::Selection;
-use super::project::{Project, check_sandbox, runs_programs};
+use super::project::{Project, Selection};
 use crate::check;
 use crate::config::Comparison;
 use crate::judge::{Judge, Solver, Worker};
@@ -28,20 +27,26 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let project = Project::load(&args.selection.common, &args.selection.paths)?;
     let console = Console::new(&project.options, false);
-    let collection = project.discover(&console)?;
+    let (collection, judge, _) = project.open(&console, crate::judge::Purpose::Judging)?;
     if let Some((zip, _)) = collection.unpacked.first() {
         bail!(
             "answers can't be written into {}; unpack it first",
             show_path(zip)
         );
     }
-    let judge = project.judge(&collection)?;
-    check_sandbox(&judge, &console, runs_programs(&collection))?;
+
     let solvers = judge.solvers(&collection.suites, || {})?;
     let (wanted, kept): (Vec<_>, Vec<_>) = collection
         .cases()
         .filter(|(suite, _)| collection.suites[*suite].settings.skip.is_none())
-        .partition(|(_, case)| args.force || case.answer_path().is_none());
+        .filter(|(_, case)| case.part.is_none())
+        .partition(|(_, case)| {
+            let lacks_answer = |data: &crate::suite::CaseData<_>| {
+                matches!(data.expectation.outputs[..], [(_, None), ..])
+            };
+            args.force && case.answer_path().is_some()
+                || case.files.as_ref().map_or(true, lacks_answer)
+        });
 
     console.begin_progress("solving", wanted.len());
     let results = judge.pool.map(&wanted, |worker, &(nth, case)| {
@@ -96,7 +101,7 @@ fn bless(
     let data = case
         .load(suite.settings.raw, &judge.conversions)
         .map_err(ours)?;
-    match judge.answer(worker, solver, suite, &case.rules, &data.input()) {
+    match judge.answer(worker, solver, suite, &case.rules, data.clone()) {
         Ok(answer) => write(suite, case, data.answer(), &answer).map_err(ours),
         Err(result) => Err((
             result.verdict.outcome(),

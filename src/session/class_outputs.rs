@@ -8,29 +8,27 @@ use clap::Args;
 
 use crate::class::{Fill, Journal, Roster, publish};
 use crate::model::{Outcome, Points, Report};
-use crate::report::{Destination, Page, Tone, gradescope};
+use crate::report::{Destination, Page, Tone, autograder};
 use crate::terminal::Console;
 use crate::text::show_path;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ClassOutputs {
     /// A CSV of the class, to show who handed in nothing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     /// Write the scores into this column of the roster file, scaled to its maximum
-    #[arg(
-        long,
-        value_name = "COLUMN",
-        requires = "roster",
-        conflicts_with = "shard"
-    )]
+    #[arg(long, value_name = "COLUMN", conflicts_with = "shard")]
     pub fill: Option<String>,
     /// Let --fill replace cells that somebody typed
     #[arg(long, requires = "fill")]
     force: bool,
     /// Write Gradescope's results.json; all of SUBMISSIONS is then one student's work
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard"])]
-    pub gradescope: Option<PathBuf>,
+    gradescope: Option<PathBuf>,
+    /// Write Classroom 50's result.json, likewise
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard", "gradescope"])]
+    classroom50: Option<PathBuf>,
 }
 
 pub fn open_journal(out: &Path, console: &Console) -> Result<Journal> {
@@ -42,12 +40,17 @@ pub fn open_journal(out: &Path, console: &Console) -> Result<Journal> {
 }
 
 impl ClassOutputs {
+    /// The file for a service that runs us on one submission.
+    pub fn for_service(&self) -> Option<&Path> {
+        self.gradescope.as_deref().or(self.classroom50.as_deref())
+    }
+
     /// Tries everything now, so that a long run is not wasted.
     pub fn prepare(&self) -> Result<Option<Roster>> {
-        self.gradescope
-            .as_deref()
-            .map(Destination::prepare)
-            .transpose()?;
+        if self.fill.is_some() && self.roster.is_none() {
+            bail!("--fill needs the file to fill; give it with --roster");
+        }
+        self.for_service().map(Destination::prepare).transpose()?;
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         roster
             .as_ref()
@@ -88,9 +91,9 @@ impl ClassOutputs {
         {
             console.show(&fill.write(report, &before, out)?.indented(2));
         }
-        self.gradescope
-            .as_deref()
-            .map_or(Ok(()), |path| to_gradescope(report, path))
+        self.for_service().map_or(Ok(()), |path| {
+            to_service(report, path, self.gradescope.is_some())
+        })
     }
 }
 
@@ -119,18 +122,23 @@ fn exchange_scores(
     Ok(last)
 }
 
-/// Gradescope reports an autograder's failure when there is no file or no score, which is better than a zero.
-fn to_gradescope(report: &Report, path: &Path) -> Result<()> {
+/// A service reports an autograder's failure when there is no file or no score, which is better than a zero.
+fn to_service(report: &Report, path: &Path, is_gradescope: bool) -> Result<()> {
     let (Some(run), shown) = (report.runs.first(), show_path(path)) else {
         return Ok(());
     };
-    if report.outcome() == Outcome::Unjudged {
+    if report.outcome() == Outcome::Unjudged || run.score.is_none() && !is_gradescope {
         if path.is_file() {
             std::fs::remove_file(path)?;
         }
         bail!("{shown} was not written, since there is no true score");
     }
-    Destination::prepare(path)?.write(|out| gradescope::write(report, run, out))?;
+    let write = if is_gradescope {
+        autograder::gradescope
+    } else {
+        autograder::classroom50
+    };
+    Destination::prepare(path)?.write(|out| write(report, run, out))?;
     match (&run.student, run.score) {
         (Some(student), None) => bail!("{shown} has no score: {}", student.reason),
         _ => Ok(()),

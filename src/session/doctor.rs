@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::project::Common;
-use super::project::Project;
+use super::project::{Common, Project};
 use crate::config::{Allowed, Language, Settings, SuiteOptions};
 use crate::judge::{Judge, Worker};
 use crate::model::{Outcome, Protection};

@@ -9,23 +9,23 @@ use clap::Args;
 use super::class_outputs::{ClassOutputs, open_journal};
 use super::outputs::Outputs;
 use super::overrides_file;
-use super::project::Common;
-use super::project::{Project, check_sandbox};
-use crate::class::{Class, Grader, Names, Overrides, REPORT, Roster};
-use crate::suite::Collection;
-use crate::terminal::Console;
-
-use crate::judge::Judge;
-use crate::model::{FORMAT, Outcome, Report};
+use super::project::{Common, Project, check_sandbox};
+use super::remembered::Remembered;
+use crate::class::{Class, Grader, Names, Overrides, Policy, REPORT, Roster, settling_rows};
+use crate::config::{Factor, Penalty};
+use crate::judge::{Judge, Purpose};
+use crate::model::{FORMAT, Outcome, Report, Verdict};
 use crate::program::Secrets;
 use crate::report::{Page, Tone, Verbosity, class, json};
+use crate::suite::Collection;
+use crate::terminal::Console;
 use crate::text::units::as_millis;
 use crate::text::{count, show_path};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Arguments {
-    /// A folder or a zip, with a file, a folder or a zip for each student
-    submissions: PathBuf,
+    /// A folder or a zip, with a file, a folder or a zip for each student [default: as DIR was last graded]
+    submissions: Option<PathBuf>,
     /// The cases: a folder or a zip [default: cases/]
     #[arg(long, value_name = "PATH")]
     cases: Vec<PathBuf>,
@@ -35,6 +35,12 @@ pub struct Arguments {
     /// A CSV of choices, scores and notes. DIR remembers it [default: DIR/overrides.csv]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Scale the scores to this maximum. DIR remembers it
+    #[arg(long, value_name = "N")]
+    total: Option<Factor>,
+    /// What each day of lateness costs: 10% of the maximum, or points. DIR remembers it
+    #[arg(long, value_name = "COST")]
+    late_penalty: Option<Penalty>,
     /// Judge one student again, by name or id, and show everything
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     student: Option<String>,
@@ -44,15 +50,67 @@ pub struct Arguments {
     common: Common,
 }
 
-pub fn main(args: &Arguments) -> Result<Outcome> {
+impl Arguments {
+    /// With what the folder remembers in place of what is left out.
+    fn recalled(&self, last: &Remembered) -> Result<(Self, PathBuf)> {
+        let mut args = self.clone();
+        if args.submissions.is_none() {
+            args.submissions.clone_from(&last.submissions);
+            args.class_outputs.roster = args.class_outputs.roster.or(last.roster.clone());
+            args.common.config = args.common.config.or(last.config.clone());
+            if args.cases.is_empty() {
+                args.cases.clone_from(&last.cases);
+            }
+        }
+        let submissions = args.submissions.clone().with_context(|| {
+            format!(
+                "{} remembers no submissions; name their folder or zip",
+                show_path(&self.out)
+            )
+        })?;
+        Ok((args, submissions))
+    }
+
+    fn policy(total: &Option<Factor>, late_penalty: &Option<Penalty>, below: Policy) -> Policy {
+        let total = total.as_ref().and_then(|total| total.0.try_into().ok());
+        Policy {
+            total: total.or(below.total),
+            late_penalty: late_penalty
+                .as_ref()
+                .map(|cost| cost.0)
+                .or(below.late_penalty),
+        }
+    }
+}
+
+/// `repeatable` holds the flags that bear on a verdict.
+pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
+    let last = Remembered::read(&given.out)?;
+    let (args, submissions) = &given.recalled(&last)?;
     let (project, started) = (Project::load(&args.common, &args.cases)?, Instant::now());
     let outputs = Outputs::prepare(&project.options)?;
     let console = Console::new(&project.options, outputs.take_stdout());
     let roster = args.class_outputs.prepare()?;
-    let collection = suites_to_grade(&project, &console)?;
-    args.submissions
+    let mut collection = suites_to_grade(&project, &console)?;
+    submissions
         .metadata()
-        .with_context(|| format!("can't find {}", show_path(&args.submissions)))?;
+        .with_context(|| format!("can't find {}", show_path(submissions)))?;
+    if given.submissions.is_none() && !last.flags.is_empty() && last.flags != repeatable {
+        console.warn(&format!(
+            "the last grading had{}, which is not remembered; put lasting settings in harness.toml",
+            last.flags
+        ));
+    }
+    let by_flags = Arguments::policy(&args.total, &args.late_penalty, last.policy);
+    let by_keys = Arguments::policy(
+        &project.config.layout.total,
+        &project.config.layout.late_penalty,
+        Policy::default(),
+    );
+    let policy = Policy {
+        total: by_flags.total.or(by_keys.total),
+        late_penalty: by_flags.late_penalty.or(by_keys.late_penalty),
+    };
     if let Some(roster) = &roster
         && roster.path.canonicalize().ok() == args.out.join("gradebook.csv").canonicalize().ok()
     {
@@ -76,14 +134,35 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         .filter_map(|path| path.canonicalize().ok())
         .collect();
     ours.extend(collection.guarded.iter().cloned());
+    ours.extend(teachers_files(&collection));
     let class = stage(
         args,
+        submissions,
         &project,
         &collection,
         &ours,
         roster.as_ref(),
         &console,
     )?;
+    ours.extend(
+        [submissions, class.staging.path()]
+            .into_iter()
+            .flat_map(Path::canonicalize),
+    );
+    let secrets = Secrets {
+        guarded: ours.into_iter().collect(),
+        ..Secrets::default()
+    };
+    let judge = Judge::new(
+        &project.config.folder,
+        project.languages.clone(),
+        &project.options,
+        &collection,
+        secrets,
+    )?;
+    let sandbox = check_sandbox(&judge, &console, true)?;
+    judge.complete(&mut collection, Purpose::Grading)?;
+    let overrides_path = overrides.clone().unwrap_or(args.out.join("overrides.csv"));
     let overrides = match overrides {
         Some(path) => {
             let (overrides, warnings) =
@@ -107,27 +186,40 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             .collect(),
     };
 
-    ours.extend(
-        [&args.submissions, class.staging.path()]
+    if args.student.is_none() {
+        let config = project.config.file.clone();
+        let cases = if project.paths.is_empty() && config.is_none() {
+            vec![project.config.cases_folder()]
+        } else {
+            project.paths.clone()
+        };
+        let cases = cases
             .into_iter()
-            .flat_map(Path::canonicalize),
-    );
-    let secrets = Secrets {
-        guarded: ours.into_iter().collect(),
-        ..Secrets::default()
-    };
-    let judge = Judge::new(
-        &project.config.folder,
-        project.languages.clone(),
-        &project.options,
-        &collection,
-        secrets,
-    )?;
+            .map(|path| {
+                if path.exists() {
+                    path
+                } else {
+                    project.config.folder.clone()
+                }
+            })
+            .collect();
+        let (submissions, roster) = (Some(submissions.clone()), args.class_outputs.roster.clone());
+        Remembered {
+            submissions,
+            cases,
+            roster,
+            config,
+            policy: by_flags,
+            flags: repeatable.into(),
+        }
+        .write(&args.out)?;
+    }
     let grader = Grader {
+        policy,
         judge: &judge,
         suites: &collection.suites,
         overrides: &overrides,
-        sandbox: &check_sandbox(&judge, &console, true)?,
+        sandbox: &sandbox,
         console: &console,
         afresh: args.student.is_some(),
         with_diagnosis: !project.options.no_diagnosis,
@@ -144,7 +236,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         complete: !judge.interrupted(),
         elapsed_ms: as_millis(started.elapsed()),
         shard: project.options.shard(),
-        class: Some(class.fingerprint(&overrides).to_string()),
+        class: Some(class.fingerprint(&overrides, &policy).to_string()),
         suites: graded.suites,
         runs: graded.runs,
     };
@@ -155,7 +247,18 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         console.show_run(&report, run, Verbosity::Verbose);
         console.show(Page::default().append(2, class::remarks(run)).gap());
     }
-    let summary = class::page(&report, console.verbosity == Verbosity::Verbose);
+    let mut summary = class::page(&report, console.verbosity == Verbosity::Verbose);
+    summary.append(0, advice(&report, &overrides_path));
+    if !class.write_sources(
+        &args.out.join("sources"),
+        &collection.suites,
+        &project.languages,
+    )? {
+        console.warn(&format!(
+            "{} is not ours, so the students' sources are not put there",
+            show_path(&args.out.join("sources"))
+        ));
+    }
     let whole = if args.student.is_some() {
         patched(report, &args.out.join(REPORT), &console)
     } else {
@@ -180,6 +283,50 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     Ok(outcome)
 }
 
+/// What the grader should do next.
+fn advice(report: &Report, overrides: &Path) -> Page {
+    let mut page = Page::default();
+    if report
+        .runs
+        .iter()
+        .flat_map(|run| &run.student)
+        .any(|student| !student.choices.is_empty())
+    {
+        page.line(Tone::Warning, "to choose: ").put(
+            Tone::Plain,
+            format!(
+                "keep one of each student's rows, in {}",
+                show_path(overrides)
+            ),
+        );
+        settling_rows(overrides, report)
+            .into_iter()
+            .for_each(|row| _ = page.line(Tone::Plain, format!("  {row}")));
+    }
+    let mut tried = report
+        .runs
+        .iter()
+        .flat_map(|run| &run.cases)
+        .filter(|case| case.verdict != Verdict::Skip)
+        .peekable();
+    if report.runs.len() > 2
+        && tried.peek().is_some()
+        && tried.all(|case| case.verdict == Verdict::Ce)
+    {
+        page.line(Tone::Warning, "nobody's work builds; name a right `solver` in harness.toml, which shows whether the fault is yours");
+    }
+    page
+}
+
+/// These are no student's work, even where they lie among it.
+fn teachers_files(collection: &Collection) -> Vec<PathBuf> {
+    let provided = collection
+        .suites
+        .iter()
+        .flat_map(|suite| &suite.settings.assignment.provide);
+    provided.flat_map(|folder| folder.canonicalize()).collect()
+}
+
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
     let mut collection = project.discover(console)?;
     collection
@@ -187,6 +334,17 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
         .retain(|suite| suite.settings.skip.is_none());
     if collection.suites.is_empty() {
         bail!("every suite is marked `skip`, so there is nothing to grade on");
+    }
+    if let Some(folder) = collection
+        .suites
+        .iter()
+        .flat_map(|suite| &suite.settings.assignment.provide)
+        .find(|folder| !folder.exists())
+    {
+        bail!(
+            "`provide` names {}, which does not exist",
+            show_path(folder)
+        );
     }
     if collection
         .suites
@@ -203,27 +361,23 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
 /// What lies in `ours` is nobody's work.
 fn stage(
     args: &Arguments,
+    submissions: &Path,
     project: &Project,
     collection: &Collection,
     ours: &[PathBuf],
     roster: Option<&Roster>,
     console: &Console,
 ) -> Result<Class> {
-    let problems: Vec<_> = collection
-        .suites
-        .iter()
-        .filter_map(|suite| suite.name.rsplit('/').next())
-        .collect();
-    let single = args.class_outputs.gradescope.is_some();
+    let single = args.class_outputs.for_service().is_some();
     let mut class = Class::stage(
-        &args.submissions,
+        submissions,
         single,
-        &problems,
+        &collection.suites,
         ours,
         &project.languages,
     )?;
     if class.submissions.is_empty() {
-        let shown = show_path(&args.submissions);
+        let shown = show_path(submissions);
         bail!("{shown} holds no submissions; it needs a file, a folder or a zip for each student");
     }
     if let Some(roster) = roster {

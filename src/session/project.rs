@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::config::{Config, Languages, RunOptions, SuiteOptions};
-use crate::judge::Judge;
+use crate::judge::{Judge, Purpose};
 use crate::model::Protection;
 use crate::process::interrupt;
 use crate::program::Secrets;
@@ -100,6 +100,27 @@ impl Project {
             .collect()
     }
 
+    /// The cases, with those that only running a program can show, and what judges them.
+    pub fn open(
+        &self,
+        console: &Console,
+        purpose: Purpose,
+    ) -> Result<(Collection, Judge, Vec<Protection>)> {
+        self.complete(self.discover(console)?, console, purpose)
+    }
+
+    pub fn complete(
+        &self,
+        mut collection: Collection,
+        console: &Console,
+        purpose: Purpose,
+    ) -> Result<(Collection, Judge, Vec<Protection>)> {
+        let judge = self.judge(&collection)?;
+        let sandbox = check_sandbox(&judge, console, runs_programs(&collection))?;
+        judge.complete(&mut collection, purpose)?;
+        Ok((collection, judge, sandbox))
+    }
+
     pub fn judge(&self, collection: &Collection) -> Result<Judge> {
         Judge::new(
             &self.config.folder,
@@ -134,7 +155,12 @@ pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<V
     Ok(held)
 }
 
-pub fn runs_programs(collection: &Collection) -> bool {
+fn runs_programs(collection: &Collection) -> bool {
     let mut settings = collection.suites.iter().map(|suite| &suite.settings);
-    settings.any(|one| one.solver.is_some() || one.checker.is_some() || one.interactor.is_some())
+    settings.any(|one| {
+        one.solver.is_some()
+            || one.checker.is_some()
+            || one.interactor.is_some()
+            || !one.wrong.is_empty()
+    })
 }

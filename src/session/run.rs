@@ -9,8 +9,7 @@ use anyhow::{Context, Result};
 
 use super::judging::Session;
 use super::outputs::{Outputs, tell_github};
-use super::project::Selection;
-use super::project::{Project, check_sandbox, runs_programs};
+use super::project::{Project, Selection};
 use super::watch::Watcher;
 use crate::judge::Solver;
 use crate::model::{FORMAT, Outcome, ProgramInfo, Report, Run};
@@ -68,8 +67,8 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     last.watcher
         .iter_mut()
         .for_each(|watcher| watcher.add_cases(&collection));
-    let judge = project.judge(&collection)?;
-    let sandbox = check_sandbox(&judge, &console, runs_programs(&collection))?;
+    let (collection, judge, sandbox) =
+        project.complete(collection, &console, crate::judge::Purpose::Judging)?;
     console.begin_progress("building", collection.suites.len());
     let solvers = judge.solvers(&collection.suites, || console.advance())?;
     let prepared = judge.prepare(&collection.suites);

@@ -7,8 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::project::Common;
-use super::project::{Project, as_word, check_sandbox};
+use super::project::{Common, Project, as_word, check_sandbox};
 use crate::config::{Settings, Spec};
 use crate::explain::Subject;
 use crate::explain::stress::Stress;
@@ -81,7 +80,7 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     let judge = project.judge(&collection)?;
     check_sandbox(&judge, &console, true)?;
     let suite = &collection.suites[0];
-    let solver = judge.build(solver, suite)?;
+    let solver = judge.build_solver(solver, suite)?;
     if let Err(error) = &solver.outcome {
         console.show(
             Page::of(Tone::Bad, "  CE ")
@@ -215,12 +214,7 @@ fn suite(project: &Project) -> Result<Suite> {
         skip: None,
         ..Settings::resolve(name, &project.flags, &below, scale)?
     };
-    Ok(Suite {
-        name: name.into(),
-        folder: config.folder.clone(),
-        settings,
-        cases: Vec::new(),
-    })
+    Ok(Suite::empty(name.into(), config.folder.clone(), settings))
 }
 
 fn helper(judge: &Judge, role: &str, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {

@@ -80,7 +80,7 @@ impl Watcher {
         };
         for (path, role) in &plan.reads {
             match role {
-                Role::Source | Role::Named | Role::Library => self.add(path),
+                Role::Source | Role::Named | Role::Library | Role::Provided => self.add(path),
                 Role::Module if path.is_file() => self.add(path),
                 // A file that merely lies in a granted folder may be our own log.
                 Role::Granted if path.is_dir() || is_named(path) => self.add(path),
@@ -134,6 +134,7 @@ impl Watcher {
                 .any(|language| language.may_include(path));
         let is_settings = path.ends_with(FILE_NAME) || name.ends_with(".yaml");
         let is_case = looks_like_case(&name)
+            || name.split('/').any(crate::suite::is_companion)
             || self
                 .patterns
                 .iter()

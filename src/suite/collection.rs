@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use super::Case;
-use crate::config::Settings;
-use crate::model::{CaseResult, SuiteInfo};
+use super::case::Secrecy;
+use crate::config::{Assignment, Settings};
+use crate::model::{CaseResult, Points, Scoring, SuiteInfo};
 
 #[derive(Default)]
 pub struct Collection {
     pub suites: Vec<Suite>,
+    /// The PATHs, as messages name them.
+    pub places: String,
     pub warnings: Vec<String>,
     /// Canonical paths that hold cases, selected or not.
     pub guarded: BTreeSet<PathBuf>,
@@ -25,11 +28,86 @@ pub struct Suite {
     pub name: String,
     pub folder: PathBuf,
     pub settings: Settings,
-    /// Never empty: a suite with no files has one case that says so.
+    /// Once the suite is complete, never empty: one with no files has a case that says so.
     pub cases: Vec<Case>,
+    /// All the cases of a list, selected or not, since each may count on those before it.
+    pub steps: Vec<Case>,
+    /// The run of its unit tests, each of which becomes a case.
+    pub unit_tests: Option<Case>,
+    /// The shell commands that its cases run, selected or not.
+    pub commands: BTreeSet<String>,
+    /// Some case starts the program itself, and not through a command.
+    pub starts_program: bool,
+    /// The files that describe it, beside its cases' own.
+    pub descriptions: Vec<PathBuf>,
+    /// The provided files that hold hidden unit tests.
+    pub hidden_sources: Vec<PathBuf>,
 }
 
 impl Suite {
+    pub fn empty(name: String, folder: PathBuf, settings: Settings) -> Self {
+        Self {
+            name,
+            folder,
+            settings,
+            cases: Vec::new(),
+            steps: Vec::new(),
+            unit_tests: None,
+            commands: BTreeSet::new(),
+            starts_program: true,
+            descriptions: Vec::new(),
+            hidden_sources: Vec::new(),
+        }
+    }
+
+    /// Whether a program is a folder of files, which the teacher's files and commands work on.
+    pub fn is_assignment(&self) -> bool {
+        let Assignment {
+            provide,
+            build,
+            run,
+            ..
+        } = &self.settings.assignment;
+        !provide.is_empty() || build.is_some() || run.is_some() || !self.commands.is_empty()
+    }
+
+    /// Whether programs must run before all of its cases are known.
+    pub fn is_incomplete(&self) -> bool {
+        self.unit_tests.is_some() && self.settings.skip.is_none()
+    }
+
+    pub fn add(&mut self, case: Case) {
+        if let Some(group) = case.group {
+            let info = &mut self.settings.groups[group].0;
+            if case.about.points.is_some() || info.case_points.is_some() {
+                let so_far = info
+                    .case_points
+                    .unwrap_or(Points::ONE.times(info.cases as f64));
+                info.case_points = Some(
+                    [so_far, case.about.points.unwrap_or(Points::ONE)]
+                        .into_iter()
+                        .sum(),
+                );
+            }
+            info.cases += 1;
+        }
+        self.cases.push(case);
+    }
+
+    /// A group with no cases would cost everyone its points, or be left out in silence.
+    pub fn empty_group(&self) -> Option<&str> {
+        let mut groups = self.settings.groups.iter().map(|(group, _)| group);
+        Some(
+            &groups
+                .find(|group| group.cases == 0 && group.scoring != Scoring::Manual)?
+                .name,
+        )
+    }
+
+    /// Whether a student may see no more of the case than its verdict.
+    pub fn keeps_from_students(&self, case: &Case) -> bool {
+        case.about.secrecy != Secrecy::Public || self.is_hidden(case)
+    }
     pub fn info(&self) -> SuiteInfo {
         let limits = self.settings.rules.limits;
         SuiteInfo {
@@ -47,8 +125,10 @@ impl Suite {
     }
 
     pub fn is_hidden(&self, case: &Case) -> bool {
-        case.group
-            .is_some_and(|group| self.settings.groups[group].0.hidden)
+        case.about.secrecy == Secrecy::Hidden
+            || case
+                .group
+                .is_some_and(|group| self.settings.groups[group].0.hidden)
     }
 
     /// `result`, labelled as that of `case`.
@@ -60,6 +140,9 @@ impl Suite {
             id: case.id.clone(),
             suite: self.name.clone(),
             group,
+            title: case.about.title.clone(),
+            points: case.about.points,
+            hidden: case.about.secrecy == Secrecy::Hidden,
             ..result
         }
     }

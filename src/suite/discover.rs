@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::formats::{self, DraftCase, Request};
+use super::assemble::Layers;
+use super::formats::{self, Request};
 use super::roots::{self, Root, Site};
-use super::{Case, CaseData, Collection, Suite, select};
-use crate::config::{Comparison, Config, RunOptions, Settings, SuiteOptions};
+use super::{Case, Collection, Suite};
+use crate::config::{Comparison, Config, Matching, RunOptions, Spec, SuiteOptions};
 use crate::text::{show, show_path};
 
 struct Finder<'a> {
@@ -18,7 +19,8 @@ struct Finder<'a> {
     collection: Collection,
 }
 
-/// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one.
+/// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one. Where a suite
+/// is incomplete, selecting is left until its cases are known.
 pub fn discover(
     paths: &[PathBuf],
     config: &Config,
@@ -61,12 +63,16 @@ pub fn discover(
             "there are no cases in {places}; add a pair such as 1.in and 1.out, or set `input-pattern` and `answer-pattern`{warnings}"
         );
     }
-    select::by_globs(&mut collection.suites, run)
-        .with_context(|| format!("no case in {places} is selected"))?;
-    if collection
-        .cases()
-        .any(|(_, case)| matches!(case.rules.comparison, Comparison::Tolerance(1.0..)))
-    {
+    collection.places = places;
+    if !collection.suites.iter().any(Suite::is_incomplete) {
+        collection.select(run)?;
+    }
+    if collection.cases().any(|(_, case)| {
+        matches!(
+            case.rules.matching,
+            Matching::Whole(Comparison::Tolerance(1.0..)) | Matching::Numbers(1.0..)
+        )
+    }) {
         collection.warnings.push(
             "a tolerance of 1 or more accepts almost any decimal number; for six places, write 1e-6".into(),
         );
@@ -116,7 +122,10 @@ impl Finder<'_> {
             suite
                 .cases
                 .retain(|case| whole || parts.iter().any(|part| holds(part, case)));
-            if !suite.cases.is_empty() {
+            if !whole {
+                suite.unit_tests = None;
+            }
+            if !suite.cases.is_empty() || suite.is_incomplete() {
                 suites.push(suite);
             }
         }
@@ -151,7 +160,9 @@ impl Finder<'_> {
             .get(&site.name)
             .cloned()
             .unwrap_or_default();
+        let mut project = self.config.folder.clone();
         if let Some(own) = self.own_file(&site, root)? {
+            project = site.folder.clone();
             if let Some(cases) = own.own_cases() {
                 data = site.folder.join(cases);
                 self.collection.guarded.extend(data.canonicalize());
@@ -161,82 +172,73 @@ impl Finder<'_> {
             }
             chosen = own.top.over(&chosen);
         }
-        let below =
-            |from_format: &SuiteOptions| chosen.clone().over(from_format).over(&self.config.top);
-        let resolve = |from_format: &SuiteOptions| {
-            Settings::resolve(&site.name, self.flags, &below(from_format), self.time_scale)
+        let mut layers = Layers {
+            name: &site.name,
+            flags: self.flags,
+            own: chosen,
+            top: self.config.top.clone(),
+            time_scale: self.time_scale,
         };
-        let draft = format.read(&Request {
+        // Cases at the top of the settings are one suite's, not every suite's.
+        if !(root.home && site.folder == root.folder) {
+            (layers.top.case, layers.top.unit_tests, layers.top.test_list) = Default::default();
+        }
+        let options = layers.all();
+        let mut teachers = options.provide.clone();
+        teachers.extend(
+            options
+                .solver
+                .iter()
+                .filter(|_| options.has_own_cases())
+                .map(|spec| spec.base.join(&spec.text)),
+        );
+        let patterns = options.patterns();
+        let request = Request {
             folder: &site.folder,
             data: &data,
-            patterns: self
-                .flags
-                .clone()
-                .over(&below(&SuiteOptions::default()))
-                .patterns()
-                .as_ref(),
-            enter: &|folder| !site.shallow || roots::is_layout_folder(folder, top),
-        })?;
-        let mut settings = resolve(&draft.options)?;
-        let said = below(&draft.options).group;
-        let prefix = site.prefix_for(&data);
-        let mut cases = Vec::with_capacity(draft.cases.len());
-        for DraftCase {
-            id,
-            input,
-            answer,
-            options,
-            mut secret,
-        } in draft.cases
-        {
-            let (group, mut rules) = settings.place(&id);
-            if let Some(options) = options {
-                rules = resolve(&options)?.place(&id).1;
-            }
-            if let Some(group) = group {
-                let info = &mut settings.groups[group].0;
-                info.cases += 1;
-                // The user's `hidden = false` beats the package.
-                secret &= said
-                    .get(&info.name)
-                    .is_none_or(|group| group.hidden.is_none());
-            }
-            let files = answer.map(|answer| CaseData::pair(&settings, input.clone(), answer));
-            cases.push(Case {
-                id: format!("{prefix}{id}"),
-                path: input,
-                group,
-                secret,
-                rules,
-                files,
-            });
+            patterns: patterns.as_ref(),
+            enter: &|folder| {
+                !teachers.iter().any(|own| own == folder)
+                    && (!site.shallow || roots::is_layout_folder(folder, top))
+            },
+            project: &project,
+            options: &options,
+        };
+        let mut draft = format.read(&request)?;
+        draft.cases.extend(formats::inline::read(&request)?);
+        let mut suite = layers.suite(&mut draft, &request, &site.prefix_for(&data))?;
+        if suite.cases.is_empty() && !suite.is_incomplete() && must_have_cases {
+            let fault = format!(
+                "there are no cases in {}; add one with `harness add`, or set `skip`",
+                show_path(&data)
+            );
+            suite.add(Case::faulty(
+                site.name.clone(),
+                data.clone(),
+                suite.settings.rules.clone(),
+                fault,
+            ));
         }
-        if !cases.is_empty() {
-            refuse_empty_groups(&settings, &data)?;
-        } else if must_have_cases {
-            let shown = show_path(&data);
-            cases.push(Case {
-                id: site.name.clone(),
-                path: data.clone(),
-                group: None,
-                secret: false,
-                rules: settings.rules.clone(),
-                files: Err(format!(
-                    "there are no cases in {shown}; add one with `harness add`, or set `skip`"
-                )),
+        // Such a project is the solver, unless another is named.
+        if suite.is_assignment() && suite.settings.solver.is_none() {
+            let base = if site.folder.is_dir() && data != site.folder {
+                site.folder.clone()
+            } else {
+                project
+            };
+            suite.settings.solver = Some(Spec {
+                text: ".".into(),
+                base,
             });
         }
         self.collection.warnings.extend(draft.warnings);
-        self.collection.guarded.extend(draft.linked);
+        self.collection
+            .guarded
+            .extend(draft.linked.into_iter().chain(data.canonicalize()));
         if !root.foreign {
             self.collection.watched.extend([site.folder.clone(), data]);
         }
-        Ok(Suite {
-            name: site.name,
-            folder: site.folder,
-            settings,
-            cases,
-        })
+        Ok(suite)
     }
 
     /// The `harness.toml` in the suite's own folder.
@@ -269,14 +271,6 @@ impl Finder<'_> {
         self.collection.watched.push(path);
         Ok(Some(own))
     }
-}
-
-fn refuse_empty_groups(settings: &Settings, data: &Path) -> Result<()> {
-    let Some((group, _)) = settings.groups.iter().find(|(group, _)| group.cases == 0) else {
-        return Ok(());
-    };
-    let (name, folder) = (show(&group.name), show_path(&data.join(&group.name)));
-    bail!("the group {name} has no cases; put them in {folder}, or correct its name")
 }
 
 /// A case that lies beside its suite's cases folder would be left out of a passing run.

@@ -1,13 +1,12 @@
 //! Reads a case's files, clean.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::case::{Case, CaseData, Channel, Expectation, Invocation};
+use super::case::{Case, CaseData, Content, Exit, Expectation, Invocation, Part};
 use crate::fingerprint::{self, FileHashes, Fingerprint};
 use crate::text::{Blob, Cleaning, clean, count, show_path};
 
@@ -41,7 +40,12 @@ impl Conversions {
 impl Case {
     pub fn load(&self, raw: bool, conversions: &Conversions) -> Result<CaseData> {
         let files = self.files.as_ref().map_err(|fault| anyhow!("{fault}"))?;
-        let read = |path: &Path, is_input: bool| {
+        let read = |content: &Content, is_input: bool| {
+            let (path, raw) = match content {
+                Content::File(path) => (path, raw),
+                Content::Raw(path) => (path, true),
+                Content::Text(text) => return Ok(text.clone()),
+            };
             let (blob, done) = read(path, is_input, raw)
                 .with_context(|| format!("can't read {}", show_path(path)))?;
             if !done.is_empty() {
@@ -58,17 +62,23 @@ impl Case {
 
     /// Of its rules, and of its files as they lie on disk.
     pub fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
-        // A result is labelled with these when it is read back.
+        // A result is labelled with the others when it is read back.
         let Self {
             rules,
             files,
+            part,
             id: _,
             path: _,
             group: _,
-            secret: _,
+            about: _,
         } = self;
         let mut fields = Fingerprint::of("case");
         fields.add("rules", fingerprint::of_rules(rules));
+        match part {
+            Some(Part::Step(nth)) => _ = fields.add("step", nth),
+            Some(Part::UnitTest(id)) => _ = fields.add("test", id),
+            None => {}
+        }
         let Ok(CaseData {
             invocation,
             expectation,
@@ -76,26 +86,44 @@ impl Case {
         else {
             return fields.finish();
         };
-        let Invocation { args, stdin, files } = invocation;
-        let Expectation { exit_code, outputs } = expectation;
+        let Invocation {
+            args,
+            command,
+            stdin,
+            files,
+            shared,
+        } = invocation;
+        let Expectation { exit, outputs } = expectation;
         // An unreadable file is reported when its case is judged.
-        let bytes = |path: &PathBuf| {
-            hashes.remember(path);
-            [FileHashes::of_file(path).ok()]
+        let bytes = |content: &Content| match content {
+            Content::File(path) | Content::Raw(path) => {
+                hashes.remember(path);
+                (
+                    matches!(content, Content::File(_)),
+                    FileHashes::of_file(path).ok(),
+                )
+            }
+            Content::Text(text) => (
+                false,
+                text.read(0..u64::MAX)
+                    .ok()
+                    .map(|text| blake3::hash(&text).into()),
+            ),
         };
         fields
             .add("args", args)
-            .add("stdin", stdin.as_ref().map(bytes))
-            .add("exit", exit_code);
-        for (name, path) in files {
-            fields.add("file", (name, bytes(path)));
+            .add("command", command)
+            .add("stdin", stdin.as_ref().map(bytes));
+        match exit {
+            Exit::Unstated => {}
+            Exit::Code(code) => _ = fields.add("exit", code),
+            Exit::Any => _ = fields.add("exit", "any"),
+        }
+        for (name, content) in files.iter().chain(shared) {
+            fields.add("file", (name, bytes(content)));
         }
         for (channel, answer) in outputs {
-            let answer = answer.as_ref().map(bytes);
-            match channel {
-                Channel::Stdout => fields.add("stdout", [answer]),
-                Channel::File(name) => fields.add("output-file", (name, answer)),
-            };
+            fields.add("output", (channel, answer.as_ref().map(bytes)));
         }
         fields.finish()
     }

@@ -1,5 +1,6 @@
 //! Finds the suites, and reads each outside format into our own cases.
 
+mod assemble;
 mod case;
 mod collection;
 mod discover;
@@ -10,10 +11,12 @@ mod roots;
 mod save;
 mod search;
 mod select;
+mod unit_tests;
 
-pub use case::{Case, CaseData, Channel};
+pub use case::{Case, CaseData, Channel, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT};
 pub use collection::{Collection, Suite};
 pub use discover::discover;
+pub use formats::is_companion;
 pub use load::Conversions;
 pub use names::{fits_patterns, looks_like_case};
 pub use roots::project_of;

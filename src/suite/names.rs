@@ -93,6 +93,13 @@ pub fn read(path: &str) -> Option<ParsedName> {
     }
 }
 
+/// `x.files/` and `x.expect/`.
+pub fn is_case_folder(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|ending| {
+        ending.eq_ignore_ascii_case("files") || ending.eq_ignore_ascii_case("expect")
+    })
+}
+
 pub fn fits_patterns(path: &str, patterns: &Patterns) -> bool {
     read_by_pattern(path, patterns).is_some()
 }

@@ -54,7 +54,7 @@ impl Site {
     /// What stands before the ids of the cases in `data`.
     pub fn prefix_for(&self, data: &Path) -> String {
         match data.strip_prefix(&self.folder) {
-            Ok(inner) if !inner.as_os_str().is_empty() => {
+            Ok(inner) if !inner.as_os_str().is_empty() && !data.is_file() => {
                 format!("{}{}/", self.prefix, inner.to_string_lossy())
             }
             _ => self.prefix.clone(),
@@ -113,6 +113,15 @@ pub fn gather(
     collection: &mut Collection,
 ) -> Result<Vec<Root>> {
     let home = tidy(&config.cases_folder()).unwrap_or_else(|_| config.cases_folder());
+    let is_package =
+        || formats::package_in(&config.folder).is_some() && config.layout.cases.is_none();
+    if paths.is_empty() && !home.exists() && !config.has_own_cases() && is_package() {
+        return gather(std::slice::from_ref(&config.folder), config, collection);
+    }
+    if paths.is_empty() && !home.exists() && config.has_own_cases() && config.layout.cases.is_none()
+    {
+        return Ok(vec![around(home.clone(), &home, config)?]);
+    }
     if paths.is_empty() && !home.exists() {
         bail!(
             "there are no cases: {} does not exist; name a folder (`harness .` for this one), or start one with `harness init`",
@@ -150,7 +159,7 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
     {
         path = home.join(inner);
     }
-    if path == config.folder && home.is_dir() {
+    if path == config.folder && (home.exists() || config.has_own_cases()) {
         path = home.into();
     }
     let related = |suite: &PathBuf| suite.starts_with(&path) || path.starts_with(suite);
@@ -158,7 +167,7 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
         && (config.layout.suites.is_empty() || path == home || listed(config)?.iter().any(related));
     let mut folder = if is_home {
         home
-    } else if path.is_dir() {
+    } else if path.is_dir() || formats::package_in(&path).is_some() {
         &path
     } else {
         path.parent().unwrap_or(&path)
@@ -206,6 +215,9 @@ fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
 }
 
 fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.exists() || folder.is_file() {
+        return Ok(Vec::new());
+    }
     let entries = folder
         .read_dir()
         .with_context(|| format!("can't list {}", show_path(folder)))?
@@ -257,6 +269,7 @@ pub fn is_layout_folder(folder: &Path, options: &SuiteOptions) -> bool {
         .into_iter()
         .flatten();
     folder_role(&name).is_some()
+        || super::names::is_case_folder(folder)
         || patterns.any(|pattern| {
             pattern
                 .0
@@ -317,7 +330,19 @@ impl Root {
         if is_suite {
             return Ok(sites);
         }
-        let real = self.folder.canonicalize()?;
+        if self.home {
+            let inline = config
+                .layout
+                .suite
+                .iter()
+                .filter(|(_, suite)| suite.has_own_cases());
+            folders.extend(
+                inline
+                    .map(|(name, _)| self.folder.join(name))
+                    .filter(|folder| !folder.exists()),
+            );
+        }
+        let real = self.folder.canonicalize().unwrap_or_default();
         for folder in folders {
             if folder.is_symlink()
                 && folder

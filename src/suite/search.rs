@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::load;
-use super::names::{ParsedName, Role, Sureness};
+use super::names::{ParsedName, Role, Sureness, is_case_folder};
 use crate::archive::{DEEPEST, is_clutter};
 use crate::text::{count, name_below, natural, show_path};
 
@@ -26,6 +26,10 @@ pub struct Pair {
 #[derive(Default)]
 pub struct Found {
     pub pairs: Vec<Pair>,
+    /// The answers with no input, each after its key.
+    pub orphans: Vec<(String, PathBuf)>,
+    /// The files that are neither input nor answer, and cases' own folders, each after its path in the suite.
+    pub others: Vec<(String, PathBuf)>,
     pub warnings: Vec<String>,
     /// Where links lead, since a case is secret wherever it lies.
     pub linked: BTreeSet<PathBuf>,
@@ -43,6 +47,29 @@ struct Named {
     parsed: ParsedName,
     path: PathBuf,
     plain: bool,
+}
+
+impl Found {
+    pub fn orphan_warning(&self) -> Option<String> {
+        let names: Vec<_> = self
+            .orphans
+            .iter()
+            .take(5)
+            .map(|(_, path)| show_path(path))
+            .collect();
+        let more = if self.orphans.len() > names.len() {
+            ", …"
+        } else {
+            ""
+        };
+        let number = count(self.orphans.len(), "answer");
+        (!names.is_empty()).then(|| {
+            format!(
+                "{number} with no input: {}{more}; add the input or remove the answer",
+                names.join(", ")
+            )
+        })
+    }
 }
 
 impl Named {
@@ -94,7 +121,7 @@ impl Search<'_> {
                     answers
                         .iter()
                         .filter(|file| !file.is_guess())
-                        .map(|file| &file.path),
+                        .map(|file| (file.parsed.key.clone(), file.path.clone())),
                 );
                 continue;
             };
@@ -124,20 +151,8 @@ impl Search<'_> {
                 ));
             }
         }
-        orphans.retain(|path| !is_program(path));
-        if !orphans.is_empty() {
-            let names: Vec<_> = orphans.iter().take(5).map(|path| show_path(path)).collect();
-            let more = if orphans.len() > names.len() {
-                ", …"
-            } else {
-                ""
-            };
-            found.warnings.push(format!(
-                "{} with no input: {}{more}; add the input or remove the answer",
-                count(orphans.len(), "answer"),
-                names.join(", ")
-            ));
-        }
+        orphans.retain(|(_, path)| !is_program(path));
+        found.orphans = orphans;
         separate_ids(&mut found.pairs);
         Ok(found)
     }
@@ -147,8 +162,9 @@ impl Search<'_> {
             .min_depth(1)
             .follow_links(true)
             .into_iter();
+        let mut walk = walk.filter_entry(|entry| !self.passes_over(entry));
         let mut files = Vec::new();
-        for entry in walk.filter_entry(|entry| !self.passes_over(entry)) {
+        while let Some(entry) = walk.next() {
             let (path, plain) = match entry {
                 Ok(entry) if entry.depth() > DEEPEST => {
                     bail!(
@@ -161,6 +177,12 @@ impl Search<'_> {
                         found.linked.extend(entry.path().canonicalize());
                     }
                     if entry.file_type().is_dir() {
+                        if is_case_folder(entry.path()) {
+                            found
+                                .others
+                                .push((name_below(self.folder, entry.path()), entry.into_path()));
+                            walk.skip_current_dir();
+                        }
                         continue;
                     }
                     (entry.path().to_path_buf(), entry.file_type().is_file())
@@ -179,7 +201,7 @@ impl Search<'_> {
                     path,
                     plain,
                 }),
-                None if plain => {}
+                None if plain => found.others.push((relative, path)),
                 // A folder that can't be listed may hold cases, and a run without them would be a false pass.
                 None if path.is_dir() && !path.is_symlink() => {
                     bail!("can't list {}; give it read permission", show_path(&path))

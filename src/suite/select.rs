@@ -1,12 +1,20 @@
 //! `--filter` and `--exclude`.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::Suite;
+use super::collection::Collection;
 use crate::config::{Glob, RunOptions};
 use crate::text::show;
 
-pub fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
+impl Collection {
+    pub fn select(&mut self, run: &RunOptions) -> Result<()> {
+        by_globs(&mut self.suites, run)
+            .with_context(|| format!("no case in {} is selected", self.places))
+    }
+}
+
+fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
     let example = show(&suites[0].cases[0].id);
     for suite in suites.iter_mut() {
         suite.cases.retain(|case| {

@@ -5,6 +5,7 @@ mod clean;
 mod decode;
 mod excerpt;
 mod order;
+pub mod pattern;
 pub mod units;
 mod visible;
 

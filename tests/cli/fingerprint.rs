@@ -31,6 +31,15 @@ const KEYS: &[(&str, &str, &str, bool)] = &[
     (SUITE, CHECKED, "checker-time-limit = 9", true),
     (SUITE, CHECKED, "checker-memory-limit = 999", true),
     (SUITE, "", "raw = true", true),
+    (SUITE, "", "compare = 'contains'", true),
+    (SUITE, "compare = 'numbers'\n", "tolerance = 0.5", true),
+    (SUITE, "", "ignore-case = true", true),
+    (SUITE, "", "provide = 'data'", true),
+    (SUITE, "", "run = 'sh kim.sh'", true),
+    (SUITE, "run = 'sh kim.sh'\n", "build = 'true'", true),
+    (SUITE, "", "case.more = { exit = 0 }", true),
+    (SUITE, "run = 'true'\n", "unit-tests = 'touch {junit}'\ntest-list = ['one']", true),
+    (SUITE, "run = 'true'\nbuild = 'true'\n", "build-time-limit = 99", false),
     (SUITE, "", "allow-read = 'data'", true),
     (SUITE, "", "allow-write = 'data'", true),
     (SUITE, "", "allow-env = 'MODE=fast'", true),
@@ -91,7 +100,7 @@ fn each_key_that_can_change_a_verdict_changes_the_fingerprint_and_advice_does_no
             .write("harness.toml", settings(table, &format!("{before}{added}")))
             .run("grade in --out out");
         assert_eq!(
-            ran.after("judged ").starts_with('1'),
+            !ran.after("judged ").starts_with('0'),
             *matters,
             "{added}: {ran}"
         );

@@ -1,7 +1,8 @@
 //! The machine's trouble gives the true verdict or `JE`, and nothing of it is stored.
 
 use std::os::unix::process::CommandExt;
-use std::{fs, thread, time::Duration};
+use std::time::Duration;
+use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 

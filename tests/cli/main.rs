@@ -2,8 +2,10 @@
 
 mod support;
 
+mod assignments;
 mod checkers;
 mod class;
+mod classroom;
 mod cleanup;
 mod comparing;
 mod daily;
@@ -35,3 +37,5 @@ mod settings;
 mod snapshots;
 mod submissions;
 mod terminal;
+mod week;
+mod whole_cases;

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::{net::UnixListener, process::CommandExt};
+use std::os::unix::net::UnixListener;
+use std::os::unix::process::CommandExt;
 
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
@@ -456,4 +457,50 @@ fn pythons_fork_server_works() {
     // An older kernel can't keep a socket inside the sandbox, and that is not the solver's fault.
     let can = !lab.run("doctor").stdout.contains("Python 3.14");
     ran.verdicts(if can { "AC" } else { "JE" });
+}
+
+#[test]
+fn modes_and_dates_can_be_changed_in_the_scratch_folder_and_not_through_a_link() {
+    everywhere(|machine, lab| {
+        let notes = lab.write("notes", "").path("notes").display().to_string();
+        let orders = format!(
+            "touch -d 2001-01-01 a; chmod 751 a; stat -c '%a %.4y' a; ln -s {notes} b\n\
+             for path in b {notes}; do chmod 777 $path || echo no; touch -c -d 2001-01-01 $path || echo no; done"
+        );
+        lab.case("1", orders, "751 2001\nno\nno\nno\nno\n");
+        machine
+            .judge(lab, "-s sh --allow-read notes")
+            .verdicts("AC");
+    });
+}
+
+#[test]
+fn a_command_has_a_tmp_of_its_own_or_is_not_judged() {
+    everywhere(|machine, lab| {
+        let (own, given) = (
+            format!(
+                "/tmp/{}-own",
+                lab.root.parent().unwrap().file_name().unwrap().display()
+            ),
+            lab.path("given"),
+        );
+        let command = format!(
+            "test ! -e {own} && echo a > {own} && cat {own} {0} && ! echo b > {0}",
+            given.display()
+        );
+        lab.write("work/notes", "").write("given", "kept\n");
+        for nth in 1..=2 {
+            lab.write(format!("cases/{nth}.run"), &command)
+                .write(format!("cases/{nth}.out"), "a\nkept\n");
+        }
+        let verdicts = if machine == Machine::NoNamespaces {
+            "JE JE"
+        } else {
+            "AC AC"
+        };
+        machine
+            .judge(lab, "-s work --allow-read given -j1")
+            .verdicts(verdicts);
+        assert!(!std::path::Path::new(&own).exists());
+    });
 }

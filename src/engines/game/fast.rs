@@ -1,7 +1,6 @@
 //! The game in a few small arrays, ended early when a position comes round again.
 
-use super::input::LAST_TURN;
-use super::input::{Colour, Input, MAX_PIECES};
+use super::input::{Colour, Input, LAST_TURN, MAX_PIECES};
 
 /// A square is one byte: sixteen to a row, with a blue border.
 const STEPS: [u8; 4] = [1, 1u8.wrapping_neg(), 16u8.wrapping_neg(), 16];

@@ -1,7 +1,6 @@
 //! The rules square by square, as any reading has them. Traces and diagnoses come from here.
 
-use super::input::LAST_TURN;
-use super::input::{Colour, Input, Piece};
+use super::input::{Colour, Input, LAST_TURN, Piece};
 use super::misreadings::Mistake::*;
 use crate::engines::MistakeSet;
 

@@ -3,6 +3,7 @@
 
 mod capture;
 mod child;
+mod copy;
 mod dialogue;
 pub mod interrupt;
 mod machine;

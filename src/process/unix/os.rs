@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
+pub use super::copy::{copy_folder, is_native, put_file, spawn};
 pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills};
 pub use super::paste::Keyboard;
 pub use super::signals::{cause_behind, crash_behind};

@@ -1,10 +1,9 @@
 //! The supervisor's parent. It outlives the harness and the supervisor, and clears up after both.
 
-use std::fs;
-use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
+use std::{fs, io};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use super::capture::{StderrTap, Tap};
 use super::wire::{self, Busy, Reply, Request, readable};
-use super::{interrupt, machine, os, reaper, scratch, system};
-use crate::process::{Caps, Execution, Isolation, Job, Program, Stop};
+use super::{copy, interrupt, machine, os, reaper, scratch, system};
+use crate::process::{Base, Caps, Execution, Isolation, Job, Program, Stop};
 use crate::text::Blob;
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
@@ -28,6 +28,8 @@ pub(super) struct Link {
     isolation: Isolation,
     /// The supervisor's root folder as we reach it, and the descriptor that keeps that path alive.
     root: (PathBuf, Option<OwnedFd>),
+    /// The scratch folder as programs know it.
+    home: PathBuf,
     last_program: Option<Arc<Program>>,
     /// The scratch folder holds files that the next program must not see.
     stale: bool,
@@ -46,7 +48,7 @@ impl Runner {
     }
 
     /// The link, with nothing left in the scratch folder from an earlier run.
-    pub(super) fn link(&mut self) -> io::Result<&mut Link> {
+    fn link(&mut self) -> io::Result<&mut Link> {
         let usable = self
             .link
             .take()
@@ -54,6 +56,28 @@ impl Runner {
         Ok(self
             .link
             .insert(usable.map_or_else(|| Link::start(self.sandboxed), Ok)?))
+    }
+
+    pub(super) fn link_for(&mut self, job: &Job) -> io::Result<&mut Link> {
+        if job.base != Base::AsLeft {
+            return self.link();
+        }
+        let intact = self.link.as_mut().filter(|link| !link.running);
+        intact.ok_or_else(|| io::Error::other("the folder that the last step left was lost"))
+    }
+
+    /// The path by which the next job's program knows its folder.
+    pub fn home(&mut self, base: &Base) -> io::Result<PathBuf> {
+        match (&self.link, base) {
+            (Some(link), Base::AsLeft) => Ok(link.home.clone()),
+            _ => Ok(self.link()?.home.clone()),
+        }
+    }
+
+    pub fn tmp_is_closed(&self) -> bool {
+        self.link
+            .as_ref()
+            .is_some_and(|link| link.isolation.tmp_is_closed)
     }
 
     pub fn isolation(&mut self) -> io::Result<Isolation> {
@@ -81,17 +105,29 @@ impl Runner {
             .map(Link::folder)
     }
 
+    /// A file or a folder that the last run left, if no link leads to it.
+    pub fn left_path(&self, name: &Path) -> Option<PathBuf> {
+        let mut path = self.left_folder()?;
+        for part in name {
+            path.push(part);
+            path.symlink_metadata()
+                .ok()
+                .filter(|found| !found.is_symlink())?;
+        }
+        Some(path)
+    }
+
     /// A plain file that the last run left in its folder. It is empty if there is none.
     pub fn left_file(&self, name: impl AsRef<Path>) -> io::Result<Blob> {
         let file = self
-            .left_folder()
-            .and_then(|folder| os::open_left_file(&folder.join(name)));
+            .left_path(name.as_ref())
+            .and_then(|path| os::open_left_file(&path));
         Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
     }
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
-        let (link, caps) = (self.link()?, job.caps);
+        let (link, caps) = (self.link_for(job)?, job.caps);
 
         let (mut output, output_end) = Tap::open()?;
         let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
@@ -158,7 +194,8 @@ impl Link {
         let kept = ["TMPDIR", "LD_LIBRARY_PATH"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let reaper = Command::new(system::own_binary()?)
+        let mut command = Command::new(system::own_binary()?);
+        command
             .arg0("harness")
             .args([
                 reaper::FLAG,
@@ -174,10 +211,13 @@ impl Link {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             // Out of the terminal's reach: it must live to clear up after Ctrl-C.
-            .process_group(0)
-            .spawn()
+            .process_group(0);
+        let reaper = copy::spawn(&mut command)
             .map_err(|error| machine::explain(&format!("can't start a process: {error}")))?;
+        // It holds the other end of the socket, whose closing must reach us.
+        drop(command);
         let mut link = Self {
+            home: PathBuf::new(),
             control,
             reaper,
             isolation: Isolation::default(),
@@ -191,6 +231,7 @@ impl Link {
         match wire::receive(&link.control).map_err(lost)? {
             (Reply::Ready { isolation, root }, mut fds) if fds.len() == 1 => {
                 link.isolation = isolation;
+                link.home = Path::new(&root).join(scratch::WORK);
                 link.root = (system::reach(Path::new(&root), &fds[0]), fds.pop());
                 Ok(link)
             }
@@ -205,8 +246,9 @@ impl Link {
 
     fn tidy(&mut self) -> io::Result<()> {
         if self.stale {
-            scratch::empty(&self.folder())?;
-            scratch::empty(&self.root.0.join(scratch::SHARED_MEMORY))?;
+            scratch::ALL
+                .iter()
+                .try_for_each(|name| scratch::empty(&self.root.0.join(name)))?;
             self.stale = false;
         }
         Ok(())
@@ -231,14 +273,17 @@ impl Link {
     }
 
     fn put_files(&mut self, job: &Job) -> io::Result<()> {
-        self.stale = !job.files.is_empty() || !job.folders.is_empty();
-        let parents = job.files.iter().filter_map(|(name, _)| name.parent());
-        for name in parents.chain(job.folders.iter().map(PathBuf::as_path)) {
-            std::fs::create_dir_all(self.folder().join(name))?;
+        self.stale = job.base != Base::Empty || !job.files.is_empty() || !job.folders.is_empty();
+        let folder = self.folder();
+        if let Base::CopyOf(source) = &job.base {
+            copy::copy_folder(source, &folder, u64::MAX)?;
+        }
+        for name in &job.folders {
+            copy::make_folder(&folder, name)?;
         }
         job.files
             .iter()
-            .try_for_each(|(name, bytes)| bytes.save(&self.folder().join(name)))
+            .try_for_each(|(name, bytes)| copy::put_file(&folder, name, bytes))
     }
 
     pub fn ask(&self, request: &Request) -> io::Result<()> {

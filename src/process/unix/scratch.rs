@@ -9,9 +9,11 @@ use rustix::fs::{StatVfs, statvfs};
 
 use crate::process::MAX_FILES;
 
-/// Under a supervisor's root: the program's folder, and what it sees as `/dev/shm`.
+/// Under a supervisor's root: the program's folder, and what it sees as `/dev/shm` and as `/tmp`.
 pub const WORK: &str = "work";
 pub const SHARED_MEMORY: &str = "shm";
+pub const TMP: &str = "tmp";
+pub const ALL: [&str; 3] = [WORK, SHARED_MEMORY, TMP];
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {

@@ -52,7 +52,7 @@ pub struct Side<'a> {
 
 impl<'a> Side<'a> {
     pub fn start(Party { runner, job }: Party<'a>, wall: Duration) -> io::Result<Self> {
-        let link = runner.link()?;
+        let link = runner.link_for(&job)?;
         let (stdin_end, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
         let (stdout, stdout_end) = Tap::open()?;

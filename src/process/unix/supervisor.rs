@@ -16,8 +16,9 @@ use crate::process::Program;
 pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Result<()> {
     system::adopt_orphans()?;
     let work = root.join(scratch::WORK);
-    fs::create_dir(&work)?;
-    fs::create_dir(root.join(scratch::SHARED_MEMORY))?;
+    scratch::ALL
+        .iter()
+        .try_for_each(|name| fs::create_dir(root.join(name)))?;
     let (deaths, bell) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, bell)?;
     let ready = Reply::Ready {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::config::{Patterns, SuiteOptions};
+use crate::config::{Matching, Patterns, SuiteOptions};
+use crate::suite::case::{About, CaseData, Channel, Content};
 use crate::suite::search::{Found, Pair};
 
 pub trait Format: Sync {
@@ -17,10 +19,12 @@ pub trait Format: Sync {
     /// Where the answer to `input` would lie, in the suite at `folder`.
     fn answer_path(
         &self,
-        folder: &Path,
-        input: &Path,
-        patterns: Option<&Patterns>,
-    ) -> Option<PathBuf>;
+        _folder: &Path,
+        _input: &Path,
+        _patterns: Option<&Patterns>,
+    ) -> Option<PathBuf> {
+        None
+    }
 }
 
 pub struct Request<'a> {
@@ -30,13 +34,23 @@ pub struct Request<'a> {
     pub patterns: Option<&'a Patterns>,
     /// Says whether a folder directly under `data` belongs to this suite.
     pub enter: &'a dyn Fn(&Path) -> bool,
+    /// The folder of the settings that describe the suite.
+    pub project: &'a Path,
+    /// The user's settings.
+    pub options: &'a SuiteOptions,
 }
 
 /// A suite as its format has it, before the user's settings are laid over it.
 #[derive(Default)]
 pub struct Draft {
     pub options: SuiteOptions,
+    /// Unlike `options`, these give way to the top of `harness.toml`.
+    pub defaults: SuiteOptions,
     pub cases: Vec<DraftCase>,
+    /// The cases run in order, in one folder.
+    pub in_order: bool,
+    /// The files that describe it, beside its cases' own.
+    pub descriptions: Vec<PathBuf>,
     pub warnings: Vec<String>,
     /// Where links lead, since a case is secret wherever it lies.
     pub linked: BTreeSet<PathBuf>,
@@ -45,34 +59,63 @@ pub struct Draft {
 pub struct DraftCase {
     /// Its path under the data folder.
     pub id: String,
-    pub input: PathBuf,
-    /// The answer, if there is one, or why the case can't be judged.
-    pub answer: Result<Option<PathBuf>, String>,
-    /// In place of the suite's.
-    pub options: Option<Box<SuiteOptions>>,
-    pub secret: bool,
+    /// The file that stands for it.
+    pub path: PathBuf,
+    /// Or why it can't be judged.
+    pub data: Result<CaseData<Content>, String>,
+    pub about: About,
+    pub rules: OwnRules,
+}
+
+/// How a case's rules differ from its suite's.
+pub enum OwnRules {
+    None,
+    /// In place of the options that the format gave the suite.
+    Format(Box<SuiteOptions>),
+    /// The user's, over all that they say of the suite.
+    User(Box<SuiteOptions>),
+    /// Those of a course site's test.
+    Step(Matching, Duration),
+}
+
+impl DraftCase {
+    pub fn new(id: String, path: PathBuf, data: Result<CaseData<Content>, String>) -> Self {
+        Self {
+            id,
+            path,
+            data,
+            about: About::default(),
+            rules: OwnRules::None,
+        }
+    }
+}
+
+impl From<Pair> for DraftCase {
+    fn from(Pair { id, input, answer }: Pair) -> Self {
+        let data = answer.map(|answer| {
+            let mut data = CaseData::default();
+            data.invocation.stdin = Some(Content::File(input.clone()));
+            data.expectation.outputs = vec![(Channel::Stdout, answer.map(Content::File))];
+            data
+        });
+        Self::new(id, input, data)
+    }
 }
 
 impl From<Found> for Draft {
-    fn from(
-        Found {
+    fn from(mut found: Found) -> Self {
+        found.warnings.extend(found.orphan_warning());
+        let Found {
             pairs,
             warnings,
             linked,
-        }: Found,
-    ) -> Self {
-        let case = |Pair { id, input, answer }| DraftCase {
-            id,
-            input,
-            answer,
-            options: None,
-            secret: false,
-        };
+            ..
+        } = found;
         Self {
-            options: SuiteOptions::default(),
-            cases: pairs.into_iter().map(case).collect(),
+            cases: pairs.into_iter().map(Into::into).collect(),
             warnings,
             linked,
+            ..Self::default()
         }
     }
 }

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
-use super::format::{Draft, DraftCase, Format, Request};
+use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::yaml::{self, WordList};
 use crate::config::{
     GroupOptions, Pattern, Patterns, Protocol, Size, Spec, SuiteOptions, Time, Words,
 };
+use crate::suite::case::Secrecy;
 use crate::suite::names;
 use crate::suite::search::Search;
 use crate::text::{read_text, show, show_path};
@@ -92,6 +93,11 @@ impl Format for Icpc {
             ));
         }
         draft.options = problem.options(folder)?;
+        draft.descriptions = groups
+            .keys()
+            .cloned()
+            .chain([path.clone(), folder.join(".timelimit")])
+            .collect();
         if draft.options.time_limit.is_none() {
             draft.warnings.push(format!(
                 "{shown} gives no time limit, and there is no .timelimit; -t sets one"
@@ -116,7 +122,7 @@ impl Format for Icpc {
                 Err(error) => Err(anyhow!("{shown}: {error}")),
             };
             if let Err(error) = settled {
-                case.answer = Err(format!("{error:#}"));
+                case.data = Err(format!("{error:#}"));
             }
         }
         Ok(draft)
@@ -254,21 +260,21 @@ fn settle_case(
     groups: &BTreeMap<PathBuf, TestData>,
     suite: &SuiteOptions,
 ) -> Result<()> {
-    let extra = case.input.with_extension("files");
+    let extra = case.path.with_extension("files");
     if extra.exists() {
         bail!(
             "{}: extra files for a case are not supported",
             show_path(&extra)
         );
     }
-    let own_path = case.input.with_extension("yaml");
+    let own_path = case.path.with_extension("yaml");
     let own: Option<TestData> = if own_path.is_file() {
         yaml::read(&own_path)?
     } else {
         None
     };
     let group_paths = case
-        .input
+        .path
         .ancestors()
         .skip(1)
         .flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
@@ -279,19 +285,22 @@ fn settle_case(
         bail!("{}: `args` is not supported", show_path(path));
     }
     let full_feedback = files.iter().find_map(|(_, file)| file.full_feedback);
-    case.secret = !full_feedback.unwrap_or(case.id.starts_with("sample/"));
+    if !full_feedback.unwrap_or(case.id.starts_with("sample/")) {
+        case.about.secrecy = Secrecy::Secret;
+    }
     let args = files.iter().find_map(|(_, file)| {
         file.output_validator_args
             .as_ref()
             .or(file.output_validator_flags.as_ref())
     });
     if let Some(WordList(args)) = args {
-        let options = case.options.insert(suite.clone().into());
+        let mut options = suite.clone();
         options
             .checker_args
             .get_or_insert(Words(Vec::new()))
             .0
             .extend(args.iter().cloned());
+        case.rules = OwnRules::Format(options.into());
     }
     Ok(())
 }

@@ -12,6 +12,32 @@ use crate::text::{name_below, nfc};
 
 pub struct Pairs;
 
+/// A project of the book Operating Systems: Three Easy Pieces, whose `tests/` are plain cases.
+pub struct Ostep;
+
+impl Format for Ostep {
+    fn data_folder(&self, folder: &Path) -> Option<PathBuf> {
+        let tests = folder.join("tests");
+        ["1.run", "1.rc", "1.desc"]
+            .iter()
+            .all(|name| tests.join(name).is_file())
+            .then_some(tests)
+    }
+
+    fn read(&self, request: &Request) -> Result<Draft> {
+        Pairs.read(request)
+    }
+
+    fn answer_path(
+        &self,
+        folder: &Path,
+        input: &Path,
+        patterns: Option<&Patterns>,
+    ) -> Option<PathBuf> {
+        Pairs.answer_path(folder, input, patterns)
+    }
+}
+
 impl Format for Pairs {
     fn data_folder(&self, _: &Path) -> Option<PathBuf> {
         None
@@ -22,13 +48,13 @@ impl Format for Pairs {
             Some(patterns) => names::read_by_pattern(path, patterns),
             None => names::read(path),
         };
-        Ok(Search {
+        let found = Search {
             folder: request.data,
             parse: &parse,
             enter: request.enter,
         }
-        .run()?
-        .into())
+        .run()?;
+        Ok(super::companions::attach(found, request))
     }
 
     fn answer_path(
@@ -42,6 +68,9 @@ impl Format for Pairs {
             .ok()?
             .to_str()
             .map_or_else(|| name_below(folder, input), Into::into);
+        if super::is_companion(&name) {
+            return Some(input.with_extension("out"));
+        }
         let Some((input_pattern, answer_pattern)) = patterns else {
             return Some(folder.join(names::answer_for(&name)?));
         };

@@ -14,7 +14,8 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         if path.metadata()?.len() > 1 << 20 {
             bail!("it is over 1 MiB");
         }
-        Ok(serde_saphyr::from_str(&read_text(path)?)?)
+        serde_saphyr::from_str(&read_text(path)?)
+            .map_err(|error| anyhow::anyhow!("{}", error.without_snippet()))
     };
     parse().with_context(|| format!("can't read {}", show_path(path)))
 }

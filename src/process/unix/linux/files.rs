@@ -20,7 +20,7 @@ pub const SYSTEM_PATHS: &[&str] = &[
     "/dev/random", "/dev/urandom", "/etc/ld.so.cache", "/etc/ld-musl*", "/etc/localtime", "/etc/timezone",
     "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/os-release", "/etc/alternatives",
     "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies", "/etc/java*",
-    "/etc/python*", "/etc/pypy*", "/etc/perl", "/etc/php*", "/etc/mono", "/etc/clang", "/etc/R",
+    "/etc/python*", "/etc/pypy*", "/etc/maven", "/etc/perl", "/etc/php*", "/etc/mono", "/etc/clang", "/etc/R",
 ];
 
 /// The first version that can keep signals within the sandbox.

@@ -24,7 +24,7 @@ pub fn reach(_folder: &Path, fd: &OwnedFd) -> PathBuf {
     path_of(fd)
 }
 
-fn path_of(fd: &impl AsRawFd) -> PathBuf {
+pub fn path_of(fd: &impl AsRawFd) -> PathBuf {
     format!("/proc/self/fd/{}", fd.as_raw_fd()).into()
 }
 

@@ -4,10 +4,12 @@ mod files;
 mod footprint;
 mod hidden;
 mod kernel;
+mod modes;
 mod namespaces;
 mod sandbox;
 mod spawn;
 mod syscalls;
+mod tmp;
 mod tree;
 
 pub use files::SYSTEM_PATHS;

@@ -1,8 +1,7 @@
 //! A private view of processes, the network and the scratch folder, made once a supervisor.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
 use rustix::process::{Gid, Pid, Uid};

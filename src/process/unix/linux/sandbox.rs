@@ -1,10 +1,12 @@
 //! Puts together the layers that this kernel has.
 
 use std::ffi::CString;
+use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{UnmountFlags, mount_bind, unmount};
@@ -12,10 +14,11 @@ use rustix::process::{Pid, WaitOptions, getegid, geteuid, waitpid};
 use seccompiler::BpfProgram;
 
 use super::spawn::Spawn;
-use super::{files, footprint, namespaces, syscalls, tree};
+use super::{files, footprint, modes, namespaces, syscalls, tmp, tree};
 use crate::model::Protection;
 use crate::process::platform::child::{Image, Process};
 use crate::process::platform::scratch::{self, Usage};
+use crate::process::platform::wire;
 use crate::process::{Access, Caps, Gap, Isolation, Program};
 
 const DEV_SHM: &str = "/dev/shm";
@@ -25,12 +28,17 @@ pub struct Sandbox {
     /// `None` when the sandbox is off.
     layers: Option<Layers>,
     private_shm: bool,
+    /// The mount at `root`, which a program with its own `/tmp` could otherwise move out of sight.
+    mount: Option<File>,
+    tmp_is_covered: bool,
 }
 
 struct Layers {
     namespaces: io::Result<()>,
     landlock: io::Result<i64>,
     seccomp: io::Result<()>,
+    /// Changes of mode in the scratch folder are carried out, and not refused.
+    relays_modes: bool,
     /// The filter that each program adds for itself, if any.
     own_filter: BpfProgram,
 }
@@ -39,25 +47,37 @@ pub struct Prepared {
     image: Image,
     folder: CString,
     ruleset: Option<OwnedFd>,
+    /// If it has its own `/tmp`, what that hides.
+    below_tmp: Option<Vec<(PathBuf, Access)>>,
 }
 
 /// Runs `serve` in a child process, within as much of the sandbox as can be had.
 pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
     footprint::narrow();
-    let namespaces = match sandboxed.then(|| fork_into_namespaces(root)) {
-        Some(Ok(Some(pid))) => return Ok(pid),
-        Some(Ok(None)) => Some(Ok(())),
-        missing => {
-            if let Some(pid) = namespaces::fork(0)? {
-                return Ok(pid);
-            }
-            missing.map(|failure| failure.map(drop))
-        }
+    let (ours, theirs) = UnixStream::pair()?;
+    let (child, namespaces) = match sandboxed.then(|| fork_into_namespaces(root)) {
+        Some(Ok(child)) => (child, Some(Ok(()))),
+        missing => (
+            namespaces::fork(0)?,
+            missing.map(|failure| failure.map(drop)),
+        ),
     };
+    let own_mount = matches!(namespaces, Some(Ok(())));
+    if let Some(pid) = child {
+        drop(theirs);
+        if sandboxed {
+            // Without us, those calls only fail.
+            _ = modes::serve(&ours, root, own_mount);
+        }
+        return Ok(pid);
+    }
+    drop(ours);
     serve(Sandbox {
         root: root.into(),
-        layers: namespaces.map(Layers::install),
+        layers: namespaces.map(|namespaces| Layers::install(namespaces, root, &theirs)),
         private_shm: false,
+        mount: own_mount.then(|| File::open(root).ok()).flatten(),
+        tmp_is_covered: false,
     });
     std::process::exit(0)
 }
@@ -83,7 +103,7 @@ fn fork_into_namespaces(root: &Path) -> io::Result<Option<Pid>> {
 }
 
 impl Layers {
-    fn install(namespaces: io::Result<()>) -> Self {
+    fn install(namespaces: io::Result<()>, root: &Path, reaper: &UnixStream) -> Self {
         // Seccomp and Landlock both need this, and it keeps root from regaining its powers.
         let landlock = rustix::thread::set_no_new_privs(true)
             .map_err(io::Error::from)
@@ -91,8 +111,16 @@ impl Layers {
         let version = landlock.as_ref().map_or(0, |&version| version);
         let scoped = version >= files::SCOPES_SIGNALS;
         let mut own_filter = Vec::new();
-        let seccomp = syscalls::common(version).and_then(|common| {
-            seccompiler::apply_filter(&common).map_err(io::Error::other)?;
+        let listener = syscalls::common(version, true).and_then(|common| modes::listen(&common));
+        let relays_modes = listener.is_ok();
+        let applied = match listener {
+            Ok(listener) => File::open(root)
+                .and_then(|root| wire::send(reaper, &(), &[listener.as_fd(), root.as_fd()])),
+            // A process may have only one listener, and some containers have taken it.
+            Err(_) => syscalls::common(version, false)
+                .and_then(|common| seccompiler::apply_filter(&common).map_err(io::Error::other)),
+        };
+        let seccomp = applied.and_then(|()| {
             if namespaces.is_err() {
                 own_filter = syscalls::without_namespace(scoped)?;
             }
@@ -102,6 +130,7 @@ impl Layers {
             namespaces,
             landlock,
             seccomp,
+            relays_modes,
             own_filter,
         }
     }
@@ -109,7 +138,12 @@ impl Layers {
     fn gaps(&self) -> Vec<Gap> {
         let version = self.landlock.as_ref().map_or(0, |&version| version);
         let filtered = self.seccomp.is_ok();
-        let all: [(bool, &str, &[&str]); 4] = [
+        let all: [(bool, &str, &[&str]); 5] = [
+            (
+                filtered && !self.relays_modes,
+                "this kernel or container keeps the sandbox from allowing chmod; use --sandbox off",
+                &["chmod", "not permitted"],
+            ),
             (
                 version == 1,
                 "before Linux 5.19 the sandbox refuses to move a file to another folder; use --sandbox off",
@@ -163,6 +197,7 @@ impl Sandbox {
             (name.into(), found.map_err(io::Error::to_string))
         };
         Isolation {
+            tmp_is_closed: landlock.is_ok() && namespaces.is_err(),
             gaps: self.layers.iter().flat_map(Layers::gaps).collect(),
             protections: Protection::ALL
                 .into_iter()
@@ -177,9 +212,9 @@ impl Sandbox {
                 ),
                 layer(
                     "seccomp",
-                    seccomp
-                        .as_ref()
-                        .map(|()| "refuses the network, and changes of mode".into()),
+                    seccomp.as_ref().map(|()| {
+                        "refuses the network, and changes of mode outside scratch".into()
+                    }),
                 ),
                 layer(
                     "namespaces",
@@ -198,6 +233,8 @@ impl Sandbox {
     }
 
     pub fn prepare(&mut self, mut program: Program) -> io::Result<Prepared> {
+        self.uncover_tmp()?;
+        let own_tmp = self.root.join(scratch::TMP);
         let (work, shm) = (
             self.root.join(scratch::WORK),
             self.root.join(scratch::SHARED_MEMORY),
@@ -234,7 +271,13 @@ impl Sandbox {
             unmount(DEV_SHM, UnmountFlags::DETACH)?;
             self.private_shm = false;
         }
+        let wants_tmp = program.own_tmp && self.in_namespaces();
+        let below_tmp = wants_tmp
+            .then(|| tmp::hidden_among(grants.clone()))
+            .flatten();
+        let grants = grants.chain(wants_tmp.then_some((own_tmp.as_path(), Access::Write)));
         Ok(Prepared {
+            below_tmp,
             image: Image::of(&program)?,
             ruleset: landlocked
                 .then(|| files::ruleset(&work, grants))
@@ -243,8 +286,16 @@ impl Sandbox {
         })
     }
 
+    fn uncover_tmp(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.tmp_is_covered) {
+            tmp::uncover()
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn spawn(
-        &self,
+        &mut self,
         prepared: &Prepared,
         args: &[String],
         stdio: &[OwnedFd; 3],
@@ -254,7 +305,13 @@ impl Sandbox {
             image,
             folder,
             ruleset,
+            below_tmp,
         } = prepared;
+        self.uncover_tmp()?;
+        if let Some(hidden) = below_tmp {
+            self.tmp_is_covered = true;
+            tmp::cover(&self.root.join(scratch::TMP), hidden)?;
+        }
         let image = image.with_args(args)?;
         let filter = self
             .layers
@@ -275,11 +332,10 @@ impl Sandbox {
     }
 
     pub fn scratch_usage(&self, tree: &[Process]) -> Usage {
-        if self.in_namespaces()
-            && let Ok(mount) = rustix::fs::statvfs(&self.root)
-        {
-            // The mount's root and our two folders are not the program's.
-            let files = (mount.f_files - mount.f_ffree).saturating_sub(3);
+        if let Some(Ok(mount)) = self.mount.as_ref().map(rustix::fs::fstatvfs) {
+            // The mount's root and our own folders are not the program's.
+            let files =
+                (mount.f_files - mount.f_ffree).saturating_sub(1 + scratch::ALL.len() as u64);
             return Usage {
                 bytes: (mount.f_blocks - mount.f_bfree) * mount.f_frsize,
                 files,

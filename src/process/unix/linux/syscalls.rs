@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io;
 
 use libc::c_long;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule, sock_filter,
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
 };
 
 use super::files::SCOPES_SOCKETS;
@@ -25,8 +25,6 @@ const REFUSED: &[c_long] = &[
     libc::SYS_setpriority, libc::SYS_ioprio_set, libc::SYS_migrate_pages, libc::SYS_move_pages,
     // Changes to files that Landlock does not see.
     libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_truncate,
-    libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
-    libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr,
     // Stores that outlive a process, or hold memory that no process shows.
     libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl, libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv,
     libc::SYS_msgctl, libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop, libc::SYS_semctl,
@@ -48,6 +46,21 @@ const REFUSED_OLD: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const REFUSED_OLD: &[c_long] = &[];
 
+/// Landlock does not see these either. `cp -p` and `install` carry on if they seem unsupported.
+#[rustfmt::skip]
+const ATTRIBUTES: &[c_long] = &[
+    libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
+    libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr,
+];
+
+const RELAYED: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    libc::SYS_utimensat,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_chmod,
+];
+
 /// Calls from Linux 5.1 on have the same numbers everywhere. Those not listed below seem not to
 /// exist, which covers io_uring, `clone3`, x32 and whatever is added later.
 const FIRST_NEW: u32 = 424;
@@ -66,7 +79,8 @@ const ALLOWED_NEW: &[c_long] = &[
 const OWN_PID: u32 = 0x7654_3210;
 
 /// Installed once in the supervisor, and inherited by every program. `landlock` is its version, or 0.
-pub fn common(landlock: i64) -> io::Result<BpfProgram> {
+/// With `relayed`, changes of mode and date are sent to `modes.rs`, and not refused.
+pub fn common(landlock: i64, relayed: bool) -> io::Result<BpfProgram> {
     let mut refused: Vec<(c_long, Vec<Condition>)> = REFUSED
         .iter()
         .chain(REFUSED_OLD)
@@ -173,8 +187,19 @@ pub fn common(landlock: i64) -> io::Result<BpfProgram> {
             .iter()
             .map(|&call| (call, libc::SECCOMP_RET_ALLOW)),
     );
+    answers.extend(
+        ATTRIBUTES
+            .iter()
+            .map(|&call| (call, fail(libc::EOPNOTSUPP))),
+    );
+    if relayed {
+        answers.extend(
+            RELAYED
+                .iter()
+                .map(|&call| (call, libc::SECCOMP_RET_USER_NOTIF)),
+        );
+    }
     let mut program = answering(&answers);
-    program.extend(ignoring_private_mode());
     program.extend(answer_if(libc::BPF_JGE, FIRST_NEW, fail(libc::ENOSYS)));
     program.extend(refusing(refused)?);
     Ok(program)
@@ -218,24 +243,6 @@ fn answering(answers: &[(c_long, u32)]) -> BpfProgram {
         .iter()
         .flat_map(|&(call, answer)| answer_if(libc::BPF_JEQ, call as u32, answer));
     [load(0)].into_iter().chain(steps).collect()
-}
-
-/// Python's fork server makes its socket private, and gives up if it can't. In a scratch folder all
-/// is private already, so that one change of mode seems to succeed, and does nothing.
-fn ignoring_private_mode() -> Vec<sock_filter> {
-    #[cfg(target_arch = "x86_64")]
-    let (call, mode) = (libc::SYS_chmod, 1);
-    #[cfg(not(target_arch = "x86_64"))]
-    let (call, mode) = (libc::SYS_fchmodat, 2);
-    let [is_call, _] = answer_if(libc::BPF_JEQ, call as u32, 0);
-    let [is_private, succeed] = answer_if(libc::BPF_JEQ, 0o600, fail(0));
-    vec![
-        sock_filter { jf: 4, ..is_call },
-        load(16 + 8 * mode),
-        is_private,
-        succeed,
-        load(0),
-    ]
 }
 
 /// A word of `struct seccomp_data`: the call's number is at 0, and its arguments start at 16.

@@ -1,0 +1,2 @@
+number: number.c
+	$(CC) -O2 -o $@ number.c

@@ -1,0 +1,3 @@
+void push(int value);
+/* Gives -1 if the stack is empty. */
+int pop(void);

@@ -1,0 +1,48 @@
+//! A case that stands in `harness.toml`.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::values::{Mode, Time, Tolerance};
+use crate::model::Points;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct InlineCase {
+    pub args: Option<Arguments>,
+    pub run: Option<String>,
+    pub stdin: Option<String>,
+    pub stdout: Option<Spanned<String>>,
+    pub stderr: Option<Spanned<String>>,
+    pub exit: Option<u8>,
+    pub compare: Option<Mode>,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: Option<bool>,
+    pub points: Option<Points>,
+    pub hidden: bool,
+    pub title: Option<String>,
+    pub time_limit: Option<Time>,
+    /// The file and the line of its `stdout`, and of its `stderr`.
+    #[serde(skip)]
+    pub places: [String; 2],
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a list of arguments, each in quotes")]
+pub enum Arguments {
+    List(Vec<String>),
+    Line(super::values::Words),
+}
+
+impl InlineCase {
+    pub(super) fn locate(&mut self, file: &str, source: &str) {
+        let place = |text: &Spanned<String>| {
+            format!(
+                "{file}:{}",
+                source[..text.span().start].matches('\n').count() + 1
+            )
+        };
+        self.places =
+            [&self.stdout, &self.stderr].map(|text| text.as_ref().map(place).unwrap_or_default());
+    }
+}

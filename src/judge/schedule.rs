@@ -1,0 +1,77 @@
+//! Judges many cases at once, and gives their results in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::context::Judge;
+use super::keep;
+use super::pool::Worker;
+use super::task::Task;
+use crate::model::{CaseResult, Verdict};
+
+impl Judge {
+    /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.
+    pub fn run(
+        &self,
+        tasks: &[Task],
+        mut tick: impl FnMut(),
+        mut sink: impl FnMut(usize, CaseResult),
+    ) {
+        let jobs = Task::jobs(tasks);
+        let end = AtomicUsize::new(jobs.len());
+        let work = |worker: &mut Worker, nth: usize| {
+            let (tasks, mut results) = (&tasks[jobs[nth].clone()], Vec::new());
+            for (task, mut judgement) in tasks.iter().zip(self.job(worker, tasks)) {
+                let ran = judgement.result.cpu_ms.is_some();
+                if let Some(folder) = &self.options.keep
+                    && ran
+                    && !self.conceals(*task)
+                {
+                    keep::keep(folder, &mut judgement);
+                }
+                if self.options.fail_fast && judgement.result.verdict.is_bad() {
+                    end.fetch_min(nth + 1, SeqCst);
+                }
+                results.push(judgement.result);
+            }
+            results
+        };
+        let (mut next, mut early) = (0, BTreeMap::new());
+        self.pool.stream(&end, work, |nth, results| {
+            results.iter().for_each(|_| tick());
+            early.insert(nth, results);
+            // Jobs after the first failure are dropped even if they ran, so that `-j` changes nothing.
+            while next < end.load(SeqCst)
+                && let Some(results) = early.remove(&next)
+            {
+                jobs[next]
+                    .clone()
+                    .zip(results)
+                    .for_each(|(index, result)| sink(index, result));
+                next += 1;
+            }
+        });
+        let skipped = match self.interrupted() {
+            true => CaseResult::interrupted(),
+            false => CaseResult::new(Verdict::Skip, "not run, after a failure with --fail-fast"),
+        };
+        jobs[next..]
+            .iter()
+            .cloned()
+            .flatten()
+            .for_each(|index| sink(index, tasks[index].label(skipped.clone())));
+    }
+
+    /// The results in order. After an interrupt, the last ones are missing.
+    pub fn results(&self, tasks: &[Task]) -> Vec<CaseResult> {
+        let jobs = self.pool.map(&Task::jobs(tasks), |worker, job| {
+            Vec::from_iter(
+                self.job(worker, &tasks[job.clone()])
+                    .into_iter()
+                    .map(|judgement| judgement.result),
+            )
+        });
+        jobs.concat()
+    }
+}

@@ -1,0 +1,95 @@
+//! The shell that a teacher's commands run in, with the user's tools and caches in reach.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
+use super::access::AccessPolicy;
+use super::plan::Project;
+use super::planner::Planner;
+use super::tools::{Tool, Tools, search_path, which};
+use crate::fingerprint::Fingerprint;
+
+/// The tools of a project's languages, seen through any shims.
+pub fn tools_of(project: &Project, planner: &Planner, tools: &Tools) -> Vec<Arc<Tool>> {
+    let words = project
+        .languages
+        .iter()
+        .flat_map(|language| language.compile.first().or(language.run.first()));
+    let paths = words.filter_map(|word| which(word, &planner.base));
+    paths
+        .map(|path| tools.trusted(path, &planner.languages))
+        .collect()
+}
+
+/// Changes when a tool that the commands may call is replaced.
+pub fn fingerprint(project: &Project, tools: &[Arc<Tool>]) -> Fingerprint {
+    let firsts = project
+        .commands
+        .split(['\n', ';', '&', '|'])
+        .filter_map(|command| command.split_whitespace().next());
+    let called = std::collections::BTreeSet::from_iter(firsts.filter(|word| !word.contains('/')));
+    let paths = called
+        .into_iter()
+        .filter_map(|word| which(word, "".as_ref()));
+    let mut fields = Fingerprint::of("tools");
+    for path in paths.chain(tools.iter().map(|tool| tool.path.clone())) {
+        let dated = |file: std::fs::Metadata| {
+            Some((
+                file.len(),
+                file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?,
+            ))
+        };
+        fields
+            .add_os("tool", &path)
+            .add("file", path.metadata().ok().and_then(dated));
+    }
+    fields.finish()
+}
+
+pub fn path() -> PathBuf {
+    which("bash", "".as_ref()).unwrap_or("/bin/sh".into())
+}
+
+/// Grants what commands need, and gives their variables.
+pub fn prepare(project: &Project, tools: &[Arc<Tool>], policy: &mut AccessPolicy) -> Vec<String> {
+    policy.search_path();
+    let (mut env, mut folders) = (Vec::new(), Vec::new());
+    for tool in tools {
+        policy.tool(tool);
+        env.extend(tool.env.clone());
+        // A shim needs the user's home folder, so the real tool goes before it.
+        folders.extend(
+            tool.path
+                .parent()
+                .filter(|folder| !search_path().any(|known| known == *folder))
+                .map(PathBuf::from),
+        );
+    }
+    let path = std::env::join_paths(folders.into_iter().chain(search_path())).unwrap_or_default();
+    env.push(format!("PATH={}", path.display()));
+
+    let home = std::env::home_dir().unwrap_or_default();
+    if project.commands.contains("mvn") {
+        let repository = home.join(".m2/repository");
+        policy.tree(&repository);
+        // The user's settings may hold passwords. Without them, Maven must not ask where a file came from.
+        let options = "-Duser.home=. -Djava.io.tmpdir=. -Daether.enhancedLocalRepository.trackingFilename=none -XX:+UseSerialGC -XX:-UsePerfData";
+        env.push(format!(
+            "MAVEN_OPTS={options} -Dmaven.repo.local={}",
+            repository.display()
+        ));
+        env.push("MAVEN_ARGS=--offline".into());
+    }
+    if project.commands.contains("cargo") {
+        let cargo = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
+        ["registry", "git", "config.toml", "config"]
+            .iter()
+            .for_each(|part| policy.tree(&cargo.join(part)));
+        env.extend([
+            format!("CARGO_HOME={}", cargo.display()),
+            "CARGO_NET_OFFLINE=true".into(),
+        ]);
+    }
+    env
+}
