@@ -9,6 +9,6 @@ mod job;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 mod platform;
 
-pub use execution::{Cause, Dialogue, End, Execution, Gap, Isolation, Stderr, Stop, Turn};
+pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stderr, Stop, Turn};
 pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
 pub use platform::{Party, Runner, converse, interrupt, os, supervise_if_asked};

@@ -16,10 +16,11 @@ use seccompiler::BpfProgram;
 use super::spawn::Spawn;
 use super::{files, footprint, modes, namespaces, syscalls, tmp, tree};
 use crate::model::Protection;
+use crate::process::execution::Gap;
 use crate::process::platform::child::{Image, Process};
 use crate::process::platform::scratch::{self, Usage};
 use crate::process::platform::wire;
-use crate::process::{Access, Caps, Gap, Isolation, Program};
+use crate::process::{Access, Caps, Isolation, Program};
 
 const DEV_SHM: &str = "/dev/shm";
 

@@ -60,6 +60,7 @@ impl Sandbox {
             protections: Vec::new(),
             layers: vec![("sandbox".into(), Err(lack.into()))],
             gaps: Vec::new(),
+            tmp_is_closed: false,
         }
     }
 
