@@ -97,7 +97,7 @@ pub fn converse(
     let mut interactor = Side::start(interactor, backstop * MOST_STRETCH)?;
     let mut solver = Side::start(solver, backstop * MOST_STRETCH)?;
     let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);
-    let mut clock = Clock::start();
+    let (mut clock, mut afterwords) = (Clock::start(), REMEMBERED / 3);
     // When the solver was seen to be gone, and when the interactor was told so.
     let (mut gone, mut told) = (None, None);
     loop {
@@ -111,9 +111,17 @@ pub fn converse(
             return Err(io::ErrorKind::Interrupted.into());
         }
         let solver_worked = solver.attend(&ready[..4], &mut |bytes| {
-            // What it says to an interactor that has gone would push out what mattered.
-            if interactor.execution.is_none() {
+            if matches!(interactor.stdout, Stdout::Open(_)) {
                 remember(&mut ending, true, bytes);
+            } else if interactor.execution.is_none() {
+                // The interactor has probably gone, and more would push out what mattered.
+                for line in bytes
+                    .split_inclusive(|&byte| byte == b'\n')
+                    .take(afterwords)
+                {
+                    remember(&mut ending, true, line);
+                    afterwords -= 1;
+                }
             }
             interactor.unread.extend(bytes);
         })?;
