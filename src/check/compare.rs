@@ -21,6 +21,14 @@ pub fn is_blank(byte: u8) -> bool {
     byte != b'\n' && is_space(byte)
 }
 
+/// Whether the ends of lines count, but not the blanks before them.
+pub fn is_by_lines(mode: Comparison) -> bool {
+    matches!(
+        mode,
+        Comparison::Lines | Comparison::LineTokens | Comparison::Unwrapped
+    )
+}
+
 pub fn agrees(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<bool> {
     Ok(mismatch(mode, answer, &output.blob, output.agreed)?.is_none())
 }
@@ -37,6 +45,9 @@ pub fn mismatch(
     }
     let start = match mode {
         Comparison::Exact | Comparison::Lines => agreed,
+        Comparison::LineTokens | Comparison::Unwrapped => {
+            answer.after_last(agreed, |byte| !is_space(byte))?
+        }
         _ => answer.after_last(agreed, is_space)?,
     };
     let mut pair = Pair {
@@ -47,6 +58,11 @@ pub fn mismatch(
         Comparison::Exact => pair.exact(),
         Comparison::Lines => pair.lines(),
         Comparison::Tokens => pair.tokens(),
+        Comparison::LineTokens => pair.by_gaps(|gap| {
+            let starts_line = gap.newlines > 0 || start + gap.at == 0;
+            (gap.newlines, gap.blanks > 0 && !starts_line)
+        }),
+        Comparison::Unwrapped => pair.by_gaps(|gap| gap.newlines + gap.blanks),
         Comparison::Tolerance(_) => pair.token_by_token(mode, false),
         Comparison::Icpc(flags) => pair.token_by_token(mode, flags.space_change_sensitive),
     };
@@ -70,6 +86,30 @@ fn same_text(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
     match mode {
         Comparison::Icpc(flags) if !flags.case_sensitive => expected.eq_ignore_ascii_case(got),
         _ => expected == got,
+    }
+}
+
+/// The white space between two tokens.
+struct Gap {
+    at: u64,
+    newlines: u64,
+    /// After the last newline.
+    blanks: u64,
+}
+
+impl Gap {
+    fn read(reader: &mut Reader) -> io::Result<Self> {
+        let (at, mut newlines) = (reader.position(), 0);
+        let mut line = at;
+        while reader.skip_while(is_blank)? == Some(b'\n') {
+            reader.consume(1);
+            (newlines, line) = (newlines + 1, reader.position());
+        }
+        Ok(Self {
+            at,
+            newlines,
+            blanks: reader.position() - line,
+        })
     }
 }
 
@@ -135,6 +175,27 @@ impl Pair {
                 (expected, got) if expected != got => return Ok(Some(self.here())),
                 _ => {}
             }
+        }
+    }
+
+    /// The tokens must be equal, and each gap before one must have the same `shape`.
+    fn by_gaps<S: PartialEq>(&mut self, shape: impl Fn(Gap) -> S) -> io::Result<Option<Mismatch>> {
+        loop {
+            let at = self.here();
+            let alike = shape(Gap::read(&mut self.answer)?) == shape(Gap::read(&mut self.output)?);
+            match self.next(|_| false)? {
+                (None, None) => return Ok(None),
+                (Some(_), Some(_)) if !alike => return Ok(Some(at)),
+                (expected, got) if expected != got => return Ok(Some(self.here())),
+                _ => {}
+            }
+            let (answer, output) = (self.answer.fill_buf()?, self.output.fill_buf()?);
+            let common = answer[..common_len(answer, output)]
+                .iter()
+                .rposition(|&byte| !is_space(byte));
+            let len = common.map_or(0, |last| last + 1);
+            self.answer.consume(len);
+            self.output.consume(len);
         }
     }
 
@@ -217,6 +278,16 @@ mod tests {
                 .trim_end()
                 .into(),
             Comparison::Tokens | Comparison::Tolerance(_) => tokens(),
+            Comparison::LineTokens => {
+                let lines = text
+                    .trim_end()
+                    .split('\n')
+                    .map(|line| normal_form(Comparison::Tokens, line));
+                lines.collect::<Vec<_>>().join("\n")
+            }
+            Comparison::Unwrapped => {
+                normal_form(Comparison::Lines, text).replace(char::is_whitespace, " ")
+            }
             Comparison::Icpc(flags) if flags.space_change_sensitive => text.to_lowercase(),
             Comparison::Icpc(_) => tokens().to_lowercase(),
         }
@@ -232,6 +303,8 @@ mod tests {
             Comparison::Exact,
             Comparison::Lines,
             Comparison::Tokens,
+            Comparison::LineTokens,
+            Comparison::Unwrapped,
             Comparison::Tolerance(0.1),
             Comparison::Icpc(IcpcFlags::default()),
             Comparison::Icpc(spaced),

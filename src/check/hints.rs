@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::compare::is_by_lines;
 use super::{Output, agrees, loose};
 use crate::config::{Comparison, IcpcFlags};
 use crate::model::Hint;
@@ -21,7 +22,7 @@ pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Res
             "--compare lines",
         ),
         (
-            strict_spaces || mode == Comparison::Lines,
+            strict_spaces || is_by_lines(mode),
             Comparison::Tokens,
             "only white space differs",
             "--compare tokens",

@@ -1,13 +1,15 @@
 //! Runs a checker or an interactor, in a sandbox and under limits of its own.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::WalkDir;
+
 use super::protocol::{self, Said};
-use crate::config::{Protocol, Settings};
+use crate::config::{Protocol, Rules, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Caps, End, Execution, Job, Program, Runner, Stderr, Stop};
+use crate::process::{Base, Caps, End, Execution, Job, Program, Runner, Stderr, Stop};
 use crate::program::Runnable;
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
@@ -18,10 +20,29 @@ const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
 const FEEDBACK: &str = "feedback/";
 
+const NEXT_PASS: &str = "nextpass.in";
+
+/// What a checker or an interactor is told of a case.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub case: &'a CaseData,
+    pub rules: &'a Rules,
+    /// What it left in its feedback folder in the pass before.
+    pub feedback: &'a [(PathBuf, Blob)],
+}
+
+/// An ICPC validator's wish to have the solver run again.
+pub struct NextPass {
+    pub input: Blob,
+    pub feedback: Vec<(PathBuf, Blob)>,
+}
+
+#[derive(Clone)]
 pub struct JudgeProgram {
     /// `checker` or `interactor`.
     role: &'static str,
     program: Arc<Program>,
+    base: (Base, u64),
     protocol: Protocol,
     points: f64,
     limits: Limits,
@@ -32,6 +53,7 @@ impl JudgeProgram {
         Self {
             role,
             program: runnable.program(settings.checker_limits.memory),
+            base: runnable.base(),
             protocol: settings.protocol,
             points: settings.checker_points,
             limits: runnable.limits(settings.checker_limits, settings.time_scale),
@@ -39,7 +61,12 @@ impl JudgeProgram {
     }
 
     /// The program with its arguments, and the case's files in its folder.
-    pub fn job(&self, case: &CaseData, output: &Blob, args: &[String]) -> Job {
+    pub fn job(&self, question: Question, output: &Blob) -> Job {
+        let Question {
+            case,
+            rules,
+            feedback,
+        } = question;
         let (input, answer) = (case.input(), case.answer().cloned().unwrap_or_default());
         let names = match self.protocol {
             Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
@@ -51,18 +78,20 @@ impl JudgeProgram {
             wall: self.limits.wall(),
             memory: self.limits.memory,
             output: 64 * MIB + 2 * input.len(),
-            disk: input.len() + answer.len() + output.len() + 256 * MIB,
+            disk: input.len() + answer.len() + output.len() + self.base.1 + 256 * MIB,
             stderr: 8 << 10,
         };
         let mut job = Job::new(self.program.clone(), caps);
         job.args = names
             .into_iter()
             .map(String::from)
-            .chain(args.iter().cloned())
+            .chain(rules.checker_args.iter().cloned())
             .collect();
+        job.base = self.base.0.clone();
         job.files = vec![(INPUT.into(), input), (ANSWER.into(), answer)];
         if self.protocol == Protocol::Icpc {
             job.folders.push(FEEDBACK.into());
+            job.files.extend(feedback.iter().cloned());
             job.stdin = output.clone();
         } else {
             job.files.push((OUTPUT.into(), output.clone()));
@@ -73,17 +102,22 @@ impl JudgeProgram {
     pub fn check(
         &self,
         runner: &mut Runner,
-        case: &CaseData,
+        question: Question,
         output: &Blob,
-        args: &[String],
     ) -> io::Result<CaseResult> {
-        let (job, mut stdout) = (self.job(case, output, args), Spool::default());
+        let (job, mut stdout) = (self.job(question, output), Spool::default());
         let execution = runner.run(&job, &mut stdout)?;
-        self.ruling(runner, &execution, &job.caps, &stdout.finish()?)
+        self.ruling(
+            runner,
+            question.rules,
+            &execution,
+            &job.caps,
+            &stdout.finish()?,
+        )
     }
 
     /// Whether an interactor that ended so has nothing against the solver yet.
-    pub fn is_content(&self, execution: &Execution) -> bool {
+    pub fn is_content(&self, rules: &Rules, execution: &Execution) -> bool {
         let (None, &End::Exit(code)) = (execution.stop, &execution.end) else {
             return false;
         };
@@ -92,7 +126,11 @@ impl JudgeProgram {
             stderr: stderr_of(execution).unwrap_or_default(),
             ..Said::default()
         };
-        let ruling = protocol::read(self.protocol, &said, self.points);
+        let ruling = protocol::read(
+            self.protocol,
+            &said,
+            rules.full_score.unwrap_or(self.points),
+        );
         ruling.is_ok_and(|result| matches!(result.verdict, Verdict::Ac | Verdict::Pc))
     }
 
@@ -101,10 +139,32 @@ impl JudgeProgram {
         runner.left_file(OUTPUT)
     }
 
+    /// What the validator that `runner` ran last asks for.
+    pub fn next_pass(runner: &Runner) -> io::Result<Option<NextPass>> {
+        let wish = Path::new(FEEDBACK).join(NEXT_PASS);
+        let Some(folder) = runner.left_path(&wish).and(runner.left_folder()) else {
+            return Ok(None);
+        };
+        // The folder is cleared before the next pass.
+        let keep = |name: &Path| runner.left_file(name)?.read(0..u64::MAX).map(Blob::from);
+        let mut feedback = Vec::new();
+        for entry in WalkDir::new(folder.join(FEEDBACK)).into_iter().flatten() {
+            let name = Path::new(FEEDBACK).join(entry.relative_path());
+            if entry.file_type().is_file() && name != wish {
+                feedback.push((name.clone(), keep(&name)?));
+            }
+        }
+        Ok(Some(NextPass {
+            input: keep(&wish)?,
+            feedback,
+        }))
+    }
+
     /// The verdict of the program that `runner` ran last.
     pub fn ruling(
         &self,
         runner: &Runner,
+        rules: &Rules,
         execution: &Execution,
         caps: &Caps,
         stdout: &Blob,
@@ -112,6 +172,12 @@ impl JudgeProgram {
         let feedback = |name: &str| runner.left_file(Path::new(FEEDBACK).join(name));
         let (for_student, for_grader) =
             (feedback("teammessage.txt")?, feedback("judgemessage.txt")?);
+        let score = |name: &str| {
+            let written = rules
+                .full_score
+                .and_then(|_| runner.left_path(&Path::new(FEEDBACK).join(name)));
+            written.map(|_| text(&feedback(name)?)).transpose()
+        };
         let ruling = match (execution.stop, &execution.end) {
             (Some(Stop::Cpu | Stop::Wall), _) => Err(format!(
                 "took over {}; see `checker-time-limit`",
@@ -130,8 +196,13 @@ impl JudgeProgram {
                     stdout: text(stdout)?,
                     stderr: stderr_of(execution)?,
                     for_student: text(&for_student)?,
+                    scores: [score("score.txt")?, score("score_multiplier.txt")?],
                 };
-                protocol::read(self.protocol, &said, self.points)
+                protocol::read(
+                    self.protocol,
+                    &said,
+                    rules.full_score.unwrap_or(self.points),
+                )
             }
         };
         let mut result = ruling.unwrap_or_else(|fault| {

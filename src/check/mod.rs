@@ -15,7 +15,7 @@ mod verdict;
 mod words;
 
 pub use capture::{Capture, Output, digest};
-pub use judge_program::JudgeProgram;
+pub use judge_program::{JudgeProgram, NextPass, Question};
 
 pub use compare::agrees;
 pub use verdict::compare;

@@ -12,6 +12,8 @@ pub struct Said {
     pub stderr: String,
     /// ICPC's `teammessage.txt`.
     pub for_student: String,
+    /// ICPC's `score.txt` and `score_multiplier.txt`, where the case has a score.
+    pub scores: [Option<String>; 2],
 }
 
 fn first_line(text: &str) -> String {
@@ -76,7 +78,13 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
     let wrong = |message: String| Ok(CaseResult::new(Verdict::Wa, message));
     let accepted = Ok(CaseResult::new(Verdict::Ac, ""));
     match (protocol, said.code) {
-        (Protocol::Testlib | Protocol::Oj, 0) | (Protocol::Icpc, 42) => accepted,
+        (Protocol::Testlib | Protocol::Oj, 0) => accepted,
+        (Protocol::Icpc, 42) => match &said.scores {
+            [None, None] => accepted,
+            [Some(score), None] => accepted_with(score, full, said),
+            [None, Some(multiplier)] => accepted_with(multiplier, 1.0, said),
+            _ => Err("wrote both score.txt and score_multiplier.txt".into()),
+        },
         // These interpreters exit 1 when the checker itself has crashed.
         (Protocol::Testlib, 1) if crashed(&said.stderr) => Err("crashed".into()),
         (Protocol::Oj, _) if crashed(&said.stderr) && !said.stderr.contains("AssertionError") => {
@@ -123,6 +131,18 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
     }
 }
 
+/// In ICPC's packages even a score of 0 is no rejection.
+fn accepted_with(score: &str, full: f64, said: &Said) -> Result<CaseResult, String> {
+    let result = scored(&first_line(score), full, &first_line(&said.for_student))?;
+    Ok(match result.verdict {
+        Verdict::Wa => CaseResult {
+            credit: Some(0.0),
+            ..CaseResult::new(Verdict::Pc, "accepted, with a score of 0")
+        },
+        _ => result,
+    })
+}
+
 fn crashed(stderr: &str) -> bool {
     let signs = [
         "Traceback (most recent call last):",
@@ -135,9 +155,18 @@ fn crashed(stderr: &str) -> bool {
 }
 
 fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
+    // A share such as 100/3 is written with a few digits.
+    let snap = |points: f64| {
+        if points > full && points < full * 1.000_01 {
+            full
+        } else {
+            points
+        }
+    };
     let points = text
         .parse()
         .ok()
+        .map(snap)
         .filter(|points| (0.0..=full).contains(points));
     let advice = if text.parse().is_ok_and(|points: f64| points > full) {
         "; for testlib, `checker-points` sets the maximum"
@@ -177,7 +206,7 @@ mod tests {
             code,
             stdout: stdout.into(),
             stderr: stderr.into(),
-            for_student: String::new(),
+            ..Said::default()
         };
         read(protocol, &said, 10.0)
             .ok()

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::compare::{Mismatch, is_blank};
+use super::compare::{Mismatch, is_blank, is_by_lines};
 use crate::config::Comparison;
 use crate::text::{Blob, brief, is_space, spell_out};
 
@@ -27,7 +27,7 @@ pub fn describe(
     let into_token = into_token(answer, output, at)?;
     // Where one side has ended, what matters is the other's next token, however far on.
     let next_token = |blob: &Blob, at: u64| blob.find(at, |byte| !is_space(byte));
-    if mode == Comparison::Lines && into_token == 0 {
+    if is_by_lines(mode) && into_token == 0 {
         match (
             next_token(answer, at.answer)?,
             next_token(output, at.output)?,
@@ -122,7 +122,7 @@ fn look(mode: Comparison, blob: &Blob, at: u64, into_token: u64) -> io::Result<S
         };
         return Ok(Sight::Token(format!("{cut}{}", brief(run, SHOWN))));
     }
-    if mode == Comparison::Lines {
+    if is_by_lines(mode) {
         if blob.find(at, |byte| !is_space(byte))?.is_none() {
             return Ok(Sight::End);
         }

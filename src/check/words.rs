@@ -4,7 +4,7 @@ use std::io;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::compare::{Mismatch, same_token};
+use super::compare::{Mismatch, is_by_lines, same_token};
 use crate::config::Comparison;
 use crate::model::Span;
 use crate::text::{Blob, is_space, show, spell_out};
@@ -119,7 +119,7 @@ pub fn marked(
     let (expected, got) = (cut(old, at.answer)?, cut(new, at.output)?);
     let (old_runs, new_runs) = (expected.runs(), got.runs());
     let (mut old_marks, mut new_marks) = (vec![true; old_runs.len()], vec![true; new_runs.len()]);
-    let by_tokens = !spaces_count(mode) && mode != Comparison::Lines;
+    let by_tokens = !spaces_count(mode) && !is_by_lines(mode);
     let paired = old_runs.len().min(new_runs.len());
     let same = |nth: usize| same_token(mode, old_runs[nth], new_runs[nth]);
     // Answers are mostly tables, where a word's place says more than its likeness to another.

@@ -74,7 +74,8 @@ impl Intake<'_> {
             .map_or(&[][..], |own| &own.files);
         if !suite.is_assignment() {
             let files = submission.program(suite, self.suites, chosen, &planner.languages)?;
-            let sources = planner.sources_within(&submission.folder, &files);
+            let sources =
+                planner.sources_within(&submission.folder, &files, &suite.settings.build_options);
             return Ok(sources.and_then(|sources| {
                 planner.of_sources(sources, files[0].clone(), &suite.settings.allowed)
             }));

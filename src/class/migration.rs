@@ -125,6 +125,7 @@ fn rules(rules: &Rules, comparison: Comparison) -> String {
         Comparison::Exact => "Exact".into(),
         Comparison::Lines => "Lines".into(),
         Comparison::Tokens => "Tokens".into(),
+        Comparison::LineTokens | Comparison::Unwrapped => "none of that release's".into(),
         Comparison::Tolerance(tolerance) => format!("Tolerance({tolerance:?})"),
         Comparison::Icpc(flags) => format!(
             "Icpc(IcpcFlags {{ case_sensitive: {}, space_change_sensitive: {}, absolute: {:?}, relative: {:?} }})",
@@ -159,7 +160,15 @@ fn language(language: &Language) -> String {
         ("locate", &locate),
         ("time_multiplier", &language.time_multiplier),
         ("extra_time", &language.extra_time),
-        ("extra_memory", &language.extra_memory),
+        // That release had no multiplier, so with one no key may match.
+        (
+            "extra_memory",
+            if language.memory_multiplier == 1.0 {
+                &language.extra_memory
+            } else {
+                &"multiplied"
+            },
+        ),
         ("compile_time_limit", &language.compile_time_limit),
         ("include_pattern", &language.include_pattern),
         ("include_files", &language.include_files),

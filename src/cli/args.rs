@@ -46,7 +46,7 @@ pub enum Command {
     Stress(stress::Arguments),
     /// Write seeded cases for a built-in engine
     Gen(generate::Arguments),
-    /// Say which known mistakes the cases let through
+    /// Check a problem: its inputs, its own solutions, and which known mistakes its cases let through
     Audit(Selection),
     /// Write the missing answers, from an engine or a solver
     Bless(bless::Arguments),
@@ -69,10 +69,13 @@ const REPORTS: &[&str] = &["junit", "json", "html"];
 const DISPLAY: &[&str] = &["color", "quiet", "verbose", "side_by_side"];
 const RUN_ONLY: &[&str] = &["watch", "keep", "shrink", "fail_fast", "show_hidden"];
 
+const PROBLEM: &[&str] = &["problem", "archive", "count", "seed"];
+
 fn applies(command: &str, option: &str) -> bool {
     let among = |lists: &[&[&str]]| lists.iter().any(|list| list.contains(&option));
     match command {
-        "list" => among(&[FINDING, &["config", "shard", "color", "engine"]]),
+        _ if option == "generator" => command == "stress",
+        "list" => among(&[FINDING, PROBLEM, &["config", "shard", "color", "engine"]]),
         "doctor" | "add" => among(&[&["config", "color"]]),
         "kit" => among(&[&["config", "color", "provide", "sandbox"]]),
         "report" => among(&[REPORTS, DISPLAY]),
@@ -81,7 +84,7 @@ fn applies(command: &str, option: &str) -> bool {
             RUN_ONLY,
             REPORTS,
             FINDING,
-            &["shard", "raw", "side_by_side"],
+            &["shard", "raw", "side_by_side", "count"],
         ]),
         "bless" | "audit" => !among(&[
             RUN_ONLY,
@@ -102,14 +105,16 @@ pub fn common_options() -> Vec<clap::Arg> {
 /// With each command's help cut to the options that it takes.
 pub fn command() -> clap::Command {
     let common = common_options();
-    Cli::command().mut_subcommands(|command| {
-        let name = command.get_name().to_string();
-        command.mut_args(|option| {
-            let foreign = common.iter().any(|one| one.get_id() == option.get_id())
-                && !applies(&name, option.get_id().as_str());
-            option.hide(foreign)
+    Cli::command()
+        .mut_arg("generator", |option| option.hide(true))
+        .mut_subcommands(|command| {
+            let name = command.get_name().to_string();
+            command.mut_args(|option| {
+                let foreign = common.iter().any(|one| one.get_id() == option.get_id())
+                    && !applies(&name, option.get_id().as_str());
+                option.hide(foreign)
+            })
         })
-    })
 }
 
 pub struct CommandLine {

@@ -16,7 +16,7 @@ pub fn main(args: &Selection) -> Result<()> {
         .any(crate::suite::Suite::is_incomplete)
     {
         collection = project
-            .complete(collection, &console, crate::judge::Purpose::Judging)?
+            .complete(collection, &console, crate::judge::Purpose::Listing)?
             .0;
     }
     let mut ids = String::new();

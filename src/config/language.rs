@@ -22,7 +22,9 @@ pub struct LanguageOptions {
     locate: Option<Words>,
     time_multiplier: Option<Factor>,
     extra_time: Option<Extra>,
+    memory_multiplier: Option<Factor>,
     extra_memory: Option<ExtraSize>,
+    dialects: BTreeMap<String, Words>,
     compile_time_limit: Option<Time>,
     include_pattern: Option<String>,
     include_files: Option<Vec<String>>,
@@ -33,6 +35,7 @@ pub struct LanguageOptions {
     install: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
@@ -45,7 +48,12 @@ pub struct Language {
     pub locate: Vec<String>,
     pub time_multiplier: f64,
     pub extra_time: Duration,
+    pub memory_multiplier: f64,
     pub extra_memory: u64,
+    /// Each has the words that select it, the best first.
+    pub dialects: BTreeMap<String, Words>,
+    /// The dialect to go back to, if the compiler lacks this one.
+    pub older: Option<Arc<Language>>,
     pub compile_time_limit: Duration,
     pub include_pattern: Option<String>,
     pub include_files: Vec<String>,
@@ -134,7 +142,7 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
         .unwrap_or_default();
     if run.is_empty() {
         bail!(
-            "it needs `run`, such as \"ruby {{source}}\"; the built-in languages are c, cpp, go, java, javascript, python and rust"
+            "it needs `run`, such as \"ruby {{source}}\"; the built-in languages are c, cpp, go, java, javascript, kotlin, python and rust"
         );
     }
     if !built && run.iter().any(|word| word.contains("{output}")) {
@@ -160,6 +168,9 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
             .extra_time
             .or(base.extra_time)
             .map_or(Duration::ZERO, |time| time.0),
+        memory_multiplier: own.memory_multiplier.map_or(1.0, |factor| factor.0),
+        dialects: base.dialects.into_iter().chain(own.dialects).collect(),
+        older: None,
         extra_memory: own
             .extra_memory
             .or(base.extra_memory)

@@ -1,11 +1,13 @@
 //! Reads flags and `harness.toml`, and resolves them once for each suite.
 
+mod dialect;
 mod file;
 mod icpc_flags;
 mod inline;
 mod keys;
 mod language;
 mod options;
+mod package;
 mod settings;
 mod values;
 
@@ -16,7 +18,9 @@ pub use language::{Language, Languages};
 pub use options::{
     Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
+pub use package::{Admission, Allowance, BuildOptions, Included, PackageOptions};
 pub use settings::{Allowed, Assignment, Comparison, Matching, Rules, Settings};
 pub use values::{
-    Deduction, EngineName, Factor, Glob, Mode, Pattern, Patterns, Penalty, Size, Spec, Time, Words,
+    Deduction, EngineName, Factor, FileName, Glob, Mode, Pattern, Patterns, Penalty, Size, Spec,
+    Time, Words,
 };

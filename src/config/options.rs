@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
-use super::InlineCase;
 use super::language::LanguageOptions;
 use super::values::{
     EngineName, Factor, FileName, Glob, Jobs, Mode, Part, Pattern, Patterns, Penalty, Size, Spec,
     Time, Tolerance, Words, one_or_many,
 };
+use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
 
 /// The keys that only a file has.
@@ -37,6 +37,9 @@ pub struct SuiteOptions {
     /// A built-in engine: magical-forest or new-game-2. With a solver, it only explains
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub engine: Option<EngineName>,
+    /// A variant of the solver's language, such as cpp17 or pypy3
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub dialect: Option<String>,
     /// Give the input as this file in the solver's folder, instead of stdin
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub input_file: Option<FileName>,
@@ -120,6 +123,16 @@ pub struct SuiteOptions {
     #[arg(long, value_name = "SIZE", help_heading = "Checking")]
     pub checker_memory_limit: Option<Size>,
 
+    /// A solver that is trusted to be right, given as for --solver
+    #[arg(long, value_name = "X", help_heading = "Making cases")]
+    pub against: Option<Spec>,
+    /// A program that prints an input, given a seed as its last argument
+    #[arg(long = "gen", value_name = "X", help_heading = "Making cases")]
+    #[serde(rename = "gen")]
+    pub generator: Option<Spec>,
+    /// A program that exits with 0 or 42 for a valid input on stdin; it lets an input be shrunk
+    #[arg(long, value_name = "X", help_heading = "Making cases")]
+    pub validator: Option<Spec>,
     /// Where the inputs are, in a layout that is not found by itself: "q/{name}.txt"
     #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
     pub input_pattern: Option<Pattern>,
@@ -159,6 +172,9 @@ pub struct SuiteOptions {
     /// In `grade`, the name of the student's file for this suite.
     #[arg(skip)]
     pub submission: Option<Glob>,
+    #[arg(skip)]
+    #[serde(skip)]
+    pub package: Option<PackageOptions>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -167,6 +183,7 @@ pub struct GroupOptions {
     pub points: Option<Points>,
     pub scoring: Option<Scoring>,
     pub hidden: Option<bool>,
+    pub requires: Option<Vec<String>>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
@@ -191,6 +208,18 @@ pub struct RunOptions {
     #[arg(long, value_name = "GLOB", help_heading = "Cases")]
     #[serde(deserialize_with = "one_or_many")]
     pub exclude: Vec<Glob>,
+    /// A problem of the archive, in place of a PATH: boj/1000
+    #[arg(long, value_name = "ID", help_heading = "Cases")]
+    pub problem: Option<String>,
+    /// A copy of testcase.ac's repository: a folder or a git URL [default: $HARNESS_ARCHIVE]
+    #[arg(long, value_name = "DIR|URL", help_heading = "Cases")]
+    pub archive: Option<Spec>,
+    /// How many cases a problem's generators add [default: 100]
+    #[arg(long, value_name = "N", help_heading = "Making cases")]
+    pub count: Option<u16>,
+    /// The first seed [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Making cases")]
+    pub seed: Option<u64>,
     /// Stop at the first failure
     #[arg(long, help_heading = "Cases")]
     pub fail_fast: bool,
@@ -223,7 +252,7 @@ pub struct RunOptions {
     /// Save the whole stdout and stderr of each failing case in this folder
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub keep: Option<PathBuf>,
-    /// Cut the first failing input of an engine's suite down to a small one
+    /// Cut a failing input down to a small one, with an engine or with a validator and a reference
     #[arg(long, help_heading = "Output")]
     pub shrink: bool,
     /// Don't run a wrong solver on further inputs to name its mistake
@@ -283,6 +312,7 @@ impl SuiteOptions {
         {
             self.compare = lower.compare;
         }
+        inherit!(self, lower; dialect, against, generator, validator, package);
         inherit!(self, lower; ignore_case, build, build_time_limit, run, unit_tests, test_list);
         if self.provide.is_empty() {
             self.provide.clone_from(&lower.provide);
@@ -306,7 +336,7 @@ impl SuiteOptions {
         self.allow_env.splice(0..0, lower.allow_env.iter().cloned());
         for (name, lower) in &lower.group {
             let group = self.group.entry(name.clone()).or_default();
-            inherit!(group, lower; points, scoring, hidden, time_limit, memory_limit, output_limit, checker_args);
+            inherit!(group, lower; points, scoring, hidden, requires, time_limit, memory_limit, output_limit, checker_args);
         }
         self
     }
@@ -323,10 +353,17 @@ impl SuiteOptions {
     /// The teacher's programs and files, which are neither cases nor their data.
     pub fn private_paths(&self) -> Vec<PathBuf> {
         let wrong = self.wrong.values().map(|wrong| &wrong.solver);
-        let specs = [&self.solver, &self.checker, &self.interactor]
-            .into_iter()
-            .flatten()
-            .chain(wrong);
+        let specs = [
+            &self.solver,
+            &self.checker,
+            &self.interactor,
+            &self.against,
+            &self.generator,
+            &self.validator,
+        ]
+        .into_iter()
+        .flatten()
+        .chain(wrong);
         let paths = specs.flat_map(|spec| {
             let words = shlex::split(&spec.text).unwrap_or_default();
             words
@@ -347,10 +384,17 @@ impl SuiteOptions {
     /// Makes relative paths start from the folder of the file that gave them.
     pub(super) fn anchor(&mut self, folder: &Path) {
         let wrong = self.wrong.values_mut().map(|wrong| &mut wrong.solver);
-        for spec in [&mut self.solver, &mut self.checker, &mut self.interactor]
-            .into_iter()
-            .flatten()
-            .chain(wrong)
+        for spec in [
+            &mut self.solver,
+            &mut self.checker,
+            &mut self.interactor,
+            &mut self.against,
+            &mut self.generator,
+            &mut self.validator,
+        ]
+        .into_iter()
+        .flatten()
+        .chain(wrong)
         {
             spec.base = folder.into();
         }
@@ -368,6 +412,7 @@ impl SuiteOptions {
 
 impl RunOptions {
     pub fn over(mut self, lower: &Self) -> Self {
+        inherit!(self, lower; problem, archive, count, seed);
         inherit!(self, lower; jobs, time_scale, sandbox, shard, junit, json, html, keep, color);
         if self.filter.is_empty() {
             self.filter.clone_from(&lower.filter);
@@ -393,6 +438,10 @@ impl RunOptions {
         self.time_scale.as_ref().map_or(1.0, |scale| scale.0)
     }
 
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
     pub fn shard(&self) -> Option<Shard> {
         self.shard.as_ref().map(|part| part.0)
     }
@@ -410,6 +459,9 @@ impl RunOptions {
     }
 
     pub(super) fn anchor(&mut self, folder: &Path) {
+        self.archive
+            .iter_mut()
+            .for_each(|archive| archive.base = folder.into());
         for path in [
             &mut self.junit,
             &mut self.json,

@@ -8,7 +8,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::values::Mode;
-use super::{Glob, GroupOptions, IcpcFlags, Patterns, Protocol, Spec, SuiteOptions, WrongSolver};
+use super::{
+    Admission, BuildOptions, Glob, GroupOptions, IcpcFlags, Included, Patterns, Protocol, Spec,
+    SuiteOptions, WrongSolver,
+};
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
 use crate::text::nfc;
@@ -19,6 +22,9 @@ pub struct Settings {
     pub solver: Option<Spec>,
     /// The `solver` of the settings, which a flag does not replace.
     pub reference: Option<Spec>,
+    /// How solvers are built.
+    pub build_options: BuildOptions,
+    pub admission: Admission,
     pub assignment: Assignment,
     pub engine: Option<&'static Engine>,
     pub checker: Option<Spec>,
@@ -50,12 +56,17 @@ pub struct Rules {
     pub matching: Matching,
     pub ignore_case: bool,
     pub checker_args: Vec<String>,
+    /// How often an ICPC validator may have the solver run, where that is more than once.
+    pub passes: Option<u32>,
+    /// The checker's score that earns the whole case, where a package says so.
+    pub full_score: Option<f64>,
 }
 
 /// How the teacher's files and commands make a program of a student's work.
 #[derive(Clone, Default)]
 pub struct Assignment {
     pub provide: Vec<PathBuf>,
+    pub included: Included,
     pub build: Option<String>,
     pub build_time_limit: Duration,
     pub run: Option<String>,
@@ -86,6 +97,10 @@ pub enum Comparison {
     Exact,
     Lines,
     Tokens,
+    /// The same tokens on each line, as CMS has it.
+    LineTokens,
+    /// As `Lines`, but a space matches a newline, as testcase.ac has it.
+    Unwrapped,
     Tolerance(f64),
     Icpc(IcpcFlags),
 }
@@ -114,6 +129,7 @@ impl Settings {
                 points,
                 scoring,
                 hidden,
+                requires,
                 time_limit,
                 memory_limit,
                 output_limit,
@@ -127,8 +143,23 @@ impl Settings {
                 ..Default::default()
             };
             let (scoring, hidden) = (scoring.unwrap_or_default(), hidden.unwrap_or(false));
+            let requires = requires.unwrap_or_default();
+            if let Some(unknown) = requires
+                .iter()
+                .find(|other| !options.group.contains_key(*other))
+            {
+                bail!(
+                    "the group {} requires {}, which is no group; correct its name",
+                    crate::text::show(name),
+                    crate::text::show(unknown)
+                );
+            }
             let info = GroupInfo {
                 name: nfc(name.trim_matches('/')),
+                requires: requires
+                    .iter()
+                    .map(|other| nfc(other.trim_matches('/')))
+                    .collect(),
                 points,
                 scoring,
                 hidden,
@@ -143,14 +174,22 @@ impl Settings {
             groups.push((info, rules(&flags.clone().over(&own.over(below)))?));
         }
         groups.sort_by(|a, b| crate::text::natural(&a.0.name, &b.0.name));
+        let mut package = options.package.clone().unwrap_or_default();
+        package
+            .build_options
+            .dialects
+            .splice(0..0, options.dialect.clone());
         Ok(Self {
             rules: rules(&options)?,
+            build_options: package.build_options,
+            admission: package.admission,
             groups,
             patterns: options.patterns(),
             solver: options.solver,
             reference: below.solver.clone(),
             assignment: Assignment {
                 provide: options.provide,
+                included: package.included,
                 build: options.build,
                 build_time_limit: options
                     .build_time_limit
@@ -191,6 +230,17 @@ impl Settings {
             wrong: options.wrong,
             submission: options.submission,
         })
+    }
+
+    /// `spec`, to be built as the suite's solvers are, but in any dialect of its own.
+    pub fn as_solver(&self, spec: &Spec) -> Spec {
+        let mut options = self.build_options.clone();
+        options.dialects.splice(0..0, spec.options.dialects.clone());
+        options.testlib.clone_from(&spec.options.testlib);
+        Spec {
+            options,
+            ..spec.clone()
+        }
     }
 
     /// The innermost group that holds the case at `path` within the suite, and the rules for that case.
@@ -260,6 +310,7 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         .unwrap_or_default();
     let has_judge_program = options.checker.is_some() || options.interactor.is_some();
     let tolerance = options.tolerance.as_ref().map(|tolerance| tolerance.0);
+    let package = options.package.as_ref();
     let matching = match (tolerance, options.compare) {
         (_, Some(Mode::Numbers)) => Matching::Numbers(tolerance.unwrap_or(0.0)),
         (Some(tolerance), _) => Matching::Whole(Comparison::Tolerance(tolerance)),
@@ -275,7 +326,12 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
                 "`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison"
             )
         }
-        (None, None | Some(Mode::Lines)) => Matching::Whole(Comparison::Lines),
+        (None, None) => Matching::Whole(
+            package
+                .and_then(|package| package.comparison)
+                .unwrap_or(Comparison::Lines),
+        ),
+        (None, Some(Mode::Lines)) => Matching::Whole(Comparison::Lines),
     };
     let default = Limits::default();
     let limits = Limits {
@@ -293,6 +349,10 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         limits,
         by_the_clock: false,
         matching,
+        passes: package.and_then(|package| package.passes),
+        full_score: package
+            .and_then(|package| package.full_score)
+            .filter(|_| options.checker_points.is_none()),
         ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
     }))

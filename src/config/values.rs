@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::BuildOptions;
 use crate::engines::{self, Engine};
 use crate::model::Shard;
 use crate::text::units;
@@ -167,14 +168,22 @@ pub struct Spec {
     pub text: String,
     /// The folder that its relative paths start from; empty for the current one.
     pub base: PathBuf,
+    pub options: BuildOptions,
+}
+
+impl Spec {
+    pub fn new(text: impl Into<String>, base: impl Into<PathBuf>) -> Self {
+        Self {
+            text: text.into(),
+            base: base.into(),
+            options: BuildOptions::default(),
+        }
+    }
 }
 
 impl From<String> for Spec {
     fn from(text: String) -> Self {
-        Self {
-            text,
-            base: PathBuf::new(),
-        }
+        Self::new(text, "")
     }
 }
 

@@ -7,7 +7,9 @@ mod diagnoser;
 mod known;
 mod probes;
 mod reduce;
+mod shapes;
 mod shrink;
+pub mod solutions;
 pub mod stress;
 mod subject;
 

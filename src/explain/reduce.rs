@@ -1,152 +1,331 @@
-//! Smaller versions of an input of unknown structure. Most are invalid, so a validator must sift them.
+//! Smaller versions of an input whose shape can only be guessed. A validator must sift them.
 
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
+use super::shapes::{self, Dimension, Lines, Place, number};
 use crate::engines::Shrink;
 use crate::engines::search::halving;
 use crate::text::units;
 
-/// The candidates together stay within about this many bytes.
-const ROOM: usize = 32 << 20;
+/// So many cuts of one size are tried along one dimension.
+const CUTS: usize = 16;
+/// Values are made plainer one by one only in an input of so few words.
+const FEW_WORDS: usize = 400;
 
-type Lines<'a> = Vec<Vec<std::borrow::Cow<'a, str>>>;
+/// A text, with a change that is made only if it is tried.
+pub struct Text {
+    base: Arc<str>,
+    change: Option<Change>,
+}
 
-pub struct Text(pub String);
+#[derive(Clone)]
+enum Change {
+    Cut(Arc<Dimension>, Range<usize>, Repair),
+    Word(Place, String),
+    /// Each number from this line on becomes its rank among them.
+    Ranks(usize),
+}
+
+/// What becomes of the numbers that may be places along a dimension that was cut.
+#[derive(Clone, Copy)]
+enum Repair {
+    None,
+    /// Those beyond the cut move down, from this line on.
+    Shift(usize),
+    Ranks,
+}
+
+impl Text {
+    pub fn new(text: String) -> Self {
+        Self {
+            base: text.into(),
+            change: None,
+        }
+    }
+}
+
+fn split(text: &str) -> Lines<'_> {
+    text.lines()
+        .map(|line| line.split(' ').map(Cow::from).collect())
+        .collect()
+}
 
 impl fmt::Display for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl Shrink for Text {
-    fn smaller(&self) -> Vec<Self> {
-        smaller(&self.0).into_iter().map(Self).collect()
-    }
-
-    fn summary(&self) -> String {
-        units::size(self.0.len() as u64)
-    }
-}
-
-/// Each is shorter than `text`, or as long and with a smaller number in it. The boldest come first.
-fn smaller(text: &str) -> Vec<String> {
-    let lines: Lines = text
-        .lines()
-        .map(|line| line.split(' ').map(Into::into).collect())
-        .collect();
-    let most = (ROOM / text.len().max(1)).clamp(1, 3000);
-    let mut all = Vec::new();
-    let mut offer = |change: &dyn Fn(&mut Lines) -> Option<()>| {
-        let mut other = if all.len() < most {
-            lines.clone()
-        } else {
-            return;
-        };
-        if change(&mut other).is_some() {
-            all.push(other.iter().map(|line| line.join(" ") + "\n").collect());
-        }
-    };
-
-    let longest = lines.iter().map(Vec::len).fold(lines.len(), usize::max);
-    for len in halving(longest / 2) {
-        // What is cut out was probably counted by a number near the top, or just before it.
-        let counts = |near: usize| {
-            let places = [0, near.saturating_sub(1), near]
-                .into_iter()
-                .flat_map(|line| (0..3).map(move |word| (line, word)));
-            let holds_number = |&(line, word): &(usize, usize)| {
-                lines.get(line).is_some_and(|words| {
-                    words.len() <= 4 && word < words.len() || line == near && word == 0
-                })
-            };
-            let mut places: Vec<_> = places
-                .filter(holds_number)
-                .map(Some)
-                .chain([None])
-                .collect();
-            places.sort_by(|a, b| b.is_some().cmp(&a.is_some()).then(a.cmp(b)));
-            places.dedup();
-            places
-        };
-        for start in (0..(lines.len() + 1).saturating_sub(len))
-            .rev()
-            .step_by(len)
-        {
-            for count in counts(0)
-                .into_iter()
-                .filter(|count| count.is_none() || start > 0)
-            {
-                offer(&|other| {
-                    other.drain(start..start + len);
-                    lower(other, count, len)
-                });
+        let mut lines = split(&self.base);
+        match &self.change {
+            None => {}
+            Some(Change::Word((line, word), text)) => lines[*line][*word] = text.into(),
+            Some(Change::Ranks(start)) => _ = rank(&mut lines[*start..]),
+            Some(Change::Cut(dimension, range, repair)) => {
+                cut(&mut lines, dimension, range, *repair)
             }
         }
-        for (nth, words) in lines
+        lines
             .iter()
-            .enumerate()
-            .filter(|(_, words)| words.len() > len)
-        {
-            for start in (0..=words.len() - len).rev().step_by(len) {
-                for count in counts(nth) {
-                    offer(&|other| {
-                        other[nth].drain(start..start + len);
-                        lower(other, count, len)
-                    });
+            .try_for_each(|line| writeln!(formatter, "{}", line.join(" ")))
+    }
+}
+
+fn cut(lines: &mut Lines, dimension: &Dimension, range: &Range<usize>, repair: Repair) {
+    let (len, left) = (dimension.len as i64, (dimension.len - range.len()) as i64);
+    if let Repair::Shift(start) = repair {
+        for (line, words) in lines.iter_mut().enumerate().skip(start) {
+            let is_free = |word: usize| dimension.count != Some((line, word));
+            for (_, word) in words
+                .iter_mut()
+                .enumerate()
+                .filter(|(word, _)| is_free(*word))
+            {
+                if let Some(value) =
+                    number(word).filter(|value| (range.start as i64 + 1..=len).contains(value))
+                {
+                    *word = (value - range.len() as i64)
+                        .max(range.start as i64)
+                        .clamp(1, left.max(1))
+                        .to_string()
+                        .into();
                 }
             }
         }
     }
-    for (nth, words) in lines.iter().enumerate() {
-        for (word, value) in words
-            .iter()
-            .enumerate()
-            .filter_map(|(word, text)| Some((word, text.parse::<i64>().ok()?)))
-        {
-            let mut plainer = vec![0, 1, value / 2, value - value / 8, value - value.signum()];
-            plainer.retain(|plainer| plainer.unsigned_abs() < value.unsigned_abs());
-            plainer.dedup();
-            for plainer in plainer {
-                offer(&|other| {
-                    other[nth][word] = plainer.to_string().into();
-                    Some(())
-                });
-            }
-        }
+    let touched = dimension.remove(lines, range);
+    if let Repair::Ranks = repair {
+        rank(&mut lines[touched]);
     }
-    all
 }
 
-fn lower(lines: &mut Lines, count: Option<(usize, usize)>, by: usize) -> Option<()> {
-    if let Some((line, word)) = count {
-        let word = lines.get_mut(line)?.get_mut(word)?;
-        *word = word
-            .parse::<usize>()
-            .ok()?
-            .checked_sub(by)?
-            .to_string()
-            .into();
+/// Says whether that made the numbers smaller.
+fn rank(lines: &mut [Vec<Cow<str>>]) -> bool {
+    let values: BTreeSet<_> = lines
+        .iter()
+        .flatten()
+        .filter_map(|word| number(word))
+        .filter(|value| *value > 0)
+        .collect();
+    let values = Vec::from_iter(values);
+    for word in lines.iter_mut().flatten() {
+        if let Some(place) = number(word).and_then(|value| values.binary_search(&value).ok()) {
+            *word = (place + 1).to_string().into();
+        }
     }
-    Some(())
+    values
+        .last()
+        .is_some_and(|&most| most > values.len() as i64)
+}
+
+impl Shrink for Text {
+    /// Each has fewer words or letters, or a plainer value. The boldest come first.
+    fn smaller(&self) -> Vec<Self> {
+        let base: Arc<str> = self.to_string().into();
+        let lines = split(&base);
+        let mut changes = cuts(&lines);
+        changes.extend(
+            [1, 0]
+                .into_iter()
+                .filter(|&start| {
+                    lines
+                        .get(start..)
+                        .is_some_and(|rest| rank(&mut rest.to_vec()))
+                })
+                .map(Change::Ranks),
+        );
+        let is_small = lines.iter().map(Vec::len).sum::<usize>() <= FEW_WORDS;
+        for (line, words) in lines
+            .iter()
+            .enumerate()
+            .take(if is_small { usize::MAX } else { 1 })
+        {
+            for (word, text) in words.iter().enumerate().take(FEW_WORDS) {
+                changes.extend(
+                    plainer(text)
+                        .into_iter()
+                        .map(|plainer| Change::Word((line, word), plainer)),
+                );
+            }
+        }
+        let all = changes.into_iter().map(|change| Self {
+            base: base.clone(),
+            change: Some(change),
+        });
+        // Many changes come to the same, which is cheaper to find here than by running programs.
+        let mut seen = HashSet::new();
+        all.filter(|text| !is_small || base.len() > 16 * FEW_WORDS || seen.insert(text.to_string()))
+            .collect()
+    }
+
+    fn summary(&self) -> String {
+        units::size(self.to_string().len() as u64)
+    }
+}
+
+fn cuts(lines: &Lines) -> Vec<Change> {
+    let mut cuts = Vec::new();
+    for dimension in shapes::dimensions(lines).into_iter().map(Arc::new) {
+        let repairs = match dimension.count {
+            Some((line, _)) => vec![
+                Repair::None,
+                Repair::Shift(line + 1),
+                Repair::Shift(line),
+                Repair::Ranks,
+            ],
+            None => vec![Repair::None],
+        };
+        // All but the first and all but the last come before the halves.
+        let mut ranges = vec![(0, 1..dimension.len), (0, 0..dimension.len - 1)];
+        for (depth, size) in halving(dimension.len.div_ceil(2)).enumerate() {
+            let starts = (0..=dimension.len - size).rev().step_by(size);
+            let most = if dimension.len <= 4 * CUTS {
+                usize::MAX
+            } else {
+                CUTS
+            };
+            let stride = (dimension.len / size / most).max(1);
+            ranges.extend(
+                starts
+                    .step_by(stride)
+                    .map(|start| (depth + 1, start..start + size)),
+            );
+        }
+        for (depth, range) in ranges.into_iter().filter(|(_, range)| !range.is_empty()) {
+            cuts.extend(
+                repairs
+                    .iter()
+                    .map(|&repair| (depth, Change::Cut(dimension.clone(), range.clone(), repair))),
+            );
+        }
+    }
+    cuts.sort_by_key(|(depth, _)| *depth);
+    cuts.into_iter().map(|(_, change)| change).collect()
+}
+
+fn plainer(word: &str) -> Vec<String> {
+    if let Some(value) = number(word) {
+        let mut values = vec![
+            0,
+            1,
+            value / 1000,
+            value / 2,
+            value - value / 8,
+            value - value.signum(),
+        ];
+        values.retain(|other| other.unsigned_abs() < value.unsigned_abs());
+        values.dedup();
+        return values.iter().map(i64::to_string).collect();
+    }
+    let least = word.chars().min().unwrap_or_default();
+    let others = word
+        .char_indices()
+        .filter(|&(_, letter)| letter != least)
+        .take(40);
+    others
+        .map(|(at, letter)| format!("{}{least}{}", &word[..at], &word[at + letter.len_utf8()..]))
+        .collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engines::search;
+
+    /// Shrinks while the input is `valid` and holds a 77, or an `x`.
+    fn shrunk(text: &str, valid: impl Fn(&[Vec<&str>]) -> Option<bool>) -> String {
+        let keeps = |text: &Text| {
+            let text = text.to_string();
+            let lines: Vec<_> = text.lines().map(|line| line.split(' ').collect()).collect();
+            valid(&lines) == Some(true) && (text.contains("77") || text.contains('x'))
+        };
+        search::shrink(Text::new(text.into()), |all| all.iter().position(keeps)).to_string()
+    }
+
+    fn count(lines: &[Vec<&str>], line: usize, word: usize) -> Option<usize> {
+        lines
+            .get(line)?
+            .get(word)?
+            .parse()
+            .ok()
+            .filter(|&count| count > 0)
+    }
+
     #[test]
-    fn every_candidate_is_smaller_so_shrinking_ends() {
-        let size = |text: &str| {
-            (
-                text.len(),
-                text.split_whitespace()
-                    .map(|word| word.parse::<i64>().map_or(0, i64::unsigned_abs))
-                    .sum::<u64>(),
+    fn two_lists_share_a_length() {
+        let valid = |lines: &[Vec<&str>]| {
+            let n = count(lines, 0, 0)?;
+            Some(
+                lines.len() == 3
+                    && lines[0].len() == 1
+                    && lines[1..].iter().all(|line| line.len() == n),
             )
         };
-        proptest::proptest!(crate::testing::seeded(300), |(text in "((x|-3|12|0|4)[  \n]){1,19}1\n")| {
-            for smaller in super::smaller(&text) {
-                assert!(size(&smaller) < size(&text), "{text:?} to {smaller:?}");
+        assert_eq!(shrunk("5\n1 2 77 4 5\n9 8 7 6 5\n", valid), "1\n77\n0\n");
+    }
+
+    #[test]
+    fn a_grid_loses_rows_and_columns() {
+        let valid = |lines: &[Vec<&str>]| {
+            let (rows, columns) = (count(lines, 0, 0)?, count(lines, 0, 1)?);
+            Some(
+                lines.len() == rows + 1
+                    && lines[1..].iter().all(|line| line.concat().len() == columns),
+            )
+        };
+        assert_eq!(shrunk("3 4\n....\n..x.\n#...\n", valid), "1 1\nx\n");
+    }
+
+    #[test]
+    fn a_square_stays_square() {
+        let valid = |lines: &[Vec<&str>]| {
+            let n = count(lines, 0, 0)?;
+            Some(lines.len() == n + 1 && lines[1..].iter().all(|line| line.len() == n))
+        };
+        assert_eq!(shrunk("3\n1 2 3\n4 77 6\n7 8 9\n", valid), "1\n77\n");
+    }
+
+    #[test]
+    fn sub_cases_of_different_lengths_go_whole() {
+        let valid = |lines: &[Vec<&str>]| {
+            let end = (0..count(lines, 0, 0)?)
+                .try_fold(1, |at, _| Some(at + 1 + count(lines, at, 0)?))?;
+            Some(end == lines.len())
+        };
+        assert_eq!(
+            shrunk("3\n2\n5 5\n6 6\n3\n1 1\n77 2\n3 3\n1\n4 4\n", valid),
+            "1\n1\n77\n"
+        );
+    }
+
+    #[test]
+    fn queries_stay_within_a_shorter_list() {
+        let valid = |lines: &[Vec<&str>]| {
+            let (n, queries) = (count(lines, 0, 0)?, count(lines, 0, 1)?);
+            let within = (2..2 + queries).all(|line| {
+                count(lines, line, 0).is_some_and(|place| lines[1].get(place - 1) == Some(&"77"))
+            });
+            Some(lines.get(1)?.len() == n && lines.len() == queries + 2 && within)
+        };
+        assert_eq!(shrunk("6 2\n9 9 9 9 77 9\n5\n5\n", valid), "1 1\n77\n1\n");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn every_candidate_is_smaller(text in "(([0-4]|-3|[aé]{1,3}|)( ([0-4]|[aé]{1,3}|)){0,3}\n){0,7}") {
+            let size = |text: &str| {
+                let words = || text.split([' ', '\n']);
+                let letters = words().filter(|word| number(word).is_none()).flat_map(str::chars);
+                let values: i64 = words().filter_map(number).map(i64::abs).sum();
+                (words().count(), letters.clone().count(), values, letters.map(u64::from).sum::<u64>())
+            };
+            for other in Text::new(text.clone()).smaller() {
+                prop_assert!(size(&other.to_string()) < size(&text), "{:?}", other.to_string());
             }
-        });
+        }
     }
 }

@@ -1,11 +1,17 @@
 //! Cuts a failing input down, whether an engine knows its structure or only a validator does.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+
 use super::subject::Tried;
 use crate::engines::{Shrink, search};
 use crate::judge::{Pool, Worker};
 use crate::model::Verdict;
+use crate::process::interrupt;
 
-/// How many candidates may be tried. One that hits a limit is slow to try.
+const BATCH: usize = 32;
+
+/// How many valid candidates may be tried. One that hits a limit is slow to try.
 pub fn patience(verdict: Verdict) -> usize {
     if matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole) {
         40
@@ -20,6 +26,8 @@ pub struct Shrinker<'a, T> {
     /// Gives nothing for an input that is not valid.
     try_on: TryOn<'a, T>,
     budget: usize,
+    /// How many more may be tried at all. One that is not valid is quickly found out.
+    spare: usize,
     pub smallest: Tried,
 }
 
@@ -31,6 +39,7 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
             pool,
             try_on,
             budget: patience(failure.judgement.result.verdict),
+            spare: 40_000,
             smallest: failure,
         }
     }
@@ -41,15 +50,30 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
 
     pub fn first_failing(&mut self, candidates: &[T]) -> Option<usize> {
         let (verdict, try_on) = (self.smallest.judgement.result.verdict, self.try_on);
-        let fails = |worker: &mut Worker, nth: usize| {
-            try_on(worker, &candidates[nth])
-                .filter(|tried| tried.judgement.result.verdict == verdict)
-        };
-        let count = candidates.len().min(self.budget);
-        let found = self.pool.find_first(count, fails, || {});
-        self.budget -= found.as_ref().map_or(count, |(nth, _)| nth + 1);
-        let (nth, tried) = found?;
-        self.smallest = tried;
-        Some(nth)
+        // A large input is slower to try, whatever comes of it.
+        let cost = 1 + (self.smallest.data.input().len() >> 15) as usize;
+        for (start, batch) in (0..).step_by(BATCH).zip(candidates.chunks(BATCH)) {
+            if self.budget == 0 || self.spare == 0 || interrupt::requested() {
+                break;
+            }
+            let valid: Vec<_> = batch.iter().map(|_| AtomicBool::new(false)).collect();
+            let fails = |worker: &mut Worker, nth: usize| {
+                let tried = try_on(worker, &batch[nth])?;
+                valid[nth].store(true, SeqCst);
+                (tried.judgement.result.verdict == verdict).then_some(tried)
+            };
+            let found = self.pool.find_first(batch.len(), fails, || {});
+            // Only those up to the find count, so that `-j` changes nothing.
+            let tried = &valid[..found.as_ref().map_or(batch.len(), |(nth, _)| nth + 1)];
+            self.budget = self
+                .budget
+                .saturating_sub(tried.iter().filter(|valid| valid.load(SeqCst)).count());
+            self.spare = self.spare.saturating_sub(tried.len() * cost);
+            if let Some((nth, tried)) = found {
+                self.smallest = tried;
+                return Some(start + nth);
+            }
+        }
+        None
     }
 }

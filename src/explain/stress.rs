@@ -1,35 +1,48 @@
 //! Tries a solver on seeded inputs until it fails.
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 
-use super::Counterexample;
+use anyhow::{Context, Result, bail};
+
+use super::counterexample::Counterexample;
 use super::reduce::Text;
 use super::shrink::{Shrinker, patience};
 use super::subject::{Subject, Tried, instance_of};
-use crate::config::Rules;
 use crate::engines::{Engine, MAX_INPUT, search};
-use crate::judge::{Solver, Worker};
+use crate::judge::{Helpers, Worker};
 use crate::model::Outcome;
-use crate::process::End;
-use crate::program::Runnable;
-use crate::text::{Blob, clean, units};
+use crate::suite::{CaseData, Jury, ValidatorArgs};
+use crate::text::{Blob, units};
 
 /// After a generator's first failure, so many more of its inputs are tried for a smaller one.
 const FURTHER: usize = 200;
 
 pub struct Stress<'a> {
     pub subject: Subject<'a>,
-    pub engine: Option<&'static Engine>,
-    pub generator: Option<&'a Runnable>,
-    /// Gives the answers. With none, the checker or the interactor needs none.
-    pub reference: Option<&'a Solver>,
-    pub validator: Option<&'a Runnable>,
+    /// With no reference among them and no engine, the checker or the interactor needs no answers.
+    pub helpers: &'a Helpers<'a>,
+    pub validator_args: &'a ValidatorArgs,
     pub seed: u64,
     pub runs: usize,
     pub with_diagnosis: bool,
 }
 
 impl Stress<'_> {
+    fn jury(&self) -> &Jury {
+        &self.subject.prepared.suite.jury
+    }
+
+    /// The engine, if it gives the answers.
+    fn engine(&self) -> Option<&'static Engine> {
+        self.subject
+            .prepared
+            .suite
+            .settings
+            .engine
+            .filter(|_| !self.helpers.has_reference())
+    }
+
     /// The round of the first failure, counting from 0, and the smallest failure that came of it.
     pub fn run(&self, tried: impl FnMut()) -> Result<Option<(usize, Counterexample)>> {
         let pool = &self.subject.judge.pool;
@@ -40,27 +53,25 @@ impl Stress<'_> {
         ) else {
             return Ok(None);
         };
-        Ok(Some((round, self.cut_down(round, failure?)?)))
-    }
-
-    fn cut_down(&self, round: usize, failure: Tried) -> Result<Counterexample> {
-        if let Some(Solver::Engine(engine)) = self.reference
+        let failure = failure?;
+        if let Some(engine) = self.engine()
             && let Some(input) = instance_of(engine, &failure.data)
         {
-            return Ok(Counterexample::shrunk(
-                self.subject,
-                engine,
-                input,
-                failure,
-                self.with_diagnosis,
-            ));
+            return Ok(Some((
+                round,
+                Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis),
+            )));
         }
-        let mut failure = self.shortest_after(round, failure);
-        if let Some(validator) = self.validator {
-            failure = self.reduce(validator, failure)?;
-        }
-        let summary = units::size(failure.data.input().len());
-        Ok(Counterexample::plain(failure, summary))
+        Ok(Some((
+            round,
+            self.reduce(self.shortest_after(round, failure))?,
+        )))
+    }
+
+    /// Cuts a case's input down. Gives nothing if the solver does not fail it by the reference's answer.
+    pub fn shrink(&self, input: Blob) -> Result<Option<Counterexample>> {
+        let failure = self.check(&mut self.subject.judge.pool.first(), input)?;
+        failure.map(|failure| self.reduce(failure)).transpose()
     }
 
     fn shortest_after(&self, round: usize, failure: Tried) -> Tried {
@@ -87,18 +98,19 @@ impl Stress<'_> {
     }
 
     fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Tried>> {
-        let outcome = match (self.generator, self.reference) {
-            (None, Some(Solver::Engine(engine))) => failed(
+        let has_generator = !self.jury().generators.is_empty();
+        let outcome = match self.engine().filter(|_| !has_generator) {
+            Some(engine) => failed(
                 self.subject
                     .try_instance(worker, &*search::nth(engine, self.seed, round)),
             ),
-            _ => self
+            None => self
                 .input(worker, round)
                 .and_then(|input| self.check(worker, input)),
         };
-        outcome.with_context(|| match self.generator {
-            Some(_) => format!("with the generator's seed {}", self.seed_of(round)),
-            None => format!("on input {} of seed {}", round + 1, self.seed),
+        outcome.with_context(|| match has_generator {
+            true => format!("with the generator's seed {}", self.seed_of(round)),
+            false => format!("on input {} of seed {}", round + 1, self.seed),
         })
     }
 
@@ -107,98 +119,99 @@ impl Stress<'_> {
     }
 
     fn input(&self, worker: &mut Worker, round: usize) -> Result<Blob> {
-        let Some(generator) = self.generator else {
-            let engine = self.engine.context("there is no generator")?;
+        let generators = &self.jury().generators;
+        let Some(nth) = round.checked_rem(generators.len()) else {
+            let engine = self
+                .subject
+                .prepared
+                .suite
+                .settings
+                .engine
+                .context("there is no generator")?;
             return Ok(search::nth(engine, self.seed, round)
                 .to_string()
                 .into_bytes()
                 .into());
         };
-        let settings = &self.subject.prepared.suite.settings;
-        let (execution, input) = worker.assist(
-            generator,
-            &[self.seed_of(round).to_string()],
-            &Blob::default(),
-            settings,
-        )?;
-        if !execution.succeeded() {
-            let how = if execution.stop.is_some() {
-                "went over a limit; it has the checker's".into()
+        let generation = generators[nth].seeded(self.seed_of(round));
+        let input = self.helpers.input(worker, &generation)?;
+        if let Some(objection) = self.objection(worker, &input)? {
+            let advice = if self.jury().valid_code.is_none() {
+                "; a validator must read stdin, and exit with 0 or 42 to accept"
             } else {
-                execution.end.to_string()
+                ""
             };
-            let said = execution.stderr.ending().lines;
-            let quoted: String = said.iter().map(|line| format!("\n  │ {line}")).collect();
-            bail!("the generator failed: {how}{quoted}");
-        }
-        let input = clean(input)?.0;
-        if let Some(validator) = self.validator
-            && !self.is_valid(worker, validator, &input)?
-        {
             bail!(
-                "the validator rejects the generator's input; it must read stdin, and exit with 0 or 42 to accept"
+                "the input of `{}` is not valid: {objection}{advice}",
+                generation.command()
             );
         }
         Ok(input)
     }
 
-    fn is_valid(&self, worker: &mut Worker, validator: &Runnable, input: &Blob) -> Result<bool> {
-        let (execution, _) =
-            worker.assist(validator, &[], input, &self.subject.prepared.suite.settings)?;
-        Ok(execution.stop.is_none() && matches!(execution.end, End::Exit(0 | 42)))
+    fn case(&self, input: &Blob) -> CaseData {
+        CaseData::pair(&self.subject.prepared.suite.settings, input.clone(), None)
+    }
+
+    fn objection(&self, worker: &mut Worker, input: &Blob) -> Result<Option<String>> {
+        self.helpers
+            .objection(worker, &self.case(input), self.validator_args)
     }
 
     fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Tried>> {
-        let Subject {
-            judge,
-            prepared,
-            rules,
-            ..
-        } = self.subject;
-        // A reference is often a brute force, so it has the checker's limits.
-        let lenient = Rules {
-            limits: prepared.suite.settings.checker_limits,
-            ..rules.clone()
-        };
-        let answer = self
-            .reference
-            .map(|reference| {
-                judge.answer(
-                    worker,
-                    reference,
-                    prepared.suite,
-                    &lenient,
-                    crate::suite::CaseData::pair(&prepared.suite.settings, input.clone(), None),
-                )
-            })
-            .transpose();
-        let answer = answer.map_err(|result| {
-            anyhow!(
-                "the reference failed: {} {}",
-                result.verdict,
-                result.message
-            )
-        })?;
-        failed(self.subject.try_on(worker, input, answer))
+        failed(self.attempt(worker, input)?)
     }
 
-    fn reduce(&self, validator: &Runnable, failure: Tried) -> Result<Tried> {
+    fn attempt(&self, worker: &mut Worker, input: Blob) -> Result<Tried> {
+        let Subject {
+            prepared, rules, ..
+        } = self.subject;
+        let answer = if self.helpers.has_reference() {
+            let interactor = prepared
+                .judges
+                .as_ref()
+                .ok()
+                .and_then(|judges| judges.interactor.as_ref());
+            Some(
+                self.helpers
+                    .answer(worker, &self.case(&input), rules, interactor)?,
+            )
+        } else if let Some(engine) = self.engine() {
+            let answer = engine
+                .solve(&input.read(0..MAX_INPUT)?)
+                .map_err(|error| anyhow::anyhow!("the reference failed: JE {error}"))?;
+            Some(format!("{answer}\n").into_bytes().into())
+        } else {
+            None
+        };
+        Ok(self.subject.try_on(worker, input, answer))
+    }
+
+    fn reduce(&self, mut failure: Tried) -> Result<Counterexample> {
         let input = failure.data.input();
-        let text = match String::from_utf8(input.read(0..MAX_INPUT)?) {
-            Ok(text) if input.len() <= MAX_INPUT => text,
-            _ => return Ok(failure),
-        };
-        let try_on = |worker: &mut Worker, text: &Text| {
-            let input = Blob::from(text.0.as_str());
-            if self.is_valid(worker, validator, &input).ok()? {
-                self.check(worker, input).ok()?
-            } else {
-                None
-            }
-        };
-        let mut shrinker = Shrinker::new(&self.subject.judge.pool, failure, &try_on);
-        shrinker.shrink(Text(text));
-        Ok(shrinker.smallest)
+        if !self.jury().validators.is_empty()
+            && input.len() <= MAX_INPUT
+            && let Ok(text) = String::from_utf8(input.read(0..MAX_INPUT)?)
+        {
+            // The same few are offered again after every step.
+            let invalid = Mutex::new(HashSet::new());
+            let known = || invalid.lock().unwrap_or_else(PoisonError::into_inner);
+            let try_on = |worker: &mut Worker, text: &Text| {
+                let bytes = text.to_string().into_bytes();
+                let (hash, input) = (blake3::hash(&bytes), Blob::from(bytes));
+                let is_known = known().contains(&hash);
+                if is_known || self.objection(worker, &input).ok()?.is_some() {
+                    known().insert(hash);
+                    return None;
+                }
+                self.attempt(worker, input).ok()
+            };
+            let mut shrinker = Shrinker::new(&self.subject.judge.pool, failure, &try_on);
+            shrinker.shrink(Text::new(text));
+            failure = shrinker.smallest;
+        }
+        let summary = units::size(failure.data.input().len());
+        Ok(Counterexample::plain(failure, summary))
     }
 }
 

@@ -29,12 +29,16 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         skip: _,
         rules: _,
         groups: _,
+        // A build has its language as that was used, and no refusal is stored.
+        build_options: _,
+        admission: _,
         // A build has the provided files, and each unit test its command.
         assignment:
             Assignment {
                 build,
                 run,
                 provide: _,
+                included: _,
                 build_time_limit: _,
                 unit_tests: _,
                 test_list: _,
@@ -79,6 +83,8 @@ pub fn of_rules(
         matching,
         ignore_case,
         checker_args,
+        passes,
+        full_score,
     }: &Rules,
 ) -> Fingerprint {
     let mut fields = Fingerprint::of("rules");
@@ -95,6 +101,8 @@ pub fn of_rules(
         .add("by-the-clock", by_the_clock)
         .add("ignore-case", ignore_case)
         .add("checker-args", checker_args)
+        .add("passes", passes)
+        .add("full-score", full_score)
         .finish()
 }
 
@@ -104,6 +112,8 @@ fn of_comparison(comparison: &Comparison) -> Fingerprint {
         Comparison::Exact => fields.add("compare", "exact"),
         Comparison::Lines => fields.add("compare", "lines"),
         Comparison::Tokens => fields.add("compare", "tokens"),
+        Comparison::LineTokens => fields.add("compare", "line tokens"),
+        Comparison::Unwrapped => fields.add("compare", "unwrapped"),
         Comparison::Tolerance(tolerance) => fields.add("tolerance", tolerance),
         Comparison::Icpc(IcpcFlags {
             case_sensitive,
@@ -139,8 +149,12 @@ pub fn of_language(language: &Language) -> Fingerprint {
         env,
         time_multiplier,
         extra_time,
+        memory_multiplier,
         extra_memory,
         out_of_memory,
+        // A dialect is in the commands, and the compiler's version decides on an older one.
+        dialects: _,
+        older: _,
         // These find the sources and the tools, and a build has what they found.
         name: _,
         extensions: _,
@@ -162,6 +176,10 @@ pub fn of_language(language: &Language) -> Fingerprint {
         .add("env", env)
         .add("time-multiplier", time_multiplier)
         .add("extra-time", extra_time.as_micros())
+        .add(
+            "memory-multiplier",
+            Some(memory_multiplier).filter(|factor| **factor != 1.0),
+        )
         .add("extra-memory", extra_memory)
         .add("out-of-memory", out_of_memory)
         .finish()

@@ -1,6 +1,7 @@
 //! Runs programs for what they print, not for a verdict.
 
 use std::io;
+use std::path::PathBuf;
 
 use super::trial::Judges;
 use super::{Judge, PreparedSuite, Solver, Trial, Worker};
@@ -18,24 +19,29 @@ impl Worker {
         &mut self,
         runnable: &Runnable,
         args: &[String],
-        stdin: &Blob,
+        stdin: Blob,
+        files: Vec<(PathBuf, Blob)>,
         settings: &Settings,
     ) -> io::Result<(Execution, Blob)> {
         let limits = runnable.limits(settings.checker_limits, settings.time_scale);
 
+        let (base, bytes) = runnable.base();
+        let given: u64 = files.iter().map(|(_, file)| file.len()).sum();
         let caps = Caps {
             cpu: limits.time,
             wall: limits.wall(),
             memory: limits.memory,
             output: 1024 * MIB,
-            disk: settings.disk_limit,
+            disk: settings.disk_limit + bytes + given,
             stderr: 0,
         };
 
         let program = runnable.program(settings.checker_limits.memory);
         let job = Job {
             args: args.into(),
-            stdin: stdin.clone(),
+            stdin,
+            base,
+            files,
             ..Job::new(program, caps)
         };
         let run = || {

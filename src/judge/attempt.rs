@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::setup::{self, SetUp};
 use super::trial::Fault;
 use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
-use crate::check::{Capture, junit};
+use crate::check::{Capture, JudgeProgram, NextPass, junit};
 use crate::engines::{Engine, MAX_INPUT};
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::process::{Cause, Execution, Job, interrupt, os};
@@ -127,7 +127,7 @@ impl Judge {
     ) -> io::Result<Ran> {
         let mut run = || {
             let may_be_late = |ran: &Ran| matches!(ran.result.verdict, Verdict::Tle | Verdict::Je);
-            interrupt::unsuspended(|| self.once(worker, runnable, trial), may_be_late)
+            interrupt::unsuspended(|| self.all_passes(worker, runnable, trial), may_be_late)
         };
         let first = {
             let _shared = self
@@ -154,6 +154,51 @@ impl Judge {
             second.excuse("the machine ran out of memory");
         }
         Ok(second)
+    }
+
+    /// The last pass gives the verdict, and the slowest the time.
+    fn all_passes(
+        &self,
+        worker: &mut Worker,
+        runnable: &Runnable,
+        trial: Trial,
+    ) -> io::Result<Ran> {
+        let mut ran = self.once(worker, runnable, trial)?;
+        let judge = trial.checker().or(trial.interactor());
+        let Some(most) = judge.and(trial.rules.passes) else {
+            return Ok(ran);
+        };
+        let mut pass = 1;
+        while ran.result.verdict == Verdict::Ac
+            && let Some(NextPass { input, feedback }) = JudgeProgram::next_pass(&worker.helper)?
+        {
+            pass += 1;
+            if pass > most {
+                ran.result = CaseResult::new(
+                    Verdict::Je,
+                    format!(
+                        "the validator asks for over {most} passes; see `limits.validation_passes`"
+                    ),
+                );
+                return Ok(ran);
+            }
+            let (mut data, slowest) = (trial.data.clone(), ran.execution.cpu);
+            data.invocation.stdin = Some(input);
+            ran = self.once(
+                worker,
+                runnable,
+                Trial {
+                    data: &data,
+                    feedback: &feedback,
+                    ..trial
+                },
+            )?;
+            ran.execution.cpu = ran.execution.cpu.max(slowest);
+        }
+        if ran.result.verdict.is_bad() {
+            ran.result.message = format!("pass {pass}: {}", ran.result.message);
+        }
+        Ok(ran)
     }
 
     fn once(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {

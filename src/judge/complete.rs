@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::Progress;
 use super::context::Judge;
 use super::task::Task;
 use super::trial::{PreparedSuite, Solver};
@@ -17,10 +18,30 @@ pub enum Purpose {
     Grading,
     /// Hidden tests may be left out.
     Publishing,
+    /// Only their ids.
+    Listing,
 }
 
 impl Judge {
-    pub fn complete(&self, collection: &mut Collection, purpose: Purpose) -> Result<()> {
+    pub fn complete(
+        &self,
+        collection: &mut Collection,
+        purpose: Purpose,
+        progress: &impl Progress,
+    ) -> Result<()> {
+        self.find_unit_tests(collection, purpose)?;
+        for suite in collection
+            .suites
+            .iter_mut()
+            .filter(|_| purpose != Purpose::Listing)
+        {
+            self.generate(suite, progress)?;
+            self.derive_time_limit(suite, progress)?;
+        }
+        Ok(())
+    }
+
+    fn find_unit_tests(&self, collection: &mut Collection, purpose: Purpose) -> Result<()> {
         if !collection.suites.iter().any(Suite::is_incomplete) {
             return Ok(());
         }
@@ -61,7 +82,7 @@ impl Judge {
     ) -> Result<Vec<(String, Option<String>)>> {
         let settings = &suite.settings;
         // Where the reference is what is being judged, its failures are verdicts.
-        let is_own = purpose == Purpose::Judging
+        let is_own = matches!(purpose, Purpose::Judging | Purpose::Listing)
             && (settings.reference.is_none() || settings.reference == settings.solver);
         let spec = if is_own {
             &settings.solver

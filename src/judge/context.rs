@@ -42,10 +42,12 @@ impl<'a> Plans<'a> {
         }
     }
 
-    pub fn of_solver(&mut self, suite: &Suite) -> Option<Planned> {
-        let spec = suite.settings.solver.as_ref();
+    pub fn of_solver(&mut self, spec: Option<&Spec>, suite: &Suite) -> Option<Planned> {
         if !suite.is_assignment() || suite.settings.skip.is_some() {
-            return self.of(spec, suite);
+            return self.of(
+                spec.map(|spec| suite.settings.as_solver(spec)).as_ref(),
+                suite,
+            );
         }
         let spec = program::expand(spec?, &suite.name, &suite.folder, &self.planner.languages);
         let plan = spec.and_then(|spec| self.planner.plan_solver(&spec, suite));
@@ -59,9 +61,9 @@ impl<'a> Plans<'a> {
         };
         let planned = program::expand(spec, &suite.name, &suite.folder, &self.planner.languages)
             .map(|spec| {
-                let plan = |(spec, allowed): &(Spec, _)| {
+                let plan = |(spec, _): &(Spec, _)| {
                     self.planner
-                        .plan(spec, allowed)
+                        .plan_helper(spec, suite)
                         .map(Arc::new)
                         .map_err(|error| format!("{error:#}"))
                 };
@@ -144,6 +146,11 @@ impl Judge {
             SandboxMode::Auto if !missing.is_empty() => Ok((held, Some(lack))),
             _ => Ok((held, None)),
         }
+    }
+
+    /// Of the suite's checker and interactor.
+    pub fn plans_of(&self, suite: &Suite) -> impl Iterator<Item = &Planned> {
+        self.plans[&suite.name].iter().flatten()
     }
 
     pub fn interrupted(&self) -> bool {

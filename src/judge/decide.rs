@@ -17,9 +17,7 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
             return Ok(by_tests(&output.blob, *points));
         }
         let mut result = match (checker.take(), answer) {
-            (Some(checker), _) => {
-                checker.check(helper, trial.data, &output.blob, &trial.rules.checker_args)?
-            }
+            (Some(checker), _) => checker.check(helper, trial.question(), &output.blob)?,
             (None, Some(answer)) => check::compare(trial.rules, answer, output)?,
             (None, None) => CaseResult::new(
                 Verdict::Na,

@@ -15,13 +15,12 @@ pub fn play(
     trial: Trial,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
-    let args = &trial.rules.checker_args;
     let seated = Party {
         runner: &mut worker.helper,
-        job: interactor.job(trial.data, &Blob::default(), args),
+        job: interactor.job(trial.question(), &Blob::default()),
     };
     let (caps, content) = (seated.job.caps, |execution: &Execution| {
-        interactor.is_content(execution)
+        interactor.is_content(trial.rules, execution)
     });
     let talk = converse(
         Party {
@@ -31,7 +30,13 @@ pub fn play(
         seated,
         content,
     )?;
-    let ruling = interactor.ruling(&worker.helper, &talk.interactor, &caps, &Blob::default())?;
+    let ruling = interactor.ruling(
+        &worker.helper,
+        trial.rules,
+        &talk.interactor,
+        &caps,
+        &Blob::default(),
+    )?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
     // An interactor that does not even notice end-of-file was not waiting for the solver.
     let hung = talk.deadlock && talk.interactor.stop == Some(Stop::Asked);
@@ -59,7 +64,7 @@ pub fn play(
         None => match trial.checker() {
             Some(checker) if !rejected => {
                 let log = JudgeProgram::log(&worker.helper)?;
-                checker.check(&mut worker.helper, trial.data, &log, args)?
+                checker.check(&mut worker.helper, trial.question(), &log)?
             }
             _ => ruling,
         },

@@ -15,20 +15,9 @@ use crate::program::{self, Build};
 use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
-type Built = Result<Arc<Build>, String>;
+pub(super) type Built = Result<Arc<Build>, String>;
 
 impl Judge {
-    /// Builds what `spec` names for `suite`.
-    pub fn build(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
-        let planner = &self.builder.planner;
-        let spec = program::expand(spec, &suite.name, &suite.folder, &planner.languages)?;
-        let plan = planner.plan(&spec, &suite.settings.allowed)?;
-        Ok(Arc::new(
-            self.builder
-                .build(plan.into(), &mut self.pool.first().solver)?,
-        ))
-    }
-
     pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
         let planner = &self.builder.planner;
         let plan = planner.plan_solver(
@@ -42,7 +31,11 @@ impl Judge {
     }
 
     /// Builds in parallel, each distinct plan once.
-    fn build_all(&self, plans: &[Option<Planned>], done: impl Fn() + Sync) -> Vec<Option<Built>> {
+    pub(super) fn build_all(
+        &self,
+        plans: &[Option<Planned>],
+        done: impl Fn() + Sync,
+    ) -> Vec<Option<Built>> {
         let (mut distinct, mut places) = (Vec::new(), HashMap::new());
         for plan in plans.iter().flatten().flatten() {
             places.entry(Arc::as_ptr(plan)).or_insert_with(|| {
@@ -65,6 +58,24 @@ impl Judge {
         plans
             .iter()
             .map(|planned| planned.as_ref().map(build_of))
+            .collect()
+    }
+
+    /// Builds in parallel, each as a solver of `suite`.
+    pub fn build_solvers<'s>(
+        &self,
+        specs: impl IntoIterator<Item = &'s Spec>,
+        suite: &Suite,
+    ) -> Vec<Solver> {
+        let mut planning = Plans::new(&self.builder.planner);
+        let plans: Vec<_> = specs
+            .into_iter()
+            .map(|spec| planning.of_solver(Some(spec), suite))
+            .collect();
+        self.build_all(&plans, || {})
+            .into_iter()
+            .flatten()
+            .map(Into::into)
             .collect()
     }
 
@@ -105,7 +116,7 @@ impl Judge {
         let mut planning = Plans::new(&self.builder.planner);
         let plans: Vec<_> = suites
             .iter()
-            .map(|suite| planning.of_solver(suite))
+            .map(|suite| planning.of_solver(suite.settings.solver.as_ref(), suite))
             .collect();
         let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine)
         {
@@ -170,6 +181,12 @@ impl PreparedSuite<'_> {
             fields.add(
                 "provided",
                 FileHashes::default().of_tree(folder, By::Bytes, &[]),
+            );
+        }
+        for path in settings.assignment.included.files.values().flatten() {
+            fields.add(
+                "included",
+                FileHashes::default().of_tree(path, By::Bytes, &[]),
             );
         }
         for build in &self.builds {

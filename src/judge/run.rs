@@ -32,10 +32,8 @@ impl Judge {
                     worker,
                     solver,
                     Trial {
-                        prepared,
-                        rules: &case.rules,
-                        data: &data,
                         continues,
+                        ..Trial::new(prepared, &case.rules, &data)
                     },
                 );
                 if judgement.result.verdict.is_bad() {
@@ -60,6 +58,11 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
             .detail_mut()
             .excerpts
             .splice(0..0, (!input.is_empty()).then(|| ("input".into(), input)));
+    } else if let Some(path) = &task.case.about.generated {
+        result.detail_mut().hint(Hint::for_grader(format!(
+            "the generated input is in {}",
+            show_path(path)
+        )));
     }
     let Invocation { args, command, .. } = &data.invocation;
     let quoted: Vec<_> = args.iter().map(|word| quote(word)).collect();

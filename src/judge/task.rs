@@ -50,6 +50,12 @@ impl Task<'_> {
             CaseResult::new(Verdict::Je, show(fault))
         } else if let Solver::Unavailable(fault) = self.solver {
             fault.result()
+        } else if let Some(reason) = self
+            .solver
+            .build()
+            .and_then(|build| build.plan.refusal(&self.prepared.suite.settings.admission))
+        {
+            CaseResult::new(Verdict::Ce, reason)
         } else if let Some(error) = compile_error {
             let mut result = CaseResult::new(Verdict::Ce, &error.message);
             let hidden = self

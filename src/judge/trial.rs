@@ -1,8 +1,9 @@
 //! What goes into the judging of one input, and what comes out.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::check::JudgeProgram;
+use crate::check::{JudgeProgram, Question};
 use crate::config::Rules;
 use crate::engines::Engine;
 use crate::model::{CaseResult, ProgramInfo, Verdict};
@@ -95,6 +96,8 @@ pub struct Trial<'a> {
     pub data: &'a CaseData,
     /// It goes on in the folder that the worker's last trial left.
     pub continues: bool,
+    /// What the validator left in the pass before.
+    pub(super) feedback: &'a [(PathBuf, Blob)],
 }
 
 impl<'a> Trial<'a> {
@@ -104,6 +107,15 @@ impl<'a> Trial<'a> {
             rules,
             data,
             continues: false,
+            feedback: &[],
+        }
+    }
+
+    pub(super) fn question(&self) -> Question<'a> {
+        Question {
+            case: self.data,
+            rules: self.rules,
+            feedback: self.feedback,
         }
     }
     pub(super) fn checker(&self) -> Option<&JudgeProgram> {

@@ -12,6 +12,9 @@ pub struct SuiteInfo {
     pub time_limit_ms: u64,
     pub memory_limit_kib: u64,
     pub groups: Vec<GroupInfo>,
+    /// What to know before trusting a verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,14 +29,21 @@ pub struct GroupInfo {
     /// What all of its cases are worth together, where any has points of its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case_points: Option<Points>,
+    /// It scores nothing if a case of one of these groups, or of those that they require, fails.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     #[default]
     Sum,
     All,
+    /// The best case decides.
+    Best,
+    /// The sum of the cases whose ids come before the first failure's.
+    UntilFailure,
     /// It has no cases. A person marks it, in the overrides.
     Manual,
 }

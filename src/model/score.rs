@@ -1,10 +1,10 @@
 //! Adds results up, group by group.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, GroupInfo, Points, Scoring, SuiteInfo};
+use super::{CaseResult, GroupInfo, Points, Scoring, SuiteInfo, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupScore {
@@ -36,6 +36,11 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
     }
     let mut scores = Vec::new();
     for suite in suites {
+        let barred = barred(&suite.groups, |group| {
+            let cases = earned.get(&(&suite.name, Some(&group.name)));
+            let passed = cases.into_iter().flatten().filter(|case| !fails(case));
+            passed.count() as u64 >= group.cases
+        });
         for group in [None].into_iter().chain(suite.groups.iter().map(Some)) {
             let name = group.map(|group| &group.name);
             let Some(earned) = earned.get(&(&suite.name, name)) else {
@@ -45,7 +50,11 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
             scores.push(GroupScore {
                 suite: suite.name.clone(),
                 group: name.cloned(),
-                score,
+                score: if name.is_some_and(|name| barred.contains(name)) {
+                    Points::default()
+                } else {
+                    score
+                },
                 max_score,
                 passed: earned.iter().filter(|case| case.fraction() == 1.0).count(),
                 cases: earned.len(),
@@ -53,6 +62,24 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
         }
     }
     scores
+}
+
+fn fails(case: &CaseResult) -> bool {
+    !matches!(case.verdict, Verdict::Ac | Verdict::Pc)
+}
+
+/// The groups that require one which is not passed, however indirectly.
+fn barred(groups: &[GroupInfo], is_passed: impl Fn(&GroupInfo) -> bool) -> HashSet<&String> {
+    let mut barred = HashSet::new();
+    let mut lost: Vec<_> = groups.iter().filter(|group| !is_passed(group)).collect();
+    while let Some(GroupInfo { name, .. }) = lost.pop() {
+        lost.extend(
+            groups
+                .iter()
+                .filter(|group| group.requires.contains(name) && barred.insert(&group.name)),
+        );
+    }
+    barred
 }
 
 fn score(group: &GroupInfo, cases: &[&CaseResult]) -> (Points, Points) {
@@ -70,7 +97,22 @@ fn score(group: &GroupInfo, cases: &[&CaseResult]) -> (Points, Points) {
             .map(|case| case.earned())
             .sum::<Points>()
             .scaled(whole, most),
-        Scoring::All if absent > 0 => Points::default(),
+        Scoring::Best => most.times(cases.iter().map(|case| case.fraction()).fold(0.0, f64::max)),
+        Scoring::All | Scoring::UntilFailure if absent > 0 => Points::default(),
+        Scoring::UntilFailure => {
+            let stop = cases
+                .iter()
+                .filter(|case| fails(case))
+                .map(|case| &case.id)
+                .min();
+            let reached = cases
+                .iter()
+                .filter(|case| stop.is_none_or(|stop| case.id < *stop));
+            reached
+                .map(|case| case.earned())
+                .sum::<Points>()
+                .scaled(whole, most)
+        }
         // The weakest case decides, as in an olympiad's subtask.
         Scoring::All => most.times(cases.iter().map(|case| case.fraction()).fold(1.0, f64::min)),
     };

@@ -8,7 +8,7 @@ use super::plan::{BuildPlan, Role, Start};
 use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Limits, ProgramInfo};
-use crate::process::Program;
+use crate::process::{Base, Program};
 use crate::text::Excerpt;
 use crate::text::units::MIB;
 
@@ -141,7 +141,7 @@ impl Runnable {
         let (time, memory) = match &self.language {
             Some(language) => (
                 limits.time.mul_f64(language.time_multiplier) + language.extra_time,
-                limits.memory + language.extra_memory,
+                self.multiplied(limits.memory) + language.extra_memory,
             ),
             None => (limits.time, limits.memory),
         };
@@ -153,6 +153,21 @@ impl Runnable {
             memory,
             ..limits
         }
+    }
+
+    fn multiplied(&self, memory: u64) -> u64 {
+        let factor = self
+            .language
+            .as_ref()
+            .map_or(1.0, |language| language.memory_multiplier);
+        (memory as f64 * factor) as u64
+    }
+
+    /// What its folder holds before it starts, and how many bytes that is.
+    pub fn base(&self) -> (Base, u64) {
+        self.folder.as_ref().map_or((Base::Empty, 0), |folder| {
+            (Base::CopyOf(folder.path.clone()), folder.bytes)
+        })
     }
 
     /// The program, with its runtime told about a problem's memory limit.
@@ -175,7 +190,7 @@ impl Runnable {
             .chain(program.env.iter_mut().map(|(_, value)| value))
         {
             if let Some(text) = word.to_str() {
-                *word = fill_sizes(text, memory).into();
+                *word = fill_sizes(text, self.multiplied(memory)).into();
             }
         }
         Arc::new(program)

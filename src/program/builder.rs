@@ -14,8 +14,8 @@ use super::environment::environment;
 use super::from_sources::{Command, Toolchain};
 use super::plan::{BuildPlan, Project, Start};
 use super::planner::Planner;
-use super::shell;
 use super::tools::{Tool, Tools};
+use super::{Cache, shell};
 use crate::config::Language;
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ProgramInfo, SourceInfo};
@@ -53,10 +53,21 @@ impl Builder {
                 Ok(self.executable(&plan.path, shebang.as_ref(), *trusted, &mut policy))
             }
             Start::Sources(sources) => {
-                let toolchain = self.toolchain(&sources.language);
-                info.compile_command = toolchain.compile_command();
-                info.compiler_version = Some(toolchain.version()?);
-                toolchain.build(&plan, sources, &mut policy, runner)?
+                let mut language = &sources.language;
+                loop {
+                    let toolchain = self.toolchain(language);
+                    info.compile_command = toolchain.compile_command();
+                    info.compiler_version = Some(toolchain.version()?);
+                    match (
+                        toolchain.build(&plan, sources, &mut policy, runner),
+                        &language.older,
+                    ) {
+                        (Err(error), Some(older)) if error.to_string().contains("-std=") => {
+                            language = older
+                        }
+                        (built, _) => break built?,
+                    }
+                }
             }
         };
         let outcome = started.map(
@@ -155,6 +166,10 @@ impl Builder {
             .add("build", build.fingerprint(&self.hashes))
             .add("runtime", runtime)
             .finish()
+    }
+
+    pub fn cache(&self) -> Result<&Cache> {
+        self.cache.get()
     }
 
     pub fn version(&self, language: &Arc<Language>) -> Result<String> {

@@ -157,6 +157,10 @@ fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
                 };
                 return format!("{lack}: undefined reference to `{name}'");
             }
+            if log.contains("testlib.h: No such file") || log.contains("'testlib.h' file not found")
+            {
+                return "testlib.h is missing; put it beside the source, or in an archive's third_party/testlib/".into();
+            }
             let telling = [
                 "undefined reference",
                 "multiple definition",

@@ -13,6 +13,7 @@ use super::build::{CompileError, fill_sizes};
 use super::cache::LazyCache;
 use super::compile::{Failure, OUTPUT, caps, compile, keep_output};
 use super::environment::{assignments, environment};
+use super::header;
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
 use super::sources::Sources;
@@ -312,6 +313,13 @@ impl Toolchain<'_> {
                 .files
                 .iter()
                 .map(|file| (file.name.clone(), file.bytes.clone().into())),
+        );
+        header::speed_up(
+            &mut job,
+            sources,
+            tool.version(&self.language.version),
+            self.cache.get()?,
+            runner,
         );
         compile(
             runner,

@@ -13,6 +13,7 @@ mod compile;
 mod entry;
 mod environment;
 mod from_sources;
+mod header;
 mod java;
 mod missing;
 mod pattern;
@@ -26,6 +27,7 @@ mod work;
 
 pub use build::{Build, Runnable};
 pub use builder::Builder;
+pub use cache::Cache;
 pub use entry::{entry_points, with_helpers};
 pub use missing::missing_tool;
 pub use pattern::{expand, is_pattern};

@@ -42,7 +42,7 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
     let named = |text: String| {
         Ok(Spec {
             text,
-            base: spec.base.clone(),
+            ..spec.clone()
         })
     };
     let (pattern, by_name) = (fill(&spec.text), spec.text.replace("{suite}", name));

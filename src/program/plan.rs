@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use super::command::Shebang;
 use super::sources::Sources;
-use crate::config::{Allowed, Assignment, Language};
-use crate::fingerprint::Fingerprint;
+use crate::config::{Admission, Allowed, Assignment, Language};
+use crate::fingerprint::{self, By, FileHashes, Fingerprint};
+use crate::text::{show, units};
 
 pub struct BuildPlan {
     /// As the user gave it, made printable.
@@ -81,6 +82,88 @@ impl BuildPlan {
     /// The files that make it this program, the one that it starts in first.
     pub fn own_files(&self) -> impl Iterator<Item = &Path> {
         self.with_role(&[Role::Source, Role::Named])
+    }
+
+    /// Why a jury would not take it.
+    pub fn refusal(
+        &self,
+        Admission {
+            languages,
+            most_bytes,
+        }: &Admission,
+    ) -> Option<String> {
+        let sources = match &self.start {
+            Start::Project(project) => project.program.as_ref()?.0.sources()?,
+            _ => self.sources()?,
+        };
+        let language = &sources.language.name;
+        if !languages.is_empty() && !languages.contains(language) {
+            return Some(show(format!(
+                "the problem takes no {language}, only {}",
+                languages.join(", ")
+            )));
+        }
+        let most = (*most_bytes)?;
+        let bytes: u64 = self
+            .own_files()
+            .flat_map(Path::metadata)
+            .map(|file| file.len())
+            .sum();
+        (bytes > most).then(|| {
+            format!(
+                "the source has {}, and the problem allows {}",
+                units::size(bytes),
+                units::size(most)
+            )
+        })
+    }
+
+    /// Of all that it would be built from. It needs no build, and so knows no compiler's version.
+    pub fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
+        let mut fields = Fingerprint::of("plan");
+        fields
+            .add("args", &self.written_args)
+            .add("env", &self.allowed.env);
+        let mut read = Vec::new();
+        match &self.start {
+            Start::Sources(sources) => {
+                fields.add("language", fingerprint::of_language(&sources.language));
+                read.extend(
+                    sources
+                        .files
+                        .iter()
+                        .map(|file| (file.path.file_name(), file.hash.to_string())),
+                );
+            }
+            Start::Project(project) => {
+                let program = project
+                    .program
+                    .as_ref()
+                    .map(|(plan, _)| plan.fingerprint(hashes));
+                fields
+                    .add("files", project.hash)
+                    .add("commands", &project.commands)
+                    .add("program", program);
+            }
+            Start::Executable { .. } => {}
+        }
+        for (path, role) in self.reads.iter().skip(read.len()) {
+            if *role != Role::Listing {
+                read.push((
+                    path.file_name(),
+                    hashes
+                        .of_tree(path, By::Bytes, &self.allowed.write)
+                        .to_string(),
+                ));
+            }
+        }
+        read.sort();
+        for (name, bytes) in read {
+            fields
+                .add_os("reads", name.unwrap_or_default())
+                .add("bytes", bytes);
+        }
+        fields.finish()
     }
 
     pub fn sources(&self) -> Option<&Sources> {

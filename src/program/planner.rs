@@ -12,7 +12,7 @@ use super::plan::{BuildPlan, Role, Start};
 use super::secrets::{Secrets, is_code};
 use super::sources::Sources;
 use super::tools::{search_path, which};
-use crate::config::{Allowed, Language, Languages, Spec};
+use crate::config::{Allowed, BuildOptions, Language, Languages, Spec};
 use crate::text::{show, show_path};
 
 pub struct Planner {
@@ -87,11 +87,8 @@ impl Planner {
         let mut plan = if local.is_dir() && alone || local.is_file() && self.is_source(&local) {
             let may_read =
                 |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
-            self.of_sources(
-                Sources::gather(&local, &self.languages, &self.secrets, may_read)?,
-                local,
-                allowed,
-            )?
+            let sources = Sources::gather(&local, &self.languages, &self.secrets, may_read)?;
+            self.of_sources(sources.with(&spec.options)?, local, allowed)?
         } else if local.is_file() || alone && local.exists() {
             self.of_executable(local, alone, allowed)?
         } else {
@@ -120,10 +117,16 @@ impl Planner {
     }
 
     /// The program of `files`, the first of which it starts in. Nothing outside `folder` is included.
-    pub fn sources_within(&self, folder: &Path, files: &[PathBuf]) -> Result<Sources> {
+    pub fn sources_within(
+        &self,
+        folder: &Path,
+        files: &[PathBuf],
+        options: &BuildOptions,
+    ) -> Result<Sources> {
         Sources::of(files, Some(folder), &self.languages, |_, path| {
             path.starts_with(folder)
-        })
+        })?
+        .with(options)
     }
 
     pub fn of_sources(

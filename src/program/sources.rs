@@ -13,10 +13,11 @@ use walkdir::WalkDir;
 use super::entry::with_helpers;
 use super::secrets::Secrets;
 use super::{entry_points, java};
-use crate::config::{Language, Languages};
+use crate::config::{BuildOptions, Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::text::{self, show_path};
 
+pub const TESTLIB: &str = "testlib.h";
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 32 << 20;
 /// Folders that hold other people's code, or a build's.
@@ -99,6 +100,8 @@ pub struct Sources {
     pub class: String,
     /// Where its headers lie, if not beside what includes them. Once the files are named, as the compiler sees them.
     pub include_folders: Vec<PathBuf>,
+    /// Other programs will be built with the same `testlib.h`.
+    pub shares_testlib: bool,
 }
 
 /// The source files in and below `folder`.
@@ -192,11 +195,39 @@ impl Sources {
             files,
             class: String::new(),
             include_folders: Vec::new(),
+            shares_testlib: false,
         };
         sources.follow_includes(root, |path| may_read(language, path))?;
         sources.hide_other_mains();
         sources.name_files();
         Ok(sources)
+    }
+
+    pub fn with(mut self, options: &BuildOptions) -> Result<Self> {
+        self.language = self.language.with(options);
+        let names_testlib =
+            |file: &SourceFile| memchr::memmem::find(&file.bytes, TESTLIB.as_bytes()).is_some();
+        if let Some(path) = options.testlib.as_ref().filter(|path| path.is_file())
+            && self.language.is_like_c()
+            && self.files.iter().any(names_testlib)
+        {
+            if self.testlib().is_none() {
+                self.files.push(SourceFile {
+                    name: TESTLIB.into(),
+                    listed: false,
+                    ..read(path)?
+                });
+            }
+            self.include_folders.push(".".into());
+            self.shares_testlib = true;
+        }
+        Ok(self)
+    }
+
+    pub fn testlib(&self) -> Option<&SourceFile> {
+        self.files
+            .iter()
+            .find(|file| file.name == Path::new(TESTLIB))
     }
 
     pub fn sample(language: &Arc<Language>) -> Option<Self> {
@@ -216,6 +247,7 @@ impl Sources {
             files: vec![file],
             class: String::new(),
             include_folders: Vec::new(),
+            shares_testlib: false,
         };
         sources.name_files();
         Some(sources)
@@ -274,7 +306,7 @@ impl Sources {
 
     /// A C library often has a `main` for trying it out.
     fn hide_other_mains(&mut self) {
-        let is_c = self.language.headers.iter().any(|ending| ending == "h");
+        let is_c = self.language.is_like_c();
         let Some(entry) = self
             .language
             .entry

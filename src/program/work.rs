@@ -13,7 +13,7 @@ use super::plan::{BuildPlan, Project, Role, Start};
 use super::planner::Planner;
 use super::sources::FOREIGN;
 use crate::archive::{Budget, is_clutter};
-use crate::config::Spec;
+use crate::config::{Assignment, Settings, Spec};
 use crate::fingerprint::Fingerprint;
 use crate::process::os;
 use crate::suite::Suite;
@@ -69,6 +69,7 @@ impl std::fmt::Display for Unclear {
 impl Planner {
     /// The plan of a solver of `suite`.
     pub fn plan_solver(&self, spec: &Spec, suite: &Suite) -> Result<BuildPlan> {
+        let spec = &suite.settings.as_solver(spec);
         if !suite.is_assignment() {
             return self.plan(spec, &suite.settings.allowed);
         }
@@ -82,6 +83,29 @@ impl Planner {
         Ok(BuildPlan {
             name: show(&spec.text),
             ..self.project(work.fitted_to(&self.layout(suite)), program, suite)?
+        })
+    }
+
+    /// The plan of a checker, an interactor, a generator or a validator of `suite`.
+    pub fn plan_helper(&self, spec: &Spec, suite: &Suite) -> Result<BuildPlan> {
+        if !spec.options.by_script {
+            return self.plan(spec, &suite.settings.allowed);
+        }
+        let assignment = Assignment {
+            build: Some("./build".into()),
+            run: Some("./run".into()),
+            build_time_limit: suite.settings.assignment.build_time_limit,
+            ..Assignment::default()
+        };
+        let settings = Settings {
+            assignment,
+            ..suite.settings.clone()
+        };
+        let own = Suite::empty(suite.name.clone(), suite.folder.clone(), settings);
+        let (work, _) = self.work_at(spec, &own)?;
+        Ok(BuildPlan {
+            name: show(&spec.text),
+            ..self.project(work, None, &own)?
         })
     }
 
@@ -162,8 +186,9 @@ impl Planner {
             os::private_folder().context("can't make a temporary folder")?,
         );
         let (assignment, root) = (&settings.assignment, folder.path().canonicalize()?);
+        let provide = self.to_provide(&mut work, assignment);
         let mut provided = BTreeMap::new();
-        for folder in &assignment.provide {
+        for folder in &provide {
             let shown = || format!("`provide` names {}", show_path(folder));
             match folder.file_name() {
                 Some(name) if folder.is_file() => {
@@ -203,7 +228,7 @@ impl Planner {
                 let provided: Vec<_> = provided.keys().map(|name| root.join(name)).collect();
                 let files = self.program_in(&root, &work, &provided, &names)?;
                 Some(self.of_sources(
-                    self.sources_within(&root, &files)?,
+                    self.sources_within(&root, &files, &settings.build_options)?,
                     files[0].clone(),
                     &settings.allowed,
                 )?)
@@ -236,18 +261,34 @@ impl Planner {
             .iter()
             .map(|(_, path)| (path.clone(), Role::Source))
             .collect();
-        reads.extend(
-            assignment
-                .provide
-                .iter()
-                .map(|folder| (folder.clone(), Role::Provided)),
-        );
+        reads.extend(provide.into_iter().map(|folder| (folder, Role::Provided)));
         self.start(
             work.path.clone(),
             Start::Project(project.into()),
             reads,
             &settings.allowed,
         )
+    }
+
+    /// The teacher's folders, and the jury's files for the work's language, whose name for it `work` takes.
+    fn to_provide(&self, work: &mut Work, assignment: &Assignment) -> Vec<PathBuf> {
+        let mut paths = work
+            .main
+            .iter()
+            .chain(work.files.iter().map(|(_, path)| path));
+        let language = paths.find_map(|path| self.languages.of(path));
+        let included = language.map_or(&[][..], |language| assignment.included.of(&language.name));
+        if let (Some(stem), Some(language), [_, ..]) =
+            (&assignment.included.stem, language, included)
+        {
+            // The jury takes one file, and those beside it are other solvers.
+            work.files
+                .retain(|(_, path)| work.main.as_ref().is_none_or(|main| main == path));
+            if let [(name, _)] = &mut work.files[..] {
+                *name = format!("{stem}.{}", language.extensions[0]);
+            }
+        }
+        [included, &assignment.provide].concat()
     }
 
     /// The sources in the copy at `root`, the one that it starts in first. A teacher's driver comes before any other.

@@ -1,6 +1,6 @@
 //! The end of a plain run.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Page, Tone, evidence, listing};
 use crate::model::{Outcome, Report, Run, Verdict};
@@ -76,6 +76,14 @@ fn headline(report: &Report, run: &Run) -> Page {
                 listing::time(case)
             ),
         );
+    }
+    let notes: BTreeSet<_> = report
+        .suites
+        .iter()
+        .flat_map(|suite| &suite.notes)
+        .collect();
+    for note in notes.into_iter().take(FEW) {
+        page.line(Tone::Plain, show(note));
     }
     if let Some(shard) = report.shard {
         page.line(

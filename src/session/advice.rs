@@ -3,10 +3,12 @@
 use anyhow::Result;
 
 use super::judging::Session;
+use crate::config::Protocol;
+use crate::explain::stress::Stress;
 use crate::explain::{Counterexample, Diagnoser, Subject, instance_of};
-use crate::model::{CaseResult, Diagnosis, Outcome, Run};
+use crate::model::{CaseResult, Diagnosis, Outcome, Run, Verdict};
 use crate::report::{Page, Tone};
-use crate::suite::Case;
+use crate::suite::{Case, Suite};
 use crate::text::show;
 
 impl<'a> Session<'a> {
@@ -51,20 +53,54 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The first failure that an engine could shrink.
+    /// The failure to shrink: the first with an engine, and otherwise the smallest that is quick to try.
     pub fn shrinkable(&self, run: &Run) -> Option<(usize, &'a Case)> {
-        let failed = run.cases.iter().filter(|result| {
-            result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
-        });
-        let has_engine = |result: &&CaseResult| {
-            self.collection
-                .suites
-                .iter()
-                .any(|suite| suite.name == result.suite && suite.settings.engine.is_some())
+        let can_shrink = |Suite { settings, jury, .. }: &Suite| {
+            let has_answers = jury.reference.is_some()
+                || settings.protocol != Protocol::Icpc && settings.checker.is_some();
+            settings.engine.is_some() || has_answers && !jury.validators.is_empty()
         };
-        failed.filter(has_engine).find_map(|result| {
-            self.locate(result)
-                .filter(|(suite, _)| self.solvers[*suite].build().is_some())
+        let failed = |result: &&CaseResult| {
+            result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
+        };
+        let mut suites = self.collection.suites.iter().enumerate();
+        suites.find_map(|(nth, suite)| {
+            let own = run
+                .cases
+                .iter()
+                .filter(failed)
+                .filter(|result| result.suite == suite.name);
+            let own = own
+                .take_while(|_| can_shrink(suite) && self.solvers[nth].build().is_some())
+                .take(500);
+            let mut cases = own.filter_map(|result| Some((result.verdict, self.locate(result)?.1)));
+            if suite.settings.engine.is_some() {
+                return Some((nth, cases.next()?.1));
+            }
+            let size = |case: &Case| {
+                Some(
+                    case.files
+                        .as_ref()
+                        .ok()?
+                        .inputs()
+                        .next()?
+                        .path()?
+                        .metadata()
+                        .ok()?
+                        .len(),
+                )
+            };
+            let pairs = cases.filter(|(_, case)| {
+                case.files
+                    .as_ref()
+                    .is_ok_and(|data| data.is_pair(&suite.settings))
+            });
+            Some((
+                nth,
+                pairs
+                    .min_by_key(|(verdict, case)| (*verdict == Verdict::Tle, size(case)))?
+                    .1,
+            ))
         })
     }
 
@@ -76,7 +112,7 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let Some((suite, case)) = self.shrinkable(run) else {
-            self.console.warn("--shrink needs a solver that fails a case of a suite with an engine; `harness stress --gen` shrinks other problems");
+            self.console.warn("--shrink needs a solver that fails a case of a suite with an engine, or with `against` and `validator`");
             return Ok(());
         };
         let subject = Subject {
@@ -84,10 +120,35 @@ impl<'a> Session<'a> {
             ..self.subject(suite)
         };
         let data = case.load(false, &self.judge.conversions)?;
-        let engine = subject.prepared.suite.settings.engine;
-        let parsed = engine.and_then(|engine| Some((engine, instance_of(engine, &data)?)));
+        let suite = subject.prepared.suite;
         self.console.begin_progress("shrinking", 1);
-        match parsed.and_then(|(engine, input)| Counterexample::of(subject, engine, input)) {
+        let (shrunk, by) = match suite.settings.engine {
+            Some(engine) => (
+                instance_of(engine, &data)
+                    .and_then(|input| Counterexample::of(subject, engine, input)),
+                "engine",
+            ),
+            None => {
+                let helpers = self.judge.helpers(suite, &[]);
+                let stress = Stress {
+                    subject,
+                    helpers: &helpers,
+                    validator_args: &case.about.validator_args,
+                    seed: 0,
+                    runs: 0,
+                    with_diagnosis: false,
+                };
+                match helpers.check().and_then(|()| stress.shrink(data.input())) {
+                    Ok(shrunk) => (shrunk, "reference"),
+                    Err(error) => {
+                        self.console
+                            .warn(&format!("{} can't be shrunk: {error:#}", show(&case.id)));
+                        return Ok(());
+                    }
+                }
+            }
+        };
+        match shrunk {
             Some(counterexample) => {
                 let mut page = Page::default();
                 page.gap()
@@ -95,7 +156,7 @@ impl<'a> Session<'a> {
                 self.console.show(page.append(2, counterexample.page()?));
             }
             None => self.console.warn(&format!(
-                "{} can't be shrunk: the engine does not find the solver wrong on it",
+                "{} can't be shrunk: the {by} does not find the solver wrong on it",
                 show(&case.id)
             )),
         }

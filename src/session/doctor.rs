@@ -146,7 +146,11 @@ fn try_language(
         .with_extension(extension);
     std::fs::write(&path, sample)?;
     let planner = &judge.builder.planner;
-    let sources = planner.sources_within(folder.path(), std::slice::from_ref(&path))?;
+    let sources = planner.sources_within(
+        folder.path(),
+        std::slice::from_ref(&path),
+        &Default::default(),
+    )?;
     let build = judge.builder.build(
         planner.of_sources(sources, path, allowed)?.into(),
         &mut worker.solver,
@@ -156,7 +160,7 @@ fn try_language(
         .as_ref()
         .map_err(|error| anyhow::anyhow!("{}", error.message))?;
     let settings = Settings::resolve("", &Default::default(), &Default::default(), 1.0)?;
-    let (execution, _) = worker.assist(runnable, &[], &Default::default(), &settings)?;
+    let (execution, _) = worker.assist(runnable, &[], Default::default(), Vec::new(), &settings)?;
     if !execution.succeeded() {
         bail!(
             "{found} fails in the sandbox, {}: {}",

@@ -161,7 +161,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         secrets,
     )?;
     let sandbox = check_sandbox(&judge, &console, true)?;
-    judge.complete(&mut collection, Purpose::Grading)?;
+    judge.complete(&mut collection, Purpose::Grading, &console)?;
     let overrides_path = overrides.clone().unwrap_or(args.out.join("overrides.csv"));
     let overrides = match overrides {
         Some(path) => {

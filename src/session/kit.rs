@@ -181,11 +181,10 @@ fn public_files(suite: &Suite, judge: &Judge) -> Result<BTreeSet<PathBuf>> {
                 .filter(|path| path.is_file() && is_companion(path)),
         );
     }
-    for spec in [&settings.checker, &settings.interactor]
-        .into_iter()
-        .flatten()
-    {
-        let plan = &judge.build(spec, suite)?.plan;
+    for plan in judge.plans_of(suite) {
+        let plan = plan
+            .as_ref()
+            .map_err(|reason| anyhow::anyhow!("{reason}"))?;
         let code: String = plan.own_files().flat_map(read_text).collect();
         let is_used = |path: &&Path| {
             path.is_file()
@@ -203,7 +202,7 @@ fn public_files(suite: &Suite, judge: &Judge) -> Result<BTreeSet<PathBuf>> {
         .reference
         .iter()
         .chain(settings.wrong.values().map(|wrong| &wrong.solver));
-    for Spec { text, base } in solvers.filter(|spec| spec.text != ".") {
+    for Spec { text, base, .. } in solvers.filter(|spec| spec.text != ".") {
         if let Some(path) = files.iter().find(|path| path.starts_with(base.join(text))) {
             bail!(
                 "{} is part of a solver, and students would get it; move one of the two",

@@ -11,6 +11,7 @@ pub mod kit;
 mod next;
 mod outputs;
 mod overrides_file;
+mod problem;
 mod project;
 mod remembered;
 pub mod run;

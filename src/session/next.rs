@@ -117,13 +117,16 @@ impl Session<'_> {
             .iter()
             .map(|(path, _)| path.filter(lasting).map(as_word))
             .collect();
-        paths.unwrap_or_else(|| {
+        // The problem is among the options that each command keeps.
+        let is_problem = self.project.options.problem.is_some();
+        paths.filter(|_| !is_problem).unwrap_or_else(|| {
             let filters = parts
                 .iter()
                 .map(|(_, filter)| format!(" --filter {}", quote(filter)));
             self.project
                 .paths
                 .iter()
+                .filter(|_| !is_problem)
                 .map(|path| as_word(path))
                 .chain(filters)
                 .collect()

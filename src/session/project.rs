@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::config::{Config, Languages, RunOptions, SuiteOptions};
-use crate::judge::{Judge, Purpose};
+use crate::judge::{Judge, Progress, Purpose};
 use crate::model::Protection;
 use crate::process::interrupt;
 use crate::program::Secrets;
-use crate::suite::{self, Collection};
+use crate::suite::{self, Collection, Suite};
 use crate::terminal::Console;
 use crate::text::{quote, show_path};
 
@@ -57,6 +57,12 @@ impl Project {
             .cloned()
             .partition(|path| languages.of(path).is_some() && !path.is_dir());
         let mut flags = common.suite.clone();
+        let suites = [&flags, &config.top]
+            .into_iter()
+            .chain(config.layout.suite.values());
+        suites
+            .flat_map(|options| &options.dialect)
+            .try_for_each(|name| languages.check_dialect(name))?;
         match (&sources[..], &flags.solver) {
             ([], _) => {}
             ([source], None) if source.exists() => {
@@ -68,11 +74,19 @@ impl Project {
                 show_path(last)
             ),
         }
+        let options = common.run.clone().over(&config.run);
+        if let Some(problem) = options
+            .problem
+            .as_ref()
+            .filter(|_| paths.is_empty() || common.run.problem.is_some())
+        {
+            paths.push(super::problem::find(problem, options.archive.as_ref())?);
+        }
         if paths.is_empty() {
             paths.extend(own_suite);
         }
         Ok(Self {
-            options: common.run.clone().over(&config.run),
+            options,
             config,
             languages: Arc::new(languages),
             flags,
@@ -117,7 +131,7 @@ impl Project {
     ) -> Result<(Collection, Judge, Vec<Protection>)> {
         let judge = self.judge(&collection)?;
         let sandbox = check_sandbox(&judge, console, runs_programs(&collection))?;
-        judge.complete(&mut collection, purpose)?;
+        judge.complete(&mut collection, purpose, console)?;
         Ok((collection, judge, sandbox))
     }
 
@@ -156,11 +170,28 @@ pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<V
 }
 
 fn runs_programs(collection: &Collection) -> bool {
-    let mut settings = collection.suites.iter().map(|suite| &suite.settings);
-    settings.any(|one| {
-        one.solver.is_some()
-            || one.checker.is_some()
-            || one.interactor.is_some()
-            || !one.wrong.is_empty()
-    })
+    collection.suites.iter().any(
+        |Suite {
+             settings: one,
+             jury,
+             ..
+         }| {
+            jury.reference.is_some()
+                || !jury.solutions.is_empty()
+                || one.solver.is_some()
+                || one.checker.is_some()
+                || one.interactor.is_some()
+                || !one.wrong.is_empty()
+        },
+    )
+}
+
+impl Progress for Console {
+    fn begin(&self, doing: &'static str, pieces: usize) {
+        self.begin_progress(doing, pieces);
+    }
+
+    fn advance(&self) {
+        Console::advance(self);
+    }
 }

@@ -1,41 +1,29 @@
 //! `harness stress`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::project::{Common, Project, as_word, check_sandbox};
-use crate::config::{Settings, Spec};
+use super::project::{Common, Project, as_word};
+use crate::config::Settings;
 use crate::explain::Subject;
 use crate::explain::stress::Stress;
-use crate::judge::{Judge, Solver};
+use crate::judge::{Purpose, Solver};
 use crate::model::Outcome;
 use crate::process::interrupt;
-use crate::program::Build;
 use crate::report::{Page, Tone, evidence};
-use crate::suite::{Collection, Suite, next_pair, write_new};
+use crate::suite::{Collection, Jury, Suite, is_package, next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::units::time;
 use crate::text::{count, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The solver's source file, in place of -s
-    source: Option<PathBuf>,
-    /// A solver that is trusted to be right, given as for --solver
-    #[arg(long, value_name = "X")]
-    against: Option<Spec>,
-    /// A program that prints an input, given a seed as its last argument
-    #[arg(long = "gen", value_name = "X")]
-    generator: Option<Spec>,
-    /// A program that exits with 0 or 42 for a valid input on stdin; it lets a generator's input be shrunk
-    #[arg(long, value_name = "X")]
-    validator: Option<Spec>,
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// A problem's folder, and the solver's source file in place of -s
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -47,40 +35,40 @@ pub struct Arguments {
 }
 
 pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
-    let (project, started) = (
-        Project::load(&args.common, args.source.as_slice())?,
-        Instant::now(),
-    );
+    let (project, started) = (Project::load(&args.common, &args.paths)?, Instant::now());
     let console = Console::new(&project.options, false);
     interrupt::catch()?;
-    let mut collection = Collection {
-        suites: vec![suite(&project)?],
-        ..Collection::default()
-    };
+    let mut collection = collection(&project)?;
+    let validator_args = collection.suites[0]
+        .cases
+        .pop()
+        .map(|case| case.about.validator_args)
+        .unwrap_or_default();
+    collection.suites[0].cases.clear();
     collection.guarded.extend(
         [project.config.cases_folder()]
             .iter()
             .chain(&args.save)
             .filter_map(|path| path.canonicalize().ok()),
     );
-    let settings = &collection.suites[0].settings;
+    let Suite { settings, jury, .. } = &collection.suites[0];
     let solver = settings
         .solver
         .as_ref()
         .context("there is no solver to stress; give one with -s")?;
     let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
     if settings.engine.is_none()
-        && (args.generator.is_none() || args.against.is_none() && !has_judge_program)
+        && (jury.generators.is_empty() || jury.reference.is_none() && !has_judge_program)
     {
         bail!(
             "stress needs inputs and their answers; give --engine NAME, or --against SOLVER with --gen CMD"
         );
     }
 
-    let judge = project.judge(&collection)?;
-    check_sandbox(&judge, &console, true)?;
+    let solver = solver.clone();
+    let (collection, judge, _) = project.complete(collection, &console, Purpose::Judging)?;
     let suite = &collection.suites[0];
-    let solver = judge.build_solver(solver, suite)?;
+    let solver = judge.build_solver(&solver, suite)?;
     if let Err(error) = &solver.outcome {
         console.show(
             Page::of(Tone::Bad, "  CE ")
@@ -89,18 +77,8 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         );
         return Ok(Outcome::Failed);
     }
-    let helper = |role, spec: &Option<Spec>| {
-        spec.as_ref()
-            .map(|spec| helper(&judge, role, spec, suite))
-            .transpose()
-    };
-    let (generator, validator) = (
-        helper("generator", &args.generator)?,
-        helper("validator", &args.validator)?,
-    );
-    let reference = helper("reference", &args.against)?
-        .map(Solver::Program)
-        .or(settings.engine.map(Solver::Engine));
+    let helpers = judge.helpers(suite, &suite.jury.generators);
+    helpers.check()?;
     let prepared = judge.prepare(&collection.suites);
     if let Err(fault) = &prepared[0].judges {
         bail!("{}", fault.message);
@@ -110,17 +88,11 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
             judge: &judge,
             prepared: &prepared[0],
             solver: &Solver::Program(solver.clone()),
-            rules: &settings.rules,
+            rules: &suite.settings.rules,
         },
-        engine: settings.engine,
-        generator: generator
-            .as_ref()
-            .and_then(|build| build.outcome.as_ref().ok()),
-        reference: reference.as_ref(),
-        validator: validator
-            .as_ref()
-            .and_then(|build| build.outcome.as_ref().ok()),
-        seed: args.seed,
+        helpers: &helpers,
+        validator_args: &validator_args,
+        seed: project.options.seed(),
         runs: args.runs as usize,
         with_diagnosis: !project.options.no_diagnosis,
     };
@@ -145,14 +117,14 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         )
         .put(
             Tone::Plain,
-            format!(" from seed {}, in {}", args.seed, time(started.elapsed())),
+            format!(" from seed {}, in {}", stress.seed, time(started.elapsed())),
         );
         console.show(&page.indented(2));
         return Ok(Outcome::Passed);
     };
     page.put(
         Tone::Bad,
-        format!("fails input {} of seed {}", round + 1, args.seed),
+        format!("fails input {} of seed {}", round + 1, stress.seed),
     )
     .gap()
     .append(0, failure.page()?);
@@ -186,20 +158,27 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     Ok(Outcome::Failed)
 }
 
-/// A suite with no cases, and the settings of the engine's suite or of the current folder's.
-fn suite(project: &Project) -> Result<Suite> {
+/// One suite: the problem that is named or that the current folder is, or else one with the engine's settings.
+fn collection(project: &Project) -> Result<Collection> {
     let (config, scale) = (&project.config, project.options.time_scale());
-    if let [path] = &project.paths[..] {
-        if path.is_file() {
-            bail!("{} is not a source file; give it with -s", show_path(path));
-        }
-        let mut found =
-            crate::suite::discover(&project.paths, config, &project.flags, &project.options)?;
-        let own = found.suites.swap_remove(0);
-        return Ok(Suite {
-            cases: Vec::new(),
-            ..own
-        });
+    if let Some(path) = project
+        .paths
+        .iter()
+        .find(|path| path.is_file() && !crate::archive::is_zip(path))
+    {
+        bail!("{} is not a source file; give it with -s", show_path(path));
+    }
+    let here = std::slice::from_ref(&config.folder);
+    if !project.paths.is_empty() || is_package(&config.folder) {
+        let paths = if project.paths.is_empty() {
+            here
+        } else {
+            &project.paths
+        };
+        let mut found = crate::suite::discover(paths, config, &project.flags, &project.options)?;
+        found.suites.truncate(1);
+        found.suites[0].unit_tests = None;
+        return Ok(found);
     }
     let engine = project.flags.engine.as_ref().or(config.top.engine.as_ref());
     let name = engine.map_or("stress", |engine| engine.0.name());
@@ -214,19 +193,13 @@ fn suite(project: &Project) -> Result<Suite> {
         skip: None,
         ..Settings::resolve(name, &project.flags, &below, scale)?
     };
-    Ok(Suite::empty(name.into(), config.folder.clone(), settings))
-}
-
-fn helper(judge: &Judge, role: &str, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
-    let build = judge
-        .build(spec, suite)
-        .with_context(|| format!("the {role} can't be used"))?;
-    if let Err(error) = &build.outcome {
-        bail!(
-            "the {role} {} does not compile: {}",
-            build.info.name,
-            error.message
-        );
-    }
-    Ok(build)
+    let jury = Jury::default().under(&project.flags.clone().over(&below));
+    let suite = Suite {
+        jury,
+        ..Suite::empty(name.into(), config.folder.clone(), settings)
+    };
+    Ok(Collection {
+        suites: vec![suite],
+        ..Collection::default()
+    })
 }

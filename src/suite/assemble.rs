@@ -145,9 +145,15 @@ impl Layers<'_> {
             .iter()
             .any(|case| case.files.is_ok() && case.command().is_none());
         suite.descriptions = std::mem::take(&mut draft.descriptions);
+        suite.notes = std::mem::take(&mut draft.notes);
+        suite.jury = std::mem::take(&mut draft.jury).under(request.options);
+        if let Some(timing) = &mut suite.jury.timing {
+            timing.cases.clone_from(&suite.cases);
+        }
         if let Some(name) = suite.empty_group()
             && !suite.cases.is_empty()
             && suite.unit_tests.is_none()
+            && !draft.refused
         {
             let folder = show_path(&request.data.join(name));
             bail!(

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::jury::{Generation, ValidatorArgs};
 use crate::config::{Rules, Settings};
 use crate::model::Points;
 use crate::text::Blob;
@@ -33,6 +34,9 @@ pub struct About {
     pub title: Option<String>,
     pub points: Option<Points>,
     pub secrecy: Secrecy,
+    pub validator_args: ValidatorArgs,
+    /// Where its input lies, once a generator has made it.
+    pub generated: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -58,6 +62,10 @@ pub enum Content {
     File(PathBuf),
     Raw(PathBuf),
     Text(Blob),
+    /// An input that is yet to be made.
+    Generated(Arc<Generation>),
+    /// An answer that the reference is yet to give.
+    Solved,
 }
 
 /// `T` is a file's [`Content`] or its bytes.
@@ -128,7 +136,7 @@ impl Content {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Raw(path) => Some(path),
-            Self::Text(_) => None,
+            Self::Text(_) | Self::Generated(_) | Self::Solved => None,
         }
     }
 }
@@ -170,6 +178,15 @@ impl Case {
             files: Err(fault),
             part: None,
         }
+    }
+
+    /// Whether the jury's programs must make its input or its answer.
+    pub fn is_unmade(&self) -> bool {
+        let is_unmade =
+            |content: &Content| matches!(content, Content::Generated(_) | Content::Solved);
+        self.files
+            .as_ref()
+            .is_ok_and(|data| data.inputs().chain(data.answers()).any(is_unmade))
     }
 
     pub fn answer_path(&self) -> Option<&Path> {

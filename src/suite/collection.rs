@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use super::Case;
 use super::case::Secrecy;
+use super::{Case, Jury};
 use crate::config::{Assignment, Settings};
 use crate::model::{CaseResult, Points, Scoring, SuiteInfo};
 
@@ -42,6 +42,9 @@ pub struct Suite {
     pub descriptions: Vec<PathBuf>,
     /// The provided files that hold hidden unit tests.
     pub hidden_sources: Vec<PathBuf>,
+    pub jury: Jury,
+    /// What to know before trusting a verdict.
+    pub notes: Vec<String>,
 }
 
 impl Suite {
@@ -57,11 +60,18 @@ impl Suite {
             starts_program: true,
             descriptions: Vec::new(),
             hidden_sources: Vec::new(),
+            jury: Jury::default(),
+            notes: Vec::new(),
         }
     }
 
     /// Whether a program is a folder of files, which the teacher's files and commands work on.
     pub fn is_assignment(&self) -> bool {
+        self.is_project() || !self.settings.assignment.included.files.is_empty()
+    }
+
+    /// Whether it is an assignment by the user's settings, and not for a package's graders.
+    pub fn is_project(&self) -> bool {
         let Assignment {
             provide,
             build,
@@ -113,6 +123,7 @@ impl Suite {
         SuiteInfo {
             name: self.name.clone(),
             hash: None,
+            notes: self.notes.clone(),
             time_limit_ms: limits.time.mul_f64(self.settings.time_scale).as_millis() as u64,
             memory_limit_kib: limits.memory >> 10,
             groups: self

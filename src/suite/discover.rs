@@ -16,6 +16,7 @@ struct Finder<'a> {
     config: &'a Config,
     flags: &'a SuiteOptions,
     time_scale: f64,
+    seeds: Vec<u64>,
     collection: Collection,
 }
 
@@ -31,6 +32,9 @@ pub fn discover(
         config,
         flags,
         time_scale: run.time_scale(),
+        seeds: (0..run.count.unwrap_or(100))
+            .map(|nth| run.seed().wrapping_add(nth.into()))
+            .collect(),
         collection: Collection::default(),
     };
     finder
@@ -105,9 +109,13 @@ impl Finder<'_> {
                 continue;
             }
             let name = show(&site.name);
-            let mut suite = self
+            let (mut suite, refused) = self
                 .suite(site, root, &top)
                 .with_context(|| format!("in the suite {name}"))?;
+            if refused {
+                suites.push(suite);
+                continue;
+            }
             let holds = |part: &Path, case: &Case| {
                 case.path.starts_with(part) || case.answer_path() == Some(part)
             };
@@ -148,7 +156,8 @@ impl Finder<'_> {
         }
     }
 
-    fn suite(&mut self, site: Site, root: &Root, top: &SuiteOptions) -> Result<Suite> {
+    /// The suite, and whether it is a package that is refused.
+    fn suite(&mut self, site: Site, root: &Root, top: &SuiteOptions) -> Result<(Suite, bool)> {
         let format = formats::of(&site.folder);
         let package_data = format.data_folder(&site.folder);
         let must_have_cases = site.declared || package_data.is_some();
@@ -203,6 +212,7 @@ impl Finder<'_> {
             },
             project: &project,
             options: &options,
+            seeds: &self.seeds,
         };
         let mut draft = format.read(&request)?;
         draft.cases.extend(formats::inline::read(&request)?);
@@ -220,16 +230,13 @@ impl Finder<'_> {
             ));
         }
         // Such a project is the solver, unless another is named.
-        if suite.is_assignment() && suite.settings.solver.is_none() {
+        if suite.is_project() && suite.settings.solver.is_none() {
             let base = if site.folder.is_dir() && data != site.folder {
                 site.folder.clone()
             } else {
                 project
             };
-            suite.settings.solver = Some(Spec {
-                text: ".".into(),
-                base,
-            });
+            suite.settings.solver = Some(Spec::new(".", base));
         }
         self.collection.warnings.extend(draft.warnings);
         self.collection
@@ -238,7 +245,7 @@ impl Finder<'_> {
         if !root.foreign {
             self.collection.watched.extend([site.folder.clone(), data]);
         }
-        Ok(suite)
+        Ok((suite, draft.refused))
     }
 
     /// The `harness.toml` in the suite's own folder.

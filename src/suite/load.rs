@@ -45,6 +45,7 @@ impl Case {
                 Content::File(path) => (path, raw),
                 Content::Raw(path) => (path, true),
                 Content::Text(text) => return Ok(text.clone()),
+                Content::Generated(_) | Content::Solved => bail!("the case has not been generated"),
             };
             let (blob, done) = read(path, is_input, raw)
                 .with_context(|| format!("can't read {}", show_path(path)))?;
@@ -103,6 +104,7 @@ impl Case {
                     FileHashes::of_file(path).ok(),
                 )
             }
+            Content::Generated(_) | Content::Solved => (false, None),
             Content::Text(text) => (
                 false,
                 text.read(0..u64::MAX)

@@ -5,6 +5,7 @@ mod case;
 mod collection;
 mod discover;
 mod formats;
+mod jury;
 mod load;
 mod names;
 mod roots;
@@ -13,10 +14,13 @@ mod search;
 mod select;
 mod unit_tests;
 
-pub use case::{Case, CaseData, Channel, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT};
+pub use case::{
+    Case, CaseData, Channel, Content, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT,
+};
 pub use collection::{Collection, Suite};
 pub use discover::discover;
-pub use formats::is_companion;
+pub use formats::{is_companion, is_package};
+pub use jury::{Generation, INPUT_FILE, Jury, Solution, Timing, ValidatorArgs};
 pub use load::Conversions;
 pub use names::{fits_patterns, looks_like_case};
 pub use roots::project_of;

@@ -262,13 +262,13 @@ impl Test {
         let id = brief(given(&self.name).unwrap_or(run).trim(), 100);
         Ok(DraftCase {
             about: About {
-                title: None,
                 points,
                 secrecy: if is_hidden {
                     Secrecy::Secret
                 } else {
                     Secrecy::Public
                 },
+                ..About::default()
             },
             rules: OwnRules::Step(matching, Duration::from_secs_f64(seconds.min(86_400.0))),
             ..DraftCase::new(id, request.data.into(), Ok(data))

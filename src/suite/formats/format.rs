@@ -7,8 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::config::{Matching, Patterns, SuiteOptions};
+use crate::suite::Jury;
 use crate::suite::case::{About, CaseData, Channel, Content};
 use crate::suite::search::{Found, Pair};
+use crate::text::show_path;
 
 pub trait Format: Sync {
     /// Where `folder` keeps its cases, if it is a package in this format.
@@ -38,6 +40,8 @@ pub struct Request<'a> {
     pub project: &'a Path,
     /// The user's settings.
     pub options: &'a SuiteOptions,
+    /// One for each case that a problem's generators add.
+    pub seeds: &'a [u64],
 }
 
 /// A suite as its format has it, before the user's settings are laid over it.
@@ -47,6 +51,8 @@ pub struct Draft {
     /// Unlike `options`, these give way to the top of `harness.toml`.
     pub defaults: SuiteOptions,
     pub cases: Vec<DraftCase>,
+    /// Its one case says why it is not judged, whatever is selected.
+    pub refused: bool,
     /// The cases run in order, in one folder.
     pub in_order: bool,
     /// The files that describe it, beside its cases' own.
@@ -54,6 +60,21 @@ pub struct Draft {
     pub warnings: Vec<String>,
     /// Where links lead, since a case is secret wherever it lies.
     pub linked: BTreeSet<PathBuf>,
+    pub jury: Jury,
+    pub notes: Vec<String>,
+}
+
+impl Draft {
+    /// For a package that can't be given its jury's verdict. `file` is what says so.
+    pub fn refusal(file: &Path, reason: &str) -> Self {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let fault = format!("{}: {reason}", show_path(file));
+        Self {
+            cases: vec![DraftCase::new(name.into(), file.into(), Err(fault))],
+            refused: true,
+            ..Self::default()
+        }
+    }
 }
 
 pub struct DraftCase {
@@ -90,15 +111,26 @@ impl DraftCase {
     }
 }
 
+impl DraftCase {
+    pub fn pair(id: String, path: PathBuf, input: Content, answer: Option<Content>) -> Self {
+        let mut data = CaseData::default();
+        data.invocation.stdin = Some(input);
+        data.expectation.outputs = vec![(Channel::Stdout, answer)];
+        Self::new(id, path, Ok(data))
+    }
+}
+
 impl From<Pair> for DraftCase {
     fn from(Pair { id, input, answer }: Pair) -> Self {
-        let data = answer.map(|answer| {
-            let mut data = CaseData::default();
-            data.invocation.stdin = Some(Content::File(input.clone()));
-            data.expectation.outputs = vec![(Channel::Stdout, answer.map(Content::File))];
-            data
-        });
-        Self::new(id, input, data)
+        match answer {
+            Ok(answer) => Self::pair(
+                id,
+                input.clone(),
+                Content::File(input),
+                answer.map(Content::File),
+            ),
+            Err(fault) => Self::new(id, input, Err(fault)),
+        }
     }
 }
 

@@ -86,6 +86,7 @@ fn draft(name: &str, case: &InlineCase, request: &Request) -> Result<DraftCase> 
             title: title.map(|title| brief(title, 100)),
             points,
             secrecy,
+            ..About::default()
         },
         rules: OwnRules::User(
             SuiteOptions {

@@ -10,18 +10,38 @@ use crate::text::{read_text, show_path};
 
 /// Gives nothing for an empty file.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    read_with(path, read_text)
+}
+
+pub fn read_with<T: DeserializeOwned>(
+    path: &Path,
+    text: impl Fn(&Path) -> std::io::Result<String>,
+) -> Result<Option<T>> {
     let parse = || {
         if path.metadata()?.len() > 1 << 20 {
             bail!("it is over 1 MiB");
         }
-        serde_saphyr::from_str(&read_text(path)?)
+        serde_saphyr::from_str(&text(path)?)
             .map_err(|error| anyhow::anyhow!("{}", error.without_snippet()))
     };
     parse().with_context(|| format!("can't read {}", show_path(path)))
 }
 
+/// Whether a line of the file starts with one of `keys`, which tells a format from its namesakes.
+pub fn has_key(path: &Path, keys: &[&str]) -> bool {
+    let is_key = |line: &str| {
+        let mut words = line
+            .split([':', '=', ' ', '\t', '"', '\'', '{', ','])
+            .filter(|word| !word.is_empty());
+        words.next().is_some_and(|first| keys.contains(&first))
+    };
+    path.metadata()
+        .is_ok_and(|file| file.is_file() && file.len() < 1 << 20)
+        && read_text(path).is_ok_and(|text| text.lines().any(is_key))
+}
+
 /// A list as it stands, or a string split at white space.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WordList(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for WordList {

@@ -1,0 +1,66 @@
+//! What a problem package can say, and no key can.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::Comparison;
+
+#[derive(Clone, Default)]
+pub struct PackageOptions {
+    /// Where the user chooses none.
+    pub comparison: Option<Comparison>,
+    /// For solvers.
+    pub build_options: BuildOptions,
+    pub admission: Admission,
+    pub included: Included,
+    pub passes: Option<u32>,
+    pub full_score: Option<f64>,
+}
+
+/// How one program is built, where that differs from its language's entry.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildOptions {
+    /// The first of these that its language has.
+    pub dialects: Vec<String>,
+    /// For C and C++.
+    pub defines: &'static [&'static str],
+    pub allowances: &'static [Allowance],
+    /// The `testlib.h` for a program that has none beside it.
+    pub testlib: Option<PathBuf>,
+    /// It is a folder with ICPC's `build` script, which makes its `run`.
+    pub by_script: bool,
+}
+
+/// What a judge adds to a problem's limits for one language or dialect.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Allowance {
+    pub name: &'static str,
+    /// A multiplier, and then seconds.
+    pub time: (u8, u8),
+    /// A multiplier, and then MiB.
+    pub memory: (u8, u16),
+}
+
+/// The solvers that a jury takes at all.
+#[derive(Clone, Default)]
+pub struct Admission {
+    /// Any, if there are none.
+    pub languages: Vec<String>,
+    pub most_bytes: Option<u64>,
+}
+
+/// The jury's files that are built with a solver.
+#[derive(Clone, Default)]
+pub struct Included {
+    /// By language, or else under `default`.
+    pub files: BTreeMap<String, Vec<PathBuf>>,
+    /// What they call a solver of one file, without its extension.
+    pub stem: Option<String>,
+}
+
+impl Included {
+    pub fn of(&self, language: &str) -> &[PathBuf] {
+        let files = self.files.get(language).or(self.files.get("default"));
+        files.map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,109 @@
+//! A setter's check of a package: its inputs against its validators, and its solutions against what it states.
+
+use anyhow::{Result, bail};
+
+use crate::judge::{Judge, PreparedSuite, Progress, Solver, Task};
+use crate::model::{Outcome, Run, Verdict};
+use crate::suite::{Solution, Suite};
+use crate::text::show;
+
+pub struct Trial<'a> {
+    pub solution: &'a Solution,
+    /// Or why it can't be run on this machine.
+    pub run: Result<Run, String>,
+    /// How it goes against what is stated.
+    pub breach: Option<String>,
+}
+
+/// Each case that is not valid, with why.
+pub fn invalid_inputs(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
+    let validators = judge.validators(suite);
+    validators.check()?;
+    let found = judge.pool.map(&suite.cases, |worker, case| {
+        let objection = case
+            .load(suite.settings.raw, &judge.conversions)
+            .and_then(|data| validators.objection(worker, &data, &case.about.validator_args));
+        let objection = objection.unwrap_or_else(|error| Some(show(format!("{error:#}"))));
+        objection.map(|why| format!("{}: {why}", show(&case.id)))
+    });
+    Ok(found.into_iter().flatten().collect())
+}
+
+pub fn try_all<'a>(
+    judge: &Judge,
+    prepared: &PreparedSuite<'a>,
+    progress: &impl Progress,
+) -> Result<Vec<Trial<'a>>> {
+    let (suite, solutions) = (prepared.suite, &prepared.suite.jury.solutions);
+    if let Err(fault) = &prepared.judges {
+        bail!("{}", fault.message);
+    }
+    progress.begin("trying the solutions", solutions.len());
+    let solvers = judge.build_solvers(solutions.iter().map(|solution| &solution.program), suite);
+    let cases: Vec<_> = suite
+        .cases
+        .iter()
+        .filter(|case| case.files.is_ok())
+        .collect();
+    let mut trials = Vec::new();
+    for (solution, solver) in solutions.iter().zip(&solvers) {
+        progress.advance();
+        if let Solver::Unavailable(fault) = solver {
+            let is_foreign = fault.message.contains("known language");
+            let reason = if is_foreign {
+                "its language is not known".into()
+            } else {
+                fault.message.clone()
+            };
+            trials.push(Trial {
+                solution,
+                run: Err(reason),
+                breach: None,
+            });
+            continue;
+        }
+        let tasks: Vec<_> = cases
+            .iter()
+            .map(|case| Task {
+                prepared,
+                solver,
+                case,
+                first: false,
+            })
+            .collect();
+        let mut run = Run {
+            cases: judge.results(&tasks),
+            ..Run::default()
+        };
+        run.rescore(&[suite.info()]);
+        if let Some(case) = run
+            .cases
+            .iter()
+            .find(|case| case.verdict.outcome() == Outcome::Unjudged)
+        {
+            bail!(
+                "{} could not be judged on {}: {}",
+                show(&solution.name),
+                show(&case.id),
+                case.message
+            );
+        }
+        let uncompiled = run
+            .cases
+            .iter()
+            .find(|case| case.verdict == Verdict::Ce && !solution.claims.is_empty());
+        let breach = uncompiled.map(|case| format!("it does not compile: {}", case.message));
+        let breach = breach.or_else(|| {
+            solution
+                .claims
+                .iter()
+                .find_map(|claim| claim.breach(&run.cases, run.score.unwrap_or_default()))
+        });
+        trials.push(Trial {
+            solution,
+            run: Ok(run),
+            breach,
+        });
+    }
+    Ok(trials)
+}
