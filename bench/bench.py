@@ -21,7 +21,7 @@ HERE = Path(__file__).resolve().parent
 HARNESS = str(HERE.parent / "target/release/harness")
 BASELINE = os.environ.get("BASELINE")
 JOBS = str(len(os.sched_getaffinity(0)))
-PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "setuptools"]
+PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "p2d==0.4.0", "setuptools"]
 SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 LOOP = 'for case; do ./sum < "$case" | diff -q - "${case%.in}.out" || exit 1; done'
 WORK = tempfile.TemporaryDirectory(prefix="harness-bench-")
@@ -265,8 +265,35 @@ def roster(folder: Path) -> None:
     race("a roster by name, with --fill", folder, entries[0], entries[1])
 
 
+def generated(folder: Path) -> None:
+    problem = folder / "testcase/boj/1"
+    problem.mkdir(parents=True)
+    header = next(Path(peer("bt")).parents[1].glob("lib/*/site-packages/p2d/testlib/testlib.h"))
+    shutil.copy(header, problem)
+    for name, body in [
+        ("generator", "registerGen(argc, argv, 1); println(rnd.next(1000), rnd.next(1000));"),
+        (
+            "validator",
+            "registerValidation(argc, argv); inf.readInts(2, 0, 999); inf.readEoln(); inf.readEof();",
+        ),
+    ]:
+        (problem / f"{name}.cpp").write_text(
+            f'#include "testlib.h"\nint main(int argc, char** argv) {{ {body} }}'
+        )
+    (problem / "correct.c").write_text(SUM)
+    build(folder, "sum")
+    warm = ours("--problem boj/1 --archive . -s sum", "100 of 100 passed", "generated, from the cache")
+    cold = warm.run(folder)
+    made = Path(WORK.name).glob("cache/builds/*/answer")
+    write(folder / "cases", [(path.with_name("input").read_text(), path.read_text()) for path in made])
+    race(
+        "100 generated cases", folder, ours("-s sum", "100 of 100 passed", "saved as pairs"), warm, rounds=21
+    )
+    row("", "generated, with nothing cached", cold, "", 0)
+
+
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
-ROWS += [make, modules, roster]
+ROWS += [make, modules, roster, generated]
 
 
 def main() -> None:

@@ -74,7 +74,7 @@ const PROBLEM: &[&str] = &["problem", "archive", "count", "seed"];
 fn applies(command: &str, option: &str) -> bool {
     let among = |lists: &[&[&str]]| lists.iter().any(|list| list.contains(&option));
     match command {
-        _ if option == "generator" => command == "stress",
+        "run" | "grade" | "bless" | "audit" if option == "generator" => false,
         "list" => among(&[FINDING, PROBLEM, &["config", "shard", "color", "engine"]]),
         "doctor" | "add" => among(&[&["config", "color"]]),
         "kit" => among(&[&["config", "color", "provide", "sandbox"]]),
@@ -152,9 +152,18 @@ pub fn parse() -> CommandLine {
         &["filter", "exclude", "shard", "jobs"],
     ]
     .concat();
-    let lasting = given.iter().filter(|option| {
-        !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden"
-    });
+    // A case that `stress` has saved needs nothing to make it.
+    let making: &[&str] = if name == "stress" {
+        &["generator", "against", "validator", "seed"]
+    } else {
+        &[]
+    };
+    let lasting = given
+        .iter()
+        .filter(|option| !making.contains(&option.get_id().as_str()))
+        .filter(|option| {
+            !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden"
+        });
     let repeatable = lasting.map(|option| spell(own, option)).collect();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     CommandLine {

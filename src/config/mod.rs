@@ -1,25 +1,29 @@
 //! Reads flags and `harness.toml`, and resolves them once for each suite.
 
+mod build_options;
 mod dialect;
 mod file;
 mod icpc_flags;
 mod inline;
 mod keys;
 mod language;
+mod matching;
 mod options;
 mod package;
 mod settings;
 mod values;
 
+pub use build_options::{Allowance, BuildOptions};
 pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
 pub use inline::{Arguments, InlineCase};
 pub use language::{Language, Languages};
+pub use matching::{Comparison, Matching};
 pub use options::{
     Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
-pub use package::{Admission, Allowance, BuildOptions, Included, PackageOptions};
-pub use settings::{Allowed, Assignment, Comparison, Matching, Rules, Settings};
+pub use package::{Admission, Included, PackageOptions};
+pub use settings::{Allowed, Assignment, Rules, Settings};
 pub use values::{
     Deduction, EngineName, Factor, FileName, Glob, Mode, Pattern, Patterns, Penalty, Size, Spec,
     Time, Words,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Comparison;
+use super::{BuildOptions, Comparison};
 
 #[derive(Clone, Default)]
 pub struct PackageOptions {
@@ -15,30 +15,6 @@ pub struct PackageOptions {
     pub included: Included,
     pub passes: Option<u32>,
     pub full_score: Option<f64>,
-}
-
-/// How one program is built, where that differs from its language's entry.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct BuildOptions {
-    /// The first of these that its language has.
-    pub dialects: Vec<String>,
-    /// For C and C++.
-    pub defines: &'static [&'static str],
-    pub allowances: &'static [Allowance],
-    /// The `testlib.h` for a program that has none beside it.
-    pub testlib: Option<PathBuf>,
-    /// It is a folder with ICPC's `build` script, which makes its `run`.
-    pub by_script: bool,
-}
-
-/// What a judge adds to a problem's limits for one language or dialect.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Allowance {
-    pub name: &'static str,
-    /// A multiplier, and then seconds.
-    pub time: (u8, u8),
-    /// A multiplier, and then MiB.
-    pub memory: (u8, u16),
 }
 
 /// The solvers that a jury takes at all.

@@ -9,8 +9,8 @@ use anyhow::{Result, bail};
 
 use super::values::Mode;
 use super::{
-    Admission, BuildOptions, Glob, GroupOptions, IcpcFlags, Included, Patterns, Protocol, Spec,
-    SuiteOptions, WrongSolver,
+    Admission, BuildOptions, Comparison, Glob, GroupOptions, IcpcFlags, Included, Matching,
+    Patterns, Protocol, Spec, SuiteOptions, WrongSolver,
 };
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
@@ -72,37 +72,6 @@ pub struct Assignment {
     pub run: Option<String>,
     pub unit_tests: Option<String>,
     pub test_list: Option<Vec<String>>,
-}
-
-/// What an output must have to do with its answer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Matching {
-    Whole(Comparison),
-    /// Equal, but for white space at either end.
-    Trimmed,
-    /// It holds each line of the answer, in order.
-    Contains,
-    /// It holds the whole answer in one piece.
-    Substring,
-    /// With `by_line`, `^` and `$` match at each line.
-    Regex {
-        by_line: bool,
-    },
-    /// With a tolerance, which may be 0.
-    Numbers(f64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Exact,
-    Lines,
-    Tokens,
-    /// The same tokens on each line, as CMS has it.
-    LineTokens,
-    /// As `Lines`, but a space matches a newline, as testcase.ac has it.
-    Unwrapped,
-    Tolerance(f64),
-    Icpc(IcpcFlags),
 }
 
 /// What the user grants beyond the sandbox's own list.

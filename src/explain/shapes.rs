@@ -136,7 +136,10 @@ fn counted(lines: &Lines, starts: &[usize], place: Place, count: usize) -> Vec<D
     for (line, words) in lines.iter().enumerate().skip(after).filter(|_| count > 1) {
         if words.len() == count {
             across.words.push((line, 0));
-        } else if words.len() == 1 && words[0].chars().count() == count {
+        } else if words.len() == 1
+            && words[0].chars().count() == count
+            && !number(&words[0]).is_some_and(i64::is_negative)
+        {
             across.letters.push((line, 0));
         }
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::context::Planned;
 use super::helpers::{HelperPlans, Helpers};
-use super::{Judge, PreparedSuite, Worker};
+use super::{Judge, PreparedSuite, Progress, Worker};
 use crate::fingerprint::{self, Fingerprint};
 use crate::suite::{Case, Content, Generation, Suite};
 use crate::text::Blob;
@@ -214,10 +214,4 @@ impl Judge {
         };
         cache.store(key, save).map_err(|error| cache.explain(error))
     }
-}
-
-/// Shows long work to whoever waits for it.
-pub trait Progress: Sync {
-    fn begin(&self, doing: &'static str, pieces: usize);
-    fn advance(&self);
 }

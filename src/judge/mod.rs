@@ -16,6 +16,7 @@ mod joint;
 mod keep;
 mod pool;
 mod prepare;
+mod progress;
 mod run;
 mod schedule;
 mod setup;
@@ -25,8 +26,8 @@ mod trial;
 
 pub use complete::Purpose;
 pub use context::Judge;
-pub use generate::Progress;
 pub use helpers::Helpers;
 pub use pool::{Pool, Worker};
+pub use progress::Progress;
 pub use task::Task;
 pub use trial::{Judgement, PreparedSuite, Solver, Trial};

@@ -144,6 +144,15 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         .answer()
         .map(|bytes| write_new(&answer, bytes))
         .transpose()?;
+    // Elsewhere it would be judged without the package's checker and limits.
+    if is_package(&suite.folder) {
+        console.show(
+            Page::default()
+                .gap()
+                .line(Tone::Plain, format!("  saved as {}", show_path(&input))),
+        );
+        return Ok(Outcome::Failed);
+    }
     let rerun = format!(
         "harness{}{}{repeatable}",
         as_word(&input),

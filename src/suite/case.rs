@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::jury::{Generation, ValidatorArgs};
+use super::generation::{Generation, ValidatorArgs};
 use crate::config::{Rules, Settings};
 use crate::model::Points;
 use crate::text::Blob;

@@ -1,20 +1,16 @@
 //! The programs of whoever set a problem, and what they say of them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use globset::GlobSet;
 use tempfile::TempDir;
 
-use super::Case;
+use super::{Case, Generation};
 use crate::config::{Spec, SuiteOptions};
 use crate::model::{CaseResult, Points, Verdict};
 use crate::text::show;
 use crate::text::units::decimal;
-
-/// A validator finds the input under this name, as well as on stdin.
-pub const INPUT_FILE: &str = "input.txt";
 
 #[derive(Clone, Default)]
 pub struct Jury {
@@ -33,18 +29,6 @@ pub struct Jury {
     /// Holds the programs that had constants filled in.
     pub _copies: Option<Arc<TempDir>>,
 }
-
-/// One run of a generator.
-#[derive(Clone)]
-pub struct Generation {
-    pub program: Spec,
-    pub args: Vec<String>,
-    /// Where it leaves the input, if not on stdout.
-    pub file: Option<String>,
-}
-
-/// By a validator's name, or else under the empty name.
-pub type ValidatorArgs = BTreeMap<String, Vec<String>>;
 
 /// The time limit is the slowest accepted run, times `multiplier`, rounded up to a `step`.
 #[derive(Clone)]
@@ -87,30 +71,6 @@ impl Jury {
         }
         self.timing = self.timing.filter(|_| options.time_limit.is_none());
         self
-    }
-}
-
-impl Generation {
-    pub fn new(program: Spec, args: Vec<String>) -> Self {
-        Self {
-            program,
-            args,
-            file: None,
-        }
-    }
-
-    pub fn seeded(&self, seed: u64) -> Self {
-        let mut seeded = self.clone();
-        seeded.args.push(seed.to_string());
-        seeded
-    }
-
-    pub fn command(&self) -> String {
-        show(
-            [std::slice::from_ref(&self.program.text), &self.args]
-                .concat()
-                .join(" "),
-        )
     }
 }
 

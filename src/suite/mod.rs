@@ -5,6 +5,7 @@ mod case;
 mod collection;
 mod discover;
 mod formats;
+mod generation;
 mod jury;
 mod load;
 mod names;
@@ -20,7 +21,8 @@ pub use case::{
 pub use collection::{Collection, Suite};
 pub use discover::discover;
 pub use formats::{is_companion, is_package};
-pub use jury::{Generation, INPUT_FILE, Jury, Solution, Timing, ValidatorArgs};
+pub use generation::{Generation, INPUT_FILE, ValidatorArgs};
+pub use jury::{Jury, Solution, Timing};
 pub use load::Conversions;
 pub use names::{fits_patterns, looks_like_case};
 pub use roots::project_of;

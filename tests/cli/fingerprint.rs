@@ -48,7 +48,7 @@ const KEYS: &[(&str, &str, &str, bool)] = &[
     (SUITE, "", "input-pattern = '{name}.in'\nanswer-pattern = '{name}.out'", false),
     (SUITE, "", "submission = '*.sh'", false),
     (SUITE, "", "wrong.mute = { solver = 'true', note = 'It says nothing.' }", false),
-    (SUITE, "language.sh.dialects.strict = '-e'\n", "dialect = 'strict'", true),
+    (SUITE, "", "dialect = 'strict'", true),
     (SUITE, "", "against = 'cat'\ngen = 'echo'\nvalidator = 'true'", false),
     (GROUP, "", "requires = ['all']", false),
     (GROUP, "", "time-limit = 3", true),
@@ -64,7 +64,7 @@ const KEYS: &[(&str, &str, &str, bool)] = &[
     (LANGUAGE, "", "extra-time = 1", true),
     (LANGUAGE, "", "extra-memory = 1", true),
     (LANGUAGE, "", "memory-multiplier = 2", true),
-    (LANGUAGE, "", "dialects = { strict = '-e' }", false),
+    (LANGUAGE, "", "dialects.other = 'ksh'", false),
     (LANGUAGE, "", "out-of-memory = ['no room']", true),
     (LANGUAGE, "", "install = 'ask for a shell'", false),
     (LANGUAGE, "", "sample = 'true'", false),
@@ -94,7 +94,7 @@ fn settings(table: &str, lines: &str) -> String {
     } else {
         &format!("[{table}]\n")
     };
-    format!("[language.sh]\nrun = 'sh {{source}}'\n{language}{lines}\n")
+    format!("[language.sh]\nrun = 'sh {{source}}'\ndialects.strict = 'bash'\n{language}{lines}\n")
 }
 
 #[test]

@@ -66,14 +66,49 @@ fn a_packages_own_validator_runs() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    package("type: multi-pass")
-        .judge("p -s cat")
-        .exits(2)
-        .verdicts("JE JE")
-        .says("multi-pass are not supported");
-    package("languages: [c]\nlimits: {code: 1}")
+    for (yaml, file, text, named) in [
+        (
+            "type: submit-answer",
+            "x",
+            "",
+            "submit-answer are not supported",
+        ),
+        ("", "static_validator/run", "", "static_validator/"),
+        (
+            "type: scoring",
+            "data/testdata.yaml",
+            "grading: custom",
+            "custom grader",
+        ),
+        (
+            "type: scoring",
+            "data/testdata.yaml",
+            "reject_score: 1",
+            "reject_score",
+        ),
+        (
+            "type: scoring",
+            "data/testdata.yaml",
+            "grader_flags: min",
+            "min of several groups",
+        ),
+        (
+            "type: scoring",
+            "data/secret/test_group.yaml",
+            "max_score: unbounded",
+            "no highest score",
+        ),
+    ] {
+        package(yaml)
+            .write(format!("p/{file}"), text)
+            .judge("p -s cat")
+            .exits(2)
+            .verdicts("JE")
+            .says(named);
+    }
+    package("colour: red\nlimits: {mood: 1}")
         .run("p -s cat")
-        .warns("not applied: languages, limits.code");
+        .warns("not applied: colour, limits.mood");
     package("validator_flags: sloppy")
         .run("p -s cat")
         .exits(2)
@@ -158,4 +193,184 @@ fn our_flags_agree_with_the_default_validator() {
 #[test]
 fn an_empty_problem_yaml_draws_a_warning() {
     package("").run("p -s cat").warns("problem.yaml is empty");
+}
+
+/// The sample is 0, and the groups `a` and `b` hold 1, 2 and 3, 4, 5. Each answer is its input.
+fn scored(yaml: &str, files: &[(&str, &str)]) -> Lab {
+    let lab = Lab::new();
+    lab.write(
+        "p/problem.yaml",
+        format!("type: scoring\nlimits: {{time_limit: 2}}\n{yaml}"),
+    );
+    for (nth, group) in [
+        "sample", "secret/a", "secret/a", "secret/b", "secret/b", "secret/b",
+    ]
+    .iter()
+    .enumerate()
+    {
+        for ending in ["in", "ans"] {
+            lab.write(format!("p/data/{group}/{nth}.{ending}"), format!("{nth}\n"));
+        }
+    }
+    files
+        .iter()
+        .for_each(|(name, text)| _ = lab.write(format!("p/data/{name}.yaml"), text));
+    lab
+}
+
+/// Of the solvers that fail one case each, and last of one that fails none.
+fn scores(lab: &Lab) -> Vec<f64> {
+    let score = |nth| {
+        lab.judge(&format!("p -s 'sed s/{nth}/x/'")).report["runs"][0]["score"]
+            .as_f64()
+            .unwrap()
+    };
+    (0..7).map(score).collect()
+}
+
+#[test]
+fn legacy_groups_score_as_the_default_grader_does() {
+    assert_eq!(
+        scores(&scored("", &[])),
+        [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
+    );
+    let with = |a, b| {
+        let top = (
+            "testdata",
+            "on_reject: continue\ngrader_flags: ignore_sample",
+        );
+        scores(&scored(
+            "",
+            &[top, ("secret/a/testdata", a), ("secret/b/testdata", b)],
+        ))
+    };
+    assert_eq!(
+        with(
+            "grader_flags: min\naccept_score: 40",
+            "grader_flags: avg\naccept_score: 60"
+        ),
+        [100.0, 60.0, 60.0, 80.0, 80.0, 80.0, 100.0]
+    );
+    assert_eq!(
+        with("grader_flags: max\naccept_score: 10", "on_reject: break"),
+        [13.0, 13.0, 13.0, 10.0, 11.0, 12.0, 13.0]
+    );
+}
+
+#[test]
+fn current_groups_score_with_their_requirements_and_the_validators_scores() {
+    let groups = [
+        ("secret/a/test_group", "max_score: 40\nrequire_pass: sample"),
+        (
+            "secret/b/test_group",
+            "max_score: 60\nscore_aggregation: sum\nrequire_pass: [secret/a]",
+        ),
+    ];
+    let lab = scored("problem_format_version: 2025-09", &groups);
+    assert_eq!(scores(&lab), [0.0, 0.0, 0.0, 80.0, 80.0, 80.0, 100.0]);
+    let validator = "case $(cat $1) in 3) echo 5 > $3/score.txt;; 4) echo 0.5 > $3/score_multiplier.txt;; 5) echo $5 > $3/score.txt;; esac; exit 42";
+    lab.script("p/output_validator/run", validator);
+    let ran = lab.judge("p -s cat --checker-args 'x 0'");
+    assert_eq!(
+        ran.verdicts("AC AC AC PC PC PC").report["runs"][0]["score"],
+        55
+    );
+    lab.judge("p -s cat --checker-args 'x 21'")
+        .verdicts("AC AC AC PC PC JE");
+}
+
+#[test]
+fn a_case_has_arguments_and_files_and_a_validator_has_constants_and_a_build_script() {
+    let lab = package(
+        "problem_format_version: 2025-09\nconstants: {word: {value: magic, loud: MAGIC}}\nlimits: {time_limit: 2}",
+    );
+    lab.write("p/data/secret/g/1.yaml", "args: [notes/a.txt]")
+        .write("p/data/secret/g/1.files/notes/a.txt", "magic MAGIC\n")
+        .write(
+            "p/data/secret/test_group.yaml",
+            "output_validator_args: ['{{word.loud}}']",
+        )
+        .script("p/output_validator/build", "cp source run; chmod +x run")
+        .script(
+            "p/output_validator/source",
+            "[ \"$(cat)\" = \"{{word}} $4\" ] && exit 42; exit 43",
+        );
+    lab.judge("p -s cat").verdicts("WA AC");
+}
+
+#[test]
+fn a_validator_may_ask_for_another_pass() {
+    let lab = package("problem_format_version: 2025-09\ntype: multi-pass\nlimits: {time_limit: 2}");
+    let validator = "[ \"$(cat)\" = \"$(cat $1)\" ] || exit 43\necho >> $3/passes\n[ $(wc -l < $3/passes) -lt ${4:-2} ] && echo again > $3/nextpass.in; exit 42";
+    lab.script("p/output_validator/run", validator)
+        .judge("p -s cat")
+        .verdicts("AC AC");
+    lab.judge("p -s 'sed s/again/no/'")
+        .verdicts("WA WA")
+        .says("pass 2: ");
+    lab.judge("p -s cat --checker-args 3")
+        .verdicts("JE JE")
+        .says("over 2 passes");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn included_files_languages_and_the_code_limit_apply() {
+    let lab = package(
+        "validator_flags: float_tolerance 0.1\nlanguages: [python3, cpp]\nlimits: {code: 1, time_limit: 2}",
+    );
+    lab.write("p/include/python3/given.py", "say = print")
+        .write("p/include/default/given.py", "");
+    let code = "from given import say\nsay(input())";
+    lab.write("a.py", code).judge("p a.py").verdicts("AC AC");
+    lab.write("a.py", code.to_string() + &"\n".repeat(1024))
+        .judge("p a.py")
+        .verdicts("CE CE")
+        .says("allows 1 KiB");
+    lab.write("p/problem.yaml", "languages: c")
+        .judge("p a.py")
+        .verdicts("CE CE")
+        .says("takes no python");
+}
+
+#[test]
+fn the_time_limit_comes_from_the_accepted_solutions_and_audit_checks_them() {
+    let lab = package(
+        "problem_format_version: 2025-09\nvalidator_flags: float_tolerance 0.1\nlimits: {time_resolution: 7}",
+    );
+    lab.write("p/submissions/accepted/right.sh", "cat")
+        .write("p/submissions/wrong_answer/two.sh", "echo 2");
+    assert_eq!(
+        lab.judge("p -s cat")
+            .says("that accepted/right.sh takes")
+            .figure("time_limit_ms"),
+        7000.0
+    );
+    assert_eq!(
+        lab.judge("p -s cat -t 3")
+            .never("gives no time limit")
+            .figure("time_limit_ms"),
+        3000.0
+    );
+    lab.write("p/submissions/accepted/a.hs", "")
+        .run("audit p")
+        .exits(0)
+        .says("all of 2 solutions")
+        .says("not run  accepted/a.hs");
+    lab.write(
+        "p/submissions/submissions.yaml",
+        "wrong_answer/*:\n  secret:\n    required: [WA]",
+    )
+    .run("audit p")
+    .exits(1)
+    .says("one should be");
+    lab.write("p/submissions/submissions.yaml", "").script(
+        "p/input_validators/short",
+        "[ $(wc -c) -lt 5 ] && exit 42; exit 0",
+    );
+    lab.run("audit p").exits(1).says("invalid  data/sample/1");
+    lab.write("p/submissions/accepted/right.sh", "echo 2")
+        .run("audit p")
+        .exits(1)
+        .says("not as stated: 1 of 2");
 }

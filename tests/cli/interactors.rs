@@ -48,6 +48,8 @@ fn the_first_to_fail_decides() {
         talk(DOUBLER, "read n; echo 1; sleep 20", protocol).verdicts("WA");
         talk(DOUBLER, "read n; echo 42; exit 3", protocol).verdicts("RE");
         talk(DOUBLER, "exit 0", protocol).verdicts("WA");
+        talk(DOUBLER, "exec >&-; sleep 0.5; exit 3", protocol).verdicts("RE");
+        talk(DOUBLER, "exec >&-; sleep 20", protocol).verdicts("TLE");
         talk(
             DOUBLER,
             "i=0; while [ $i -lt 9000000 ]; do i=$((i + 1)); done",

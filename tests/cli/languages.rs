@@ -238,3 +238,38 @@ fn the_shipped_examples_are_right_and_wrong() {
             .says(&format!("  diagnosis: {mistake}"));
     }
 }
+
+#[test]
+#[ignore = "needs g++ and PyPy"]
+fn a_dialect_picks_a_standard_or_an_interpreter() {
+    let lab = Lab::new();
+    lab.case("1", "", "201703\n").write(
+        "a.cpp",
+        "#include <cstdio>\nint main() { printf(\"%ld\\n\", __cplusplus); }",
+    );
+    lab.judge("a.cpp").verdicts("WA");
+    lab.judge("a.cpp --dialect cpp17").verdicts("AC");
+    lab.write(
+        "harness.toml",
+        "language.cpp.dialects.next = '-std=gnu++99 -std=gnu++17'",
+    );
+    lab.judge("a.cpp --dialect next").verdicts("AC");
+    lab.run("a.cpp --dialect cpp18").exits(2).warns("cpp17");
+    lab.write("a.py", "import __pypy__; print(201703)")
+        .judge("a.py")
+        .verdicts("RE");
+    lab.judge("a.py --dialect pypy3").verdicts("AC");
+}
+
+#[test]
+#[ignore = "needs Kotlin"]
+fn kotlin_is_built_and_run() {
+    let lab = Lab::new();
+    lab.case("1", "21\n", "42\n")
+        .write("a.kt", "fun main() { println(readLine()!!.toInt() * 2) }");
+    lab.judge("a.kt --time-scale 4").verdicts("AC");
+    lab.write("a.kt", "fun main() { nothing() }")
+        .judge("a.kt")
+        .verdicts("CE")
+        .says("a.kt:1");
+}

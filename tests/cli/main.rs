@@ -2,6 +2,7 @@
 
 mod support;
 
+mod archive;
 mod assignments;
 mod checkers;
 mod class;
@@ -26,6 +27,7 @@ mod layouts;
 mod limits;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod machine;
+mod packages;
 mod regrading;
 mod reports;
 mod repository;

@@ -100,6 +100,8 @@ pub fn converse(
     let (mut clock, mut afterwords) = (Clock::start(), REMEMBERED / 3);
     // When the solver was seen to be gone, and when the interactor was told so.
     let (mut gone, mut told) = (None, None);
+    // An interactor that rejects the end of its input has not failed the solver first.
+    let mut solver_is_done_talking = false;
     loop {
         let bell = readable(interrupt::bell()?);
         let ([a, b, c, d], [e, f, g, h]) = (
@@ -136,7 +138,9 @@ pub fn converse(
 
         match (&solver.execution, &interactor.execution) {
             (Some(_), Some(_)) => break,
-            (None, Some(execution)) if !accepts(execution) => solver.stop(Stop::Asked)?,
+            (None, Some(execution)) if !accepts(execution) && !solver_is_done_talking => {
+                solver.stop(Stop::Asked)?
+            }
             (None, _) if clock.idle > patience || clock.wasted > backstop => {
                 deadlock |= interactor.execution.is_none() && clock.idle > patience;
                 solver.stop(Stop::Wall)?;
@@ -160,10 +164,11 @@ pub fn converse(
             }
             _ => {}
         }
-        interactor_first = told.is_none();
+        interactor_first = told.is_none() && !solver_is_done_talking;
         // A solver's stdout also closes as it crashes, and that end must be heard of first.
-        let solver_is_done_talking = matches!(solver.stdout, Stdout::Closed)
+        solver_is_done_talking |= matches!(solver.stdout, Stdout::Closed)
             && solver.execution.is_none()
+            && interactor.execution.is_none()
             && clock.idle >= SETTLED;
         solver.feed(!matches!(interactor.stdout, Stdout::Open(_)));
         interactor.feed(told.is_some() || solver_is_done_talking);

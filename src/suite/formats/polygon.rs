@@ -10,8 +10,9 @@ use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::programs;
 use crate::config::{FileName, PackageOptions, Protocol, Size, Spec, Time};
 use crate::model::{Points, Scoring, Verdict};
+use crate::suite::Generation;
 use crate::suite::case::{Content, Secrecy};
-use crate::suite::jury::{Claim, Generation, Solution};
+use crate::suite::jury::{Claim, Solution};
 use crate::text::{read_text, show, show_path};
 
 const FILE: &str = "problem.xml";

@@ -14,8 +14,9 @@ use crate::config::{
     Allowance, BuildOptions, Comparison, PackageOptions, Patterns, Size, Spec, Time,
 };
 use crate::model::Verdict;
+use crate::suite::Generation;
 use crate::suite::case::Content;
-use crate::suite::jury::{Claim, Generation, Solution};
+use crate::suite::jury::{Claim, Solution};
 
 const KEYS: &[&str] = &[
     "timeLimitMs",

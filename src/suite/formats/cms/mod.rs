@@ -1,22 +1,22 @@
 //! A task in the Italian format of CMS and task-maker: `task.yaml`.
 
 mod subtasks;
+mod task;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 
 use self::subtasks::{Source, Subtask};
+use self::task::Task;
 use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
 use super::yaml;
-use crate::config::{
-    Comparison, GroupOptions, Included, PackageOptions, Patterns, Protocol, Size, Spec, Time,
-};
+use crate::config::{Comparison, GroupOptions, Included, PackageOptions, Patterns, Protocol, Spec};
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::case::{Content, Secrecy};
-use crate::suite::jury::{Claim, Generation, INPUT_FILE, Solution};
+use crate::suite::jury::{Claim, Solution};
+use crate::suite::{Generation, INPUT_FILE};
 use crate::text::{read_text, show, show_path};
 
 /// Our languages, each after its graders' extension.
@@ -24,24 +24,6 @@ use crate::text::{read_text, show, show_path};
 const GRADERS: &[(&str, &str)] = &[
     ("c", "c"), ("cpp", "cpp"), ("go", "go"), ("java", "java"), ("js", "javascript"), ("kt", "kotlin"), ("py", "python"), ("rs", "rust"),
 ];
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Task {
-    #[serde(alias = "nome_breve")]
-    name: Option<String>,
-    #[serde(alias = "timeout")]
-    time_limit: Option<Time>,
-    #[serde(alias = "memlimit")]
-    memory_limit: Option<Size>,
-    infile: Option<String>,
-    outfile: Option<String>,
-    output_only: Option<bool>,
-    total_value: Option<f64>,
-    n_input: Option<usize>,
-    score_type: Option<String>,
-    score_type_parameters: Option<serde_json::Value>,
-}
 
 pub struct Cms;
 

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail};
 
-use super::Task;
+use super::task::Task;
 use crate::suite::formats::programs;
 use crate::suite::search::MOST_CASES;
 use crate::text::{read_text, show, show_path};

@@ -9,12 +9,12 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::jury::Programs;
 use crate::config::{Factor, Size, Time};
+use crate::suite::ValidatorArgs;
 use crate::suite::formats::yaml::{self, WordList};
-use crate::suite::jury::ValidatorArgs;
 use crate::text::{name_below, read_text, show};
 
+pub const GROUPS: [&str; 2] = ["sample", "secret"];
 /// Keys that have no bearing on a verdict.
 #[rustfmt::skip]
 const DESCRIPTIVE: &[&str] = &[
@@ -256,15 +256,16 @@ impl TestData {
 pub struct Groups(BTreeMap<String, Vec<(PathBuf, TestData)>>);
 
 impl Groups {
-    pub fn read(data: &Path, programs: &Programs) -> Result<Self> {
+    /// `fill` puts in the constants.
+    pub fn read(data: &Path, fill: impl Fn(&str) -> String) -> Result<Self> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let walk = WalkDir::new(data).follow_links(true).into_iter().flatten();
         for path in walk
             .map(|entry| entry.into_path())
             .filter(|path| path.ends_with("test_group.yaml") || path.ends_with("testdata.yaml"))
         {
-            let file = yaml::read_with(&path, |path| Ok(programs.fill(&read_text(path)?)))?
-                .unwrap_or_default();
+            let file =
+                yaml::read_with(&path, |path| Ok(fill(&read_text(path)?)))?.unwrap_or_default();
             let own = groups
                 .entry(name_below(data, path.parent().unwrap_or(data)))
                 .or_default();

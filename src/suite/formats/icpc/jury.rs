@@ -161,7 +161,8 @@ impl<'a> Programs<'a> {
                         .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
                 })
             };
-            if ["disabled", "template", "md"].contains(&extension(&path)) {
+            if ["disabled", "template", "md", "txt", "in", "ans", "out"].contains(&extension(&path))
+            {
                 continue;
             } else if is_python_2() {
                 jury.left_out.push(format!("{name}: it is in Python 2"));

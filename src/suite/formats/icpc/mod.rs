@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
-use self::files::{Groups, Problem, TestData};
+use self::files::{GROUPS, Groups, Problem, TestData};
 use self::jury::Programs;
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::yaml;
@@ -20,8 +20,6 @@ use crate::suite::jury::Timing;
 use crate::suite::names;
 use crate::suite::search::Search;
 use crate::text::{name_below, read_text, show, show_path};
-
-const GROUPS: [&str; 2] = ["sample", "secret"];
 
 pub struct Icpc;
 
@@ -43,11 +41,11 @@ impl Format for Icpc {
             Problem::default()
         });
         let recipes = folder.join("generators/generators.yaml");
-        if recipes.is_file()
-            && !draft
-                .cases
-                .iter()
-                .any(|case| case.id.starts_with("secret/"))
+        if !draft
+            .cases
+            .iter()
+            .any(|case| case.id.starts_with("secret/"))
+            && lists_secret_cases(&recipes)
         {
             return Ok(Draft::refusal(
                 &recipes,
@@ -55,7 +53,7 @@ impl Format for Icpc {
             ));
         }
         let mut programs = Programs::new(folder, problem.constants());
-        let groups = Groups::read(request.data, &programs)?;
+        let groups = Groups::read(request.data, |text| programs.fill(text))?;
         if let Some(what) = problem.unsupported(folder, &groups) {
             return Ok(Draft::refusal(&path, &format!("{what} not supported")));
         }
@@ -148,6 +146,16 @@ fn find_cases(data: &Path) -> Result<Draft> {
     }
     .run()?
     .into())
+}
+
+/// Of BAPCtools' `generators.yaml`. One that we can't read may well list some.
+fn lists_secret_cases(path: &Path) -> bool {
+    let is_empty = |file: serde_json::Value| {
+        let secret = &file["data"]["secret"];
+        secret["include"].is_null()
+            && (secret["data"].is_null() || secret["data"].as_array().is_some_and(Vec::is_empty))
+    };
+    path.is_file() && !yaml::read(path).is_ok_and(|file| file.is_none_or(is_empty))
 }
 
 fn options(problem: &Problem, programs: &mut Programs, folder: &Path) -> Result<SuiteOptions> {

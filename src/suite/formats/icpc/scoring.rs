@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::GROUPS;
-use super::files::{Groups, Problem, TestData, ancestors};
+use super::files::{GROUPS, Groups, Problem, TestData, ancestors};
 use crate::config::GroupOptions;
 use crate::model::{Points, Scoring};
 use crate::suite::formats::yaml::WordList;
@@ -79,7 +78,7 @@ fn current(groups: &Groups, ids: &[&str]) -> Result<Scores> {
         let given = groups.own(name).find_map(|file| {
             file.max_score
                 .as_ref()
-                .or(file.scoring.as_ref()?.score.as_ref())
+                .or_else(|| file.scoring.as_ref()?.score.as_ref())
         });
         given.map(|score| score.as_f64().unwrap_or(f64::INFINITY))
     };
@@ -87,14 +86,14 @@ fn current(groups: &Groups, ids: &[&str]) -> Result<Scores> {
         groups.own(name).find_map(|file| {
             file.score_aggregation
                 .as_deref()
-                .or(file.scoring.as_ref()?.aggregation.as_deref())
+                .or_else(|| file.scoring.as_ref()?.aggregation.as_deref())
         })
     };
     let required = |name: &str| {
         let given = groups.own(name).find_map(|file| {
             file.require_pass
                 .as_ref()
-                .or(file.scoring.as_ref()?.require_pass.as_ref())
+                .or_else(|| file.scoring.as_ref()?.require_pass.as_ref())
         });
         given.cloned().unwrap_or_default().0
     };

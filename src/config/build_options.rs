@@ -1,0 +1,27 @@
+//! How a judge builds and allows for a program, beyond what its language's entry says.
+
+use std::path::PathBuf;
+
+/// How one program is built, where that differs from its language's entry.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildOptions {
+    /// The first of these that its language has.
+    pub dialects: Vec<String>,
+    /// For C and C++.
+    pub defines: &'static [&'static str],
+    pub allowances: &'static [Allowance],
+    /// The `testlib.h` for a program that has none beside it.
+    pub testlib: Option<PathBuf>,
+    /// It is a folder with ICPC's `build` script, which makes its `run`.
+    pub by_script: bool,
+}
+
+/// What a judge adds to a problem's limits for one language or dialect.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Allowance {
+    pub name: &'static str,
+    /// A multiplier, and then seconds.
+    pub time: (u8, u8),
+    /// A multiplier, and then MiB.
+    pub memory: (u8, u16),
+}
