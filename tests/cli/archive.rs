@@ -64,6 +64,15 @@ fn a_problem_is_a_full_judge_with_its_sites_allowances() {
 
 #[test]
 #[ignore = "needs Python"]
+fn empty_metadata_draws_a_warning() {
+    archive()
+        .write(format!("{PROBLEM}/metadata.yaml"), "")
+        .run("--problem boj/7 right.py --count 0")
+        .warns("metadata.yaml is empty");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn cases_are_made_once_and_again_when_their_programs_change() {
     let lab = archive();
     let generator = format!("{PROBLEM}/generator_random.py");

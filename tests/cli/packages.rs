@@ -226,6 +226,7 @@ fn what_would_get_another_verdict_is_refused_by_name() {
         "t",
         "communication tasks",
     );
+    refused(cms("1").write("t/task.yaml", ""), "t", "it is empty");
     refused(
         cms("1").write("t/task.yaml", "output_only: true"),
         "t",

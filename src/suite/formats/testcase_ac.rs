@@ -82,6 +82,9 @@ impl Format for TestcaseAc {
             metadata: metadata.unwrap_or_default(),
         };
         let mut draft = problem.settings();
+        if yaml::is_empty(&path) {
+            draft.warnings.push(yaml::empty_warning(&path));
+        }
         draft.cases = problem.cases(&draft.jury.generators, request.seeds);
         if draft.jury.reference.is_none() && request.options.against.is_none() {
             draft.warnings.push(format!(

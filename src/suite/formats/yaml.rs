@@ -27,6 +27,16 @@ pub fn read_with<T: DeserializeOwned>(
     parse().with_context(|| format!("can't read {}", show_path(path)))
 }
 
+/// A failed copy leaves such a file, which has no key to be known by.
+pub fn is_empty(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() == 0)
+}
+
+pub fn empty_warning(path: &Path) -> String {
+    let shown = show_path(path);
+    format!("{shown} is empty, so every setting is a default; restore it")
+}
+
 /// Whether a line of the file starts with one of `keys`, which tells a format from its namesakes.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {
     let is_key = |line: &str| {

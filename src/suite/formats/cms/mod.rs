@@ -45,13 +45,15 @@ impl Format for Cms {
         let mut files = ["task.yaml.orig", "task.yaml"]
             .into_iter()
             .map(|name| folder.join(name));
-        files.find(|file| yaml::has_key(file, &keys) && has_cases())
+        files.find(|file| (yaml::has_key(file, &keys) || yaml::is_empty(file)) && has_cases())
     }
 
     fn read(&self, request: &Request) -> Result<Draft> {
         let folder = request.folder;
         let path = self.data_folder(folder).context("task.yaml is gone")?;
-        let mut task: Task = yaml::read(&path)?.unwrap_or_default();
+        let Some(mut task) = yaml::read::<Task>(&path)? else {
+            return Ok(Draft::refusal(&path, "it is empty; restore it"));
+        };
         // In task-maker's own file, the streams are the default.
         if extension(&path) == "orig" {
             task.infile.get_or_insert_default();

@@ -35,9 +35,7 @@ impl Format for Icpc {
         let shown = show_path(&path);
         let mut draft = find_cases(request.data)?;
         let problem: Problem = yaml::read(&path)?.unwrap_or_else(|| {
-            draft.warnings.push(format!(
-                "{shown} is empty, so every setting is a default; restore it"
-            ));
+            draft.warnings.push(yaml::empty_warning(&path));
             Problem::default()
         });
         let recipes = folder.join("generators/generators.yaml");
