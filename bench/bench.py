@@ -206,11 +206,12 @@ def grade_with(
     first, again = (ours(f"grade in --out {out}", f"judged {count} cases") for count in [cases, 0])
     first.command[0] = again.command[0] = harness
     idle_before, total_before = idle_and_total_ticks()
-    seconds = first.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
+    seconds, peak = first.measure(folder)
     idle, total = idle_and_total_ticks()
-    busy, peak = 1 - (idle - idle_before) / (total - total_before), int((folder / "peak").read_text()) / 1024
+    busy = 1 - (idle - idle_before) / (total - total_before)
     row(work, f"{name}, cores {busy:.0%} busy", seconds, "1", peak)
-    peak, times = again.warm_up(folder), sorted(again.run(folder) for _ in range(5))
+    _, peak = again.measure(folder)
+    times = sorted(again.run(folder) for _ in range(5))
     ratios = f"{times[2] / seconds:.3g} ({times[0] / seconds:.3g} to {times[4] / seconds:.3g})"
     row("", "nothing changed", times[2], ratios, peak)
 
@@ -283,13 +284,13 @@ def generated(folder: Path) -> None:
     (problem / "correct.c").write_text(SUM)
     build(folder, "sum")
     warm = ours("--problem boj/1 --archive . -s sum", "100 of 100 passed", "generated, from the cache")
-    cold = warm.run(folder)
+    cold, peak = warm.measure(folder)
     made = Path(WORK.name).glob("cache/builds/*/answer")
     write(folder / "cases", [(path.with_name("input").read_text(), path.read_text()) for path in made])
     race(
         "100 generated cases", folder, ours("-s sum", "100 of 100 passed", "saved as pairs"), warm, rounds=21
     )
-    row("", "generated, with nothing cached", cold, "", 0)
+    row("", "generated, with nothing cached", cold, "", peak)
 
 
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]

@@ -31,16 +31,17 @@ class Entry:
             raise SystemExit(f"{self.name} exited with {code}:\n{printed[-2000:]}")
         return elapsed
 
-    def warm_up(self, folder: Path) -> float:
-        """Gives the peak MiB of its largest process."""
-        self.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
-        return int((folder / "peak").read_text().split()[-1]) / 1024
+    def measure(self, folder: Path) -> tuple[float, float]:
+        """Gives the seconds of one run, and the peak MiB of its largest process."""
+        seconds = self.run(folder, ("/usr/bin/time", "-f", "%M", "-o", "peak"))
+        return seconds, int((folder / "peak").read_text().split()[-1]) / 1024
 
 
 def race(work: str, folder: Path, base: Entry, *others: Entry, rounds: int = ROUNDS) -> None:
     """Takes turns, so that a noisy moment hits all alike. Ratios are to `base` in the same round."""
     entries = [base, *others]
-    peaks = [entry.warm_up(folder) for entry in entries]
+    # This is the warm-up too.
+    peaks = [entry.measure(folder)[1] for entry in entries]
     for nth in range(rounds):
         for entry in entries:
             if nth < 3 or sum(entry.seconds) < PATIENCE:
