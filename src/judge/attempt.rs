@@ -27,11 +27,10 @@ struct Ran {
 impl Ran {
     /// Whether a busy machine could have caused its failure.
     fn is_doubtful(&self) -> bool {
-        let Execution {
-            stop, disturbed, ..
-        } = self.execution;
+        let execution = &self.execution;
         match self.result.verdict {
-            Verdict::Tle => stop.is_none() || disturbed,
+            Verdict::Tle => execution.stop.is_none() || execution.disturbed,
+            Verdict::Je => execution.starved,
             Verdict::Re => self.was_killed(),
             _ => false,
         }
@@ -213,7 +212,7 @@ impl Judge {
         let caps = job.caps;
         let fault =
             |execution: &Execution, exit| blame::fault(execution, exit, &limits, &caps, runnable);
-        let (mut result, execution, output) = match (
+        let (mut result, mut execution, output) = match (
             setup::run(&mut worker.solver, &mut job, trial.data)?,
             trial.interactor(),
         ) {
@@ -240,6 +239,8 @@ impl Judge {
             (None, None) => by_itself(worker, &job, trial, fault)?,
         };
         result.time_limit_ms = Some(limits.time.as_millis() as u64);
+        // However long it queued, a program that used up its time has had its share.
+        execution.starved &= execution.cpu <= limits.time;
         let mut ran = Ran {
             result,
             execution,
