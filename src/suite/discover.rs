@@ -122,7 +122,7 @@ impl Finder<'_> {
             for part in parts.iter().filter(|part| !part.is_dir()) {
                 if !suite.cases.iter().any(|case| holds(part, case)) {
                     bail!(
-                        "{} is not the input of a case; name it NAME.in, or set `input-pattern`; a solver goes after -s",
+                        "{} is not the input of a case; name it NAME.in, or set `input-pattern`. If it is the solver, no known language has its extension: give an executable after -s, or add a [language.NAME] to harness.toml",
                         show_path(part)
                     );
                 }

@@ -244,6 +244,15 @@ fn a_problem_that_is_not_there_says_what_to_do() {
 }
 
 #[test]
+fn a_solver_in_an_unknown_language_says_what_to_do() {
+    archive()
+        .write("main.cs", "class Program {}")
+        .run("--problem boj/7 main.cs")
+        .exits(2)
+        .warns("add a [language.NAME]");
+}
+
+#[test]
 fn plain_pairs_are_not_taken_for_a_package() {
     for (name, text) in [
         ("metadata.yaml", "title: x"),
