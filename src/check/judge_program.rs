@@ -61,13 +61,18 @@ impl JudgeProgram {
     }
 
     /// The program with its arguments, and the case's files in its folder.
-    pub fn job(&self, question: Question, output: &Blob) -> Job {
+    pub fn job(&self, question: Question, output: &Blob) -> io::Result<Job> {
         let Question {
             case,
             rules,
             feedback,
         } = question;
         let (input, answer) = (case.input(), case.answer().cloned().unwrap_or_default());
+        let (output, answer) = if rules.trim_for_checker {
+            (output.trimmed()?, answer.trimmed()?)
+        } else {
+            (output.clone(), answer)
+        };
         let names = match self.protocol {
             Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
             Protocol::Cms => [INPUT, ANSWER, OUTPUT],
@@ -92,11 +97,11 @@ impl JudgeProgram {
         if self.protocol == Protocol::Icpc {
             job.folders.push(FEEDBACK.into());
             job.files.extend(feedback.iter().cloned());
-            job.stdin = output.clone();
+            job.stdin = output;
         } else {
-            job.files.push((OUTPUT.into(), output.clone()));
+            job.files.push((OUTPUT.into(), output));
         }
-        job
+        Ok(job)
     }
 
     pub fn check(
@@ -105,7 +110,7 @@ impl JudgeProgram {
         question: Question,
         output: &Blob,
     ) -> io::Result<CaseResult> {
-        let (job, mut stdout) = (self.job(question, output), Spool::default());
+        let (job, mut stdout) = (self.job(question, output)?, Spool::default());
         let execution = runner.run(&job, &mut stdout)?;
         self.ruling(
             runner,

@@ -15,6 +15,7 @@ pub struct PackageOptions {
     pub included: Included,
     pub passes: Option<u32>,
     pub full_score: Option<f64>,
+    pub trim_for_checker: bool,
 }
 
 /// The solvers that a jury takes at all.

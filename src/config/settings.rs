@@ -56,6 +56,8 @@ pub struct Rules {
     pub matching: Matching,
     pub ignore_case: bool,
     pub checker_args: Vec<String>,
+    /// The checker sees the output and the answer with no blanks at the end of a line or of the whole.
+    pub trim_for_checker: bool,
     /// How often an ICPC validator may have the solver run, where that is more than once.
     pub passes: Option<u32>,
     /// The checker's score that earns the whole case, where a package says so.
@@ -324,5 +326,6 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
             .filter(|_| options.checker_points.is_none()),
         ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
+        trim_for_checker: package.is_some_and(|package| package.trim_for_checker),
     }))
 }

@@ -83,6 +83,7 @@ pub fn of_rules(
         matching,
         ignore_case,
         checker_args,
+        trim_for_checker,
         passes,
         full_score,
     }: &Rules,
@@ -101,6 +102,7 @@ pub fn of_rules(
         .add("by-the-clock", by_the_clock)
         .add("ignore-case", ignore_case)
         .add("checker-args", checker_args)
+        .add("trim-for-checker", trim_for_checker)
         .add("passes", passes)
         .add("full-score", full_score)
         .finish()

@@ -17,7 +17,7 @@ pub fn play(
 ) -> io::Result<(CaseResult, Execution, Blob)> {
     let seated = Party {
         runner: &mut worker.helper,
-        job: interactor.job(trial.question(), &Blob::default()),
+        job: interactor.job(trial.question(), &Blob::default())?,
     };
     let (caps, content) = (seated.job.caps, |execution: &Execution| {
         interactor.is_content(trial.rules, execution)

@@ -146,6 +146,22 @@ impl Blob {
         })
     }
 
+    /// Without the blanks that end a line, and without the newlines that end the whole.
+    pub fn trimmed(&self) -> io::Result<Self> {
+        let is_kept = |byte: u8| !b" \t\r\n".contains(&byte);
+        let text = self.slice(0..self.after_last(self.len(), is_kept)?);
+        let mut trimmed = Spool::default();
+        for (nth, line) in text.reader().split(b'\n').enumerate() {
+            let line = line?;
+            let last = line.iter().rposition(|&byte| is_kept(byte));
+            if nth > 0 {
+                trimmed.write_all(b"\n")?;
+            }
+            trimmed.write_all(last.map_or(&[], |last| &line[..=last]))?;
+        }
+        trimmed.finish()
+    }
+
     fn lacks_newline(&self) -> io::Result<bool> {
         Ok(self.last()?.is_some_and(|byte| byte != b'\n'))
     }

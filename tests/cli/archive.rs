@@ -64,6 +64,21 @@ fn a_problem_is_a_full_judge_with_its_sites_allowances() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_checker_sees_no_blanks_at_the_end_of_a_line() {
+    let lab = archive();
+    let checker = "import sys\nsys.exit(any(open(name, 'rb').read() != b' 1  2\\n\\n3' for name in sys.argv[2:4]))";
+    lab.write(format!("{PROBLEM}/checker.cpp"), checker)
+        .write(format!("{PROBLEM}/sample_1.out"), " 1  2 \n\n3\n")
+        .write("right.py", r"print(' 1  2\t \r\n \n3 \n')")
+        .write("wrong.py", r"print('1  2\n\n3')");
+    for (solver, verdict) in [("right.py", "AC"), ("wrong.py", "WA")] {
+        lab.judge(&format!("--problem boj/7 {solver} --filter sample_1"))
+            .verdicts(verdict);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn empty_metadata_draws_a_warning() {
     archive()
         .write(format!("{PROBLEM}/metadata.yaml"), "")

@@ -178,6 +178,7 @@ impl Problem<'_> {
         )));
         options.package = Some(PackageOptions {
             comparison: Some(Comparison::Unwrapped),
+            trim_for_checker: true,
             build_options: self.build_options(),
             ..PackageOptions::default()
         });
