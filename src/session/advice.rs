@@ -60,15 +60,12 @@ impl<'a> Session<'a> {
                 || settings.protocol != Protocol::Icpc && settings.checker.is_some();
             settings.engine.is_some() || has_answers && !jury.validators.is_empty()
         };
-        let failed = |result: &&CaseResult| {
-            result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
-        };
         let mut suites = self.collection.suites.iter().enumerate();
         suites.find_map(|(nth, suite)| {
             let own = run
                 .cases
                 .iter()
-                .filter(failed)
+                .filter(|result| ran_and_failed(result))
                 .filter(|result| result.suite == suite.name);
             let own = own
                 .take_while(|_| can_shrink(suite) && self.solvers[nth].build().is_some())
@@ -107,7 +104,7 @@ impl<'a> Session<'a> {
     pub fn shrink(&self, run: &Run) -> Result<()> {
         if !self.project.options.shrink
             || self.judge.interrupted()
-            || !run.cases.iter().any(|case| case.verdict.is_bad())
+            || !run.cases.iter().any(ran_and_failed)
         {
             return Ok(());
         }
@@ -162,4 +159,9 @@ impl<'a> Session<'a> {
         }
         Ok(())
     }
+}
+
+/// Only such a case has an input to blame: a `CE` or a `JE` explains itself.
+fn ran_and_failed(result: &CaseResult) -> bool {
+    result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
 }

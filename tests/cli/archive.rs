@@ -152,10 +152,11 @@ fn a_jurys_program_that_fails_is_named_and_never_charged_to_the_solver() {
     ] {
         let lab = archive();
         lab.write(format!("{PROBLEM}/{name}"), code);
-        lab.judge("--problem boj/7 right.py --filter /generator_random/1")
+        lab.judge("--problem boj/7 right.py --filter /generator_random/1 --shrink")
             .verdicts("JE")
             .exits(2)
-            .says(named);
+            .says(named)
+            .never("--shrink needs");
     }
 }
 
