@@ -195,10 +195,11 @@ fn a_long_conversation_on_a_busy_machine_is_no_timeout() {
     let lab = Lab::new();
     lab.install("probe")
         .write("cases/1.in", "")
-        .write("spin", "spin 29000");
+        // The load has to end well before the probe's alarm.
+        .write("spin", "spin 1200");
     lab.script(
         "jury",
-        "i=0; while [ $i -lt 60000 ]; do echo say 1; read n; i=$((i + 1)); done",
+        "i=0; while [ $i -lt 15000 ]; do echo say 1; read n; i=$((i + 1)); done",
     );
     let spin = || {
         Running::start(
@@ -206,7 +207,7 @@ fn a_long_conversation_on_a_busy_machine_is_no_timeout() {
                 .stdin(fs::File::open(lab.path("spin")).unwrap()),
         )
     };
-    let _load: Vec<_> = (0..10).map(|_| spin()).collect();
+    let _load: Vec<_> = (0..20).map(|_| spin()).collect();
     lab.judge("-s probe --interactor jury -t 1").verdicts("AC");
 }
 
