@@ -52,7 +52,7 @@ impl JudgeProgram {
     pub fn new(role: &'static str, runnable: &Runnable, settings: &Settings) -> Self {
         Self {
             role,
-            program: runnable.program(settings.checker_limits.memory),
+            program: runnable.program(settings.checker_limits),
             base: runnable.base(),
             protocol: settings.protocol,
             points: settings.checker_points,
@@ -82,6 +82,7 @@ impl JudgeProgram {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             memory: self.limits.memory,
+            stack: self.limits.stack(),
             output: 64 * MIB + 2 * input.len(),
             disk: input.len() + answer.len() + output.len() + self.base.1 + 256 * MIB,
             stderr: 8 << 10,

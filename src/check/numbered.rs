@@ -24,7 +24,7 @@ pub fn tally(mode: Comparison, answer: &Blob, output: &Blob) -> io::Result<Optio
         if printed != *text
             && mismatch(mode, &text.to_vec().into(), &printed.to_vec().into(), 0)?.is_some()
         {
-            wrong.push(format!("#{number}"));
+            wrong.push(*number);
         }
     }
     let tally = format!(
@@ -32,16 +32,22 @@ pub fn tally(mode: Comparison, answer: &Blob, output: &Blob) -> io::Result<Optio
         expected.len() - wrong.len(),
         expected.len()
     );
-    let more = if wrong.len() > LISTED {
-        format!(" and {} more", wrong.len() - LISTED)
-    } else {
-        String::new()
-    };
-    wrong.truncate(LISTED);
     Ok((expected.len() > 1).then(|| match wrong.is_empty() {
         true => format!("{tally}, but there is other output"),
-        false => format!("{tally}, wrong: {}{more}", wrong.join(" ")),
+        false => format!("{tally}, wrong: {}", list(&wrong)),
     }))
+}
+
+pub fn list(cases: &[u32]) -> String {
+    let first: Vec<_> = cases
+        .iter()
+        .take(LISTED)
+        .map(|case| format!("#{case}"))
+        .collect();
+    match cases.len() - first.len() {
+        0 => first.join(" "),
+        more => format!("{} and {more} more", first.join(" ")),
+    }
 }
 
 fn number(line: &[u8]) -> Option<u32> {

@@ -4,7 +4,7 @@ use std::io;
 
 use super::capture::Output;
 use super::compare::mismatch;
-use super::{diff, hints, loose, numbered, sentence};
+use super::{diff, hints, json, loose, numbered, sentence};
 use crate::config::{Comparison, Matching, Rules};
 use crate::model::{CaseResult, Detail, Hint, Verdict};
 use crate::text::{Blob, brief, pattern};
@@ -41,7 +41,8 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
         unix_lines(&output.blob.read(0..u64::MAX)?),
     );
     let fault = match rules.matching {
-        Matching::Whole(_) | Matching::Trimmed => {
+        Matching::Json(tolerance) => json::difference(&answer, &output, tolerance)?,
+        Matching::Whole(_) | Matching::Trimmed | Matching::Marks => {
             let trimmed = |text: &[u8]| Blob::from([text.trim_ascii(), b"\n"].concat());
             let mut result = whole(
                 Comparison::Exact,

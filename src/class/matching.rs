@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::program::words;
 use super::roster::{Person, Roster};
 use super::submission::Submission;
 use super::table::key;
 use crate::model::{Site, Status, Student};
+use crate::text::words;
 use crate::text::{nfc, show, show_name, show_path};
 
 pub struct Matches {

@@ -44,7 +44,10 @@ pub fn student_key(name: &str, build: &Build, sandbox: &[Protection]) -> Option<
 }
 
 pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
-    if settings.checker.is_some() || settings.interactor.is_some() {
+    let is_newer = settings.input_by_name == Some(true)
+        || case.rules.limits.stack.is_some()
+        || settings.build_options.function.is_some();
+    if settings.checker.is_some() || settings.interactor.is_some() || is_newer {
         return None;
     }
     let (files, mut all) = (case.files.as_ref().ok()?, blake3::Hasher::new());

@@ -9,7 +9,7 @@ use crate::config::Languages;
 use crate::model::Status;
 use crate::program::{Work, entry_points, with_helpers};
 use crate::suite::Suite;
-use crate::text::{name_below, show};
+use crate::text::{name_below, show, words};
 
 /// Why there is no program to judge.
 pub struct Lack {
@@ -236,15 +236,4 @@ impl Staged {
                 .any(|start| (start..=words.len()).any(|end| words[start..end].concat() == wanted))
         })
     }
-}
-
-/// Runs of letters and runs of digits, in lower case.
-pub fn words(name: &str) -> Vec<String> {
-    let letters: Vec<_> = name.to_lowercase().chars().collect();
-    let runs = letters.chunk_by(|a, b| {
-        a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric()
-    });
-    runs.filter(|run| run[0].is_alphanumeric())
-        .map(String::from_iter)
-        .collect()
 }

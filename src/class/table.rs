@@ -74,7 +74,7 @@ pub fn number(cell: &str) -> Option<f64> {
 
 /// A heading with case, spaces and punctuation taken out.
 pub fn key(heading: &str) -> String {
-    super::program::words(&nfc(heading)).concat()
+    crate::text::words(&nfc(heading)).concat()
 }
 
 impl Table {

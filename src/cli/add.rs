@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use crate::config::Config;
+use super::table;
+use crate::config::{Config, FILE_NAME};
 use crate::process::os::Keyboard;
 use crate::session::{Common, Project};
 use crate::suite::{next_pair, write_new};
@@ -17,7 +18,7 @@ const SEPARATOR: &[u8] = b"---";
 
 #[derive(Args)]
 #[command(
-    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D ends either part too."
+    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D ends either part too.\nFor a function problem, paste the statement's whole table of examples."
 )]
 pub struct Arguments {
     /// The suite's folder [default: cases/]
@@ -52,28 +53,61 @@ pub fn main(args: &Arguments) -> Result<()> {
         anyhow::Ok(clean(blob)?.0.terminated()?)
     };
     let input = part(&args.input, "input", args.answer.is_none())?;
-    let answer = part(&args.answer, "answer", io::stdin().is_terminal())?;
+    let text = String::from_utf8_lossy(&input.read(0..1 << 20)?).into_owned();
+    let is_table = args.answer.is_none() && input.len() < 1 << 20 && table::has_heading(&text);
+    let answer = match is_table && keyboard.is_some() {
+        true => Blob::default(),
+        false => part(&args.answer, "answer", io::stdin().is_terminal())?,
+    };
+    if is_table && answer.is_empty() {
+        for (input, answer) in table::rows(&text)? {
+            save(
+                &console,
+                &folder,
+                &input.as_str().into(),
+                Some(&answer.as_str().into()),
+            )?;
+        }
+        return name_function(&console, &args.common);
+    }
     if input.is_empty() && answer.is_empty() {
         bail!(
             "nothing was pasted, so no case was saved; give the input, a line ---, and the answer"
         );
     }
-    let (input_path, answer_path) = next_pair(&folder);
-    write_new(&input_path, &input)?;
-    if answer.is_empty() && args.answer.is_none() {
-        console.say(format!(
-            "saved {} with no answer; write {}, or run `harness bless`",
-            show_path(&input_path),
-            show_path(&answer_path)
-        ));
-        return Ok(());
+    let has_answer = !answer.is_empty() || args.answer.is_some();
+    save(&console, &folder, &input, has_answer.then_some(&answer))
+}
+
+fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -> Result<()> {
+    let (input_path, answer_path) = next_pair(folder);
+    write_new(&input_path, input)?;
+    answer
+        .map(|answer| write_new(&answer_path, answer))
+        .transpose()?;
+    let (input_path, answer_path) = (show_path(&input_path), show_path(&answer_path));
+    console.say(match answer {
+        Some(_) => format!("saved {input_path} and {answer_path}"),
+        None => format!("saved {input_path} with no answer; write {answer_path}, or have a solver that you trust write it with `harness bless -s`"),
+    });
+    Ok(())
+}
+
+/// A table's cases are of no use until the settings name the function.
+fn name_function(console: &Console, common: &Common) -> Result<()> {
+    const SETTING: &str = "function = \"solution\"";
+    let config = Project::load(common, &[])?.config;
+    match &config.file {
+        _ if config.top.function.is_some() => {}
+        Some(file) => console.note(&format!(
+            "to call the function, add {SETTING} to {}",
+            show_path(file)
+        )),
+        None => {
+            write_new(FILE_NAME.as_ref(), &format!("{SETTING}\n").as_str().into())?;
+            console.say(format!("wrote {FILE_NAME}, with {SETTING}"));
+        }
     }
-    write_new(&answer_path, &answer)?;
-    console.say(format!(
-        "saved {} and {}",
-        show_path(&input_path),
-        show_path(&answer_path)
-    ));
     Ok(())
 }
 
@@ -125,16 +159,16 @@ fn named_folder(folder: &Path) -> Result<PathBuf> {
 
 /// The one suite that can be meant.
 fn usual_folder(common: &Common) -> Result<PathBuf> {
-    let project = Project::load(common, &[])?;
-    let Ok(collection) = crate::suite::discover(
-        &project.paths,
-        &project.config,
-        &project.flags,
-        &Default::default(),
-    ) else {
+    let mut project = Project::load(common, &[])?;
+    project.options = Default::default();
+    let Ok(collection) = project.find_cases() else {
         return Ok(project.config.cases_folder());
     };
     match &collection.suites[..] {
+        [suite, ..] if suite.folder.is_file() => bail!(
+            "{} keeps the cases here, so add one with that tool; or name a folder, as in: harness add cases",
+            show_path(&suite.folder)
+        ),
         [suite] => {
             let holder = suite
                 .cases
@@ -142,7 +176,11 @@ fn usual_folder(common: &Common) -> Result<PathBuf> {
                 .filter(|case| case.path.is_file())
                 .and_then(|case| case.path.parent());
             Ok(holder
-                .filter(|folder| folder.ends_with("cases"))
+                .filter(|folder| {
+                    ["cases", "test", "tests"]
+                        .iter()
+                        .any(|name| folder.ends_with(name))
+                })
                 .map_or(suite.folder.clone(), Path::to_path_buf))
         }
         suites => {

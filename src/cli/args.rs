@@ -7,8 +7,8 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{add, generate, init, report, solve};
-use crate::session::{Common, Selection, bless, grade, stress};
+use super::{add, generate, init, listen, report, solve};
+use crate::session::{Common, Selection, bless, grade, once, stress};
 use crate::text::quote;
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
@@ -26,7 +26,8 @@ const AFTER_HELP: &str = "\
 Exit codes: 0 all passed, 1 the solver failed a case, 2 no true result can be given, 130 or 143 interrupted.
 
 Examples:
-  harness main.cpp                      judge main.cpp on cases/
+  harness                               judge the source here on the cases here
+  harness main.cpp                      judge main.cpp
   harness tests.zip -s main.py -t 1s    judge main.py on a downloaded archive
   harness stress -s main.py --engine new-game-2";
 
@@ -56,6 +57,10 @@ pub enum Command {
     Init(init::Arguments),
     /// Save a pasted input and answer as the next case
     Add(add::Arguments),
+    /// Save the problems that the browser extension Competitive Companion sends
+    Listen(listen::Arguments),
+    /// Build a solver and run it once, showing all that it prints
+    Try(once::Arguments),
     /// Say what this machine enforces, and which languages it has
     Doctor(Common),
     /// Print a shell's completion script
@@ -69,6 +74,12 @@ const REPORTS: &[&str] = &["junit", "json", "html"];
 const DISPLAY: &[&str] = &["color", "quiet", "verbose", "side_by_side"];
 const RUN_ONLY: &[&str] = &["watch", "keep", "shrink", "fail_fast", "show_hidden"];
 
+#[rustfmt::skip]
+const RUNNING: &[&str] = &[
+    "solver", "dialect", "function", "include", "input_file", "output_file", "provide", "build", "build_time_limit", "run",
+    "time_limit", "memory_limit", "stack_limit", "output_limit", "disk_limit", "time_scale",
+    "sandbox", "allow_read", "allow_write", "allow_env",
+];
 const PROBLEM: &[&str] = &["problem", "archive", "count", "seed"];
 
 fn applies(command: &str, option: &str) -> bool {
@@ -76,7 +87,8 @@ fn applies(command: &str, option: &str) -> bool {
     match command {
         "run" | "grade" | "bless" | "audit" if option == "generator" => false,
         "list" => among(&[FINDING, PROBLEM, &["config", "shard", "color", "engine"]]),
-        "doctor" | "add" => among(&[&["config", "color"]]),
+        "try" => among(&[RUNNING, &["config", "color", "quiet"]]),
+        "doctor" | "add" | "listen" => among(&[&["config", "color"]]),
         "kit" => among(&[&["config", "color", "provide", "sandbox"]]),
         "report" => among(&[REPORTS, DISPLAY]),
         "grade" => !among(&[RUN_ONLY, &["solver"]]),

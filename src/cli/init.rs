@@ -52,10 +52,7 @@ pub fn main(args: &Arguments) -> Result<()> {
         PathBuf::from(if named.is_some() { "" } else { target }),
     );
     let mut settings = include_str!("templates/harness.toml").to_string();
-    let mut cases = vec![
-        ("cases/1.in".into(), &b"1 2\n"[..]),
-        ("cases/1.out".into(), b"3\n"),
-    ];
+    let mut cases = Vec::new();
     if let Some(engine) = engine {
         let own_table = LIMITS
             .split("\n\n")
@@ -68,13 +65,6 @@ pub fn main(args: &Arguments) -> Result<()> {
         cases = files
             .map(|file| (PathBuf::from("cases").join(file.path()), file.contents()))
             .collect();
-    } else if folder
-        .join("cases")
-        .read_dir()
-        .is_ok_and(|mut entries| entries.next().is_some())
-    {
-        // A made-up case would fail among real ones.
-        cases.clear();
     }
     let mut files = vec![(FILE_NAME, settings.as_str())];
     files.extend(args.ci.then_some((
@@ -116,11 +106,7 @@ pub fn main(args: &Arguments) -> Result<()> {
         .iter()
         .try_for_each(|(name, bytes)| write_new(&folder.join(name), &bytes.to_vec().into()))?;
     if let Some((name, _)) = cases.first() {
-        let what = if engine.is_some() {
-            count(cases.len() / 2, "case")
-        } else {
-            "a first case, 1 + 2 = 3, to replace with your own,".into()
-        };
+        let what = count(cases.len() / 2, "case");
         console.say(format!(
             "wrote {what} in {}",
             show_path(folder.join(name).parent().unwrap_or(&folder))
@@ -132,7 +118,7 @@ pub fn main(args: &Arguments) -> Result<()> {
         format!("cd {} && ", quote(target))
     };
     console.say(format!(
-        "next: `{enter}harness main.py` judges your solver, and `harness add` saves a pasted case"
+        "next: `{enter}harness add` saves a pasted case, and `harness` judges your solver"
     ));
     Ok(())
 }

@@ -9,7 +9,9 @@ use crate::text::show;
 pub fn main(args: &Selection) -> Result<()> {
     let project = Project::load(&args.common, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let mut collection = project.discover(&console)?;
+    crate::process::interrupt::catch()?;
+    let mut collection = project.find_cases()?;
+    console.warn_all(&collection.warnings);
     if collection
         .suites
         .iter()

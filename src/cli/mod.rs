@@ -5,15 +5,18 @@ mod args;
 mod generate;
 mod init;
 mod list;
+mod listen;
 mod man;
 mod report;
 mod solve;
+mod start;
+mod table;
 
 use anyhow::Result;
 
 use crate::model::Outcome;
 use crate::process::interrupt;
-use crate::session::{audit, bless, doctor, grade, kit, run, stress};
+use crate::session::{audit, bless, doctor, grade, kit, once, run, stress};
 use crate::terminal::{Console, print_error};
 use args::{Command, CommandLine};
 
@@ -47,6 +50,8 @@ fn dispatch(
         Command::Report(args) => report::main(&args),
         Command::Init(args) => init::main(&args).map(done),
         Command::Add(args) => add::main(&args).map(done),
+        Command::Listen(args) => listen::main(&args).map(done),
+        Command::Try(args) => once::main(&args),
         Command::Doctor(args) => doctor::main(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -14,6 +14,8 @@ pub struct BuildOptions {
     pub testlib: Option<PathBuf>,
     /// It is a folder with ICPC's `build` script, which makes its `run`.
     pub by_script: bool,
+    /// It is no program, but has this function.
+    pub function: Option<String>,
 }
 
 /// What a judge adds to a problem's limits for one language or dialect.

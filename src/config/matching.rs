@@ -18,6 +18,10 @@ pub enum Matching {
     },
     /// With a tolerance, which may be 0.
     Numbers(f64),
+    /// Both are one JSON value, whose decimal numbers have this tolerance.
+    Json(f64),
+    /// It gives each of the input's cases full marks, as the driver of Samsung's professional test does.
+    Marks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, Glob, Jobs, Mode, Part, Pattern, Patterns, Penalty, Size, Spec,
-    Time, Tolerance, Words, one_or_many,
+    EngineName, Factor, FileName, FunctionName, Glob, Jobs, Mode, Part, Pattern, Patterns, Penalty,
+    Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -20,6 +20,8 @@ use crate::model::{Points, Scoring, Shard};
 pub struct Layout {
     pub total: Option<Factor>,
     pub late_penalty: Option<Penalty>,
+    /// The source that `listen` starts each problem with.
+    pub template: Option<PathBuf>,
     pub cases: Option<PathBuf>,
     #[serde(deserialize_with = "one_or_many")]
     pub suites: Vec<String>,
@@ -40,7 +42,14 @@ pub struct SuiteOptions {
     /// A variant of the solver's language, such as cpp17 or pypy3
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub dialect: Option<String>,
-    /// Give the input as this file in the solver's folder, instead of stdin
+    /// Call this function: the input has one JSON value a line, and the answer is what it returns
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub function: Option<FunctionName>,
+    /// A library folder, for `#include`, `import` and `require`
+    #[arg(long, value_name = "DIR", help_heading = "Solver")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub include: Vec<PathBuf>,
+    /// Give the input as this file instead of stdin; auto is any that the solver opens, - is none [default: auto, but - in grade]
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub input_file: Option<FileName>,
     /// Take the output from this file in the solver's folder, instead of stdout
@@ -75,6 +84,9 @@ pub struct SuiteOptions {
     /// Resident memory: 256MiB; a bare number is MiB [default: 512MiB]
     #[arg(short, long, value_name = "SIZE", help_heading = "Limits")]
     pub memory_limit: Option<Size>,
+    /// [default: the memory limit]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    pub stack_limit: Option<Size>,
     /// [default: 64MiB, or twice the answer's size if that is more]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     pub output_limit: Option<Size>,
@@ -304,15 +316,18 @@ impl SuiteOptions {
         // A way of checking is chosen as a whole, so that a flag can replace the file's.
         if !self.compares() && self.checker.is_none() {
             inherit!(self, lower; compare, tolerance, checker);
-        } else if matches!(self.compare, Some(Mode::Tokens | Mode::Numbers)) {
+        } else if matches!(
+            self.compare,
+            Some(Mode::Tokens | Mode::Numbers | Mode::Json)
+        ) {
             inherit!(self, lower; tolerance);
         } else if self.compare.is_none()
             && self.checker.is_none()
-            && lower.compare == Some(Mode::Numbers)
+            && matches!(lower.compare, Some(Mode::Numbers | Mode::Json))
         {
             self.compare = lower.compare;
         }
-        inherit!(self, lower; dialect, against, generator, validator, package);
+        inherit!(self, lower; dialect, against, generator, validator, package, function, stack_limit);
         inherit!(self, lower; ignore_case, build, build_time_limit, run, unit_tests, test_list);
         if self.provide.is_empty() {
             self.provide.clone_from(&lower.provide);
@@ -331,6 +346,7 @@ impl SuiteOptions {
                 .or_insert_with(|| wrong.clone());
         }
 
+        self.include.extend(lower.include.iter().cloned());
         self.allow_read.extend(lower.allow_read.iter().cloned());
         self.allow_write.extend(lower.allow_write.iter().cloned());
         self.allow_env.splice(0..0, lower.allow_env.iter().cloned());
@@ -377,6 +393,12 @@ impl SuiteOptions {
             .collect()
     }
 
+    /// The file that takes the place of stdin.
+    pub fn named_input(&self) -> Option<&str> {
+        let name = self.input_file.as_ref()?.0.as_str();
+        (!matches!(name, "auto" | "-")).then_some(name)
+    }
+
     pub fn compares(&self) -> bool {
         self.compare.is_some() || self.tolerance.is_some()
     }
@@ -402,6 +424,7 @@ impl SuiteOptions {
             .allow_read
             .iter_mut()
             .chain(&mut self.allow_write)
+            .chain(&mut self.include)
             .chain(&mut self.provide)
         {
             let home = path.strip_prefix("~").ok().zip(std::env::home_dir());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::values::Mode;
 use super::{
@@ -14,8 +14,8 @@ use super::{
 };
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
-use crate::text::nfc;
 use crate::text::units::MIB;
+use crate::text::{nfc, show_path};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -33,6 +33,8 @@ pub struct Settings {
     pub checker_points: f64,
     pub checker_limits: Limits,
     pub input_file: Option<String>,
+    /// Whether a solver that opens its input by name finds it there, if the user has said.
+    pub input_by_name: Option<bool>,
     pub output_file: Option<String>,
     pub disk_limit: u64,
     pub time_scale: f64,
@@ -150,7 +152,11 @@ impl Settings {
             .build_options
             .dialects
             .splice(0..0, options.dialect.clone());
+        package.build_options.function = options.function.clone().map(|name| name.0);
+        let allowed = allowed(&options)?;
         Ok(Self {
+            input_file: options.named_input().map(Into::into),
+            input_by_name: options.input_file.as_ref().map(|name| name.0 == "auto"),
             rules: rules(&options)?,
             build_options: package.build_options,
             admission: package.admission,
@@ -184,19 +190,15 @@ impl Settings {
                 memory: options
                     .checker_memory_limit
                     .map_or(2048 * MIB, |size| size.0),
-                output: None,
+                ..Limits::default()
             },
-            input_file: options.input_file.map(|name| name.0),
+
             output_file: options.output_file.map(|name| name.0),
             disk_limit: options.disk_limit.map_or(256 * MIB, |size| size.0),
             time_scale,
 
             raw: options.raw.unwrap_or(false),
-            allowed: Allowed {
-                read: options.allow_read,
-                write: options.allow_write,
-                env: options.allow_env,
-            },
+            allowed,
             skip: options.skip,
             wrong: options.wrong,
             submission: options.submission,
@@ -233,9 +235,39 @@ impl Settings {
     }
 }
 
+/// A library is a folder that may be read, and that each language's own variable names.
+fn allowed(options: &SuiteOptions) -> Result<Allowed> {
+    let mut folders = Vec::new();
+    for folder in &options.include {
+        let real = folder.canonicalize().ok().filter(|real| real.is_dir());
+        folders.push(real.with_context(|| {
+            format!("`include` names {}, which is no folder", show_path(folder))
+        })?);
+    }
+    let list = std::env::join_paths(&folders)?;
+    let variables = [
+        "C_INCLUDE_PATH",
+        "CPLUS_INCLUDE_PATH",
+        "PYTHONPATH",
+        "NODE_PATH",
+    ];
+    let env = variables
+        .iter()
+        .filter(|_| !folders.is_empty())
+        .map(|name| format!("{name}={}", list.display()));
+    Ok(Allowed {
+        env: env.chain(options.allow_env.clone()).collect(),
+        read: [&options.allow_read[..], &folders].concat(),
+        write: options.allow_write.clone(),
+    })
+}
+
 fn check(options: &SuiteOptions) -> Result<()> {
     if options.tolerance.is_some()
-        && !matches!(options.compare, None | Some(Mode::Tokens | Mode::Numbers))
+        && !matches!(
+            options.compare,
+            None | Some(Mode::Tokens | Mode::Numbers | Mode::Json)
+        )
     {
         bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
     }
@@ -260,7 +292,7 @@ fn check(options: &SuiteOptions) -> Result<()> {
         bail!("an interactor needs the protocol testlib or icpc");
     }
     if options.interactor.is_some()
-        && (options.input_file.is_some() || options.output_file.is_some())
+        && (options.named_input().is_some() || options.output_file.is_some())
     {
         bail!("an interactor talks on stdin and stdout; remove `input-file` and `output-file`");
     }
@@ -282,7 +314,10 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
     let has_judge_program = options.checker.is_some() || options.interactor.is_some();
     let tolerance = options.tolerance.as_ref().map(|tolerance| tolerance.0);
     let package = options.package.as_ref();
-    let matching = match (tolerance, options.compare) {
+    let usual = options.function.as_ref().map(|_| Mode::Json);
+    let matching = match (tolerance, options.compare.or(usual)) {
+        (_, Some(Mode::Json)) => Matching::Json(tolerance.unwrap_or(0.0)),
+        (_, Some(Mode::Marks)) => Matching::Marks,
         (_, Some(Mode::Numbers)) => Matching::Numbers(tolerance.unwrap_or(0.0)),
         (Some(tolerance), _) => Matching::Whole(Comparison::Tolerance(tolerance)),
         (None, Some(Mode::Contains)) => Matching::Contains,
@@ -315,6 +350,7 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
             .as_ref()
             .map_or(default.memory, |size| size.0),
         output: options.output_limit.as_ref().map(|size| size.0),
+        stack: options.stack_limit.as_ref().map(|size| size.0),
     };
     Ok(Arc::new(Rules {
         limits,

@@ -1,6 +1,6 @@
 //! Values that read the same from a flag and from `harness.toml`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -82,6 +82,7 @@ value!(Jobs(usize) = |text| number(text, 1..=1024, "a whole number from 1 to 102
 value!(Words(Vec<String>) = split);
 value!(Part(Shard) = shard);
 value!(Penalty(Deduction) = deduction);
+value!(FunctionName(String) = function_name);
 value!(Glob(globset::GlobMatcher) = glob);
 value!(
     /// A name in the scratch folder.
@@ -150,6 +151,14 @@ fn file_name(text: &str) -> Result<String, String> {
     Ok(text.into())
 }
 
+fn function_name(text: &str) -> Result<String, String> {
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    if !text.chars().all(is_part) || !text.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Err("write the function's name alone, such as solution".into());
+    }
+    Ok(text.into())
+}
+
 fn pattern(text: &str) -> Result<(String, String), String> {
     match crate::text::nfc(text)
         .replace('*', "{name}")
@@ -178,6 +187,15 @@ impl Spec {
             base: base.into(),
             options: BuildOptions::default(),
         }
+    }
+
+    /// By its path from the current folder, if it lies there.
+    pub fn of_file(path: &Path) -> Self {
+        let here = std::env::current_dir().unwrap_or_default();
+        Self::new(
+            path.strip_prefix(here).unwrap_or(path).to_string_lossy(),
+            "",
+        )
     }
 }
 
@@ -219,4 +237,6 @@ pub enum Mode {
     Contains,
     Regex,
     Numbers,
+    Json,
+    Marks,
 }

@@ -11,7 +11,7 @@ use super::shrink::{Shrinker, patience};
 use super::subject::{Subject, Tried, instance_of};
 use crate::engines::{Engine, MAX_INPUT, search};
 use crate::judge::{Helpers, Worker};
-use crate::model::Outcome;
+use crate::model::{Outcome, Verdict};
 use crate::suite::{CaseData, Jury, ValidatorArgs};
 use crate::text::{Blob, units};
 
@@ -66,6 +66,36 @@ impl Stress<'_> {
             round,
             self.reduce(self.shortest_after(round, failure))?,
         )))
+    }
+
+    /// What to say of the user's generator, if its seed does not decide its input.
+    pub fn doubt_of_seeds(&self) -> Option<String> {
+        let [generator] = &self.jury().generators[..] else {
+            return None;
+        };
+        let inputs = self
+            .subject
+            .judge
+            .pool
+            .map(&[0, 0, 1, 2, 3, 4, 5, 6], |worker, &round| {
+                let input = self
+                    .helpers
+                    .input(worker, &generator.seeded(self.seed_of(round)))
+                    .ok()?;
+                crate::check::digest(&input).ok()
+            });
+        let inputs: Vec<_> = inputs.into_iter().collect::<Option<_>>()?;
+        let fault = if inputs.first()? != inputs.get(1)? {
+            "gives different inputs for one seed, so a failure can't be found again"
+        } else if inputs.iter().all(|input| *input == inputs[0]) {
+            "gives the same input for each seed, so one input is tried again and again"
+        } else {
+            return None;
+        };
+        Some(format!(
+            "`{}` {fault}; seed it with its last argument",
+            generator.command()
+        ))
     }
 
     /// Cuts a case's input down. Gives nothing if the solver does not fail it by the reference's answer.
@@ -217,6 +247,8 @@ impl Stress<'_> {
 
 fn failed(tried: Tried) -> Result<Option<Tried>> {
     match tried.judgement.result.verdict.outcome() {
+        // With no answer, ending well is all that is asked.
+        _ if tried.judgement.result.verdict == Verdict::Na => Ok(None),
         Outcome::Passed | Outcome::Skipped => Ok(None),
         Outcome::Failed => Ok(Some(tried)),
         Outcome::Unjudged => bail!("{}", tried.judgement.result.message),

@@ -15,6 +15,7 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         checker_points,
         checker_limits,
         input_file,
+        input_by_name,
         output_file,
         disk_limit,
         time_scale,
@@ -66,6 +67,7 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         .add("build", build)
         .add("run", run)
         .add("input-file", input_file)
+        .add("input-by-name", *input_by_name == Some(true))
         .add("output-file", output_file)
         .add("disk-limit", disk_limit)
         .add("time-scale", time_scale)
@@ -96,6 +98,8 @@ pub fn of_rules(
         Matching::Substring => fields.add("compare", "substring"),
         Matching::Regex { by_line } => fields.add("regex", [by_line]),
         Matching::Numbers(tolerance) => fields.add("numbers", tolerance),
+        Matching::Json(tolerance) => fields.add("json", [tolerance]),
+        Matching::Marks => fields.add("compare", "marks"),
     };
     fields
         .add("limits", of_limits(limits))
@@ -135,12 +139,14 @@ fn of_limits(
         time,
         memory,
         output,
+        stack,
     }: &Limits,
 ) -> Fingerprint {
     Fingerprint::of("limits")
         .add("time", time.as_micros())
         .add("memory", memory)
         .add("output", output)
+        .add("stack", stack)
         .finish()
 }
 

@@ -31,12 +31,13 @@ impl Worker {
             cpu: limits.time,
             wall: limits.wall(),
             memory: limits.memory,
+            stack: limits.stack(),
             output: 1024 * MIB,
             disk: settings.disk_limit + bytes + given,
             stderr: 0,
         };
 
-        let program = runnable.program(settings.checker_limits.memory);
+        let program = runnable.program(settings.checker_limits);
         let job = Job {
             args: args.into(),
             stdin,

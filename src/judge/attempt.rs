@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::setup::{self, SetUp};
 use super::trial::Fault;
 use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
-use crate::check::{Capture, JudgeProgram, NextPass, junit};
+use crate::check::{Capture, JudgeProgram, NextPass, junit, marks};
 use crate::engines::{Engine, MAX_INPUT};
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::process::{Cause, Execution, Job, interrupt, os};
@@ -22,6 +22,8 @@ struct Ran {
     result: CaseResult,
     execution: Execution,
     output: Blob,
+    /// The solver was given its input under its own name for it.
+    by_name: bool,
 }
 
 impl Ran {
@@ -87,10 +89,11 @@ impl Judge {
             mut result,
             execution,
             output,
-        } = self.until_sure(worker, runnable, trial)?;
+            by_name,
+        } = self.by_its_habits(worker, build, runnable, trial)?;
         if result.verdict.is_bad() {
             let settings = &trial.prepared.suite.settings;
-            let has_files = runnable.folder.is_some() || !trial.data.is_pair(settings);
+            let has_files = by_name || runnable.folder.is_some() || !trial.data.is_pair(settings);
             let hints = clues::gather(
                 build,
                 &execution,
@@ -115,6 +118,48 @@ impl Judge {
             result,
             output,
             stderr: execution.stderr.head,
+        })
+    }
+
+    fn by_its_habits(
+        &self,
+        worker: &mut Worker,
+        build: &Build,
+        runnable: &Runnable,
+        trial: Trial,
+    ) -> io::Result<Ran> {
+        let habits = &runnable.habits;
+        // A student could print any marks.
+        let has_marks = habits.prints_marks
+            && self.by_name.is_usual
+            && trial.data.answer().is_none()
+            && marks::heading(&trial.data.input()).is_some_and(|(_, mark)| mark.is_some());
+        let trial = Trial { has_marks, ..trial };
+        let Some(data) = self.by_name.case(habits, trial) else {
+            return self.until_sure(worker, runnable, trial);
+        };
+        if habits.can_do_without {
+            let ran = self.until_sure(worker, runnable, trial)?;
+            let lacked =
+                ran.output.is_empty() || ran.execution.stderr.mentions_any(clues::ABSENCES);
+            if !(lacked && ran.result.verdict.is_bad()) {
+                return Ok(ran);
+            }
+        }
+        self.by_name.note(build, habits);
+        let own_output = habits.reachable_output().map(String::as_str);
+        let ran = self.until_sure(
+            worker,
+            runnable,
+            Trial {
+                data: &data,
+                own_output,
+                ..trial
+            },
+        )?;
+        Ok(Ran {
+            by_name: true,
+            ..ran
         })
     }
 
@@ -245,6 +290,7 @@ impl Judge {
             result,
             execution,
             output,
+            by_name: false,
         };
         if ran.result.verdict.outcome() == Outcome::Failed
             && let Some(shortage) = worker
@@ -265,7 +311,13 @@ fn by_itself(
     trial: Trial,
     fault: impl Fn(&Execution, Exit) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
-    let (execution, outputs) = execute::run(&mut worker.solver, job, trial.data)?;
+    let (execution, mut outputs) = execute::run(&mut worker.solver, job, trial.data)?;
+    if let (Some(name), [output]) = (trial.own_output, &mut outputs[..]) {
+        let left = worker.solver.left_file(name)?.slice(0..job.caps.output);
+        if !left.is_empty() {
+            *output = left.into();
+        }
+    }
     let output = outputs.first().cloned().unwrap_or_default().blob;
     let lacks_report = matches!(
         trial.data.expectation.outputs[..],

@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::config::Settings;
 use crate::model::Hint;
-use crate::process::{Execution, Stop};
+use crate::process::{Cause, Execution, Stop};
 use crate::program::Build;
-use crate::text::{Blob, brief};
+use crate::text::{Blob, brief, units};
 
 const DENIALS: &[&str] = &[
     "Permission denied",
@@ -27,7 +27,7 @@ const CAUSES: &[&str] = &[
     "panic: ",
     "fatal error: ",
 ];
-const ABSENCES: &[&str] = &[
+pub const ABSENCES: &[&str] = &[
     "No such file",
     "FileNotFound",
     "NoSuchFile",
@@ -73,12 +73,38 @@ pub fn gather(
             "the stack counts too, so endless recursion ends this way",
         ));
     }
+    if let Some(stack) = settings.rules.limits.stack
+        && (execution.end.cause() == Some(Cause::BadAccess)
+            || says(&["StackOverflow", "call stack size", "overflowed its stack"]))
+    {
+        hints.push(Hint::for_anyone(format!(
+            "the stack is limited to {}, which deep recursion or a large local array passes",
+            units::size(stack)
+        )));
+    }
+    if silent && settings.build_options.function.is_none() && has_solution(build) {
+        hints.push(Hint::new(
+            "it prints nothing, and has a function named solution",
+            "; --function solution calls that",
+        ));
+    }
     if says(&["RecursionError"]) {
         hints.push(Hint::for_anyone(
             "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that",
         ));
     }
     hints
+}
+
+fn has_solution(build: &Build) -> bool {
+    let files = build
+        .plan
+        .sources()
+        .into_iter()
+        .flat_map(|sources| &sources.files);
+    files
+        .take(1)
+        .any(|file| memchr::memmem::find(&file.bytes, b" solution(").is_some())
 }
 
 /// For a case that is one input and one output.
@@ -92,7 +118,16 @@ fn about_files(
         |any: &[&str]| execution.stderr.mentions_any(any),
         Vec::new(),
     );
-    if settings.input_file.is_none()
+    let habits = build.outcome.iter().map(|runnable| &runnable.habits);
+    let mut outside = habits
+        .filter(|habits| habits.reachable_inputs().next().is_none())
+        .flat_map(|habits| &habits.inputs);
+    if let Some(name) = outside.next() {
+        hints.push(Hint::for_anyone(format!(
+            "it seems to open {}, which lies outside the folder that it runs in; remove that line, since the case comes on stdin",
+            brief(name, 80)
+        )));
+    } else if settings.input_file.is_none()
         && let Some(name) = named_file(build, execution, false)
     {
         let finding =

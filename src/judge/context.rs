@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use anyhow::{Result, bail};
 
 use super::Pool;
+use super::by_name::ByName;
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
@@ -21,6 +22,7 @@ pub struct Judge {
     pub pool: Pool,
     pub builder: Builder,
     pub conversions: Conversions,
+    pub by_name: ByName,
     /// How many attempts have been `JE`.
     pub faults: AtomicUsize,
     pub(super) options: RunOptions,
@@ -121,6 +123,7 @@ impl Judge {
             pool: Pool::new(jobs, options.sandboxed())?,
             builder: Builder::new(planner),
             conversions: Conversions::default(),
+            by_name: ByName::default(),
             faults: AtomicUsize::new(0),
             options: options.clone(),
             plans,

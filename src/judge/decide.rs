@@ -4,6 +4,7 @@ use std::io;
 
 use super::Trial;
 use crate::check::{self, Output};
+use crate::config::Matching;
 use crate::model::{CaseResult, Verdict};
 use crate::process::Runner;
 use crate::suite::Channel;
@@ -18,10 +19,13 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
         }
         let mut result = match (checker.take(), answer) {
             (Some(checker), _) => checker.check(helper, trial.question(), &output.blob)?,
+            (None, _) if trial.has_marks || trial.rules.matching == Matching::Marks => {
+                check::marks::judge(&trial.data.input(), &output.blob)?
+            }
             (None, Some(answer)) => check::compare(trial.rules, answer, output)?,
             (None, None) => CaseResult::new(
                 Verdict::Na,
-                "there is no answer to judge by; add one, or write it with `harness bless`",
+                "there is no answer to judge by; add one, or have a solver that you trust write it with `harness bless -s`",
             ),
         };
         if result.verdict.is_bad() {

@@ -46,6 +46,7 @@ pub fn job(
             limits.wall()
         },
         memory: limits.memory,
+        stack: limits.stack(),
         output,
         disk: trial.prepared.suite.settings.disk_limit + given + output * files_wanted,
         stderr: match whole_stderr {
@@ -60,7 +61,7 @@ pub fn job(
         files: files
             .map(|(name, bytes)| (name.into(), bytes.clone()))
             .collect(),
-        ..Job::new(runnable.program(trial.rules.limits.memory), caps)
+        ..Job::new(runnable.program(trial.rules.limits), caps)
     };
     if let Some(folder) = &runnable.folder {
         job.base = if trial.continues {

@@ -2,8 +2,10 @@
 //! `execute` and `interactive` run, and `decide` gives the verdict.
 
 mod assist;
+mod attach;
 mod attempt;
 mod blame;
+mod by_name;
 mod clues;
 mod complete;
 mod context;

@@ -98,6 +98,10 @@ pub struct Trial<'a> {
     pub continues: bool,
     /// What the validator left in the pass before.
     pub(super) feedback: &'a [(PathBuf, Blob)],
+    /// If the solver leaves something in this file, that is its output.
+    pub(super) own_output: Option<&'a str>,
+    /// With no answer, the marks that the solver's driver prints decide.
+    pub(super) has_marks: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -108,6 +112,8 @@ impl<'a> Trial<'a> {
             data,
             continues: false,
             feedback: &[],
+            own_output: None,
+            has_marks: false,
         }
     }
 

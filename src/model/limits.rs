@@ -10,6 +10,8 @@ pub struct Limits {
     pub memory: u64,
     /// `None` lets the answer's size decide.
     pub output: Option<u64>,
+    /// `None` lets the stack grow to the memory limit.
+    pub stack: Option<u64>,
 }
 
 impl Default for Limits {
@@ -18,6 +20,7 @@ impl Default for Limits {
             time: Duration::from_secs(2),
             memory: 512 * MIB,
             output: None,
+            stack: None,
         }
     }
 }
@@ -25,6 +28,10 @@ impl Default for Limits {
 impl Limits {
     pub fn output_for(&self, answer_len: u64) -> u64 {
         self.output.unwrap_or((answer_len * 2).max(64 * MIB))
+    }
+
+    pub fn stack(&self) -> u64 {
+        self.stack.unwrap_or(self.memory)
     }
 
     /// The backstop for a program that sleeps or blocks.

@@ -74,6 +74,7 @@ pub struct Caps {
     /// Time spent waiting for a core does not count.
     pub wall: Duration,
     pub memory: u64,
+    pub stack: u64,
     pub output: u64,
     /// Of the scratch folder.
     pub disk: u64,

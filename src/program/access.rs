@@ -50,7 +50,7 @@ impl<'a> AccessPolicy<'a> {
                     policy.exactly(path, Access::Read)
                 }
                 Role::Listing => policy.grant(path.clone(), Access::List),
-                Role::Module | Role::Granted | Role::Library => {
+                Role::Module | Role::Granted | Role::Library | Role::Crates => {
                     policy.grant(path.clone(), Access::Read)
                 }
             }

@@ -56,7 +56,7 @@ impl ProjectBuilder<'_> {
             None => copy.clone(),
         };
         if let Some((inner, (_, names))) = inner.zip(program.as_ref()) {
-            let inner = inner.program(self.project.memory_limit);
+            let inner = inner.program(self.project.limits);
             names
                 .iter()
                 .try_for_each(|name| os::put_file(&path, name.as_ref(), &launcher(&inner)?))?;
@@ -107,6 +107,7 @@ impl ProjectBuilder<'_> {
         Ok(Ok(Runnable {
             program: Arc::new(program),
             language: inner.and_then(|inner| inner.language.clone()),
+            habits: inner.map(|inner| inner.habits.clone()).unwrap_or_default(),
             cache_entry,
             out_of_memory: self
                 .project

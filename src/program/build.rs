@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::habits::Habits;
 use super::plan::{BuildPlan, Role, Start};
 use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
@@ -34,6 +35,7 @@ pub struct Runnable {
     /// What it writes to stderr when an allocation fails.
     pub out_of_memory: Vec<String>,
     pub folder: Option<Folder>,
+    pub habits: Habits,
 }
 
 /// A built project, a copy of which each case runs in.
@@ -70,6 +72,7 @@ impl Build {
             path: _,
             args: _,
             written_args: _,
+            named: _,
         } = &*self.plan;
         let Allowed {
             env,
@@ -83,6 +86,7 @@ impl Build {
         fields.add("contents", self.contents);
         if let Start::Sources(sources) = start {
             fields.add("language", fingerprint::of_language(&sources.language));
+            fields.add("driver", sources.driver());
             sources
                 .files
                 .iter()
@@ -92,7 +96,7 @@ impl Build {
         let mut others = Vec::new();
         for (path, role) in reads {
             match role {
-                Role::Listing | Role::Provided => {}
+                Role::Listing | Role::Provided | Role::Crates => {}
                 Role::Source if self.contents.is_some() => {}
                 // A compiler got the very bytes that were hashed.
                 Role::Source
@@ -170,8 +174,8 @@ impl Runnable {
         })
     }
 
-    /// The program, with its runtime told about a problem's memory limit.
-    pub fn program(&self, memory: u64) -> Arc<Program> {
+    /// The program, with its runtime told about a problem's limits.
+    pub fn program(&self, limits: Limits) -> Arc<Program> {
         let mut templates = self
             .language
             .iter()
@@ -190,17 +194,18 @@ impl Runnable {
             .chain(program.env.iter_mut().map(|(_, value)| value))
         {
             if let Some(text) = word.to_str() {
-                *word = fill_sizes(text, self.multiplied(memory)).into();
+                *word = fill_sizes(text, self.multiplied(limits.memory), limits.stack).into();
             }
         }
         Arc::new(program)
     }
 }
 
-pub fn fill_sizes(text: &str, memory: u64) -> String {
+pub fn fill_sizes(text: &str, memory: u64, stack: Option<u64>) -> String {
     let mib = (memory / MIB).max(16);
     // The JVM takes no stack over 1 GiB, and node's must end before the real one does.
-    let stack_kib = (memory.min(1024 * MIB) / 1024 * 15 / 16).max(1024);
+    let stack = stack.unwrap_or(memory.max(1092 << 10));
+    let stack_kib = (stack.min(1024 * MIB) / 1024 * 15 / 16).max(256);
     text.replace("{memory}", &mib.to_string())
         .replace("{heap}", &(mib * 7 / 8).to_string())
         .replace("{stack}", &stack_kib.to_string())

@@ -9,9 +9,12 @@ use super::access::AccessPolicy;
 use super::assignment::ProjectBuilder;
 use super::build::{Build, Runnable};
 use super::cache::LazyCache;
+use super::cargo::Package;
 use super::command::Shebang;
+use super::compile::OUTPUT;
 use super::environment::environment;
 use super::from_sources::{Command, Toolchain};
+use super::habits::Habits;
 use super::plan::{BuildPlan, Project, Start};
 use super::planner::Planner;
 use super::tools::{Tool, Tools};
@@ -41,6 +44,25 @@ impl Builder {
 
     /// An error here is the user's or the machine's; the program's own is the build's outcome.
     pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
+        let plan = self.planner.with_driver(&plan)?.map_or(plan, Arc::new);
+        let mut build = self.as_planned(plan, runner)?;
+        // Only what does not compile alone is given more, so that no neighbour changes a verdict.
+        while let Err(error) = &mut build.outcome {
+            if let Some(sources) = build.plan.sources().filter(|_| build.plan.named.is_some())
+                && let Some(package) = Package::around(sources, &self.toolchain(&sources.language))?
+            {
+                let plan = Arc::new(package.plan(&self.planner, &build.plan)?);
+                return self.as_planned(plan, runner);
+            }
+            match self.planner.with_missing(&build.plan, error)? {
+                Some(wider) => build = self.as_planned(wider.into(), runner)?,
+                None => break,
+            }
+        }
+        Ok(build)
+    }
+
+    fn as_planned(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
             sources: source_infos(&plan)?,
@@ -95,6 +117,7 @@ impl Builder {
                         own_tmp: false,
                     }),
                     folder: None,
+                    habits: habits(&plan, cache_entry.as_deref()),
                     language,
                     cache_entry,
                     out_of_memory,
@@ -224,10 +247,23 @@ impl Builder {
     }
 }
 
+fn habits(plan: &BuildPlan, cache_entry: Option<&Path>) -> Habits {
+    let mut habits = plan.sources().map(Habits::of).unwrap_or_default();
+    // A name that `#ifdef` switched off is not in the executable.
+    if !habits.inputs.is_empty()
+        && let Some(Ok(program)) = cache_entry.map(|entry| std::fs::read(entry.join(OUTPUT)))
+    {
+        habits
+            .inputs
+            .retain(|name| memchr::memmem::find(&program, name.as_bytes()).is_some());
+    }
+    habits
+}
+
 fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
     // Sources come first, and were hashed as they were read.
     let read = match &plan.start {
-        Start::Sources(sources) => sources.files.iter().map(|file| file.hash).collect(),
+        Start::Sources(sources) => sources.own().map(|file| file.hash).collect(),
         Start::Project(project) => project.own.clone(),
         Start::Executable { .. } => Vec::new(),
     };

@@ -72,7 +72,7 @@ impl Cache {
         })
     }
 
-    fn entry(&self, key: Fingerprint) -> PathBuf {
+    pub(super) fn entry(&self, key: Fingerprint) -> PathBuf {
         self.folder.join("builds").join(format!("{key:.32}"))
     }
 

@@ -49,6 +49,7 @@ pub fn caps(cpu: std::time::Duration) -> Caps {
         cpu,
         wall: cpu * 2,
         memory: MEMORY,
+        stack: MEMORY,
         output: 16 * MIB,
         disk: 1024 * MIB,
         stderr: LOG,

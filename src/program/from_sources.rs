@@ -13,11 +13,11 @@ use super::build::{CompileError, fill_sizes};
 use super::cache::LazyCache;
 use super::compile::{Failure, OUTPUT, caps, compile, keep_output};
 use super::environment::{assignments, environment};
-use super::header;
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
 use super::sources::Sources;
 use super::tools::{Tool, Tools, which};
+use super::{header, standard};
 use crate::config::Language;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 use crate::model::Limits;
@@ -86,7 +86,7 @@ impl Toolchain<'_> {
         }
     }
 
-    fn tool(&self, word: &str) -> Result<Arc<Tool>> {
+    pub fn tool(&self, word: &str) -> Result<Arc<Tool>> {
         let Language { name, install, .. } = &**self.language;
         let missing = || {
             format!(
@@ -114,7 +114,7 @@ impl Toolchain<'_> {
                 Err(error) => return Ok(Err(error)),
             }
         }
-        if language.run.iter().any(|word| word.contains("{class}")) && !has_entry(sources) {
+        if language.run.iter().any(|word| word.contains("{class}")) && !sources.has_entry() {
             let message = "the program has no main method".into();
             return Ok(Err(CompileError {
                 message,
@@ -239,7 +239,7 @@ impl Toolchain<'_> {
     ) -> Result<Compilation> {
         let (own_cache, tool) = (self.own_cache()?, self.tool(&command[0])?);
         let fill = |pair: &String| {
-            fill_sizes(pair, 4 * Limits::default().memory)
+            fill_sizes(pair, 4 * Limits::default().memory, None)
                 .replace("{cache}", &own_cache.to_string_lossy())
         };
         let mut env: Vec<_> = self
@@ -284,11 +284,13 @@ impl Toolchain<'_> {
         let Compilation {
             tool, words, env, ..
         } = compilation;
-        let mut policy = self.planner.policy(plan, &[Role::Granted, Role::Library]);
+        let mut policy = self
+            .planner
+            .policy(plan, &[Role::Granted, Role::Library, Role::Crates]);
         policy.tool(&tool);
         policy.search_path();
         // An `#include` by absolute path reads the original, not our copy.
-        for file in sources.files.iter().filter(|file| !file.listed) {
+        for file in sources.own().filter(|file| !file.listed) {
             policy.exactly(&file.path, Access::Read);
         }
         if self
@@ -314,18 +316,25 @@ impl Toolchain<'_> {
                 .iter()
                 .map(|file| (file.name.clone(), file.bytes.clone().into())),
         );
-        header::speed_up(
-            &mut job,
-            sources,
-            tool.version(&self.language.version),
-            self.cache.get()?,
-            runner,
-        );
-        compile(
-            runner,
-            &job,
-            &Vec::from_iter(sources.files.iter().map(|file| file.name.clone())),
-        )
+        let (compiler, cache) = (tool.version(&self.language.version), self.cache.get()?);
+        let names = Vec::from_iter(sources.files.iter().map(|file| file.name.clone()));
+        header::speed_up(&mut job, sources, compiler, cache, runner);
+        standard::supply(&mut job, sources, compiler);
+        if let Some(quick) = standard::precompiled(&job, sources, compiler, cache) {
+            let plain = std::mem::replace(&mut job.program, quick);
+            // A message about a header would show the way through our file, or be its fault.
+            let is_own = |failure: &Failure| {
+                failure.names_source
+                    && !["included from", "PCH", "precompiled", ".gch", "stdc++.h"]
+                        .iter()
+                        .any(|text| failure.log.contains(text))
+            };
+            match compile(runner, &job, &names) {
+                Ok(failure) if failure.as_ref().is_none_or(is_own) => return Ok(failure),
+                _ => job.program = plain,
+            }
+        }
+        compile(runner, &job, &names)
     }
 
     fn compile_words(&self, tool: &Tool, template: &[String], sources: &Sources) -> Vec<OsString> {
@@ -387,15 +396,6 @@ impl Toolchain<'_> {
         )
         .finish()
     }
-}
-
-fn has_entry(sources: &Sources) -> bool {
-    let entry = sources
-        .language
-        .entry
-        .as_ref()
-        .and_then(|entry| regex::bytes::Regex::new(entry).ok());
-    entry.is_none_or(|entry| sources.files.iter().any(|file| entry.is_match(&file.bytes)))
 }
 
 fn fill(word: &str, source: &Path, output: &Path, sources: &Sources) -> OsString {

@@ -12,6 +12,17 @@ use super::sources::{Sources, TESTLIB};
 use crate::fingerprint::Fingerprint;
 use crate::process::{Access, Job, Program, Runner};
 
+/// After anything else, a compiler may refuse a precompiled header, or mistake it.
+pub fn comes_first(code: &[u8], header: &str) -> bool {
+    static FIRST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)\A(?:\xEF\xBB\xBF)?(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#define (?:main|_CRT_)[^\n]*\n|#line 1\n)*#\s*include\s*["<]([^">]+)"#)
+            .expect("a valid pattern")
+    });
+    FIRST
+        .captures(code)
+        .is_some_and(|found| &found[1] == header.as_bytes())
+}
+
 /// Makes `job`, which compiles `sources`, a quicker one. `compiler` tells one compiler from another.
 pub fn speed_up(
     job: &mut Job,
@@ -20,13 +31,6 @@ pub fn speed_up(
     cache: &Cache,
     runner: &mut Runner,
 ) -> Option<()> {
-    // After anything else, a compiler may refuse a precompiled header, or mistake it.
-    static COMES_FIRST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r#"(?-u)\A(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#\s*include\s*["<]testlib\.h"#,
-        )
-        .expect("a valid pattern")
-    });
     let is_lone = sources.files.iter().filter(|file| file.listed).count() == 1;
     if !(sources.shares_testlib && is_lone && compiler.starts_with("g++")) {
         return None;
@@ -35,7 +39,7 @@ pub fn speed_up(
     // Most of the time goes into code for the functions that nothing calls.
     program.words.push("-fwhole-program".into());
     job.program = Arc::new(program.clone());
-    if !COMES_FIRST.is_match(&sources.files[0].bytes) {
+    if !comes_first(&sources.files[0].bytes, TESTLIB) {
         return None;
     }
     let entry = precompiled(&program, job, sources, compiler, cache, runner)?;

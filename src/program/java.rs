@@ -1,13 +1,13 @@
 //! Java wants a file named after its public class, and to be told which class to start.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use crate::text::tokens::{self, Comments, Kind};
 
 pub struct Classes {
     pub public: Option<String>,
     /// With its package.
     pub main: Option<String>,
+    /// Those at the top, likewise.
+    pub names: Vec<String>,
 }
 
 /// The JDK's folder, from the settings that `java` shows. Java 8 names its `jre` folder.
@@ -19,29 +19,35 @@ pub fn home(settings: &str) -> Option<String> {
 }
 
 pub fn classes(source: &str) -> Classes {
-    // Comments and literals are matched too, so that what they hold is passed over.
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w$.]+|[{}(;]"#)
-            .expect("a valid pattern")
-    });
-    let tokens: Vec<_> = TOKEN
-        .find_iter(source)
-        .map(|token| token.as_str())
-        .filter(|token| !token.starts_with(['/', '"', '\'']))
-        .collect();
+    let tokens = tokens::of(source, Comments::Slashes);
+    let code = tokens.iter().filter(|token| token.kind != Kind::Text);
+    let tokens: Vec<_> = code.map(|token| token.text).collect();
     let mut classes = Classes {
         public: None,
         main: None,
+        names: Vec::new(),
     };
     let (mut package, mut public, mut declared) = (String::new(), false, None);
     // For each open brace, the class that it opened, if any.
     let mut nesting: Vec<Option<&str>> = Vec::new();
     for at in 0..tokens.len() {
         match tokens[at..] {
-            ["package", name, ..] if nesting.is_empty() => package = format!("{name}."),
+            ["package", ref rest @ ..] if nesting.is_empty() => {
+                package = rest
+                    .iter()
+                    .take_while(|part| **part != ";")
+                    .copied()
+                    .chain(["."])
+                    .collect();
+            }
+            // `Main.class` declares nothing.
+            ["class", ..] if at > 0 && tokens[at - 1] == "." => {}
             ["public", ..] if nesting.is_empty() => public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
                 declared = Some(name);
+                classes
+                    .names
+                    .extend(nesting.is_empty().then(|| format!("{package}{name}")));
                 if std::mem::take(&mut public) {
                     classes.public = Some(name.into());
                 }

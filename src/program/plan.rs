@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use super::command::Shebang;
 use super::sources::Sources;
-use crate::config::{Admission, Allowed, Assignment, Language};
+use crate::config::{Admission, Allowed, Assignment, BuildOptions, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
+use crate::model::Limits;
 use crate::text::{show, units};
 
 pub struct BuildPlan {
@@ -22,6 +23,8 @@ pub struct BuildPlan {
     pub written_args: Vec<String>,
     pub reads: Vec<(PathBuf, Role)>,
     pub allowed: Allowed,
+    /// It was named by one source, which may turn out to need those beside it. They are built so.
+    pub named: Option<BuildOptions>,
 }
 
 pub enum Start {
@@ -48,7 +51,7 @@ pub struct Project {
     /// What is built where the teacher gives no `build`, and the names that commands call it by.
     pub program: Option<(Arc<BuildPlan>, Vec<String>)>,
     pub starts_program: bool,
-    pub memory_limit: u64,
+    pub limits: Limits,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +70,8 @@ pub enum Role {
     Granted,
     /// A file or a folder that its compile command names.
     Library,
+    /// A package manager's own files, which its lock file pins.
+    Crates,
     /// A folder of the teacher's, of which it gets a copy.
     Provided,
 }
@@ -130,10 +135,10 @@ impl BuildPlan {
                 fields.add("language", fingerprint::of_language(&sources.language));
                 read.extend(
                     sources
-                        .files
-                        .iter()
+                        .own()
                         .map(|file| (file.path.file_name(), file.hash.to_string())),
                 );
+                fields.add("driver", sources.driver());
             }
             Start::Project(project) => {
                 let program = project
@@ -148,7 +153,7 @@ impl BuildPlan {
             Start::Executable { .. } => {}
         }
         for (path, role) in self.reads.iter().skip(read.len()) {
-            if *role != Role::Listing {
+            if !matches!(role, Role::Listing | Role::Crates) {
                 read.push((
                     path.file_name(),
                     hashes

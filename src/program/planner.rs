@@ -13,7 +13,7 @@ use super::secrets::{Secrets, is_code};
 use super::sources::Sources;
 use super::tools::{search_path, which};
 use crate::config::{Allowed, BuildOptions, Language, Languages, Spec};
-use crate::text::{show, show_path};
+use crate::text::{name_below, show, show_path};
 
 pub struct Planner {
     pub languages: Arc<Languages>,
@@ -85,10 +85,17 @@ impl Planner {
         let local = std::path::absolute(spec.base.join(&source.first))?;
         let alone = source.args.is_empty();
         let mut plan = if local.is_dir() && alone || local.is_file() && self.is_source(&local) {
-            let may_read =
-                |language: &Language, path: &Path| !self.sandboxed || language.may_include(path);
-            let sources = Sources::gather(&local, &self.languages, &self.secrets, may_read)?;
-            self.of_sources(sources.with(&spec.options)?, local, allowed)?
+            let sources = Sources::gather(
+                &local,
+                &self.languages,
+                &self.secrets,
+                self.may_read(&local),
+            )?;
+            let named = local.is_file().then(|| spec.options.clone());
+            BuildPlan {
+                named,
+                ..self.of_sources(sources.with(&spec.options)?, local, allowed)?
+            }
         } else if local.is_file() || alone && local.exists() {
             self.of_executable(local, alone, allowed)?
         } else {
@@ -116,6 +123,27 @@ impl Planner {
         })
     }
 
+    /// Which included files the compiler of the program at `path` is given.
+    pub(super) fn may_read(&self, path: &Path) -> impl Fn(&Language, &Path) -> bool {
+        let home = path
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .unwrap_or_default();
+        // A header may have no extension, and so may a case.
+        let is_header = move |path: &Path| {
+            let mut own = path
+                .ancestors()
+                .take_while(|above| !home.starts_with(above));
+            path.extension().is_none()
+                && !crate::suite::looks_like_case(&name_below(&home, path))
+                && path.parent() != Some(&home)
+                && !own.any(|above| self.secrets.guarded.contains(above))
+        };
+        move |language, path| {
+            !self.sandboxed || language.may_include(path) || language.is_like_c() && is_header(path)
+        }
+    }
+
     /// The program of `files`, the first of which it starts in. Nothing outside `folder` is included.
     pub fn sources_within(
         &self,
@@ -137,8 +165,7 @@ impl Planner {
     ) -> Result<BuildPlan> {
         let (language, main) = (sources.language.clone(), sources.files[0].path.clone());
         let mut reads: Vec<_> = sources
-            .files
-            .iter()
+            .own()
             .map(|file| (file.path.clone(), Role::Source))
             .collect();
         for (_, library) in language
@@ -199,6 +226,7 @@ impl Planner {
             start,
             args: Vec::new(),
             written_args: Vec::new(),
+            named: None,
             reads,
             allowed: allowed.clone(),
         })

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::entry::with_helpers;
 use super::secrets::Secrets;
-use super::{entry_points, java};
+use super::{entry_points, function, java};
 use crate::config::{BuildOptions, Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::text::{self, show_path};
@@ -42,8 +42,30 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// A file that lies on no disk.
+    pub fn ours(name: impl Into<PathBuf>, text: String, listed: bool) -> Self {
+        Self {
+            path: PathBuf::new(),
+            name: name.into(),
+            hash: blake3::hash(text.as_bytes()).into(),
+            bytes: text.into_bytes(),
+            listed,
+        }
+    }
+
+    /// Puts a line before C code, and keeps its lines' numbers.
+    pub fn prepend(&mut self, line: &str) {
+        let start = if self.bytes.starts_with(b"\xEF\xBB\xBF") {
+            3
+        } else {
+            0
+        };
+        self.bytes
+            .splice(0..start, format!("{line}\n#line 1\n").into_bytes());
+    }
+
     /// The C headers that it includes from its project's usual folders, each after that folder.
-    fn headers_elsewhere(&self, root: &Path) -> Vec<(PathBuf, PathBuf)> {
+    fn headers_elsewhere(&self, root: &Path, is_lone: bool) -> Vec<(PathBuf, PathBuf)> {
         static INCLUDE: std::sync::LazyLock<Regex> = std::sync::LazyLock::new(|| {
             Regex::new(r#"#\s*include\s*([<"])([^>"\n]+)"#).expect("a valid pattern")
         });
@@ -54,7 +76,14 @@ impl SourceFile {
             if is_quoted && self.path.with_file_name(&name).is_file() || name.starts_with('/') {
                 continue;
             }
-            let usual: &[&str] = if is_quoted {
+            // A library beside the source, such as <atcoder/all>.
+            let is_library =
+                name.contains('/') && !name.starts_with("bits/") && !name.ends_with(".h");
+            let usual: &[&str] = if is_library {
+                &["include", "inc", "src", "", "ac-library"]
+            } else if is_lone {
+                &[]
+            } else if is_quoted {
                 &["include", "inc", "src", ""]
             } else {
                 &["include", "inc"]
@@ -221,7 +250,34 @@ impl Sources {
             self.include_folders.push(".".into());
             self.shares_testlib = true;
         }
+        if let Some(name) = &options.function {
+            function::add_driver(&mut self, name)?;
+        }
         Ok(self)
+    }
+
+    /// The files that lie on disk.
+    pub fn own(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().filter(|file| file.path.is_absolute())
+    }
+
+    pub fn driver(&self) -> Option<Fingerprint> {
+        Some(
+            self.files
+                .iter()
+                .find(|file| !file.path.is_absolute())?
+                .hash,
+        )
+    }
+
+    /// Whether a program could start in it, as far as its language can tell.
+    pub fn has_entry(&self) -> bool {
+        let entry = self
+            .language
+            .entry
+            .as_ref()
+            .and_then(|entry| Regex::new(entry).ok());
+        entry.is_none_or(|entry| self.files.iter().any(|file| entry.is_match(&file.bytes)))
     }
 
     pub fn testlib(&self) -> Option<&SourceFile> {
@@ -231,17 +287,14 @@ impl Sources {
     }
 
     pub fn sample(language: &Arc<Language>) -> Option<Self> {
-        let (bytes, path) = (
-            language.sample.clone()?.into_bytes(),
-            Path::new("/sample").with_extension(language.extensions.first()?),
-        );
         let file = SourceFile {
-            name: PathBuf::new(),
-            path,
-            hash: blake3::hash(&bytes).into(),
-            bytes,
-            listed: true,
+            path: Path::new("/sample").with_extension(language.extensions.first()?),
+            ..SourceFile::ours("", language.sample.clone()?, true)
         };
+        Some(Self::lone(language, file))
+    }
+
+    pub fn lone(language: &Arc<Language>, file: SourceFile) -> Self {
         let mut sources = Self {
             language: language.clone(),
             files: vec![file],
@@ -250,7 +303,7 @@ impl Sources {
             shares_testlib: false,
         };
         sources.name_files();
-        Some(sources)
+        sources
     }
 
     fn follow_includes(
@@ -274,7 +327,10 @@ impl Sources {
             next += 1;
             bytes += file.bytes.len() as u64;
             let mut paths = file.included(&pattern, &self.language.include_files);
-            for (folder, header) in root.iter().flat_map(|root| file.headers_elsewhere(root)) {
+            let home = root
+                .or(self.files[0].path.parent())
+                .unwrap_or(Path::new("/"));
+            for (folder, header) in file.headers_elsewhere(home, root.is_none()) {
                 paths.push(header);
                 if !self.include_folders.contains(&folder) {
                     self.include_folders.push(folder);
@@ -325,10 +381,7 @@ impl Sources {
                 .skip(1)
                 .filter(|(_, file)| has_main(file))
             {
-                file.bytes.splice(
-                    0..0,
-                    format!("#define main other_main_{nth}\n#line 1\n").into_bytes(),
-                );
+                file.prepend(&format!("#define main other_main_{nth}"));
             }
         }
     }
@@ -392,7 +445,7 @@ impl Sources {
     }
 }
 
-fn read(path: &Path) -> Result<SourceFile> {
+pub fn read(path: &Path) -> Result<SourceFile> {
     let load = || {
         if fs::metadata(path)?.len() > MOST_BYTES {
             bail!("it is over 32 MiB");

@@ -254,7 +254,7 @@ impl Planner {
             languages: languages.into_values().collect(),
             program: program.map(|program| (Arc::new(program), names)),
             starts_program: suite.starts_program,
-            memory_limit: settings.rules.limits.memory,
+            limits: settings.rules.limits,
         };
         let mut reads: Vec<_> = work
             .files

@@ -47,6 +47,13 @@ pub fn quoted(title: &str, excerpt: &Excerpt) -> Page {
     page
 }
 
+pub fn of_compile_error(message: &str, log: &Excerpt) -> Page {
+    let mut page = Page::of(Tone::Bad, "  CE ");
+    page.put(Tone::Plain, message)
+        .append(2, quoted("compiler", log));
+    page
+}
+
 pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
     let mut page = Page::of(
         Tone::Warning,

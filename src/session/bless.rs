@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::project::{Project, Selection};
 use crate::check;
-use crate::config::Comparison;
+use crate::config::{Comparison, Matching};
 use crate::judge::{Judge, Solver, Worker};
 use crate::model::Outcome;
 use crate::report::{Destination, Page, Tone};
@@ -27,7 +27,21 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let project = Project::load(&args.selection.common, &args.selection.paths)?;
     let console = Console::new(&project.options, false);
-    let (collection, judge, _) = project.open(&console, crate::judge::Purpose::Judging)?;
+    crate::process::interrupt::catch()?;
+    let mut collection = project.find_cases()?;
+    console.warn_all(&collection.warnings);
+    // A solver that nobody named is the one under test, and can't vouch for itself.
+    for settings in collection
+        .suites
+        .iter_mut()
+        .map(|suite| &mut suite.settings)
+    {
+        if collection.is_guessed && project.flags.solver.is_none() {
+            settings.solver.clone_from(&settings.reference);
+        }
+    }
+    let (collection, judge, _) =
+        project.complete(collection, &console, crate::judge::Purpose::Judging)?;
     if let Some((zip, _)) = collection.unpacked.first() {
         bail!(
             "answers can't be written into {}; unpack it first",
@@ -101,6 +115,17 @@ fn bless(
     let data = case
         .load(suite.settings.raw, &judge.conversions)
         .map_err(ours)?;
+    let prints_marks = solver.build().is_some_and(|build| {
+        build
+            .outcome
+            .as_ref()
+            .is_ok_and(|built| built.habits.prints_marks)
+    });
+    if prints_marks || case.rules.matching == Matching::Marks {
+        return Err(ours(anyhow!(
+            "its marks judge it, and an answer would let `#1 0` pass"
+        )));
+    }
     match judge.answer(worker, solver, suite, &case.rules, data.clone()) {
         Ok(answer) => write(suite, case, data.answer(), &answer).map_err(ours),
         Err(result) => Err((

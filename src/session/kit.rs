@@ -298,6 +298,8 @@ fn settings(project: &Project, suites: &[&Suite]) -> Result<Table> {
         _ => "{name}.*",
     };
     top.insert("solver".into(), solver.into());
+    // The check must be as strict as the grading.
+    top.entry("input-file").or_insert("-".into());
     Ok(top)
 }
 

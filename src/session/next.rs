@@ -90,7 +90,7 @@ impl Session<'_> {
             .suites
             .iter()
             .filter(|other| other.folder.starts_with(&suite.folder));
-        (within.count() == 1).then_some(&suite.folder)
+        (within.count() == 1 && !self.collection.is_guessed).then_some(&suite.folder)
     }
 
     /// The case's input, if naming that alone keeps its suite's settings.
@@ -100,8 +100,10 @@ impl Session<'_> {
             true => case.path.starts_with(config.cases_folder()),
             false => case.id.starts_with(&format!("{}/", suite.name)),
         };
-        (case.path.is_file() && (at_home || case.path.parent() == Some(&suite.folder)))
-            .then_some(&case.path)
+        (case.path.is_file()
+            && (!self.collection.is_guessed || at_home && self.collection.suites.len() == 1)
+            && (at_home || case.path.parent() == Some(&suite.folder)))
+        .then_some(&case.path)
     }
 
     /// Each part has a path and a filter. The filters serve where a path is missing or lies in a zip.

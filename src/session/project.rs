@@ -98,12 +98,13 @@ impl Project {
     /// From here on, a signal winds the command down, so that temporary files are cleared away.
     pub fn discover(&self, console: &Console) -> Result<Collection> {
         interrupt::catch()?;
-        let collection = suite::discover(&self.paths, &self.config, &self.flags, &self.options)?;
-        collection
-            .warnings
-            .iter()
-            .for_each(|warning| console.warn(warning));
+        let collection = self.named_cases()?;
+        console.warn_all(&collection.warnings);
         Ok(collection)
+    }
+
+    pub(super) fn named_cases(&self) -> Result<Collection> {
+        suite::discover(&self.paths, &self.config, &self.flags, &self.options)
     }
 
     /// The option that names the solver, if it was given as a PATH.
@@ -136,13 +137,15 @@ impl Project {
     }
 
     pub fn judge(&self, collection: &Collection) -> Result<Judge> {
-        Judge::new(
+        let mut judge = Judge::new(
             &self.config.folder,
             self.languages.clone(),
             &self.options,
             collection,
             Secrets::default(),
-        )
+        )?;
+        judge.by_name.is_usual = true;
+        Ok(judge)
     }
 }
 

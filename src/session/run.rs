@@ -63,7 +63,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     let outputs = Outputs::prepare(options)?;
     options.keep.as_deref().map(try_folder).transpose()?;
     let console = Console::new(options, outputs.take_stdout());
-    let collection = project.discover(&console)?;
+    let collection = project.find(&console)?;
     last.watcher
         .iter_mut()
         .for_each(|watcher| watcher.add_cases(&collection));
@@ -119,6 +119,10 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     run.diagnosis = session.diagnose(&run);
     session.shrink(&run)?;
     console.end_progress();
+    judge
+        .by_name
+        .warning()
+        .inspect(|warning| console.warn(warning));
     judge
         .conversions
         .notice()

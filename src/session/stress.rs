@@ -39,6 +39,10 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     let console = Console::new(&project.options, false);
     interrupt::catch()?;
     let mut collection = collection(&project)?;
+    let own = &mut collection.suites[0].settings.solver;
+    if own.is_none() && !is_package(&project.config.folder) {
+        *own = project.lone_solver()?;
+    }
     let validator_args = collection.suites[0]
         .cases
         .pop()
@@ -56,25 +60,22 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         .solver
         .as_ref()
         .context("there is no solver to stress; give one with -s")?;
-    let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
-    if settings.engine.is_none()
-        && (jury.generators.is_empty() || jury.reference.is_none() && !has_judge_program)
-    {
+    if settings.engine.is_none() && jury.generators.is_empty() {
         bail!(
-            "stress needs inputs and their answers; give --engine NAME, or --against SOLVER with --gen CMD"
+            "stress needs inputs; give --gen CMD, and --against SOLVER for their answers, or --engine NAME"
         );
     }
-
+    let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
+    if settings.engine.is_none() && jury.reference.is_none() && !has_judge_program {
+        console
+            .note("with no --against, only a crash or a limit can be found, and no wrong answer");
+    }
     let solver = solver.clone();
     let (collection, judge, _) = project.complete(collection, &console, Purpose::Judging)?;
     let suite = &collection.suites[0];
     let solver = judge.build_solver(&solver, suite)?;
     if let Err(error) = &solver.outcome {
-        console.show(
-            Page::of(Tone::Bad, "  CE ")
-                .put(Tone::Plain, &error.message)
-                .append(2, evidence::quoted("compiler", &error.log)),
-        );
+        console.show(&evidence::of_compile_error(&error.message, &error.log));
         return Ok(Outcome::Failed);
     }
     let helpers = judge.helpers(suite, &suite.jury.generators);
@@ -96,6 +97,7 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         runs: args.runs as usize,
         with_diagnosis: !project.options.no_diagnosis,
     };
+    stress.doubt_of_seeds().inspect(|doubt| console.warn(doubt));
     console.begin_progress("trying", stress.runs);
     let mut tried = 0usize;
     let found = stress.run(|| {
@@ -103,6 +105,10 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         console.advance();
     })?;
     console.end_progress();
+    judge
+        .by_name
+        .warning()
+        .inspect(|warning| console.warn(warning));
 
     let mut page = Page::of(Tone::Strong, format!("{}: ", solver.info.name));
     let Some((round, failure)) = found else {

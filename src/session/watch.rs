@@ -56,6 +56,8 @@ impl Watcher {
         }
         if project.paths.is_empty() {
             self.add(&config.cases_folder());
+            // A source that is saved beside the settings may be the solver.
+            self.add(FILE_NAME.as_ref());
         }
         project.paths.iter().for_each(|path| self.add(path));
         self.patterns = Vec::from_iter(project.flags.clone().over(&config.top).patterns());

@@ -16,6 +16,8 @@ pub struct Collection {
     /// The PATHs, as messages name them.
     pub places: String,
     pub warnings: Vec<String>,
+    /// Its cases or its solvers were not named, but found in a learner's folder.
+    pub is_guessed: bool,
     /// Canonical paths that hold cases, selected or not.
     pub guarded: BTreeSet<PathBuf>,
     /// The folders and files whose change could change the result.

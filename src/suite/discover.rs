@@ -28,26 +28,14 @@ pub fn discover(
     flags: &SuiteOptions,
     run: &RunOptions,
 ) -> Result<Collection> {
-    let mut finder = Finder {
-        config,
-        flags,
-        time_scale: run.time_scale(),
-        seeds: (0..run.count.unwrap_or(100))
-            .map(|nth| run.seed().wrapping_add(nth.into()))
-            .collect(),
-        collection: Collection::default(),
-    };
-    finder
-        .collection
-        .guarded
-        .extend(config.cases_folder().canonicalize());
+    let mut finder = Finder::new(config, flags, run);
     let roots = roots::gather(paths, config, &mut finder.collection)?;
     let mut by_root = roots
         .iter()
         .map(|root| finder.search(root))
         .collect::<Result<Vec<_>>>()?;
     tell_apart(&roots, &mut by_root);
-    let mut collection = Collection {
+    let collection = Collection {
         suites: by_root.into_iter().flatten().collect(),
         ..finder.collection
     };
@@ -57,6 +45,61 @@ pub fn discover(
         .map(|path| show_path(path))
         .collect::<Vec<_>>()
         .join(", ");
+    settle(collection, places, run)
+}
+
+/// One problem in a learner's folder.
+#[derive(Clone, Default)]
+pub struct Problem {
+    pub name: String,
+    /// A folder, or a tool's file.
+    pub place: PathBuf,
+    /// What stands before its cases' ids.
+    pub prefix: String,
+    /// The ids of its own cases, where it shares its folder.
+    pub only: Option<HashSet<String>>,
+    /// For where the settings name none.
+    pub solver: Option<PathBuf>,
+    pub skip: Option<String>,
+}
+
+/// The ids of the cases at `place`, in a learner's folder.
+pub fn case_ids(place: &Path, config: &Config, flags: &SuiteOptions) -> Result<Vec<String>> {
+    let problem = Problem {
+        place: place.into(),
+        ..Problem::default()
+    };
+    let suite = Finder::new(config, flags, &RunOptions::default()).problem(&problem)?;
+    Ok(suite
+        .cases
+        .into_iter()
+        .map(|case| case.id)
+        .filter(|id| !id.is_empty())
+        .collect())
+}
+
+pub fn discover_problems(
+    problems: &[Problem],
+    config: &Config,
+    flags: &SuiteOptions,
+    run: &RunOptions,
+) -> Result<Collection> {
+    let mut finder = Finder::new(config, flags, run);
+    let suites = problems
+        .iter()
+        .map(|problem| finder.problem(problem))
+        .collect::<Result<_>>()?;
+    finder.collection.warnings.sort();
+    finder.collection.warnings.dedup();
+    let collection = Collection {
+        suites,
+        is_guessed: true,
+        ..finder.collection
+    };
+    settle(collection, "this folder".into(), run)
+}
+
+fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Result<Collection> {
     if collection.suites.is_empty() {
         let warnings: String = collection
             .warnings
@@ -74,7 +117,9 @@ pub fn discover(
     if collection.cases().any(|(_, case)| {
         matches!(
             case.rules.matching,
-            Matching::Whole(Comparison::Tolerance(1.0..)) | Matching::Numbers(1.0..)
+            Matching::Whole(Comparison::Tolerance(1.0..))
+                | Matching::Numbers(1.0..)
+                | Matching::Json(1.0..)
         )
     }) {
         collection.warnings.push(
@@ -84,7 +129,67 @@ pub fn discover(
     Ok(collection)
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    fn new(config: &'a Config, flags: &'a SuiteOptions, run: &RunOptions) -> Self {
+        let mut collection = Collection::default();
+        collection
+            .guarded
+            .extend(config.cases_folder().canonicalize());
+        Self {
+            config,
+            flags,
+            time_scale: run.time_scale(),
+            seeds: (0..run.count.unwrap_or(100))
+                .map(|nth| run.seed().wrapping_add(nth.into()))
+                .collect(),
+            collection,
+        }
+    }
+
+    fn problem(&mut self, problem: &Problem) -> Result<Suite> {
+        let Problem {
+            name,
+            place,
+            prefix,
+            only,
+            solver,
+            skip,
+        } = problem.clone();
+        let root = Root {
+            name: name.clone(),
+            folder: place.clone(),
+            home: false,
+            foreign: false,
+            wanted: Vec::new(),
+        };
+        let site = Site {
+            name,
+            folder: place,
+            prefix: prefix.clone(),
+            shallow: true,
+            is_learners: true,
+            declared: false,
+        };
+        let folders = roots::CASE_FOLDERS
+            .iter()
+            .map(|name| root.folder.join(name));
+        self.collection
+            .guarded
+            .extend(folders.flat_map(|folder| folder.canonicalize()));
+        let (mut suite, _) = self.suite(site, &root, &self.flags.clone().over(&self.config.top))?;
+        if let Some(only) = only {
+            suite
+                .cases
+                .retain(|case| only.contains(&case.id[prefix.len()..]));
+        }
+        let settings = &mut suite.settings;
+        settings.skip = settings.skip.take().or(skip);
+        if settings.solver.is_none() && settings.engine.is_none() {
+            settings.solver = solver.as_deref().map(Spec::of_file);
+        }
+        Ok(suite)
+    }
+
     fn search(&mut self, root: &Root) -> Result<Vec<Suite>> {
         self.collection.guarded.extend(root.folder.canonicalize());
         let top = self.flags.clone().over(&self.config.top);
@@ -208,7 +313,13 @@ impl Finder<'_> {
             patterns: patterns.as_ref(),
             enter: &|folder| {
                 !teachers.iter().any(|own| own == folder)
-                    && (!site.shallow || roots::is_layout_folder(folder, top))
+                    && (!site.shallow
+                        || roots::is_layout_folder(folder, top)
+                        || site.is_learners
+                            && (data != site.folder
+                                || roots::CASE_FOLDERS
+                                    .iter()
+                                    .any(|name| folder.ends_with(name))))
             },
             project: &project,
             options: &options,

@@ -9,6 +9,7 @@ mod generation;
 mod jury;
 mod load;
 mod names;
+mod posted;
 mod roots;
 mod save;
 mod search;
@@ -19,11 +20,12 @@ pub use case::{
     Case, CaseData, Channel, Content, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT,
 };
 pub use collection::{Collection, Suite};
-pub use discover::discover;
-pub use formats::{is_companion, is_package};
+pub use discover::{Problem, case_ids, discover, discover_problems};
+pub use formats::{is_companion, is_package, kept_by_tools};
 pub use generation::{Generation, INPUT_FILE, ValidatorArgs};
 pub use jury::{Jury, Solution, Timing};
 pub use load::Conversions;
-pub use names::{fits_patterns, looks_like_case};
-pub use roots::project_of;
+pub use names::{fits_patterns, is_input_name, looks_like_case};
+pub use posted::Posted;
+pub use roots::{is_homeless, project_of, subfolders};
 pub use save::{next_pair, write_new};

@@ -108,6 +108,12 @@ pub fn looks_like_case(path: &str) -> bool {
     read(path).is_some_and(|parsed| parsed.sureness > Sureness::Guess)
 }
 
+pub fn is_input_name(name: &str) -> bool {
+    let is_input =
+        |parsed: ParsedName| parsed.role == Role::Input && parsed.sureness > Sureness::Guess;
+    name == "inp.txt" || read(name).is_some_and(is_input)
+}
+
 /// The path of the answer that would pair with the input at `path`.
 pub fn answer_for(path: &str) -> Option<String> {
     let turned = |word: &str| match word.to_ascii_lowercase().as_str() {

@@ -12,6 +12,8 @@ use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
 use crate::text::{decode_name, name_below, natural, nfc, show, show_path};
 
+/// Where learners and their tools keep cases, beside a source.
+pub const CASE_FOLDERS: &[&str] = &["test", "tests", "testcases", "samples", "res", "cases"];
 const LARGEST_ZIP: u64 = 16 << 30;
 
 pub struct Root {
@@ -30,9 +32,11 @@ pub struct Site {
     pub name: String,
     pub folder: PathBuf,
     /// What stands before its cases' ids.
-    prefix: String,
+    pub prefix: String,
     /// Its subfolders are suites of their own, but for a layout's.
     pub shallow: bool,
+    /// It is a learner's folder, whose [`CASE_FOLDERS`] are part of it.
+    pub is_learners: bool,
     /// The user has called it a suite, so it must have cases.
     pub declared: bool,
 }
@@ -107,6 +111,14 @@ fn tidy(path: &Path) -> Result<PathBuf> {
     Ok(tidy)
 }
 
+/// Whether nothing says where the project's cases are.
+pub fn is_homeless(config: &Config) -> bool {
+    !config.cases_folder().exists()
+        && config.layout.cases.is_none()
+        && !config.has_own_cases()
+        && !formats::is_package(&config.folder)
+}
+
 pub fn gather(
     paths: &[PathBuf],
     config: &Config,
@@ -124,7 +136,7 @@ pub fn gather(
     }
     if paths.is_empty() && !home.exists() {
         bail!(
-            "there are no cases: {} does not exist; name a folder (`harness .` for this one), or start one with `harness init`",
+            "there are no cases: {} does not exist; name a folder, or paste a case with `harness add`",
             show_path(&home)
         );
     }
@@ -214,7 +226,7 @@ fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
     })
 }
 
-fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn subfolders(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.exists() || folder.is_file() {
         return Ok(Vec::new());
     }
@@ -297,6 +309,7 @@ impl Root {
                 name,
                 folder,
                 shallow: false,
+                is_learners: false,
                 declared,
             }
         };
@@ -325,6 +338,7 @@ impl Root {
             folder: self.folder.clone(),
             prefix: String::new(),
             shallow: !is_suite,
+            is_learners: false,
             declared: false,
         }];
         if is_suite {

@@ -146,6 +146,10 @@ impl Console {
             .suspend(|| print(&labelled(Tone::Warning, "warning", warning), true));
     }
 
+    pub fn warn_all(&self, warnings: &[String]) {
+        warnings.iter().for_each(|warning| self.warn(warning));
+    }
+
     /// Lists a finished run's cases, and sums them up.
     pub fn show_run(&self, report: &Report, run: &Run, verbosity: Verbosity) {
         let mut listing = Listing::new(

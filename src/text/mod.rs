@@ -6,6 +6,7 @@ mod decode;
 mod excerpt;
 mod order;
 pub mod pattern;
+pub mod tokens;
 pub mod units;
 mod visible;
 
@@ -13,7 +14,7 @@ pub use blob::{Blob, Reader, Spool};
 pub use clean::{Cleaning, clean};
 pub use decode::{decode, decode_name, name_below, nfc, read_text, with_newlines};
 pub use excerpt::Excerpt;
-pub use order::natural;
+pub use order::{natural, words};
 pub use visible::{
     brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
 };

@@ -20,6 +20,17 @@ fn keys(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         })
 }
 
+/// Runs of letters and runs of digits, in lower case.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| {
+        a.is_alphabetic() && b.is_alphabetic() || a.is_numeric() && b.is_numeric()
+    });
+    runs.filter(|run| run[0].is_alphanumeric())
+        .map(String::from_iter)
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

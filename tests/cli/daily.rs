@@ -9,9 +9,10 @@ fn init_starts_a_problem_and_overwrites_nothing() {
         .exits(0)
         .says("wrote harness.toml")
         .says("wrote gen.py");
-    lab.script("sum", "read a b; echo $((a + b))")
-        .run("-s ./sum")
-        .exits(0);
+    // A made-up case would fail a right solver of the user's own problem.
+    lab.run("-s cat").exits(2).warns("harness add");
+    lab.feed("add", "1\n---\n1\n").says("cases/1.in");
+    lab.run("-s cat").exits(0);
     assert!(
         lab.read(".github/workflows/harness.yml")
             .contains("--junit")

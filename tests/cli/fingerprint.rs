@@ -13,6 +13,12 @@ const CHECKED: &str = "checker = 'check'\n";
 #[rustfmt::skip]
 const KEYS: &[(&str, &str, &str, bool)] = &[
     (SUITE, "", "input-file = 'input.txt'", true),
+    (SUITE, "", "input-file = 'auto'", true),
+    (SUITE, "", "input-file = '-'", false),
+    (SUITE, "", "stack-limit = 1", true),
+    (SUITE, "", "include = 'data'", true),
+    (SUITE, "", "compare = 'json'", true),
+    (SUITE, "", "compare = 'marks'", true),
     (SUITE, "", "output-file = 'output.txt'", true),
     (SUITE, "", "time-limit = 3", true),
     (SUITE, "", "memory-limit = 100", true),
@@ -131,9 +137,9 @@ fn each_key_that_can_change_a_verdict_changes_the_fingerprint_and_advice_does_no
 fn the_table_above_has_every_key() {
     let lab = Lab::new();
     for (table, elsewhere) in [
-        (SUITE, ["skip", "group"]),
-        (GROUP, ["checker-args"; 2]),
-        (LANGUAGE, ["run"; 2]),
+        (SUITE, ["skip", "group", "function"]),
+        (GROUP, ["checker-args"; 3]),
+        (LANGUAGE, ["run"; 3]),
     ] {
         let ran = lab
             .write("harness.toml", format!("[{table}]\nzzz = 1"))

@@ -212,7 +212,7 @@ fn python_from_a_virtualenv_with_its_own_modules_and_processes() {
     finish(&mut lab.shell(". ../venv/bin/activate; harness main.py -t 20")).exits(0);
     lab.write("debug.py", "import sys\nsys.stdin = open('input.txt')")
         .write("input.txt", "1");
-    lab.judge("debug.py")
+    lab.judge("debug.py --input-file -")
         .verdicts("RE")
         .says("--input-file input.txt");
 }

@@ -374,9 +374,14 @@ pub fn finish(command: &mut Command) -> Ran {
 
 /// The deadline only turns a hang into a failure.
 #[track_caller]
-pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let held =
-        (0..2000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1);
+pub fn eventually(what: &str, holds: impl FnMut() -> bool) {
+    eventually_within(20, what, holds);
+}
+
+#[track_caller]
+pub fn eventually_within(seconds: u32, what: &str, mut holds: impl FnMut() -> bool) {
+    let held = (0..seconds * 100)
+        .any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1);
     assert!(held, "it never happened that {what}");
 }
 

@@ -179,3 +179,16 @@ fn watch_follows_cases_that_only_a_pattern_finds() {
     lab.write("cases/a1.txt", "1\n");
     terminal.wait_for("1 of 1 passed");
 }
+
+#[test]
+fn try_talks_at_a_terminal_and_passes_on_no_escape_code() {
+    let lab = Lab::new();
+    lab.script("ask", r"[ -t 1 ] && printf 'name? '; read name; printf '\033[2Jhello %s\n' $name; cat; cat; echo bye");
+    let mut terminal = Terminal::open(&lab, "try ./ask --color never");
+    terminal.wait_for("name? ");
+    terminal.keyboard.write_all(b"kim\n").unwrap();
+    assert_eq!(terminal.wait_for("hello kim"), "kim\r\nhello kim");
+    terminal.keyboard.write_all(b"\x04").unwrap();
+    assert!(terminal.wait_for("ended well").contains("bye"));
+    terminal.running.finish().exits(0);
+}

@@ -33,7 +33,14 @@ pub struct Tap {
 impl Tap {
     pub fn open() -> io::Result<(Self, io::PipeWriter)> {
         let (pipe, writer) = io::pipe()?;
-        Ok((Self { pipe, total: 0 }, writer))
+        Ok((Self::of(pipe.into()), writer))
+    }
+
+    pub fn of(source: std::os::fd::OwnedFd) -> Self {
+        Self {
+            pipe: source.into(),
+            total: 0,
+        }
     }
 
     pub fn ready(&self) -> PollFd<'_> {
@@ -62,19 +69,22 @@ impl Tap {
     }
 }
 
-pub struct StderrTap {
+pub struct StderrTap<'a> {
     pub tap: Tap,
+    /// Gets all of it, as it comes.
+    pub echo: Option<&'a mut dyn Write>,
     head: Spool,
     room: u64,
     tail: Tail,
 }
 
-impl StderrTap {
+impl StderrTap<'_> {
     pub fn open(room: u64) -> io::Result<(Self, io::PipeWriter)> {
         let (tap, writer) = Tap::open()?;
         Ok((
             Self {
                 tap,
+                echo: None,
                 head: Spool::default(),
                 room,
                 tail: Tail::default(),
@@ -92,6 +102,9 @@ impl StderrTap {
         let kept = self.room.min(bytes.len() as u64);
         self.room -= kept;
         self.tail.push(bytes);
+        self.echo
+            .iter_mut()
+            .try_for_each(|echo| echo.write_all(bytes))?;
         self.head.write_all(&bytes[..kept as usize])
     }
 

@@ -92,15 +92,15 @@ impl Image {
     }
 }
 
-pub fn stack_for(memory: u64) -> u64 {
-    memory.min(LARGEST_STACK) & !0xFFFF
+pub fn stack_for(wanted: u64) -> u64 {
+    wanted.clamp(0x10000, LARGEST_STACK) & !0xFFFF
 }
 
 /// For the child to call before `exec`. It makes system calls only.
 pub fn settle(caps: &Caps) -> io::Result<()> {
     // A core limit of 1, unlike 0, also keeps crash reporters from being started.
     let limits = [
-        (Resource::Stack, stack_for(caps.memory)),
+        (Resource::Stack, stack_for(caps.stack)),
         (Resource::Fsize, caps.disk),
         (Resource::Core, 1),
         (Resource::Nofile, OPEN_FILES),

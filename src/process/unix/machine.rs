@@ -124,7 +124,7 @@ pub fn shortage(execution: &Execution, caps: &Caps, isolation: &Isolation) -> Op
     let stack = hard(Resource::Stack);
     let may_overflow =
         cause == Some(Cause::BadAccess) || crashed && says(&["overflowed its stack"]);
-    if stack < stack_for(caps.memory)
+    if stack < stack_for(caps.stack)
         && may_overflow
         && (stack < AMPLE_STACK || execution.memory > stack / 2)
     {

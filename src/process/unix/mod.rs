@@ -1,6 +1,7 @@
 //! Each worker owns a [`Runner`], which talks to a small supervisor: this binary, run again.
 //! A child's peak memory starts from its parent's, so the harness itself never launches a solver.
 
+mod attach;
 mod capture;
 mod child;
 mod copy;

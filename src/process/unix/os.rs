@@ -56,3 +56,13 @@ pub fn private_folder() -> io::Result<tempfile::TempDir> {
         .permissions(Permissions::from_mode(0o700))
         .tempdir()
 }
+
+/// Starts a command that neither our end nor Ctrl-C stops.
+pub fn detach(command: &mut std::process::Command) -> io::Result<()> {
+    let mut child = spawn(std::os::unix::process::CommandExt::process_group(
+        command, 0,
+    ))?;
+    std::thread::Builder::new()
+        .spawn(move || child.wait())
+        .map(drop)
+}

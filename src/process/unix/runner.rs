@@ -127,19 +127,34 @@ impl Runner {
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
-        let (link, caps) = (self.link_for(job)?, job.caps);
-
-        let (mut output, output_end) = Tap::open()?;
-        let (mut errors, errors_end) = StderrTap::open(caps.stderr)?;
-        link.begin(
+        let (output, output_end) = Tap::open()?;
+        let (errors, errors_end) = StderrTap::open(job.caps.stderr)?;
+        let stdin = system::sealed(&job.stdin)?;
+        let ends = [stdin.as_fd(), output_end.as_fd(), errors_end.as_fd()];
+        self.follow(
             job,
-            caps,
-            [
-                system::sealed(&job.stdin)?.as_fd(),
-                output_end.as_fd(),
-                errors_end.as_fd(),
-            ],
-        )?;
+            Streams {
+                ends,
+                output,
+                errors,
+            },
+            stdout,
+        )
+    }
+
+    pub(super) fn follow(
+        &mut self,
+        job: &Job,
+        streams: Streams,
+        stdout: &mut dyn Write,
+    ) -> io::Result<Execution> {
+        let (link, caps) = (self.link_for(job)?, job.caps);
+        let Streams {
+            ends,
+            mut output,
+            mut errors,
+        } = streams;
+        link.begin(job, caps, ends)?;
         let mut keep = |bytes: &[u8], total: u64| {
             let excess = total.saturating_sub(caps.output) as usize;
             stdout.write_all(&bytes[..bytes.len().saturating_sub(excess)])
@@ -180,6 +195,13 @@ impl Runner {
         execution.stderr = errors.finish(&mut link.buffer)?;
         Ok(execution)
     }
+}
+
+pub(super) struct Streams<'a> {
+    /// The program's stdin, stdout and stderr.
+    pub ends: [BorrowedFd<'a>; 3],
+    pub output: Tap,
+    pub errors: StderrTap<'a>,
 }
 
 pub(super) enum News {

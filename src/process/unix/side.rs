@@ -40,7 +40,7 @@ pub struct Side<'a> {
     /// How many bytes it has printed.
     pub said: u64,
     /// `None` once it has ended.
-    stderr: Option<StderrTap>,
+    stderr: Option<StderrTap<'a>>,
     most_output: u64,
     /// How long it had used or wanted a core at the last peek.
     pub busy: Duration,

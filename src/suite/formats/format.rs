@@ -10,7 +10,7 @@ use crate::config::{Matching, Patterns, SuiteOptions};
 use crate::suite::Jury;
 use crate::suite::case::{About, CaseData, Channel, Content};
 use crate::suite::search::{Found, Pair};
-use crate::text::show_path;
+use crate::text::{show_path, with_newlines};
 
 pub trait Format: Sync {
     /// Where `folder` keeps its cases, if it is a package in this format.
@@ -112,6 +112,20 @@ impl DraftCase {
 }
 
 impl DraftCase {
+    /// For a case that a tool keeps as text, in `file`.
+    pub fn pasted(id: String, file: &Path, input: &str, answer: Option<&str>) -> Self {
+        let content = |text: &str| {
+            let text = with_newlines(text);
+            let end = if text.is_empty() || text.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            Content::from(&*(text + end))
+        };
+        Self::pair(id, file.into(), content(input), answer.map(content))
+    }
+
     pub fn pair(id: String, path: PathBuf, input: Content, answer: Option<Content>) -> Self {
         let mut data = CaseData::default();
         data.invocation.stdin = Some(input);

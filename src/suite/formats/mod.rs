@@ -1,8 +1,10 @@
 //! The outside formats. Each reads a folder into our own cases, and no later layer learns which did.
 
+mod cargo_compete;
 mod classroom;
 mod cms;
 mod companions;
+mod cph;
 mod format;
 mod icpc;
 pub mod inline;
@@ -14,7 +16,7 @@ mod testcase_ac;
 mod unread;
 mod yaml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use companions::is_companion;
 pub use format::{Draft, DraftCase, Format, OwnRules, Request};
@@ -27,6 +29,8 @@ const PACKAGES: &[&dyn Format] = &[
     &testcase_ac::TestcaseAc,
     &classroom::Classroom,
     &pairs::Ostep,
+    &cph::Cph,
+    &cargo_compete::CargoCompete,
     &unread::Unread,
 ];
 
@@ -43,4 +47,29 @@ pub fn of(folder: &Path) -> &'static dyn Format {
 
 pub fn is_package(folder: &Path) -> bool {
     package_in(folder).is_some()
+}
+
+/// The sources in `folder` that a learner's tool keeps cases for, each with that tool's newest file.
+pub fn kept_by_tools(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let entries = [".cph", "testcases"].map(|name| folder.join(name).read_dir());
+    let mut files: Vec<_> = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    files.sort_by_cached_key(|file| {
+        (
+            file.metadata().and_then(|file| file.modified()).ok(),
+            file.clone(),
+        )
+    });
+    let with_source = |file: PathBuf| {
+        let source = cph::source_of(&file).or_else(|| cargo_compete::source_of(&file))?;
+        source.is_file().then_some((source, file))
+    };
+    Vec::from_iter(std::collections::BTreeMap::from_iter(
+        files.into_iter().filter_map(with_source),
+    ))
 }

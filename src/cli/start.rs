@@ -1,0 +1,143 @@
+//! Writes the folder of a problem that was posted to us. It replaces no file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::config::{FILE_NAME, FileName};
+use crate::suite::{Posted, write_new};
+use crate::text::{Blob, brief, count, nfc, read_text, show_path};
+
+const MOST_SAMPLES: usize = 1000;
+
+pub struct Template {
+    name: PathBuf,
+    text: Vec<u8>,
+}
+
+impl Template {
+    pub fn read(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        Ok(Self {
+            name: Path::new(if extension == "java" { "Main" } else { "main" })
+                .with_extension(extension),
+            text: std::fs::read(path)
+                .with_context(|| format!("can't read the template {}", show_path(path)))?,
+        })
+    }
+}
+
+/// Gives the news, in one line.
+pub fn save(problem: &Posted, template: Option<&Template>) -> Result<String> {
+    if problem.tests.len() > MOST_SAMPLES {
+        bail!("it has over {MOST_SAMPLES} cases");
+    }
+    let heading = format!(
+        "# {}\n# {}\n",
+        brief(&problem.name, 200),
+        brief(&problem.url, 500)
+    );
+    let folder = folder_for(problem, &heading)?;
+    let mut files = vec![(
+        FILE_NAME.into(),
+        (heading + &settings(problem)).into_bytes(),
+    )];
+    // An interactive problem's samples are conversations, which no solver could match.
+    let samples = if problem.interactive {
+        &[][..]
+    } else {
+        &problem.tests
+    };
+    if !folder.join("cases").exists() {
+        for (nth, sample) in (1..).zip(samples) {
+            files.push((
+                format!("cases/{nth}.in").into(),
+                sample.input.clone().into(),
+            ));
+            files.push((
+                format!("cases/{nth}.out").into(),
+                sample.output.clone().into(),
+            ));
+        }
+    }
+    files.extend(template.map(|template| (template.name.clone(), template.text.clone())));
+    files.retain(|(name, _): &(PathBuf, _)| folder.join(name).symlink_metadata().is_err());
+    for (name, bytes) in &files {
+        write_new(&folder.join(name), &Blob::from(bytes.clone()))?;
+    }
+    let folder = show_path(&folder);
+    Ok(match (files.is_empty(), problem.interactive) {
+        (true, _) => format!("kept your {folder}"),
+        (_, true) => format!(
+            "wrote {folder}, with no cases: it is interactive, so talk to it with `harness try`"
+        ),
+        (_, false) => format!("wrote {folder}, with {}", count(samples.len(), "case")),
+    })
+}
+
+fn settings(problem: &Posted) -> String {
+    let (mut table, (time, memory)) = (toml::Table::new(), problem.limits());
+    let mut set = |key: &str, value: Option<String>| {
+        table.extend(value.map(|value| (key.into(), value.into())))
+    };
+    set(
+        "time-limit",
+        time.map(|time| format!("{}ms", time.0.as_millis())),
+    );
+    set(
+        "memory-limit",
+        memory.map(|size| format!("{}MiB", size.0.div_ceil(1 << 20))),
+    );
+    for (key, stream) in [
+        ("input-file", &problem.input),
+        ("output-file", &problem.output),
+    ] {
+        let name = stream.as_ref().and_then(|stream| stream.file_name.clone());
+        set(key, name.filter(|name| name.parse::<FileName>().is_ok()));
+    }
+    table.to_string()
+}
+
+/// A new folder, or the one that this problem was given before.
+fn folder_for(problem: &Posted, heading: &str) -> Result<PathBuf> {
+    let is_contest = problem.batch.as_ref().is_some_and(|batch| batch.size > 1);
+    let parent = PathBuf::from_iter(is_contest.then(|| slug(&problem.group, "contest")));
+    let name = slug(&problem.name, "problem");
+    let names = (1..1000).map(|nth| {
+        if nth == 1 {
+            name.clone()
+        } else {
+            format!("{name}-{nth}")
+        }
+    });
+    let is_usable = |folder: &PathBuf| {
+        let is_own =
+            || read_text(&folder.join(FILE_NAME)).is_ok_and(|text| text.starts_with(heading));
+        let has_link = folder.is_symlink() || folder.join("cases").is_symlink();
+        !has_link && (!folder.exists() || is_own())
+    };
+    if parent.is_symlink() {
+        bail!(
+            "{} is a link, and could lead out of this folder",
+            show_path(&parent)
+        );
+    }
+    names
+        .map(|name| parent.join(name))
+        .find(is_usable)
+        .context("no name is free for its folder")
+}
+
+/// Letters and digits of any script, joined by `-`.
+fn slug(name: &str, otherwise: &str) -> String {
+    let name: String = nfc(name).to_lowercase().chars().take(50).collect();
+    let words: Vec<_> = name
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        otherwise.into()
+    } else {
+        words.join("-")
+    }
+}

@@ -1,0 +1,155 @@
+//! `bits/stdc++.h`: precompiled where the compiler has it, and supplied where it has not.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use super::cache::Cache;
+use super::compile::OUTPUT;
+use super::header::comes_first;
+use super::sources::Sources;
+use crate::fingerprint::Fingerprint;
+use crate::process::{Access, Job, Program, os};
+
+const HEADER: &str = "bits/stdc++.h";
+const SUPPLIED: &str = "harness-include";
+/// A header that is not ready after so long is begun again.
+const ABANDONED: Duration = Duration::from_secs(600);
+/// It appears by one rename, so that no compiler finds half of it.
+const SCRIPT: &str = r#"nice "$@" && mv draft bits/stdc++.h.gch"#;
+
+/// Lets `job` find our header after all of the compiler's own folders.
+pub fn supply(job: &mut Job, sources: &Sources, compiler: &str) {
+    let names_it = |bytes: &[u8]| memchr::memmem::find(bytes, HEADER.as_bytes()).is_some();
+    let takes_option = ["clang", "g++", "c++"]
+        .iter()
+        .any(|name| compiler.contains(name));
+    if takes_option && sources.files.iter().any(|file| names_it(&file.bytes)) {
+        Arc::make_mut(&mut job.program)
+            .words
+            .extend(["-idirafter", SUPPLIED].map(Into::into));
+        job.files.push((
+            Path::new(SUPPLIED).join(HEADER),
+            include_str!("drivers/stdc++.h").into(),
+        ));
+    }
+}
+
+/// The compiler of `job`, using the precompiled header. If that is not ready, it is begun in the
+/// background, where it outlives this run: it takes longer than the compilation that it would save.
+pub fn precompiled(
+    job: &Job,
+    sources: &Sources,
+    compiler: &str,
+    cache: &Cache,
+) -> Option<Arc<Program>> {
+    let mut program = Program::clone(&job.program);
+    let is_shadowed = sources.files.iter().any(|file| file.name.ends_with(HEADER));
+    if !compiler.starts_with("g++")
+        || is_shadowed
+        || !sources
+            .files
+            .iter()
+            .any(|file| file.listed && comes_first(&file.bytes, HEADER))
+    {
+        return None;
+    }
+    let options = options(&program.words[1..], sources)?;
+    let mut key = Fingerprint::of("standard header");
+    key.add("compiler", compiler)
+        .add("file", os::stamp(program.words[0].as_ref()));
+    options
+        .iter()
+        .for_each(|word| _ = key.add_os("option", word));
+    let libraries = program
+        .env
+        .iter()
+        .filter(|(name, _)| name == "CPLUS_INCLUDE_PATH");
+    if libraries
+        .flat_map(|(_, list)| std::env::split_paths(list))
+        .any(|folder| folder.join(HEADER).exists())
+    {
+        return None;
+    }
+    let entry = cache.entry(key.finish());
+    if !entry.join(format!("{HEADER}.gch")).is_file() {
+        _ = begin(&entry, &program, &options);
+        return None;
+    }
+    _ = File::open(&entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+    program
+        .words
+        .extend(["-isystem".into(), entry.clone().into()]);
+    program.grants.push((entry.into(), Access::Read));
+    Some(Arc::new(program))
+}
+
+/// The options that bear on a header, unless one of them could name a file of the user's.
+fn options(words: &[OsString], sources: &Sources) -> Option<Vec<OsString>> {
+    let mut options = Vec::new();
+    for word in words {
+        let text = word.to_str()?;
+        let starts = |any: &[&str]| any.iter().any(|start| text.starts_with(start));
+        let is_file = text == OUTPUT || sources.files.iter().any(|file| file.name == *word);
+        if is_file
+            || text == "-o"
+            || starts(&["-l", "-Wl,", "-static"])
+            || ["-idirafter", SUPPLIED].contains(&text)
+        {
+            continue;
+        }
+        let is_known = starts(&[
+            "-O",
+            "-std=",
+            "-D",
+            "-U",
+            "-W",
+            "-w",
+            "-f",
+            "-g",
+            "-m",
+            "-pthread",
+            "-pedantic",
+            "-pipe",
+        ]);
+        if !is_known || starts(&["-fplugin", "-wrapper"]) || text.contains('/') {
+            return None;
+        }
+        options.push(word.clone());
+    }
+    Some(options)
+}
+
+/// The compiler runs outside the sandbox, since it reads nothing but its own headers.
+fn begin(entry: &Path, compiler: &Program, options: &[OsString]) -> std::io::Result<()> {
+    let age = entry.metadata().and_then(|entry| entry.modified());
+    if age.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > ABANDONED)) {
+        fs::remove_dir_all(entry)?;
+    }
+    // Of several runs at once, only one makes the folder.
+    fs::create_dir(entry)?;
+    fs::create_dir(entry.join("bits"))?;
+    fs::write(entry.join("all.h"), format!("#include <{HEADER}>\n"))?;
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", SCRIPT, "sh"])
+        .arg(&compiler.words[0])
+        .args(options);
+    command
+        .args(["-x", "c++-header", "-c", "all.h", "-o", "draft"])
+        .current_dir(entry);
+    let env = compiler
+        .env
+        .iter()
+        .filter(|(name, _)| name == "PATH" || name == "LD_LIBRARY_PATH");
+    command.env_clear().envs(env.cloned()).env("TMPDIR", entry);
+    os::detach(
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null()),
+    )
+}

@@ -1,0 +1,162 @@
+//! `harness try`.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::project::{Common, Project, check_sandbox};
+use crate::config::Settings;
+use crate::model::Outcome;
+use crate::process::interrupt;
+use crate::report::{Page, Tone, evidence};
+use crate::suite::{Collection, Suite};
+use crate::terminal::Console;
+use crate::text::units::{millis, size};
+use crate::text::{Blob, clean, show_path};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What to run, given as for --solver [default: the lone source here]
+    #[arg(value_name = "SOLVER")]
+    program: Option<String>,
+    /// [default: stdin]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn main(args: &Arguments) -> Result<Outcome> {
+    let mut project = Project::load(&args.common, &[])?;
+    let console = Console::new(&project.options, true);
+    interrupt::catch()?;
+    let mut input = args.input.clone();
+    match &args.program {
+        // The only word is the input.
+        Some(word)
+            if input.is_none()
+                && (project.flags.solver.is_some() || crate::suite::is_input_name(word)) =>
+        {
+            input = Some(word.into())
+        }
+        Some(word) => project.flags.solver = Some(word.clone().into()),
+        None => {}
+    }
+    let read = |path: PathBuf| {
+        Blob::open(&path)
+            .and_then(clean)
+            .with_context(|| format!("can't read {}", show_path(&path)))
+    };
+    let input = input.map(read).transpose()?.map(|(input, _)| input);
+    let settings = Settings::resolve(
+        "",
+        &project.flags,
+        &project.config.top,
+        project.options.time_scale(),
+    )?;
+    let spec = match settings.solver.clone() {
+        Some(spec) => spec,
+        None => project
+            .lone_solver()?
+            .context("there is nothing to try; name a source, as in: harness try main.cpp")?,
+    };
+    let mut collection = Collection::default();
+    collection
+        .guarded
+        .extend(project.config.cases_folder().canonicalize());
+    collection.suites.push(Suite::empty(
+        String::new(),
+        project.config.folder.clone(),
+        settings,
+    ));
+    let (judge, suite) = (project.judge(&collection)?, &collection.suites[0]);
+    check_sandbox(&judge, &console, true)?;
+    let build = judge.build_solver(&spec, suite)?;
+    let runnable = match &build.outcome {
+        Ok(runnable) => runnable,
+        Err(error) => {
+            console.show(&evidence::of_compile_error(&error.message, &error.log));
+            return Ok(Outcome::Failed);
+        }
+    };
+    let (is_named, habits) = (suite.settings.input_file.is_some(), &runnable.habits);
+    let wants_file = is_named
+        || habits.reachable_inputs().next().is_some()
+            && !(habits.can_do_without && io::stdin().is_terminal());
+    let input = match input {
+        Some(input) => Some(input),
+        None if wants_file && io::stdin().is_terminal() => bail!(
+            "{} reads a file, so give one: harness try SOLVER INPUT",
+            build.info.name
+        ),
+        None if wants_file => Some(whole_stdin()?),
+        None => None,
+    };
+    if input.is_none() && io::stdin().is_terminal() {
+        console.note("type the input; Ctrl-D ends it");
+    }
+    let (mut stdout, mut stderr) = (Shown::new(io::stdout()), Shown::new(io::stderr()));
+    let result = judge.attach(&build, runnable, suite, input, [&mut stdout, &mut stderr])?;
+    judge
+        .by_name
+        .warning()
+        .inspect(|warning| console.warn(warning));
+    let mut page = Page::default();
+    if stdout.is_mid_line || stderr.is_mid_line {
+        page.gap();
+    }
+    match result.verdict.is_bad() {
+        true => page
+            .line(Tone::Bad, format!("{} ", result.verdict))
+            .put(Tone::Plain, format!("{}; ", result.message)),
+        false => page.line(Tone::Faint, "ended well; "),
+    };
+    let (cpu, memory) = (
+        result.cpu_ms.unwrap_or(0.0),
+        result.memory_kib.unwrap_or(0) << 10,
+    );
+    if !project.options.quiet || result.verdict.is_bad() {
+        console.show(page.put(Tone::Faint, format!("{}, {}", millis(cpu), size(memory))));
+    }
+    Ok(result.verdict.outcome())
+}
+
+fn whole_stdin() -> io::Result<Blob> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes.into())
+}
+
+/// One of our streams. Nothing waits in it, and a terminal gets no escape codes.
+struct Shown<W: anstream::stream::RawStream> {
+    stream: anstream::AutoStream<W>,
+    is_mid_line: bool,
+}
+
+impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Shown<W> {
+    fn new(stream: W) -> Self {
+        let stream = match stream.is_terminal() {
+            true => anstream::AutoStream::never(stream),
+            false => anstream::AutoStream::always_ansi(stream),
+        };
+        Self {
+            stream,
+            is_mid_line: false,
+        }
+    }
+}
+
+impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Write for Shown<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |last| *last != b'\n');
+        match self.stream.write_all(bytes).and_then(|()| self.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
