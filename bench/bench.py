@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -293,8 +294,49 @@ def generated(folder: Path) -> None:
     row("", "generated, with nothing cached", cold, "", peak)
 
 
+# A solver's file, its code, and how a person builds and runs it.
+EDITED = [
+    (
+        "a.cpp",
+        "#include <bits/stdc++.h>\nusing namespace std;\nint main() { vector<long long> v(2); cin >> v[0] >> v[1];"
+        " sort(v.begin(), v.end()); cout << accumulate(v.begin(), v.end(), 0LL) << endl; }",
+        "g++ -O2 -std=gnu++20 -o sum a.cpp",
+        "./sum",
+    ),
+    (
+        "Main.java",
+        "class Main { public static void main(String[] a) { var in = new java.util.Scanner(System.in);"
+        " System.out.println(in.nextInt() + in.nextInt()); } }",
+        "javac Main.java",
+        "java Main",
+    ),
+    (
+        "a.rs",
+        "fn main() { let all = std::io::read_to_string(std::io::stdin()).unwrap();"
+        ' println!("{}", all.split_whitespace().flat_map(str::parse::<i64>).sum::<i64>()) }',
+        "rustc -O -o sum a.rs",
+        "./sum",
+    ),
+]
+
+
+def edit(folder: Path) -> None:
+    write(folder / "cases", sums(5))
+    for name, code, compiler, program in EDITED:
+        (folder / name).write_text(code + "\n")
+        save = f'echo "// $$" >> {name}; '
+        loop = f"{save}{compiler} && {LOOP.replace('./sum', program)}"
+        by_hand = Entry("the compiler and a shell loop", ["sh", "-c", loop, "sh", *inputs(folder)])
+        judged = ours(name, "5 of 5 passed")
+        judged.command[:0] = ["sh", "-c", save + 'exec "$@"', "sh"]
+        judged.run(folder)
+        while not any(Path(WORK.name).glob("cache/builds/*/bits/*.gch")):
+            time.sleep(0.1)
+        race(f"an edit to {name}, then five cases", folder, by_hand, judged)
+
+
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
-ROWS += [make, modules, roster, generated]
+ROWS += [make, modules, roster, generated, edit]
 
 
 def main() -> None:

@@ -96,6 +96,19 @@ impl Cache {
         }
     }
 
+    pub fn remembered(
+        &self,
+        key: Fingerprint,
+        make: impl FnOnce() -> Option<String>,
+    ) -> Option<String> {
+        let known = self
+            .find(key)
+            .and_then(|entry| fs::read_to_string(entry.join("text")).ok());
+        known.or_else(|| {
+            make().inspect(|text| _ = self.store(key, |entry| fs::write(entry.join("text"), text)))
+        })
+    }
+
     pub fn store_failure(&self, key: Fingerprint, error: &CompileError) {
         _ = self.store(key, |entry| {
             fs::write(entry.join(FAILURE), serde_json::to_vec(error)?)

@@ -69,11 +69,16 @@ impl Toolchain<'_> {
                 .first()
                 .unwrap_or(&self.language.run[0]),
         )?;
-        Ok(tool.version(&self.language.version).into())
+        Ok(tool.version(&self.language.version, self.cache).into())
     }
 
     pub fn runtime_version(&self) -> Option<String> {
-        Some(self.runtime().ok()??.version(&self.language.version).into())
+        Some(
+            self.runtime()
+                .ok()??
+                .version(&self.language.version, self.cache)
+                .into(),
+        )
     }
 
     /// What runs the program, unless it runs by itself.
@@ -316,7 +321,10 @@ impl Toolchain<'_> {
                 .iter()
                 .map(|file| (file.name.clone(), file.bytes.clone().into())),
         );
-        let (compiler, cache) = (tool.version(&self.language.version), self.cache.get()?);
+        let (compiler, cache) = (
+            tool.version(&self.language.version, self.cache),
+            self.cache.get()?,
+        );
         let names = Vec::from_iter(sources.files.iter().map(|file| file.name.clone()));
         header::speed_up(&mut job, sources, compiler, cache, runner);
         standard::supply(&mut job, sources, compiler);
@@ -362,7 +370,7 @@ impl Toolchain<'_> {
     ) -> Fingerprint {
         let mut key = Fingerprint::of("compilation");
         key.add("sandboxed", self.planner.sandboxed)
-            .add("version", tool.version(&self.language.version))
+            .add("version", tool.version(&self.language.version, self.cache))
             .add("env", env);
         for word in words {
             key.add_os("word", word);

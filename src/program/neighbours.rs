@@ -82,17 +82,19 @@ impl Code {
 
     /// Whether it imports, includes or calls the file `part`.
     fn uses(&self, part: &Self) -> bool {
-        static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\w (?:[*&] )*(\w+) \( [^;{}()]*\) ;").expect("a valid pattern")
+        static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?:\w|[*&>]) (\w+) \( [^;{}()]*\) [^;{}()]*\{").expect("a valid pattern")
         });
         let stem = regex::escape(&part.path.file_stem().unwrap_or_default().to_string_lossy());
         let by_name =
             format!(r#"(import|from|mod|new) {stem} |["'/]{stem}(\.\w+)?["']| {stem} \. "#);
-        let declared = DECLARED
-            .captures_iter(&self.text)
-            .filter(|found| !self.defines(&found[1]));
+        let is_called =
+            |name: &str| self.text.contains(&format!(" {name} ( ")) && !self.defines(name);
+        let mut functions = FUNCTION.captures_iter(&part.text).take(50);
         Regex::new(&by_name).is_ok_and(|by_name| by_name.is_match(&self.text))
-            || declared.take(50).any(|found| part.defines(&found[1]))
+            || functions.any(|found| {
+                !["if", "for", "while", "switch"].contains(&&found[1]) && is_called(&found[1])
+            })
     }
 }
 

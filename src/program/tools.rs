@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::cache::LazyCache;
 use super::java;
 use crate::config::Languages;
-use crate::process::os::is_executable;
+use crate::fingerprint::Fingerprint;
+use crate::process::os::{is_executable, stamp};
 use crate::text::brief;
 
 #[derive(Default)]
@@ -27,13 +29,27 @@ impl Tool {
         }
     }
 
-    pub fn version(&self, args: &[String]) -> &str {
+    pub fn version(&self, args: &[String], cache: &LazyCache) -> &str {
         self.version.get_or_init(|| {
-            let said = ask(&self.path, args).unwrap_or_default();
-            let line = said
-                .lines()
-                .find(|line| line.contains(|c: char| c.is_ascii_digit()));
-            brief(line.unwrap_or("no version given").trim(), 120)
+            let asked = || {
+                let said = ask(&self.path, args).unwrap_or_default();
+                let line = said
+                    .lines()
+                    .find(|line| line.contains(|c: char| c.is_ascii_digit()));
+                line.map(|line| brief(line.trim(), 120))
+            };
+            // A JVM is slow to ask. Only a tool that was located is surely no shim, and so changes with its version.
+            let found = match cache.get().ok().filter(|_| !self.folders.is_empty()) {
+                Some(cache) => {
+                    let mut key = Fingerprint::of("version");
+                    key.add_os("tool", &self.path)
+                        .add("stamp", stamp(&self.path))
+                        .add("args", args);
+                    cache.remembered(key.finish(), asked)
+                }
+                None => asked(),
+            };
+            found.unwrap_or("no version given".into())
         })
     }
 }

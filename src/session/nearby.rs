@@ -141,10 +141,10 @@ impl Project {
 
     fn problems_at(&self, folder: &Path, prefix: &str) -> Result<Vec<Problem>> {
         let (named, mut problems) = (self.named_source(), Vec::new());
-        let ids = |place: &Path| suite::case_ids(place, &self.config, &self.flags);
+        let cases_at = |place: &Path| suite::cases_at(place, &self.config, &self.flags);
         let kept = suite::kept_by_tools(folder);
         for (source, file) in &kept {
-            if named.as_ref().is_none_or(|named| named == source) && !ids(file)?.is_empty() {
+            if named.as_ref().is_none_or(|named| named == source) && !cases_at(file)?.is_empty() {
                 let has_twin = kept
                     .iter()
                     .any(|(other, _)| other != source && stem(other) == stem(source));
@@ -172,12 +172,7 @@ impl Project {
                 count(problems.len(), "source")
             );
         }
-        let ids = if problems.is_empty() {
-            ids(folder)?
-        } else {
-            Vec::new()
-        };
-        if ids.is_empty() {
+        if !problems.is_empty() {
             return Ok(problems);
         }
         let mut programs = self.programs(folder);
@@ -192,6 +187,46 @@ impl Project {
             prefix: prefix.into(),
             ..Problem::default()
         };
+        let cases = cases_at(folder)?;
+        let lone = if let [only] = &programs[..] {
+            Some(only.clone())
+        } else {
+            None
+        };
+        // Where many programs share a folder of inputs, each names its own.
+        if let Some(input) = named
+            .as_ref()
+            .or(lone.as_ref())
+            .and_then(|source| self.opened_by(source, folder))
+        {
+            let whole = Problem {
+                solver: lone.clone(),
+                ..whole.clone()
+            };
+            let is_anothers = |source: &PathBuf| {
+                self.opened_by(source, folder)
+                    .is_some_and(|other| other != input)
+            };
+            match cases.iter().find(|(_, path)| *path == input) {
+                Some((id, _)) if programs.iter().any(is_anothers) => {
+                    return Ok(vec![Problem {
+                        only: Some([id.clone()].into()),
+                        ..whole
+                    }]);
+                }
+                None if cases.is_empty() => {
+                    return Ok(vec![Problem {
+                        input: Some(input),
+                        ..whole
+                    }]);
+                }
+                _ => {}
+            }
+        }
+        if cases.is_empty() {
+            return Ok(problems);
+        }
+        let ids: Vec<_> = cases.into_iter().map(|(id, _)| id).collect();
         let contest =
             contest::problems(&ids, &programs).filter(|contest| match named.as_deref().map(stem) {
                 // A second try at a lone problem may have any name.
@@ -199,12 +234,10 @@ impl Project {
                 None => !self.has_solver(),
             });
         let Some(contest) = contest else {
-            let solver = if let [only] = &programs[..] {
-                Some(only.clone())
-            } else {
-                None
-            };
-            return Ok(vec![Problem { solver, ..whole }]);
+            return Ok(vec![Problem {
+                solver: lone,
+                ..whole
+            }]);
         };
         for (name, only) in contest
             .into_iter()
@@ -228,6 +261,23 @@ impl Project {
             });
         }
         Ok(problems)
+    }
+
+    fn habits(&self, source: &Path) -> Habits {
+        let mut habits = Habits::default();
+        if let (Some(language), Ok(code)) = (self.languages.of(source), read_text(source)) {
+            habits.read(&tokens::of(&code, language.comments()));
+        }
+        habits
+    }
+
+    /// The input that `source` would open if it were run in `folder`.
+    pub fn opened_by(&self, source: &Path, folder: &Path) -> Option<PathBuf> {
+        let habits = self.habits(source);
+        let mut paths = habits
+            .reachable_inputs()
+            .map(|name| folder.join(name).components().collect::<PathBuf>());
+        paths.find(|path| path.is_file())
     }
 
     /// Those in `folder`, or else those under its `src/`.
@@ -336,12 +386,7 @@ impl Project {
             else {
                 continue;
             };
-            let (Some(language), Ok(code)) = (self.languages.of(&source), read_text(&source))
-            else {
-                continue;
-            };
-            let mut habits = Habits::default();
-            habits.read(&tokens::of(&code, language.comments()));
+            let habits = self.habits(&source);
             let Some(Ok(written)) = habits
                 .output
                 .map(|name| suite.folder.join(name).canonicalize())

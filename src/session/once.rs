@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::project::{Common, Project, check_sandbox};
@@ -86,10 +86,16 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             && !(habits.can_do_without && io::stdin().is_terminal());
     let input = match input {
         Some(input) => Some(input),
-        None if wants_file && io::stdin().is_terminal() => bail!(
-            "{} reads a file, so give one: harness try SOLVER INPUT",
-            build.info.name
-        ),
+        None if wants_file && io::stdin().is_terminal() => {
+            let own = project.opened_by(&build.plan.path, ".".as_ref());
+            let own = own.with_context(|| {
+                format!(
+                    "{} reads a file, so give one: harness try SOLVER INPUT",
+                    build.info.name
+                )
+            })?;
+            Some(read(own)?.0)
+        }
         None if wants_file => Some(whole_stdin()?),
         None => None,
     };

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::assemble::Layers;
 use super::formats::{self, Request};
 use super::roots::{self, Root, Site};
-use super::{Case, Collection, Suite};
+use super::{Case, CaseData, Collection, Content, Suite};
 use crate::config::{Comparison, Config, Matching, RunOptions, Spec, SuiteOptions};
 use crate::text::{show, show_path};
 
@@ -61,10 +61,16 @@ pub struct Problem {
     /// For where the settings name none.
     pub solver: Option<PathBuf>,
     pub skip: Option<String>,
+    /// An input that its name does not give away.
+    pub input: Option<PathBuf>,
 }
 
-/// The ids of the cases at `place`, in a learner's folder.
-pub fn case_ids(place: &Path, config: &Config, flags: &SuiteOptions) -> Result<Vec<String>> {
+/// The id and the input of each case at `place`, in a learner's folder.
+pub fn cases_at(
+    place: &Path,
+    config: &Config,
+    flags: &SuiteOptions,
+) -> Result<Vec<(String, PathBuf)>> {
     let problem = Problem {
         place: place.into(),
         ..Problem::default()
@@ -73,8 +79,8 @@ pub fn case_ids(place: &Path, config: &Config, flags: &SuiteOptions) -> Result<V
     Ok(suite
         .cases
         .into_iter()
-        .map(|case| case.id)
-        .filter(|id| !id.is_empty())
+        .map(|case| (case.id, case.path))
+        .filter(|(id, _)| !id.is_empty())
         .collect())
 }
 
@@ -154,6 +160,7 @@ impl<'a> Finder<'a> {
             only,
             solver,
             skip,
+            input,
         } = problem.clone();
         let root = Root {
             name: name.clone(),
@@ -176,11 +183,26 @@ impl<'a> Finder<'a> {
         self.collection
             .guarded
             .extend(folders.flat_map(|folder| folder.canonicalize()));
+        let warnings = self.collection.warnings.len();
         let (mut suite, _) = self.suite(site, &root, &self.flags.clone().over(&self.config.top))?;
         if let Some(only) = only {
+            // The folder's other files are not this problem's.
+            self.collection.warnings.truncate(warnings);
             suite
                 .cases
                 .retain(|case| only.contains(&case.id[prefix.len()..]));
+        }
+        if let Some(input) = input {
+            let id = format!(
+                "{prefix}{}",
+                input.file_stem().unwrap_or_default().display()
+            );
+            let data = CaseData::pair(&suite.settings, Content::File(input.clone()), None);
+            let case = Case::faulty(id, input, suite.settings.rules.clone(), String::new());
+            suite.add(Case {
+                files: Ok(data),
+                ..case
+            });
         }
         let settings = &mut suite.settings;
         settings.skip = settings.skip.take().or(skip);

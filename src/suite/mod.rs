@@ -20,7 +20,7 @@ pub use case::{
     Case, CaseData, Channel, Content, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT,
 };
 pub use collection::{Collection, Suite};
-pub use discover::{Problem, case_ids, discover, discover_problems};
+pub use discover::{Problem, cases_at, discover, discover_problems};
 pub use formats::{is_companion, is_package, kept_by_tools};
 pub use generation::{Generation, INPUT_FILE, ValidatorArgs};
 pub use jury::{Jury, Solution, Timing};

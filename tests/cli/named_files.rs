@@ -115,3 +115,22 @@ fn what_a_solver_wrote_last_time_is_not_its_answer() {
         .verdicts("NA")
         .warns("output.txt is what a.rs writes");
 }
+
+#[test]
+fn a_solver_is_run_on_the_input_that_it_names() {
+    let lab = Lab::new();
+    lab.write("res/input_1.txt", "1")
+        .write("res/output_1.txt", "1")
+        .write("res/input_2.txt", "2")
+        .write("res/output_2.txt", "3");
+    lab.write("src/one.rs", READS.replace("input", "res/input_1"))
+        .write("src/two.rs", READS.replace("input", "./res/input_2"));
+    lab.judge("src/one.rs").verdicts("AC");
+    lab.judge("src/two.rs").verdicts("WA");
+    let lab = Lab::new();
+    lab.write("inp.txt", "seven")
+        .write("a.rs", READS.replace("input", "inp"))
+        .judge("")
+        .verdicts("NA")
+        .says("seven");
+}
