@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use include_dir::{Dir, include_dir};
 
@@ -76,6 +76,11 @@ pub fn main(args: &Arguments) -> Result<()> {
             .then_some(("gen.py", include_str!("templates/gen.py"))),
     );
 
+    // In a folder that is there already, an empty `cases/` would hide the cases that it has.
+    if !target.is_empty() && named.is_none() && !folder.exists() {
+        std::fs::create_dir_all(folder.join("cases"))
+            .with_context(|| format!("can't make {}", show_path(&folder)))?;
+    }
     let console = Console::default();
     for (name, text) in files {
         let (path, exists) = (

@@ -52,7 +52,13 @@ impl Builder {
                 && let Some(package) = Package::around(sources, &self.toolchain(&sources.language))?
             {
                 let plan = Arc::new(package.plan(&self.planner, &build.plan)?);
-                return self.as_planned(plan, runner);
+                let build = self.as_planned(plan, runner)?;
+                build
+                    .outcome
+                    .as_ref()
+                    .err()
+                    .map_or(Ok(()), |error| package.check(error))?;
+                return Ok(build);
             }
             match self.planner.with_missing(&build.plan, error)? {
                 Some(wider) => build = self.as_planned(wider.into(), runner)?,

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
+use super::build::CompileError;
 use super::from_sources::Toolchain;
 use super::plan::{BuildPlan, Role, Start};
 use super::planner::Planner;
@@ -32,6 +33,7 @@ struct Metadata {
 
 #[derive(Deserialize)]
 struct Crate {
+    name: String,
     /// A crate on this disk has none.
     source: Option<String>,
     manifest_path: PathBuf,
@@ -49,6 +51,8 @@ pub struct Package {
     language: Language,
     /// The user's own files, and then Cargo's.
     reads: Vec<(PathBuf, Role)>,
+    /// The names of other people's crates.
+    fetched: Vec<String>,
 }
 
 impl Package {
@@ -130,15 +134,40 @@ impl Package {
         let reads = reads
             .filter_map(|(path, role)| Some((path.canonicalize().ok()?, role)))
             .collect();
-        Ok(Some(Self { language, reads }))
+        let fetched = packages.iter().filter(|one| one.source.is_some());
+        let fetched = fetched.map(|one| one.name.clone()).collect();
+        Ok(Some(Self {
+            language,
+            reads,
+            fetched,
+        }))
+    }
+
+    /// A crate that does not build here is no fault of the solver's.
+    pub fn check(&self, error: &CompileError) -> Result<()> {
+        let is_named = |name: &&String| {
+            let signs = [
+                format!("compile `{name}`"),
+                format!("command for `{name} v"),
+            ];
+            let failed = |line: &String| signs.iter().any(|sign| line.contains(sign));
+            error.log.lines.iter().any(failed)
+        };
+        match self.fetched.iter().find(is_named) {
+            Some(name) => bail!(
+                "the crate {name} does not build here: {}; see what `cargo build` says",
+                error.message
+            ),
+            None => Ok(()),
+        }
     }
 
     /// In place of `alone`, the plan of the source without its package.
-    pub fn plan(self, planner: &Planner, alone: &BuildPlan) -> Result<BuildPlan> {
+    pub fn plan(&self, planner: &Planner, alone: &BuildPlan) -> Result<BuildPlan> {
         let file = sources::read(&alone.path)?;
         let mut reads = vec![(file.path.clone(), Role::Source)];
-        reads.extend(self.reads);
-        let start = Start::Sources(Sources::lone(&Arc::new(self.language), file));
+        reads.extend(self.reads.clone());
+        let start = Start::Sources(Sources::lone(&Arc::new(self.language.clone()), file));
         Ok(BuildPlan {
             name: alone.name.clone(),
             args: alone.args.clone(),

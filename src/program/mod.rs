@@ -4,6 +4,7 @@
 //! `Spec` → `ProgramSource` → [`BuildPlan`] → [`Build`]
 
 mod access;
+mod additions;
 mod assignment;
 mod build;
 mod builder;

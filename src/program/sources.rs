@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 
 use super::entry::with_helpers;
 use super::secrets::Secrets;
-use super::{entry_points, function, java};
-use crate::config::{BuildOptions, Language, Languages};
+use super::{entry_points, java};
+use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::text::{self, show_path};
 
@@ -230,30 +230,6 @@ impl Sources {
         sources.hide_other_mains();
         sources.name_files();
         Ok(sources)
-    }
-
-    pub fn with(mut self, options: &BuildOptions) -> Result<Self> {
-        self.language = self.language.with(options);
-        let names_testlib =
-            |file: &SourceFile| memchr::memmem::find(&file.bytes, TESTLIB.as_bytes()).is_some();
-        if let Some(path) = options.testlib.as_ref().filter(|path| path.is_file())
-            && self.language.is_like_c()
-            && self.files.iter().any(names_testlib)
-        {
-            if self.testlib().is_none() {
-                self.files.push(SourceFile {
-                    name: TESTLIB.into(),
-                    listed: false,
-                    ..read(path)?
-                });
-            }
-            self.include_folders.push(".".into());
-            self.shares_testlib = true;
-        }
-        if let Some(name) = &options.function {
-            function::add_driver(&mut self, name)?;
-        }
-        Ok(self)
     }
 
     /// The files that lie on disk.

@@ -56,7 +56,11 @@ impl Project {
                         .canonicalize()?
                         .starts_with(self.config.cases_folder()) =>
             {
-                let problems = self.problems_at_or_below(&folder.canonicalize()?)?;
+                let (problems, found) =
+                    match (self.problems_at_or_below(&folder.canonicalize()?), found) {
+                        (Err(_), Err(plainer)) => return Err(plainer),
+                        (problems, found) => (problems?, found),
+                    };
                 let is_better = problems.iter().any(|problem| problem.solver.is_some())
                     || found.is_err() && !problems.is_empty();
                 if is_better {

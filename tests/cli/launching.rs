@@ -92,7 +92,14 @@ fn a_source_is_built_once_and_again_at_each_edit() {
             .unwrap();
         judge().verdicts(verdict);
     }
-    assert_eq!(lab.path("../cache/builds").read_dir().unwrap().count(), 2);
+    let built = files(&lab.path("../cache/builds"));
+    assert_eq!(
+        built
+            .iter()
+            .filter(|path| path.ends_with("harness-output"))
+            .count(),
+        2
+    );
 }
 
 #[test]

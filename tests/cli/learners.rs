@@ -167,6 +167,8 @@ fn cargo_compete_has_a_file_for_each_program_of_a_package_with_crates() {
     lab.write("Cargo.toml", manifest("abc") + "[dependencies]\nmine = { path = '../mine' }\n[[bin]]\nname = 'abc-a'\npath = 'src/bin/a.rs'\n");
     lab.write("../mine/Cargo.toml", manifest("mine"))
         .write("../mine/src/lib.rs", "pub const HALF: f64 = 0.5;");
+    let copies = r#"fn main() { std::fs::copy("Cargo.toml", std::env::var("OUT_DIR").unwrap() + "/copy").unwrap(); }"#;
+    lab.write("../mine/build.rs", copies);
     let cases = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    relative_error: ~\n    absolute_error: 1e-3\ncases:\n  - name: sample1\n    in: |\n      1\n    out: |\n      0.5001\nextend:\n  - type: Text\n    path: ./a\n";
     lab.write("testcases/a.yml", cases)
         .write("testcases/b.yml", cases)

@@ -137,7 +137,7 @@ fn a_case_added_to_a_new_problem_is_judged_and_a_stray_one_is_named() {
     lab.write("boj/a/sum/main.sh", "echo 3")
         .feed("add boj/a/sum", "2 2\n---\n4\n")
         .exits(0);
-    lab.judge("").verdicts("AC WA").never("warning");
+    lab.judge("").verdicts("WA").never("warning");
     lab.write("boj/a/sum/9.in", "")
         .run("")
         .warns("boj/a/sum/9.in is not judged; move it into boj/a/sum/cases");

@@ -163,7 +163,9 @@ fn no_true_result_wins_over_a_failure() {
 #[test]
 fn having_nothing_to_judge_is_an_error_that_says_where_it_looked() {
     let lab = Lab::new();
-    lab.run("-s cat").exits(2).warns("cases does not exist");
+    lab.run("-s cat")
+        .exits(2)
+        .warns("there are no cases here: no cases/");
     lab.write("cases/notes.md", "")
         .run("-s cat")
         .exits(2)

@@ -97,6 +97,12 @@ fn carry_out(call: &libc::seccomp_notif, is_scratch: impl Fn(&File) -> bool) -> 
         _ => (caller.open(libc::AT_FDCWD, first, 0)?, second),
     };
     let touches_open_file = number == libc::SYS_utimensat && (second, third) == (0, 0);
+    // Copying a file sets the mode that it was made with, as Cargo's build scripts do in the cache.
+    let keeps_mode =
+        number == libc::SYS_fchmod && u64::from(file.metadata()?.mode() & 0o7777) == value & 0o7777;
+    if keeps_mode {
+        return Ok(());
+    }
     if !touches_open_file && !is_scratch(&file) {
         return Err(io::Error::from_raw_os_error(libc::EPERM));
     }
