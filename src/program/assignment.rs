@@ -8,8 +8,9 @@ use std::{fs, io};
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::build::{CompileError, Folder, Runnable};
+use super::build::{Folder, Runnable};
 use super::cache::Cache;
+use super::compile::CompileError;
 use super::compile::{self, OUTPUT};
 use super::environment::{assignments, environment};
 use super::missing::missing_tool;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::compile::CompileError;
 use super::habits::Habits;
 use super::plan::{BuildPlan, Role, Start};
 use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Limits, ProgramInfo};
 use crate::process::{Base, Program};
-use crate::text::Excerpt;
 use crate::text::units::MIB;
 
 pub struct Build {
@@ -19,12 +19,6 @@ pub struct Build {
     pub outcome: Result<Runnable, CompileError>,
     /// For a project: of its files, its tools and the program in it.
     pub(super) contents: Option<Fingerprint>,
-}
-
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub struct CompileError {
-    pub message: String,
-    pub log: Excerpt,
 }
 
 pub struct Runnable {

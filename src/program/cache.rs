@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
-use super::build::CompileError;
+use super::compile::CompileError;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 
 /// The file in an entry that holds the fingerprint of the others.

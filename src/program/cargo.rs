@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::build::CompileError;
+use super::compile::CompileError;
 use super::from_sources::Toolchain;
 use super::plan::{BuildPlan, Role, Start};
 use super::planner::Planner;

@@ -7,7 +7,6 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::build::CompileError;
 use crate::process::{Caps, Cause, End, Execution, Job, Runner, Stop, interrupt, os};
 use crate::text::units::{self, MIB};
 use crate::text::{Excerpt, Spool, brief};
@@ -33,6 +32,12 @@ const CIRCUMSTANCES: &[&str] = &[
     "Permission denied",
     "not permitted",
 ];
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct CompileError {
+    pub message: String,
+    pub log: Excerpt,
+}
 
 pub struct Failure {
     pub error: CompileError,

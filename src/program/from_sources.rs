@@ -9,8 +9,9 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, Result, bail};
 
 use super::access::AccessPolicy;
-use super::build::{CompileError, fill_sizes};
+use super::build::fill_sizes;
 use super::cache::LazyCache;
+use super::compile::CompileError;
 use super::compile::{Failure, OUTPUT, caps, compile, keep_output};
 use super::environment::{assignments, environment};
 use super::plan::{BuildPlan, Role};

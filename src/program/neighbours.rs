@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::build::CompileError;
+use super::compile::CompileError;
 use super::entry::marked_entry_points;
 use super::plan::BuildPlan;
 use super::planner::Planner;
