@@ -9,6 +9,7 @@ mod engines;
 mod explain;
 mod fingerprint;
 mod judge;
+mod locate;
 mod model;
 mod process;
 mod program;

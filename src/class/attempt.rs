@@ -10,7 +10,7 @@ use super::program::Lack;
 use super::{Overrides, Submission};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Solver, Worker};
-use crate::model::{Protection, Status};
+use crate::model::{CaseResult, Protection, Status};
 use crate::program::{Build, BuildPlan, Unclear};
 use crate::suite::Suite;
 use crate::text::{show, show_path};
@@ -21,6 +21,9 @@ pub struct Attempt<'a> {
     pub suite: usize,
     pub state: State,
 }
+
+/// An attempt's results in case order, each `None` until it is known.
+pub type Results = Vec<Option<CaseResult>>;
 
 pub enum State {
     /// The key says who, which program and in what sandbox.

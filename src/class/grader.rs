@@ -1,24 +1,23 @@
 //! Judges every student on every case, except where the journal has the result already.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
 use anyhow::Result;
 
-use super::attempt::{Attempt, Intake, State};
+use super::advice::{Advice, Adviser};
+use super::attempt::{Attempt, Intake, Results, State};
 use super::journal::Record;
+use super::keyed::KeyedSuite;
 use super::program::Lack;
 use super::recorder::Recorder;
 use super::scoring::Policy;
 use super::{Journal, Overrides, Submission, migration};
-use crate::check::digest;
-use crate::explain::{Diagnoser, Subject};
-use crate::fingerprint::{self, Fingerprint};
-use crate::judge::{Judge, PreparedSuite, Solver, Task, Worker};
-use crate::model::{CaseResult, Diagnosis, Example, Outcome, Protection, Run, SuiteInfo, Verdict};
-use crate::suite::{Conversions, Secrecy, Suite};
+use crate::fingerprint::Fingerprint;
+use crate::judge::{Judge, Solver, Task, Worker};
+use crate::model::{CaseResult, Outcome, Protection, Run, SuiteInfo, Verdict};
+use crate::suite::{Secrecy, Suite};
 use crate::terminal::Console;
 
 pub struct Grader<'a> {
@@ -30,6 +29,7 @@ pub struct Grader<'a> {
     /// Ignores what the journal has.
     pub afresh: bool,
     pub with_diagnosis: bool,
+    pub with_suggestions: bool,
     pub policy: Policy,
 }
 
@@ -40,19 +40,6 @@ pub struct Graded {
     /// The number of cases that the journal did not have.
     pub judged: usize,
 }
-
-/// A suite, with the keys of what is stored about it.
-struct KeyedSuite<'a> {
-    prepared: PreparedSuite<'a>,
-    /// Of all that its cases share: the settings, the checker and the interactor.
-    shared: Fingerprint,
-    cases: Vec<Fingerprint>,
-    /// Of all its cases, with their ids.
-    whole: Fingerprint,
-}
-
-/// An attempt's results in case order, each `None` until it is known.
-type Results = Vec<Option<CaseResult>>;
 
 /// A case that must be judged, with its place among the results.
 struct Pending<'a> {
@@ -68,31 +55,38 @@ impl<'a> Grader<'a> {
             .judge
             .prepare(self.suites)
             .into_iter()
-            .map(|suite| self.keyed(suite))
+            .map(|suite| KeyedSuite::new(self.judge, suite))
             .collect();
         let intake = self.intake();
         let attempts = self.attempts(&intake, submissions);
         let (mut results, pending) = self.look_up(&suites, &attempts, journal)?;
         self.judge_pending(&pending, &mut results, journal)?;
         self.excuse_shared_failures(&intake, &suites, &attempts, &mut results, journal)?;
-        let mut diagnoses = vec![Vec::new(); attempts.len()];
+        let mut advice = vec![Advice::default(); attempts.len()];
         if self.with_diagnosis && !self.judge.interrupted() {
-            for (nth, suite) in suites.iter().enumerate() {
-                let own = attempts.iter().zip(&results).zip(&mut diagnoses);
-                self.diagnose(
-                    suite,
-                    own.filter(|((attempt, _), _)| attempt.suite == nth),
-                    journal,
-                )?;
-            }
+            let Self {
+                judge,
+                console,
+                afresh,
+                with_suggestions,
+                ..
+            } = *self;
+            let adviser = Adviser {
+                judge,
+                console,
+                afresh,
+                with_suggestions,
+                suites: &suites,
+                attempts: &attempts,
+            };
+            advice = adviser.advise(&mut results, journal)?;
         }
-        self.withhold_hidden_examples(&mut diagnoses);
         let info = |suite: &KeyedSuite| SuiteInfo {
             hash: Some(suite.whole.to_string()),
             ..suite.prepared.suite.info()
         };
         let infos: Vec<_> = suites.iter().map(info).collect();
-        let mut parts = attempts.iter().zip(results).zip(diagnoses);
+        let mut parts = attempts.iter().zip(results).zip(advice);
         let mut runs = Vec::new();
         for submission in submissions {
             let (name, student) = (submission.name.clone(), Some(submission.student.clone()));
@@ -102,9 +96,10 @@ impl<'a> Grader<'a> {
                 sandbox: self.sandbox.into(),
                 ..Run::default()
             };
-            for ((attempt, results), diagnoses) in parts.by_ref().take(suites.len()) {
+            for ((attempt, results), advice) in parts.by_ref().take(suites.len()) {
                 self.add_attempt(&mut run, attempt, results);
-                run.diagnosis.extend(diagnoses);
+                run.diagnosis.extend(advice.diagnoses);
+                run.suggestion = run.suggestion.or(advice.suggestion);
             }
             self.policy
                 .score(&mut run, &infos, self.overrides.of(&submission.name));
@@ -115,26 +110,6 @@ impl<'a> Grader<'a> {
             runs,
             judged: pending.len(),
         })
-    }
-
-    fn keyed(&self, prepared: PreparedSuite<'a>) -> KeyedSuite<'a> {
-        let judges: Vec<_> = prepared
-            .builds
-            .iter()
-            .map(|build| self.judge.builder.fingerprint(build))
-            .collect();
-        let settings = fingerprint::of_settings(&prepared.suite.settings);
-        let shared = Fingerprint::of("judging")
-            .add("settings", settings)
-            .add("judges", judges)
-            .finish();
-        let cases = self.judge.case_fingerprints(prepared.suite);
-        KeyedSuite {
-            whole: prepared.portable_fingerprint(&cases),
-            prepared,
-            shared,
-            cases,
-        }
     }
 
     fn intake(&self) -> Intake<'a> {
@@ -343,116 +318,6 @@ impl<'a> Grader<'a> {
             }
         });
         saved.and_then(|()| recorder.confirm())
-    }
-
-    fn diagnose<'s>(
-        &self,
-        suite: &KeyedSuite,
-        attempts: impl Iterator<Item = ((&'s Attempt<'s>, &'s Results), &'s mut Vec<Diagnosis>)>,
-        journal: &mut Journal,
-    ) -> Result<()> {
-        let (judge, prepared) = (self.judge, &suite.prepared);
-        let mut failing = Vec::new();
-        for ((attempt, results), diagnoses) in attempts {
-            let results: Vec<_> = results.iter().flatten().collect();
-            if let State::Built { solver, key } = &attempt.state
-                && Diagnoser::applies(prepared.suite, &results)
-            {
-                failing.push((solver, key, results, diagnoses));
-            }
-        }
-        if failing.is_empty() {
-            return Ok(());
-        }
-        let mut diagnoser = Diagnoser::new(judge, prepared);
-        let common = Fingerprint::of("diagnosis")
-            .add(
-                "of",
-                (suite.shared, suite.whole, diagnoser.fingerprint(judge)),
-            )
-            .finish();
-        let (mut subjects, mut places) = (Vec::new(), Vec::new());
-        for (solver, key, results, diagnoses) in failing {
-            let key = format!("diagnosis {key} {common}");
-            match journal.get(&key) {
-                Some(saved) if !self.afresh => *diagnoses = saved,
-                _ => {
-                    subjects.push((
-                        Subject {
-                            judge,
-                            prepared,
-                            solver,
-                            rules: &prepared.suite.settings.rules,
-                        },
-                        results,
-                    ));
-                    places.push((key, diagnoses));
-                }
-            }
-        }
-        if subjects.is_empty() {
-            return Ok(());
-        }
-        self.console.expect(subjects.len());
-        let faults = judge.faults.load(SeqCst);
-        diagnoser
-            .study(judge)
-            .iter()
-            .for_each(|warning| self.console.warn(warning));
-        let examine = |worker: &mut Worker, nth: usize| {
-            let (subject, results) = &subjects[nth];
-            diagnoser.diagnose(results, &mut |inputs| {
-                inputs
-                    .iter()
-                    .map(|input| subject.answer(worker, *input))
-                    .collect()
-            })
-        };
-        let (mut recorder, mut saved) = (Recorder::new(journal, &judge.builder.hashes), Ok(()));
-        judge
-            .pool
-            .stream(&subjects.len().into(), examine, |nth, found| {
-                self.console.advance();
-                if judge.interrupted() {
-                    return;
-                }
-                // After a fault of the machine's, the next try may find more.
-                if saved.is_ok() && judge.faults.load(SeqCst) == faults {
-                    saved =
-                        Record::new(&places[nth].0, &found).and_then(|record| recorder.add(record));
-                }
-                *places[nth].1 = found;
-            });
-        saved.and_then(|()| recorder.confirm())
-    }
-
-    /// An example is a small input, and so is many a hidden case.
-    fn withhold_hidden_examples(&self, diagnoses: &mut [Vec<Diagnosis>]) {
-        let mut shown = diagnoses
-            .iter_mut()
-            .flatten()
-            .filter(|diagnosis| diagnosis.example.is_some())
-            .peekable();
-        if shown.peek().is_none() {
-            return;
-        }
-        let mut hidden = HashSet::new();
-        for suite in self.suites {
-            for case in suite
-                .cases
-                .iter()
-                .filter(|case| suite.keeps_from_students(case))
-            {
-                let data = case.load(false, &Conversions::default());
-                hidden.extend(data.ok().and_then(|data| digest(&data.input()).ok()));
-            }
-        }
-        for diagnosis in shown {
-            let is_hidden = |example: &mut Example| {
-                digest(&example.input.as_str().into()).is_ok_and(|own| hidden.contains(&own))
-            };
-            diagnosis.example.take_if(is_hidden);
-        }
     }
 
     fn add_attempt(&self, run: &mut Run, attempt: &Attempt, results: Results) {

@@ -1,10 +1,12 @@
 //! Grades a class: from what a course site exports to what a teaching assistant hands back.
 
+mod advice;
 mod attempt;
 mod export;
 mod fill;
 mod grader;
 mod journal;
+mod keyed;
 mod matching;
 mod migration;
 mod overrides;

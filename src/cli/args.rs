@@ -96,12 +96,12 @@ fn applies(command: &str, option: &str) -> bool {
             RUN_ONLY,
             REPORTS,
             FINDING,
-            &["shard", "raw", "side_by_side", "count"],
+            &["shard", "raw", "side_by_side", "count", "suggest"],
         ]),
         "bless" | "audit" => !among(&[
             RUN_ONLY,
             REPORTS,
-            &["shard", "no_diagnosis", "side_by_side"],
+            &["shard", "no_diagnosis", "suggest", "side_by_side"],
         ]),
         _ => true,
     }
@@ -161,7 +161,7 @@ pub fn parse() -> CommandLine {
         REPORTS,
         DISPLAY,
         RUN_ONLY,
-        &["filter", "exclude", "shard", "jobs"],
+        &["filter", "exclude", "shard", "jobs", "suggest"],
     ]
     .concat();
     // A case that `stress` has saved needs nothing to make it.

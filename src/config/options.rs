@@ -267,7 +267,10 @@ pub struct RunOptions {
     /// Cut a failing input down to a small one, with an engine or with a validator and a reference
     #[arg(long, help_heading = "Output")]
     pub shrink: bool,
-    /// Don't run a wrong solver on further inputs to name its mistake
+    /// Look for one small edit after which every case passes, for up to 30 seconds
+    #[arg(long, help_heading = "Output")]
+    pub suggest: bool,
+    /// Don't run a failing solver again to find its line or name its mistake
     #[arg(long, help_heading = "Output")]
     pub no_diagnosis: bool,
     /// Show answer and output in two columns, where they fit
@@ -448,6 +451,7 @@ impl RunOptions {
         self.show_hidden |= lower.show_hidden;
         self.watch |= lower.watch;
         self.shrink |= lower.shrink;
+        self.suggest |= lower.suggest;
         self.no_diagnosis |= lower.no_diagnosis;
         self.side_by_side |= lower.side_by_side;
         self

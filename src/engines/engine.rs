@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Answer, Generate, InputError, Misread, Misreading, Scale, Shrink};
+use super::{Answer, Generate, InputError, Misread, Misreading, Scale, Shrink, Witness};
 
 /// One valid input of any engine.
 pub trait Instance: Shrink + Generate + Answer + Misread {
@@ -36,12 +36,30 @@ impl Shrink for Box<dyn Instance> {
 }
 
 type Parsed = Result<Box<dyn Instance>, InputError>;
+type Examined = Option<Witness<Box<dyn Instance>>>;
+
+/// Runs a solver on inputs, and gives the integer that it prints for each.
+pub type AskAny<'a> = &'a mut dyn FnMut(&[&dyn Instance]) -> Vec<Option<i64>>;
+
+fn examine<T: Instance + 'static>(ask: AskAny) -> Examined {
+    let ask = &mut |inputs: &[&T]| {
+        ask(&Vec::from_iter(
+            inputs.iter().map(|&input| input as &dyn Instance),
+        ))
+    };
+    T::first_wrong_phase(ask).map(|Witness { phase, input, got }| Witness {
+        phase,
+        input: boxed(input),
+        got,
+    })
+}
 
 pub struct Engine {
     name: &'static str,
     parse: fn(&[u8]) -> Parsed,
     random: fn(&mut Rng, Scale) -> Box<dyn Instance>,
     misreadings: fn() -> &'static [Misreading],
+    examine: fn(AskAny) -> Examined,
 }
 
 impl Engine {
@@ -51,6 +69,7 @@ impl Engine {
             parse: |bytes| T::parse(bytes).map(boxed),
             random: |rng, scale| boxed(T::random(rng, scale)),
             misreadings: T::misreadings,
+            examine: examine::<T>,
         }
     }
 
@@ -68,6 +87,10 @@ impl Engine {
 
     pub fn misreadings(&self) -> &'static [Misreading] {
         (self.misreadings)()
+    }
+
+    pub fn first_wrong_phase(&self, ask: AskAny) -> Examined {
+        (self.examine)(ask)
     }
 
     pub fn solve(&self, input: &[u8]) -> Result<i64, InputError> {

@@ -6,6 +6,20 @@ pub struct Misreading {
     pub explanation: &'static str,
 }
 
+/// A part of the rules that can be examined by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Phase {
+    pub name: &'static str,
+    pub explanation: &'static str,
+}
+
+/// An input that shows a phase to be wrong, and what the solver gives for it.
+pub struct Witness<T> {
+    pub phase: Phase,
+    pub input: T,
+    pub got: i64,
+}
+
 /// A set of misreadings, by their places in the engine's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MistakeSet(u32);

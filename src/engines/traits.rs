@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use super::{InputError, Misreading, MistakeSet, Step};
+use super::{InputError, Misreading, MistakeSet, Step, Witness};
 
 /// An input that can be made smaller. It displays as the text of its file.
 pub trait Shrink: Display + Send + Sync {
@@ -47,6 +47,9 @@ pub trait Answer {
     }
 }
 
+/// Runs a solver on inputs, and gives the integer that it prints for each.
+pub type Ask<'a, T> = &'a mut dyn FnMut(&[&T]) -> Vec<Option<i64>>;
+
 /// The known ways of getting the rules wrong.
 pub trait Misread {
     fn misreadings() -> &'static [Misreading]
@@ -54,6 +57,11 @@ pub trait Misread {
         Self: Sized;
 
     fn answer_as(&self, mistakes: MistakeSet) -> i64;
+
+    /// Puts the phases to a solver one by one. Gives nothing unless one is plainly to blame.
+    fn first_wrong_phase(ask: Ask<Self>) -> Option<Witness<Self>>
+    where
+        Self: Sized;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

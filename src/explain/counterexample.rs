@@ -5,9 +5,10 @@ use std::io;
 use super::diagnose::diagnose;
 use super::probes::{Probe, Probes};
 use super::shrink::Shrinker;
-use super::subject::{Subject, Tried};
+use super::subject::{Subject, Tried, instance_of};
 use crate::engines::{Engine, Instance, Shrink, Step, search};
 use crate::judge::{Judgement, Worker};
+use crate::locate::{self, Failure};
 use crate::model::{Diagnosis, Outcome, Verdict};
 use crate::report::{Page, Tone, evidence, trace};
 use crate::suite::CaseData;
@@ -58,10 +59,10 @@ impl Counterexample {
         with_diagnosis: bool,
     ) -> Self {
         #[expect(clippy::borrowed_box, reason = "the box is the type that is shrunk")]
-        let try_on = |worker: &mut Worker, input: &Box<dyn Instance>| {
+        let try_on = |subject: Subject, worker: &mut Worker, input: &Box<dyn Instance>| {
             Some(subject.try_instance(worker, &**input))
         };
-        let mut shrinker = Shrinker::new(&subject.judge.pool, failure, &try_on);
+        let mut shrinker = Shrinker::new(subject, failure, &try_on);
         let mut input = shrinker.shrink(input);
         let least = input.size()[0];
         let mut fresh: Vec<_> = (0..FRESH)
@@ -72,7 +73,9 @@ impl Counterexample {
         if let Some(nth) = shrinker.first_failing(&fresh) {
             input = shrinker.shrink(fresh.swap_remove(nth));
         }
-        let (Tried { data, judgement }, summary) = (shrinker.smallest, input.summary());
+        let Tried { data, judgement } = shrinker.smallest();
+        let input = instance_of(engine, &data).unwrap_or(input);
+        let summary = input.summary();
         let first_wrong = if judgement.result.verdict == Verdict::Wa {
             first_wrong(subject, &*input)
         } else {
@@ -100,6 +103,29 @@ impl Counterexample {
         }
     }
 
+    /// Adds the line at fault. Gives what to install to see more.
+    pub fn find_line(
+        &mut self,
+        Subject {
+            judge,
+            prepared,
+            solver,
+            rules,
+        }: Subject,
+    ) -> Option<&'static str> {
+        let failure = Failure {
+            judge,
+            prepared,
+            solver,
+            rules,
+            data: &self.data,
+            result: &self.judgement.result,
+        };
+        let found = locate::examine(failure, None, &mut judge.pool.first());
+        self.judgement.result.set_findings(found.findings);
+        found.lack
+    }
+
     pub fn page(&self) -> io::Result<Page> {
         let quoted = |title, blob: &Blob| {
             io::Result::Ok(evidence::quoted(title, &Excerpt::head(blob, SHOWN_LINES)?))
@@ -115,7 +141,7 @@ impl Counterexample {
         if let (Some(answer), None) = (self.data.answer(), &result.detail_mut().diff) {
             page.append(2, quoted("expected", answer)?);
         }
-        page.append(2, evidence::of_case(&result, None));
+        page.append(2, evidence::of_case(&result));
         if let Some(WrongStep { step, right, got }) = &self.first_wrong {
             let scores = format!("it scores {right}, and the solver gives it {got}");
             page.gap().line(

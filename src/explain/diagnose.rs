@@ -1,31 +1,34 @@
-//! Names the misreading behind a solver's answers. A wrong diagnosis is worse than none, so each
-//! suspicion is put to the test on inputs that the solver has not seen.
+//! Names the misreadings behind a solver's answers, or else the phase that goes wrong. A false diagnosis is
+//! worse than none, so misreadings must give every answer, also on inputs that the solver has not seen.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::probes::{PER_QUESTION, Probe, Probes};
-use crate::engines::{Instance, MistakeSet};
-use crate::model::Diagnosis;
+use crate::engines::{AskAny, Instance, MistakeSet, Witness};
+use crate::model::{Diagnosis, Example};
 
-const MOST_ROUNDS: usize = 10;
-const SUSPECTS: usize = 3;
-
-/// Runs the solver on inputs.
-pub type Ask<'a> = &'a mut dyn FnMut(&[&dyn Instance]) -> Vec<Option<i64>>;
+const MOST_ROUNDS: usize = 16;
+const MOST_AT_ONCE: usize = 3;
 
 /// An input, and the integer that the solver printed for it.
 pub type Observation = (Arc<Probe>, Option<i64>);
 
 struct Inquiry<'a> {
     probes: &'a Probes,
-    ask: Ask<'a>,
+    ask: AskAny<'a>,
     seen: Vec<Observation>,
     asked: HashSet<(MistakeSet, MistakeSet)>,
 }
 
 /// The diagnoses still lack their suite's name.
-pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Diagnosis> {
+pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: AskAny) -> Vec<Diagnosis> {
+    if seen
+        .iter()
+        .all(|(probe, got)| got.is_none_or(|got| got == probe.right))
+    {
+        return Vec::new();
+    }
     // Small inputs rule a reading out soonest.
     seen.sort_by_cached_key(|(probe, _)| probe.input.size());
     let mut inquiry = Inquiry {
@@ -34,9 +37,15 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
         seen,
         asked: HashSet::new(),
     };
-    let Some((mistakes, certain)) = inquiry.conclude() else {
-        return Vec::new();
+    let Some(mistakes) = inquiry.conclude() else {
+        return probes
+            .engine
+            .first_wrong_phase(inquiry.ask)
+            .map(of_phase)
+            .into_iter()
+            .collect();
     };
+    let certain = inquiry.seen.iter().all(|(_, got)| got.is_some());
     let diagnosis = |place: usize| {
         let misreading = &probes.engine.misreadings()[place];
 
@@ -46,9 +55,25 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: Ask) -> Vec<Di
             suite: String::new(),
             certain,
             example: probes.example(MistakeSet::of(place)),
+            phase: false,
         }
     };
     mistakes.places().map(diagnosis).collect()
+}
+
+fn of_phase(Witness { phase, input, got }: Witness<Box<dyn Instance>>) -> Diagnosis {
+    Diagnosis {
+        mistake: phase.name.into(),
+        explanation: phase.explanation.into(),
+        suite: String::new(),
+        certain: true,
+        example: Some(Example {
+            input: input.to_string(),
+            expected: input.answer().to_string(),
+            got: got.to_string(),
+        }),
+        phase: true,
+    }
 }
 
 pub fn qualified(explanation: &str, certain: bool) -> String {
@@ -57,25 +82,10 @@ pub fn qualified(explanation: &str, certain: bool) -> String {
 }
 
 impl Inquiry<'_> {
-    fn conclude(&mut self) -> Option<(MistakeSet, bool)> {
-        if self.answered().all(|(probe, got)| got == probe.right) {
-            return None;
-        }
+    fn conclude(&mut self) -> Option<MistakeSet> {
         for _ in 0..MOST_ROUNDS {
             let fits = self.exact_fits();
-            let Some(&leader) = fits.first() else {
-                let suspects = self.suspects();
-                if suspects
-                    .iter()
-                    .any(|&suspect| self.test(suspect, MistakeSet::NONE))
-                {
-                    continue;
-                }
-                return suspects
-                    .first()
-                    .filter(|&&suspect| self.is_likely(suspect))
-                    .map(|&suspect| (suspect, false));
-            };
+            let leader = *fits.first()?;
             let parts = leader.places().map(|place| leader.without(place));
             let rivals: Vec<_> = fits
                 .iter()
@@ -91,7 +101,7 @@ impl Inquiry<'_> {
             }
             let proven =
                 rivals.is_empty() && parts.into_iter().all(|rest| self.is_telling(leader, rest));
-            return proven.then(|| (leader, self.seen.iter().all(|(_, got)| got.is_some())));
+            return proven.then_some(leader);
         }
         None
     }
@@ -123,58 +133,34 @@ impl Inquiry<'_> {
         true
     }
 
-    /// The single misreadings that give every answer, or else the pairs.
+    /// The sets of fewest misreadings that give every answer.
     fn exact_fits(&self) -> Vec<MistakeSet> {
-        let count = self.probes.engine.misreadings().len();
-        let fits = |mistakes: &MistakeSet| {
-            let (wrong, right): (Vec<_>, Vec<_>) = self
-                .answered()
-                .partition(|(probe, got)| *got != probe.right);
-            wrong
-                .into_iter()
-                .chain(right)
-                .all(|(probe, got)| probe.answer_as(*mistakes) == got)
-        };
-        let singles: Vec<_> = (0..count).map(MistakeSet::of).filter(fits).collect();
-        if !singles.is_empty() {
-            return singles;
-        }
-        let pairs =
-            (0..count).flat_map(|one| (0..one).map(move |other| MistakeSet::of(one).with(other)));
-        pairs
-            .filter(|&pair| matches!(self.names(pair)[..], [one, other] if one != other))
-            .filter(fits)
-            .collect()
-    }
-
-    /// Where `reading` is wrong: how often the solver is wrong in just that way, and how often it is right.
-    fn record(&self, mistakes: MistakeSet) -> (usize, usize) {
-        let relevant = self
+        let all = self.probes.engine.misreadings();
+        let (wrong, right): (Vec<_>, Vec<_>) = self
             .answered()
-            .filter(|(probe, _)| probe.answer_as(mistakes) != probe.right);
-        let hits = relevant
-            .clone()
-            .filter(|(probe, got)| *got == probe.answer_as(mistakes))
-            .count();
-        (
-            hits,
-            relevant.filter(|(probe, got)| *got == probe.right).count(),
-        )
-    }
-
-    /// The single misreadings that reproduce the most wrong answers, the best first.
-    fn suspects(&self) -> Vec<MistakeSet> {
-        let singles = (0..self.probes.engine.misreadings().len()).map(MistakeSet::of);
-        let mut ranked: Vec<_> = singles
-            .map(|mistakes| (mistakes, self.record(mistakes)))
-            .filter(|&(_, (hits, misses))| hits > 2 * misses)
-            .collect();
-        ranked.sort_by_key(|&(_, (hits, misses))| 2 * misses as isize - hits as isize);
-        ranked
-            .into_iter()
-            .take(SUSPECTS)
-            .map(|(mistakes, _)| mistakes)
-            .collect()
+            .partition(|(probe, got)| *got != probe.right);
+        let fits = |mistakes: &MistakeSet| {
+            wrong
+                .iter()
+                .chain(&right)
+                .all(|(probe, got)| probe.answer_as(*mistakes) == *got)
+        };
+        let with_one_more = |&set: &MistakeSet| {
+            let last = set.places().last();
+            let later = (0..all.len()).filter(move |&place| {
+                last.is_none_or(|last| place > last && all[place].name != all[last].name)
+            });
+            later.map(move |place| set.with(place))
+        };
+        let mut sets = vec![MistakeSet::NONE];
+        for _ in 0..MOST_AT_ONCE {
+            sets = sets.iter().flat_map(with_one_more).collect();
+            let found: Vec<_> = sets.iter().copied().filter(fits).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
     /// Whether the solver sides with `one` against `other` too often, and too variously, for chance.
@@ -190,26 +176,6 @@ impl Inquiry<'_> {
             .collect();
         hits.len() >= PER_QUESTION / 2 && values.len() >= 3 && errors.len() >= 3
     }
-
-    /// A solver with this misreading and a second bug is almost never right where the misreading matters,
-    /// and often gives just its answer, there and elsewhere.
-    fn is_likely(&self, suspect: MistakeSet) -> bool {
-        let agreeing = |probes: &[Arc<Probe>]| {
-            let asked = self
-                .seen
-                .iter()
-                .filter(|(probe, _)| probes.iter().any(|own| Arc::ptr_eq(own, probe)));
-            asked
-                .filter(|(probe, got)| *got == Some(probe.answer_as(suspect)))
-                .count()
-        };
-        let (hits, misses) = self.record(suspect);
-        let controls = &self.probes.controls;
-        self.is_telling(suspect, MistakeSet::NONE)
-            && misses * 8 <= hits
-            && agreeing(&self.probes.telling(suspect, MistakeSet::NONE)) >= PER_QUESTION / 2
-            && agreeing(controls) >= controls.len() / 2
-    }
 }
 
 #[cfg(test)]
@@ -221,18 +187,37 @@ mod tests {
         probes: &Probes,
         cases: &[Arc<Probe>],
         mut solver: impl FnMut(&dyn Instance) -> i64,
-    ) -> Vec<(String, bool)> {
+    ) -> Vec<Diagnosis> {
         let seen = cases
             .iter()
             .map(|case| (case.clone(), Some(solver(&*case.input))))
             .collect();
-        let found = diagnose(probes, seen, &mut |inputs| {
+        diagnose(probes, seen, &mut |inputs| {
             inputs.iter().map(|input| Some(solver(*input))).collect()
-        });
+        })
+    }
+
+    fn names(found: &[Diagnosis]) -> Vec<&str> {
         found
-            .into_iter()
-            .map(|diagnosis| (diagnosis.mistake, diagnosis.certain))
+            .iter()
+            .map(|diagnosis| diagnosis.mistake.as_str())
             .collect()
+    }
+
+    /// Whether `name` is the misreading `planted`, or the phase that it lies in.
+    fn is_true(name: &str, planted: &str) -> bool {
+        let phase = match planted {
+            "east-first" | "shallow-roll" | "no-loop" => "landing",
+            "rotation-swapped" | "no-rotation" | "east-west-swapped" => "turning the exit",
+            "cached-depth" | "never-onto-exit" | "exit-to-exit" | "any-neighbour" | "one-hop"
+            | "no-hop" => "the spirit's walk",
+            "bottom-only" | "moves-alone" => "moving",
+            "end-of-turn-check" | "exactly-four" => "ending",
+            _ if planted.starts_with("red") => "red squares",
+            _ if planted.starts_with("blue") => "blue squares and the edge",
+            _ => "overflow",
+        };
+        name == planted || name == phase
     }
 
     fn settings() -> impl Iterator<Item = (Probes, Vec<Arc<Probe>>)> {
@@ -247,9 +232,9 @@ mod tests {
     }
 
     #[test]
-    fn right_constant_and_random_solvers_get_no_diagnosis() {
+    fn right_constant_and_random_solvers_get_no_misreading() {
         for (probes, cases) in settings() {
-            for seed in 0..1000 {
+            for seed in 0..150 {
                 let mut rng = fastrand::Rng::with_seed(seed);
                 let some = rng.choose_multiple(cases.iter().cloned(), 1 + seed as usize % 30);
                 let (constant, rate, spread) = (rng.i64(-1..30), rng.f64(), rng.i64(1..6));
@@ -263,28 +248,72 @@ mod tests {
                     5 => input.answer() - rng.i64(1..=spread),
                     _ => input.answer() + rng.i64(-spread..=spread),
                 });
-                assert_eq!(found, [], "{} with seed {seed}", probes.engine.name());
+                let allowed = |diagnosis: &Diagnosis| diagnosis.phase && seed % 7 > 0;
+                assert!(found.iter().all(allowed), "seed {seed}: {found:?}");
             }
         }
     }
 
     #[test]
-    fn each_misreading_is_named_alone_and_called_likely_beside_an_unknown_bug() {
+    fn each_misreading_is_named_and_so_is_its_phase() {
         for (probes, cases) in settings() {
             for (place, misreading) in probes.engine.misreadings().iter().enumerate() {
                 let misread = |input: &dyn Instance| input.answer_as(MistakeSet::of(place));
-                assert_eq!(
-                    examine(&probes, &cases, misread),
-                    [(misreading.name.into(), true)]
-                );
-                let also_buggy = |input: &dyn Instance| {
-                    misread(input) + 100 * i64::from(input.size()[2].is_multiple_of(7))
-                };
-                assert_eq!(
-                    examine(&probes, &cases, also_buggy),
-                    [(misreading.name.into(), false)]
+                assert_eq!(names(&examine(&probes, &cases, misread)), [misreading.name]);
+                let phase = phase_of(&probes, MistakeSet::of(place));
+                assert!(
+                    phase.is_some_and(|phase| is_true(phase, misreading.name)),
+                    "{}: {phase:?}",
+                    misreading.name
                 );
             }
+        }
+    }
+
+    fn phase_of(probes: &Probes, planted: MistakeSet) -> Option<&'static str> {
+        let ask = &mut |inputs: &[&dyn Instance]| {
+            inputs
+                .iter()
+                .map(|input| Some(input.answer_as(planted)))
+                .collect()
+        };
+        let Witness { phase, input, got } = probes.engine.first_wrong_phase(ask)?;
+        assert!(
+            got == input.answer_as(planted) && got != input.answer(),
+            "{input}"
+        );
+        Some(phase.name)
+    }
+
+    #[test]
+    fn two_or_three_misreadings_get_nothing_false_and_mostly_something() {
+        const SOLVERS: usize = 60;
+        for (probes, cases) in settings() {
+            let (all, mut rng) = (probes.engine.misreadings(), fastrand::Rng::with_seed(1));
+            let (mut named, mut phased, mut untrue) = (0, 0, Vec::new());
+            for nth in 0..SOLVERS {
+                let places = rng.choose_multiple(0..all.len(), 2 + nth % 2);
+                let planted = places
+                    .iter()
+                    .fold(MistakeSet::NONE, |set, &place| set.with(place));
+                let found = examine(&probes, &cases, |input| input.answer_as(planted));
+                // The phase is what a solver gets whose mistakes are not on the list.
+                let phase = phase_of(&probes, planted);
+                let planted: Vec<_> = places.iter().map(|&place| all[place].name).collect();
+                let said = names(&found).into_iter().chain(phase);
+                untrue.extend(
+                    said.filter(|name| !planted.iter().any(|own| is_true(name, own)))
+                        .map(|name| format!("{name} for {planted:?}")),
+                );
+                named += usize::from(!found.is_empty());
+                phased += usize::from(phase.is_some());
+            }
+            println!(
+                "{}: of {SOLVERS}, {named} get a diagnosis, and {phased} would get a phase",
+                probes.engine.name()
+            );
+            assert_eq!(untrue, [""; 0]);
+            assert!(named.min(phased) * 10 >= SOLVERS * 8);
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::diagnose::{Ask, diagnose};
+use super::diagnose::diagnose;
 use super::known::{self, Known};
 use super::probes::{Probe, Probes};
-use crate::engines::{self, Engine};
+use crate::engines::{self, AskAny, Engine};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, PreparedSuite};
 use crate::model::{CaseResult, Diagnosis, Verdict};
@@ -80,7 +80,7 @@ impl<'a> Diagnoser<'a> {
     }
 
     /// `results` are the solver's on all or some of the suite's cases.
-    pub fn diagnose(&self, results: &[&CaseResult], ask: Ask) -> Vec<Diagnosis> {
+    pub fn diagnose(&self, results: &[&CaseResult], ask: AskAny) -> Vec<Diagnosis> {
         let suite = self.prepared.suite;
         let mut found: Vec<_> = known::diagnose(&self.known, results).into_iter().collect();
         if let Some(engine) = suite.settings.engine

@@ -118,5 +118,6 @@ pub fn diagnose(known: &[Known], results: &[&CaseResult]) -> Option<Diagnosis> {
         suite: String::new(),
         certain,
         example: None,
+        phase: false,
     })
 }

@@ -1,9 +1,10 @@
-//! Says why a solver is wrong: a small failing input, and the rule that it misreads.
+//! Says why a solver is wrong: a small failing input, the rule that it misreads, and an edit that mends it.
 
 pub mod audit;
 mod counterexample;
 mod diagnose;
 mod diagnoser;
+mod edits;
 mod known;
 mod probes;
 mod reduce;
@@ -12,7 +13,9 @@ mod shrink;
 pub mod solutions;
 pub mod stress;
 mod subject;
+mod suggest;
 
 pub use counterexample::Counterexample;
 pub use diagnoser::{Diagnoser, fitting_engine};
 pub use subject::{Subject, instance_of};
+pub use suggest::Suggester;

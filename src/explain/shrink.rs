@@ -3,45 +3,72 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::subject::Tried;
+use super::subject::{Subject, Tried};
+use crate::config::Rules;
 use crate::engines::{Shrink, search};
-use crate::judge::{Pool, Worker};
+use crate::judge::Worker;
 use crate::model::Verdict;
 use crate::process::interrupt;
 
 const BATCH: usize = 32;
+/// Each find among hangs costs a whole limit, however short that is.
+const MOST_HANGS: usize = 40;
 
 /// How many valid candidates may be tried. One that hits a limit is slow to try.
 pub fn patience(verdict: Verdict) -> usize {
-    if matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole) {
-        40
-    } else {
-        4000
+    match verdict {
+        Verdict::Mle | Verdict::Ole => 40,
+        Verdict::Tle => 400,
+        _ => 4000,
     }
 }
 
 /// Every input on the way is valid, and gets the verdict of the first.
 pub struct Shrinker<'a, T> {
-    pool: &'a Pool,
+    subject: Subject<'a>,
+    /// What candidates are tried by.
+    rules: Rules,
     /// Gives nothing for an input that is not valid.
     try_on: TryOn<'a, T>,
     budget: usize,
     /// How many more may be tried at all. One that is not valid is quickly found out.
     spare: usize,
-    pub smallest: Tried,
+    /// The smallest that fails by the subject's own rules.
+    sure: Tried,
+    /// Those that have passed a shortened time limit since, each smaller than the last.
+    hangs: Vec<Tried>,
 }
 
-type TryOn<'a, T> = &'a (dyn Fn(&mut Worker, &T) -> Option<Tried> + Sync);
+type TryOn<'a, T> = &'a (dyn Fn(Subject, &mut Worker, &T) -> Option<Tried> + Sync);
 
 impl<'a, T: Shrink> Shrinker<'a, T> {
-    pub fn new(pool: &'a Pool, failure: Tried, try_on: TryOn<'a, T>) -> Self {
+    pub fn new(subject: Subject<'a>, failure: Tried, try_on: TryOn<'a, T>) -> Self {
+        let verdict = failure.judgement.result.verdict;
         Self {
-            pool,
+            subject,
+            rules: subject.rules_for(verdict),
             try_on,
-            budget: patience(failure.judgement.result.verdict),
+            budget: patience(verdict),
             spare: 40_000,
-            smallest: failure,
+            sure: failure,
+            hangs: Vec::new(),
         }
+    }
+
+    /// An endless loop is confirmed by one run. A solver that is merely slow takes a bisection.
+    pub fn smallest(mut self) -> Tried {
+        let (mut open, mut worker) = (&self.hangs[..], self.subject.judge.pool.first());
+        let mut nth = open.len().saturating_sub(1);
+        while let Some(hang) = open.get(nth) {
+            let tried = self.subject.try_on(&mut worker, hang.data.clone());
+            if tried.judgement.result.verdict == Verdict::Tle {
+                (self.sure, open) = (tried, &open[nth + 1..]);
+            } else {
+                open = &open[..nth];
+            }
+            nth = open.len() / 2;
+        }
+        self.sure
     }
 
     pub fn shrink(&mut self, input: T) -> T {
@@ -49,20 +76,28 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
     }
 
     pub fn first_failing(&mut self, candidates: &[T]) -> Option<usize> {
-        let (verdict, try_on) = (self.smallest.judgement.result.verdict, self.try_on);
+        let (verdict, try_on) = (self.sure.judgement.result.verdict, self.try_on);
+        let subject = Subject {
+            rules: &self.rules,
+            ..self.subject
+        };
         // A large input is slower to try, whatever comes of it.
-        let cost = 1 + (self.smallest.data.input().len() >> 15) as usize;
+        let cost = 1 + (self.hangs.last().unwrap_or(&self.sure).data.input().len() >> 15) as usize;
         for (start, batch) in (0..).step_by(BATCH).zip(candidates.chunks(BATCH)) {
-            if self.budget == 0 || self.spare == 0 || interrupt::requested() {
+            if self.budget == 0
+                || self.spare == 0
+                || self.hangs.len() == MOST_HANGS
+                || interrupt::requested()
+            {
                 break;
             }
             let valid: Vec<_> = batch.iter().map(|_| AtomicBool::new(false)).collect();
             let fails = |worker: &mut Worker, nth: usize| {
-                let tried = try_on(worker, &batch[nth])?;
+                let tried = try_on(subject, worker, &batch[nth])?;
                 valid[nth].store(true, SeqCst);
                 (tried.judgement.result.verdict == verdict).then_some(tried)
             };
-            let found = self.pool.find_first(batch.len(), fails, || {});
+            let found = subject.judge.pool.find_first(batch.len(), fails, || {});
             // Only those up to the find count, so that `-j` changes nothing.
             let tried = &valid[..found.as_ref().map_or(batch.len(), |(nth, _)| nth + 1)];
             self.budget = self
@@ -70,7 +105,10 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
                 .saturating_sub(tried.iter().filter(|valid| valid.load(SeqCst)).count());
             self.spare = self.spare.saturating_sub(tried.len() * cost);
             if let Some((nth, tried)) = found {
-                self.smallest = tried;
+                match verdict {
+                    Verdict::Tle => self.hangs.push(tried),
+                    _ => self.sure = tried,
+                }
                 return Some(start + nth);
             }
         }

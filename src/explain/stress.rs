@@ -105,7 +105,12 @@ impl Stress<'_> {
     }
 
     fn shortest_after(&self, round: usize, failure: Tried) -> Tried {
-        let most = FURTHER.min(patience(failure.judgement.result.verdict));
+        let verdict = failure.judgement.result.verdict;
+        let most = FURTHER.min(patience(verdict) / if verdict == Verdict::Tle { 10 } else { 1 });
+        let subject = Subject {
+            rules: &self.subject.rules_for(verdict),
+            ..self.subject
+        };
         let further: Vec<_> = (round + 1..self.runs).take(most).collect();
         let shortest = failure.data.input().len();
         let shorter = |worker: &mut Worker, &round: &usize| {
@@ -113,7 +118,8 @@ impl Stress<'_> {
                 .input(worker, round)
                 .ok()
                 .filter(|input| input.len() < shortest)?;
-            self.check(worker, input).ok()?
+            let data = self.answered(worker, input).ok()?;
+            failed(subject.try_on(worker, data)).ok()?
         };
         let failures = self
             .subject
@@ -122,8 +128,17 @@ impl Stress<'_> {
             .map(&further, shorter)
             .into_iter()
             .flatten();
+        let confirmed = |tried: Tried| match verdict {
+            Verdict::Tle => failed(
+                self.subject
+                    .try_on(&mut self.subject.judge.pool.first(), tried.data),
+            )
+            .ok()?,
+            _ => Some(tried),
+        };
         failures
             .min_by_key(|tried| tried.data.input().len())
+            .and_then(confirmed)
             .unwrap_or(failure)
     }
 
@@ -189,10 +204,16 @@ impl Stress<'_> {
     }
 
     fn check(&self, worker: &mut Worker, input: Blob) -> Result<Option<Tried>> {
-        failed(self.attempt(worker, input)?)
+        let data = self.answered(worker, input)?;
+        failed(self.subject.try_on(worker, data))
     }
 
-    fn attempt(&self, worker: &mut Worker, input: Blob) -> Result<Tried> {
+    pub(super) fn fresh_case(&self, worker: &mut Worker, round: usize) -> Result<CaseData> {
+        let input = self.input(worker, round)?;
+        self.answered(worker, input)
+    }
+
+    fn answered(&self, worker: &mut Worker, input: Blob) -> Result<CaseData> {
         let Subject {
             prepared, rules, ..
         } = self.subject;
@@ -214,7 +235,7 @@ impl Stress<'_> {
         } else {
             None
         };
-        Ok(self.subject.try_on(worker, input, answer))
+        Ok(CaseData::pair(&prepared.suite.settings, input, answer))
     }
 
     fn reduce(&self, mut failure: Tried) -> Result<Counterexample> {
@@ -226,7 +247,7 @@ impl Stress<'_> {
             // The same few are offered again after every step.
             let invalid = Mutex::new(HashSet::new());
             let known = || invalid.lock().unwrap_or_else(PoisonError::into_inner);
-            let try_on = |worker: &mut Worker, text: &Text| {
+            let try_on = |subject: Subject, worker: &mut Worker, text: &Text| {
                 let bytes = text.to_string().into_bytes();
                 let (hash, input) = (blake3::hash(&bytes), Blob::from(bytes));
                 let is_known = known().contains(&hash);
@@ -234,11 +255,12 @@ impl Stress<'_> {
                     known().insert(hash);
                     return None;
                 }
-                self.attempt(worker, input).ok()
+                let data = self.answered(worker, input).ok()?;
+                Some(subject.try_on(worker, data))
             };
-            let mut shrinker = Shrinker::new(&self.subject.judge.pool, failure, &try_on);
+            let mut shrinker = Shrinker::new(self.subject, failure, &try_on);
             shrinker.shrink(Text::new(text));
-            failure = shrinker.smallest;
+            failure = shrinker.smallest();
         }
         let summary = units::size(failure.data.input().len());
         Ok(Counterexample::plain(failure, summary))

@@ -1,5 +1,7 @@
 //! A solver under examination, with the settings that it runs under.
 
+use std::time::Duration;
+
 use crate::config::Rules;
 use crate::engines::{Engine, Instance, MAX_INPUT};
 use crate::judge::{Judge, Judgement, PreparedSuite, Solver, Trial, Worker};
@@ -22,8 +24,7 @@ pub struct Tried {
 }
 
 impl Subject<'_> {
-    pub(super) fn try_on(&self, worker: &mut Worker, input: Blob, answer: Option<Blob>) -> Tried {
-        let data = CaseData::pair(&self.prepared.suite.settings, input, answer);
+    pub(super) fn try_on(&self, worker: &mut Worker, data: CaseData) -> Tried {
         let trial = Trial::new(self.prepared, self.rules, &data);
         Tried {
             judgement: self.judge.attempt(worker, self.solver, trial),
@@ -31,12 +32,30 @@ impl Subject<'_> {
         }
     }
 
+    /// The rules to look for more failures with `verdict` by. A hang shows long before the limit.
+    pub(super) fn rules_for(&self, verdict: Verdict) -> Rules {
+        let mut rules = self.rules.clone();
+        if verdict == Verdict::Tle {
+            let language = self
+                .solver
+                .build()
+                .and_then(|build| build.plan.sources())
+                .map(|sources| sources.language.name.as_str());
+            let starts_slowly = matches!(language, Some("java" | "kotlin" | "javascript"));
+            rules.limits.time = rules
+                .limits
+                .time
+                .min(Duration::from_millis(if starts_slowly { 400 } else { 100 }));
+        }
+        rules
+    }
+
     pub(super) fn try_instance(&self, worker: &mut Worker, input: &dyn Instance) -> Tried {
-        let answer = format!("{}\n", input.answer());
+        let [input, answer] = [input.to_string(), format!("{}\n", input.answer())]
+            .map(|text| Blob::from(text.into_bytes()));
         self.try_on(
             worker,
-            input.to_string().into_bytes().into(),
-            Some(answer.into_bytes().into()),
+            CaseData::pair(&self.prepared.suite.settings, input, Some(answer)),
         )
     }
 

@@ -252,7 +252,7 @@ impl Judge {
             runnable,
             trial,
             &limits,
-            self.options.keep.is_some(),
+            trial.whole_stderr || self.options.keep.is_some(),
         )?;
         let caps = job.caps;
         let fault =

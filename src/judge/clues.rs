@@ -6,9 +6,9 @@ use regex::Regex;
 
 use crate::config::Settings;
 use crate::model::Hint;
-use crate::process::{Cause, Execution, Stop};
+use crate::process::{Cause, End, Execution, Stop};
 use crate::program::Build;
-use crate::text::{Blob, brief, units};
+use crate::text::{Blob, Excerpt, brief, decode, tokens, units};
 
 const DENIALS: &[&str] = &[
     "Permission denied",
@@ -88,12 +88,57 @@ pub fn gather(
             "; --function solution calls that",
         ));
     }
+    if matches!(execution.end, End::Exit(1..)) && has_void_main(build) {
+        hints.push(Hint::for_anyone(
+            "`void main` leaves the exit code to chance; write `int main`, and return 0",
+        ));
+    }
     if says(&["RecursionError"]) {
         hints.push(Hint::for_anyone(
             "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that",
         ));
     }
     hints
+}
+
+/// For what Visual Studio takes, and a judge's compiler does not.
+pub fn of_compiler(log: &Excerpt) -> Vec<Hint> {
+    static SECURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:error|undefined reference).*\b((?:[fs]?scanf|[fs]?printf|gets|fopen|freopen|strcpy|strcat|strtok)_s)\b")
+            .expect("a valid pattern")
+    });
+    let log = log.lines.join("\n");
+    let mut hints = Vec::new();
+    if let Some(found) = SECURE.captures(&log) {
+        let (name, usual) = (&found[1], found[1].trim_end_matches("_s"));
+        let usual = if usual == "gets" { "fgets" } else { usual };
+        hints.push(Hint::for_anyone(format!(
+            "{name} is Visual Studio's own; use {usual}, which takes other arguments for a string or a file"
+        )));
+    }
+    if log
+        .lines()
+        .any(|line| line.contains("main") && line.contains("must return"))
+    {
+        hints.push(Hint::for_anyone(
+            "`void main` is Visual Studio's own; write `int main`",
+        ));
+    }
+    hints
+}
+
+fn has_void_main(build: &Build) -> bool {
+    let sources = build
+        .plan
+        .sources()
+        .filter(|sources| sources.language.is_like_c());
+    sources.is_some_and(|sources| {
+        let code = decode(&sources.files[0].bytes).0;
+        let tokens = tokens::of(&code, sources.language.comments());
+        tokens
+            .windows(2)
+            .any(|pair| (pair[0].text, pair[1].text) == ("void", "main"))
+    })
 }
 
 fn has_solution(build: &Build) -> bool {

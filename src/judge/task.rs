@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::ptr;
 
-use super::{PreparedSuite, Solver};
+use super::{PreparedSuite, Solver, clues};
 use crate::model::{CaseResult, Verdict};
 use crate::suite::Case;
 use crate::text::show;
@@ -75,6 +75,9 @@ impl Task<'_> {
                 result.detail_mut().for_grader = self.first.then(|| error.log.clone());
             } else if self.first {
                 result.detail_mut().quote("compiler", error.log.clone());
+                clues::of_compiler(&error.log)
+                    .into_iter()
+                    .for_each(|hint| result.detail_mut().hint(hint));
             }
             result
         } else {

@@ -96,6 +96,8 @@ pub struct Trial<'a> {
     pub data: &'a CaseData,
     /// It goes on in the folder that the worker's last trial left.
     pub continues: bool,
+    /// Keeps far more of stderr than a report can show.
+    pub(super) whole_stderr: bool,
     /// What the validator left in the pass before.
     pub(super) feedback: &'a [(PathBuf, Blob)],
     /// If the solver leaves something in this file, that is its output.
@@ -111,9 +113,17 @@ impl<'a> Trial<'a> {
             rules,
             data,
             continues: false,
+            whole_stderr: false,
             feedback: &[],
             own_output: None,
             has_marks: false,
+        }
+    }
+
+    pub fn with_whole_stderr(self) -> Self {
+        Self {
+            whole_stderr: true,
+            ..self
         }
     }
 

@@ -20,6 +20,41 @@ pub struct Detail {
     /// What a checker said to the grader. It is kept out of feedback.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub for_grader: Option<Excerpt>,
+    /// The line of the solver's source that the findings point to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Place>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+}
+
+/// What a further run, after the verdict, showed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Place>,
+    /// The lines around `at`, by their numbers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub code: Vec<(u32, String)>,
+    /// It is true, and may have nothing to do with the failure.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub aside: bool,
+}
+
+impl Finding {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
+    }
 }
 
 pub struct Hint {

@@ -10,12 +10,12 @@ mod score;
 mod student;
 mod verdict;
 
-pub use detail::{Detail, Diff, Hint, Row, Side, Span};
+pub use detail::{Detail, Diff, Finding, Hint, Place, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
 pub use points::Points;
 pub use report::{
-    Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo,
+    Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo, Suggestion,
 };
 pub use result::CaseResult;
 pub use score::GroupScore;

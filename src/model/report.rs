@@ -49,6 +49,8 @@ pub struct Run {
     pub student: Option<Student>,
     pub sandbox: Vec<Protection>,
     pub diagnosis: Vec<Diagnosis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Suggestion>,
     pub programs: Vec<ProgramInfo>,
     pub groups: Vec<GroupScore>,
     pub cases: Vec<CaseResult>,
@@ -83,6 +85,18 @@ pub struct Diagnosis {
     /// False when it explains only some of the wrong answers.
     pub certain: bool,
     pub example: Option<Example>,
+    /// `mistake` names a phase of the problem, since no known misreading fits.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub phase: bool,
+}
+
+/// One edit of one line, after which every case passes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub file: String,
+    pub line: u32,
+    pub before: String,
+    pub after: String,
 }
 
 /// A small input on which a mistake shows.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Points, SuiteInfo, Verdict};
+use super::{Detail, Finding, Points, SuiteInfo, Verdict};
 
 const INTERRUPTED: &str = "interrupted";
 
@@ -57,6 +57,21 @@ impl CaseResult {
 
     pub fn detail_mut(&mut self) -> &mut Detail {
         self.detail.get_or_insert_default()
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        self.detail.as_ref().map_or(&[], |detail| &detail.findings)
+    }
+
+    pub fn set_findings(&mut self, findings: Vec<Finding>) {
+        if !findings.is_empty() {
+            let detail = self.detail_mut();
+            detail.at = findings
+                .iter()
+                .filter(|finding| !finding.aside)
+                .find_map(|finding| finding.at.clone());
+            detail.findings = findings;
+        }
     }
 
     /// The fraction of the case that was earned.

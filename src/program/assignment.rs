@@ -10,8 +10,7 @@ use walkdir::WalkDir;
 
 use super::build::{Folder, Runnable};
 use super::cache::Cache;
-use super::compile::CompileError;
-use super::compile::{self, OUTPUT};
+use super::compile::{self, CompileError, OUTPUT};
 use super::environment::{assignments, environment};
 use super::missing::missing_tool;
 use super::plan::{BuildPlan, Project, Role};

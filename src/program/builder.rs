@@ -28,7 +28,7 @@ use crate::text::show_path;
 pub struct Builder {
     pub planner: Planner,
     pub hashes: FileHashes,
-    tools: Tools,
+    pub(super) tools: Tools,
     cache: LazyCache,
 }
 
@@ -68,7 +68,7 @@ impl Builder {
         Ok(build)
     }
 
-    fn as_planned(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
+    pub(super) fn as_planned(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
             sources: source_infos(&plan)?,

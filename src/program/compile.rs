@@ -13,6 +13,8 @@ use crate::text::{Excerpt, Spool, brief};
 
 /// The name of `{output}`, in the compiler's folder and in the cache.
 pub const OUTPUT: &str = "harness-output";
+/// Beside it: what the compiler said, though it succeeded.
+pub const WARNINGS: &str = "harness-output.log";
 const MEMORY: u64 = 2048 * MIB;
 const LOG: u64 = 64 << 10;
 
@@ -97,6 +99,14 @@ fn once(
     let (execution, stdout) =
         interrupt::unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
     if execution.succeeded() {
+        if let Some(output) = runner
+            .left_path(OUTPUT.as_ref())
+            .filter(|_| execution.stderr.total > 0)
+        {
+            // The build is good without them.
+            _ = File::create_new(output.with_file_name(WARNINGS))
+                .and_then(|mut file| execution.stderr.head.write_to(&mut file));
+        }
         return Ok((None, false));
     }
     let whole = execution.stderr.head.clone().join(stdout);

@@ -30,6 +30,10 @@ pub const FOREIGN: &[&str] = &[
     "CMakeFiles",
 ];
 
+/// Follows a line that is put before C code.
+pub const RENUMBER: &str = "\n#line 1\n";
+
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// Its path in the compiler's folder.
@@ -61,7 +65,7 @@ impl SourceFile {
             0
         };
         self.bytes
-            .splice(0..start, format!("{line}\n#line 1\n").into_bytes());
+            .splice(0..start, format!("{line}{RENUMBER}").into_bytes());
     }
 
     /// The C headers that it includes from its project's usual folders, each after that folder.
@@ -122,6 +126,7 @@ impl SourceFile {
     }
 }
 
+#[derive(Clone)]
 pub struct Sources {
     pub language: Arc<Language>,
     /// The one that the program starts in comes first.

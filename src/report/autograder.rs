@@ -24,7 +24,7 @@ fn tests(run: &Run) -> Vec<Test> {
             "{} {}\n{}",
             case.verdict,
             case.id,
-            evidence::of_case(case, None).indented(2).plain()
+            evidence::of_case(case).indented(2).plain()
         )
     };
     let mut tests = Vec::new();
@@ -90,9 +90,7 @@ pub fn gradescope(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result
     for remark in remarks.filter(|remark| !remark.is_empty()) {
         output.line(Tone::Plain, remark);
     }
-    for diagnosis in &run.diagnosis {
-        output.append(0, evidence::of_diagnosis(diagnosis));
-    }
+    output.append(0, evidence::of_run(&run));
     let tests: Vec<_> = tests(&run).into_iter().map(test).collect();
     writeln!(
         out,

@@ -34,9 +34,7 @@ pub fn mistakes(report: &Report) -> Vec<(&str, usize)> {
 /// All that is said of a run as a whole.
 pub fn feedback(run: &Run) -> Page {
     let mut page = summary::scores(run);
-    for diagnosis in &run.diagnosis {
-        page.append(0, evidence::of_diagnosis(diagnosis));
-    }
+    page.append(0, evidence::of_run(run));
     page.append(0, remarks(run));
     page
 }

@@ -1,11 +1,20 @@
 //! Why a case failed, and why a solver did. Every format shows this same text.
 
 use super::{Page, Tone, diff};
-use crate::model::{CaseResult, Diagnosis};
+use crate::model::{CaseResult, Diagnosis, Finding, Run, Suggestion};
 use crate::text::{Excerpt, show};
 
-/// The message and all the detail. `columns` asks for a side-by-side diff of at most that width.
-pub fn of_case(case: &CaseResult, columns: Option<usize>) -> Page {
+/// All that is known of it.
+pub fn of_case(case: &CaseResult) -> Page {
+    let mut page = as_judged(case, None);
+    for finding in case.findings() {
+        page.append(0, of_finding(finding));
+    }
+    page
+}
+
+/// The message, and the detail that came with the verdict. `columns` asks for a side-by-side diff of at most that width.
+pub fn as_judged(case: &CaseResult, columns: Option<usize>) -> Page {
     let mut page = Page::default();
     if !case.message.is_empty() {
         page.line(Tone::Plain, &case.message);
@@ -34,6 +43,47 @@ pub fn of_case(case: &CaseResult, columns: Option<usize>) -> Page {
     page
 }
 
+pub fn of_finding(finding: &Finding) -> Page {
+    let Some(at) = &finding.at else {
+        return Page::of(Tone::Plain, &finding.text);
+    };
+    let mut page = Page::of(Tone::Strong, format!("{}:{}: ", at.file, at.line));
+    page.put(Tone::Plain, &finding.text);
+    let digits = finding
+        .code
+        .last()
+        .map_or(0, |(number, _)| number.to_string().len());
+    for (number, text) in &finding.code {
+        let (mark, tone) = if *number == at.line {
+            ('>', Tone::Warning)
+        } else {
+            (' ', Tone::Faint)
+        };
+        page.line(tone, format!("{mark} {number:>digits$} │ "))
+            .put(Tone::Plain, text);
+    }
+    page
+}
+
+pub fn of_suggestion(
+    Suggestion {
+        file,
+        line,
+        before,
+        after,
+    }: &Suggestion,
+) -> Page {
+    let mut page = Page::of(Tone::Warning, "suggestion: ");
+    page.put(Tone::Strong, format!("{file}:{line}: "))
+        .put(
+            Tone::Plain,
+            "every case passes after this edit; work out why before you make it",
+        )
+        .line(Tone::Red, format!("  - {}", before.trim()))
+        .line(Tone::Green, format!("  + {}", after.trim()));
+    page
+}
+
 pub fn quoted(title: &str, excerpt: &Excerpt) -> Page {
     let omitted = if excerpt.omitted.is_empty() {
         String::new()
@@ -57,10 +107,10 @@ pub fn of_compile_error(message: &str, log: &Excerpt) -> Page {
 pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
     let mut page = Page::of(
         Tone::Warning,
-        if diagnosis.certain {
-            "diagnosis: "
-        } else {
-            "likely diagnosis: "
+        match diagnosis {
+            Diagnosis { phase: true, .. } => "first goes wrong in: ",
+            Diagnosis { certain: true, .. } => "diagnosis: ",
+            _ => "likely diagnosis: ",
         },
     );
     page.put(Tone::Strong, &diagnosis.mistake);
@@ -68,8 +118,13 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
         page.line(Tone::Plain, format!("  {}", sentence.trim_end()));
     }
     if let Some(example) = &diagnosis.example {
+        let culprit = if diagnosis.phase {
+            "the solver"
+        } else {
+            "that mistake"
+        };
         let title = format!(
-            "on this input the answer is {}, and that mistake gives {}",
+            "on this input the answer is {}, and {culprit} gives {}",
             example.expected, example.got
         );
         page.append(
@@ -82,6 +137,20 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
                 },
             ),
         );
+    }
+    page
+}
+
+/// The diagnoses and the suggestion, each with an empty line after it.
+pub fn of_run(run: &Run) -> Page {
+    let mut page = Page::default();
+    for part in run
+        .diagnosis
+        .iter()
+        .map(of_diagnosis)
+        .chain(run.suggestion.iter().map(of_suggestion))
+    {
+        page.append(0, part).gap();
     }
     page
 }

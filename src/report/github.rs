@@ -38,18 +38,22 @@ pub fn annotations(run: &Run, file_of: impl Fn(&CaseResult) -> Option<String>) -
         .iter()
         .filter(|case| case.verdict.is_bad())
         .collect();
-    // Each failing suite gets one before any gets two.
+    // Those with a line come first, and then each failing suite gets one before any gets two.
     let mut ranked: Vec<_> = failures
         .chunk_by(|a, b| a.suite == b.suite)
         .flat_map(|cases| cases.iter().enumerate())
         .collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
+    let line_of = |case: &CaseResult| Some(case.detail.as_ref()?.at.as_ref()?.line);
+    ranked.sort_by_key(|&(rank, case)| (line_of(case).is_none(), rank));
     let annotation = |&(_, case): &(usize, &&CaseResult)| {
+        let line = line_of(case)
+            .map(|line| format!("line={line},"))
+            .unwrap_or_default();
         let file = file_of(case)
-            .map(|file| format!("file={},", property(&file)))
+            .map(|file| format!("file={},{line}", property(&file)))
             .unwrap_or_default();
         let title = property(&format!("{} {}", case.verdict, show(&case.id)));
-        let body = evidence::of_case(case, None).plain();
+        let body = evidence::of_case(case).plain();
         format!("::error {file}title={title}::{}\n", data(body.trim_end()))
     };
     ranked.iter().take(ANNOTATIONS).map(annotation).collect()
@@ -76,7 +80,7 @@ pub fn job_summary(report: &Report, run: &Run) -> String {
             "{} {}\n{}",
             case.verdict,
             show(&case.id),
-            evidence::of_case(case, None).plain()
+            evidence::of_case(case).plain()
         );
         text += &preformatted(&body);
     }

@@ -41,7 +41,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 fn test_case(suite: &str, case: &CaseResult) -> TestCase {
     let failure = |kind| {
-        let body = evidence::of_case(case, None)
+        let body = evidence::of_case(case)
             .plain()
             .replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
         let mut status = TestCaseStatus::non_success(kind);

@@ -84,7 +84,7 @@ impl Listing {
             bad && (verbose || self.verbosity == Verbosity::Normal && self.failures <= IN_FULL);
         if in_full && (verbose || self.total <= SHORT_RUN) {
             page.append(0, self.heading(case))
-                .append(INDENT, evidence::of_case(case, self.columns));
+                .append(INDENT, evidence::as_judged(case, self.columns));
             return page;
         }
         if in_full
@@ -97,7 +97,7 @@ impl Listing {
             self.deferred
                 .gap()
                 .append(0, heading)
-                .append(INDENT, evidence::of_case(case, self.columns));
+                .append(INDENT, evidence::as_judged(case, self.columns));
         }
         page.append(0, self.heading(case))
             .put(Tone::Plain, format!("  {}", case.message));

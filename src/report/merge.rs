@@ -116,6 +116,10 @@ fn join(whole: &mut Run, part: Run) {
         .sandbox
         .retain(|protection| part.sandbox.contains(protection));
     whole.cases.extend(part.cases);
+    // An edit is known to pass only the cases of the shards that found it.
+    whole
+        .suggestion
+        .take_if(|own| Some(&*own) != part.suggestion.as_ref());
     for diagnosis in part.diagnosis {
         if whole
             .diagnosis

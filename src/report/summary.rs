@@ -12,9 +12,15 @@ const FEW: usize = 12;
 
 pub fn page(report: &Report, run: &Run) -> Page {
     let mut page = Page::default();
-    for diagnosis in &run.diagnosis {
-        page.append(0, evidence::of_diagnosis(diagnosis)).gap();
+    for case in run.cases.iter().filter(|case| !case.findings().is_empty()) {
+        page.line(Tone::of(case.verdict), case.verdict.to_string())
+            .put(Tone::Plain, format!(" on {}, looked into:", show(&case.id)));
+        for finding in case.findings() {
+            page.append(2, evidence::of_finding(finding));
+        }
+        page.gap();
     }
+    page.append(0, evidence::of_run(run));
     page.append(0, scores(run)).append(0, headline(report, run));
     page
 }

@@ -1,15 +1,22 @@
-//! What a run adds after its verdicts: diagnoses, and a shrunk input.
+//! What a run adds after its verdicts: the line at fault, diagnoses, an edit and a shrunk input.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use super::judging::Session;
 use crate::config::Protocol;
 use crate::explain::stress::Stress;
-use crate::explain::{Counterexample, Diagnoser, Subject, instance_of};
-use crate::model::{CaseResult, Diagnosis, Outcome, Run, Verdict};
+use crate::explain::{Counterexample, Diagnoser, Subject, Suggester, instance_of};
+use crate::judge::Solver;
+use crate::locate;
+use crate::model::{CaseResult, Diagnosis, Outcome, Run, Suggestion, Verdict};
 use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
 use crate::text::show;
+
+/// So many failures are looked into, however many suites have some.
+const MOST_LOCATED: usize = 10;
 
 impl<'a> Session<'a> {
     fn subject(&self, suite: usize) -> Subject<'a> {
@@ -20,6 +27,62 @@ impl<'a> Session<'a> {
             solver: &self.solvers[suite],
             rules: &prepared.suite.settings.rules,
         }
+    }
+
+    pub fn find_lines(&self, run: &mut Run) {
+        if self.project.options.no_diagnosis || !run.cases.iter().any(ran_and_failed) {
+            return;
+        }
+        let suites = self.collection.suites.iter().enumerate();
+        let chosen = suites.flat_map(|(nth, suite)| {
+            let own = run
+                .cases
+                .iter()
+                .enumerate()
+                .filter(|(_, result)| result.suite == suite.name);
+            // A concealed result has no time, and so is never chosen.
+            locate::choose(suite, own, |_| true)
+                .into_iter()
+                .map(move |chosen| (nth, chosen))
+        });
+        let chosen: Vec<_> = chosen.take(MOST_LOCATED).collect();
+        self.console.begin_progress("looking for the line", 1);
+        let (judge, prepared, solvers) = (self.judge, self.prepared, self.solvers);
+        let found = judge.pool.map(&chosen, |worker, (nth, chosen)| {
+            chosen.examine(judge, worker, &prepared[*nth], &solvers[*nth])
+        });
+        for lack in BTreeSet::from_iter(found.iter().filter_map(|found| found.lack)) {
+            self.console.note(lack);
+        }
+        for ((_, chosen), found) in chosen.iter().zip(found) {
+            run.cases[chosen.place].set_findings(found.findings);
+        }
+    }
+
+    /// For the first solver that fails, over all the suites that it is judged on.
+    pub fn suggest(&self, run: &Run) -> Option<Suggestion> {
+        let options = &self.project.options;
+        if !options.suggest || options.no_diagnosis {
+            return None;
+        }
+        let build = self.solvers[self.first_bad(&run.cases)?.0].build()?;
+        let shares = |solver: &Solver| {
+            solver
+                .build()
+                .is_some_and(|own| own.info.sources == build.info.sources)
+        };
+        let suites = self
+            .prepared
+            .iter()
+            .zip(self.solvers)
+            .filter(|(_, solver)| shares(solver));
+        let suites: Vec<_> = suites.map(|(prepared, _)| prepared).collect();
+        self.console.begin_progress("trying edits", 1);
+        let found = Suggester::new(self.judge, build, &suites, &run.cases)
+            .and_then(|suggester| suggester.search());
+        found
+            .inspect_err(|why| self.console.note(&format!("no suggestion: {why}")))
+            .ok()
     }
 
     pub fn diagnose(&self, run: &Run) -> Vec<Diagnosis> {
@@ -74,19 +137,6 @@ impl<'a> Session<'a> {
             if suite.settings.engine.is_some() {
                 return Some((nth, cases.next()?.1));
             }
-            let size = |case: &Case| {
-                Some(
-                    case.files
-                        .as_ref()
-                        .ok()?
-                        .inputs()
-                        .next()?
-                        .path()?
-                        .metadata()
-                        .ok()?
-                        .len(),
-                )
-            };
             let pairs = cases.filter(|(_, case)| {
                 case.files
                     .as_ref()
@@ -95,7 +145,7 @@ impl<'a> Session<'a> {
             Some((
                 nth,
                 pairs
-                    .min_by_key(|(verdict, case)| (*verdict == Verdict::Tle, size(case)))?
+                    .min_by_key(|(verdict, case)| (*verdict == Verdict::Tle, case.size()))?
                     .1,
             ))
         })

@@ -223,6 +223,8 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         console: &console,
         afresh: args.student.is_some(),
         with_diagnosis: !project.options.no_diagnosis,
+        // The key in harness.toml is for the teacher's own runs.
+        with_suggestions: args.common.run.suggest,
     };
     console.begin_progress("grading", 0);
     let graded = grader.grade(&chosen, &mut journal)?;

@@ -104,6 +104,14 @@ impl<'a> Session<'a> {
         };
         let root = std::env::var_os("GITHUB_WORKSPACE")
             .map_or_else(|| std::env::current_dir().unwrap_or_default(), Into::into);
+        if let Some(at) = result.detail.as_ref().and_then(|detail| detail.at.as_ref()) {
+            return Some(show_path(
+                std::path::absolute(&at.file)
+                    .ok()?
+                    .strip_prefix(&root)
+                    .ok()?,
+            ));
+        }
         [source, Some(case.path.as_path())]
             .into_iter()
             .flatten()

@@ -116,7 +116,9 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     };
     run.rescore(&suites);
     let (complete, elapsed_ms) = (!judge.interrupted(), as_millis(started.elapsed()));
+    session.find_lines(&mut run);
     run.diagnosis = session.diagnose(&run);
+    run.suggestion = session.suggest(&run);
     session.shrink(&run)?;
     console.end_progress();
     judge

@@ -100,10 +100,15 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     stress.doubt_of_seeds().inspect(|doubt| console.warn(doubt));
     console.begin_progress("trying", stress.runs);
     let mut tried = 0usize;
-    let found = stress.run(|| {
+    let mut found = stress.run(|| {
         tried += 1;
         console.advance();
     })?;
+    if let Some((_, failure)) = found.as_mut().filter(|_| stress.with_diagnosis) {
+        failure
+            .find_line(stress.subject)
+            .inspect(|lack| console.note(lack));
+    }
     console.end_progress();
     judge
         .by_name

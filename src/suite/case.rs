@@ -189,6 +189,16 @@ impl Case {
             .is_ok_and(|data| data.inputs().chain(data.answers()).any(is_unmade))
     }
 
+    /// Of its input, without reading it. One that lies in no file counts as empty.
+    pub fn size(&self) -> u64 {
+        let paths = self
+            .files
+            .iter()
+            .flat_map(CaseData::inputs)
+            .filter_map(Content::path);
+        paths.flat_map(Path::metadata).map(|file| file.len()).sum()
+    }
+
     pub fn answer_path(&self) -> Option<&Path> {
         self.files.as_ref().ok()?.answer()?.path()
     }

@@ -46,6 +46,19 @@ enum Lexeme {
     Sign,
 }
 
+/// Finds the line, counting from 1, that a byte of a text lies in.
+pub struct Lines(Vec<usize>);
+
+impl Lines {
+    pub fn of(code: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', code.as_bytes()).collect())
+    }
+
+    pub fn number(&self, at: usize) -> u32 {
+        self.0.partition_point(|&end| end < at) as u32 + 1
+    }
+}
+
 impl Token<'_> {
     /// What a string's quotation marks hold, with its escaped signs undone.
     pub fn string(&self) -> Option<String> {
@@ -53,6 +66,20 @@ impl Token<'_> {
         let inner = inner.filter(|_| self.kind == Kind::Text)?;
         Some(inner.replace(r"\\", r"\"))
     }
+}
+
+/// The place of the bracket that closes the one at `open`.
+pub fn partner(tokens: &[Token], open: usize) -> Option<usize> {
+    let mut depth = 0;
+    let closes = |token: &Token| {
+        match token.text {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth <= 0
+    };
+    Some(open + tokens.get(open..)?.iter().position(closes)?)
 }
 
 pub fn of(code: &str, comments: Comments) -> Vec<Token<'_>> {

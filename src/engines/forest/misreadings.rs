@@ -1,12 +1,12 @@
 crate::engines::misreading::misreadings! {
     "cached-depth": CachedDepth =>
-        "It reuses the score that an earlier golem had on landing. A later golem can land beside that one's exit and open a deeper way, so search again for each spirit.",
+        "A spirit that enters another golem gets no deeper than that golem's own spirit did. A golem that landed since can touch that one's exit and open a deeper way, so search again for each spirit.",
     "row-one-fits": RowOneFits
         | /** The arm above the forest is not recorded. */ RowOneFitsUnrecorded
         | /** It is recorded, but no spirit enters it. */ RowOneFitsUnwalked =>
         "It lets a golem stay with its centre on row 1. Its top arm is then outside, so the forest must be cleared.",
     "starts-at-row-zero": StartsAtRowZero =>
-        "It starts golems with their centre on row 0. They start on row -1, wholly above the forest, from where they can roll in past a golem that touches row 1.",
+        "It clears the forest when a golem comes down right above an arm on row 1. That golem may still roll aside and get in, since it starts wholly above the forest, with its centre on row -1.",
     "never-onto-exit": NeverOntoExit =>
         "It never steps from an exit onto another golem's exit. From an exit, a spirit may enter any cell of a neighbour.",
     "exit-to-exit": ExitToExit =>
@@ -20,7 +20,7 @@ crate::engines::misreading::misreadings! {
     "no-rotation": NoRotation =>
         "It does not turn the exit. Rolling west turns it anticlockwise, and rolling east clockwise.",
     "shallow-roll": ShallowRoll | /** Of two golems on one cell, the earlier keeps it. */ ShallowRollUnder =>
-        "It rolls without checking the cell one row down and two columns aside, where the side arm ends up.",
+        "It lets a golem roll when the cell one row down and two columns aside is taken. The side arm ends up there, so it must be free.",
     "row-two-overflows": RowTwoOverflows =>
         "It clears the forest for a centre on row 2. That golem's top arm is on row 1, so it fits.",
     "no-clear": NoClear =>
@@ -28,7 +28,7 @@ crate::engines::misreading::misreadings! {
     "overflow-stays": OverflowStays | /** Its cells above the forest are not recorded. */ OverflowStaysUnrecorded =>
         "It clears the forest but leaves the golem that stuck out in it. That golem leaves too.",
     "no-loop": NoLoop =>
-        "It falls, then rolls west, then rolls east, and never starts over. After every move, falling comes first again.",
+        "It lets no golem fall again after a roll, or roll west after rolling east. After every move, falling comes first again.",
     "east-west-swapped": EastWestSwapped =>
         "It has east and west swapped for the exit. Directions 0, 1, 2 and 3 are north, east, south and west.",
 }

@@ -6,6 +6,7 @@ mod input;
 mod misreadings;
 #[cfg(test)]
 mod oracle;
+mod phases;
 mod plain;
 mod problem;
 mod trace;

@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::input::{self, Input};
-use super::{fast, generate, misreadings, plain, trace};
+use super::{fast, generate, misreadings, phases, plain, trace};
+use crate::engines::exam::Exam;
 use crate::engines::{
-    Answer, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step,
+    Answer, Ask, Generate, InputError, Misread, Misreading, MistakeSet, Scale, Shrink, Step,
+    Witness,
 };
 use crate::text::count;
 
@@ -71,5 +73,9 @@ impl Misread for Input {
 
     fn answer_as(&self, mistakes: MistakeSet) -> i64 {
         plain::simulate(self, mistakes, |_, _| {})
+    }
+
+    fn first_wrong_phase(ask: Ask<Self>) -> Option<Witness<Self>> {
+        phases::first_wrong(&mut Exam::new(ask))
     }
 }

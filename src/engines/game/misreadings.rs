@@ -9,7 +9,7 @@ crate::engines::misreading::misreadings! {
         "It moves only a piece at the bottom of its stack, as in the first New Game. Here every piece moves in its turn.",
     "moves-alone": MovesAlone => "It moves a piece by itself. A piece carries every piece that is above it.",
     "end-of-turn-check": EndOfTurnCheck =>
-        "It looks for a stack of four only after a whole turn. The game ends at the very move that makes one.",
+        "It misses a stack of four that breaks up before the turn is over. The game ends at the very move that makes one.",
     "exactly-four": ExactlyFour | /** It also sees a stack that has fallen back to four. */ ExactlyFourAnywhere =>
         "It ends the game only on a stack of exactly four. A stack can jump to five or six, which ends it too.",
     "blue-no-step": BlueNoStep =>

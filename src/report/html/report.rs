@@ -45,7 +45,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for run in &report.runs {
         let mut cells = Vec::with_capacity(run.cases.len());
         for case in &run.cases {
-            let text = texts.place_of(&evidence::of_case(case, None));
+            let text = texts.place_of(&evidence::of_case(case));
             cells.push((
                 case.verdict,
                 case.cpu_ms,
