@@ -335,8 +335,19 @@ def edit(folder: Path) -> None:
         race(f"an edit to {name}, then five cases", folder, by_hand, judged)
 
 
+def crash(folder: Path) -> None:
+    write(folder / "cases", sums(5))
+    (folder / "a.cpp").write_text(EDITED[0][1].replace("v(2)", "v") + "\n")
+    save = ["sh", "-c", 'echo "// $$" >> a.cpp; exec "$@"', "sh"]
+    alone = ours("a.cpp --no-diagnosis", "5 RE", "the verdicts alone", 1)
+    located = ours("a.cpp", "index 0 of a container of 0", "with the line", 1)
+    for entry in [alone, located]:
+        entry.command[:0] = save
+    race("an edit to a.cpp that crashes", folder, alone, located)
+
+
 ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
-ROWS += [make, modules, roster, generated, edit]
+ROWS += [make, modules, roster, generated, edit, crash]
 
 
 def main() -> None:

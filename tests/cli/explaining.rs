@@ -14,7 +14,7 @@ fn lab() -> Lab {
     lab
 }
 
-/// Each diagnosis, with a `?` if it is only likely.
+/// Each misreading or phase, with a `?` if it is only likely.
 fn diagnosis(ran: &Ran) -> Vec<String> {
     let name = |found: &serde_json::Value| {
         format!(
@@ -90,7 +90,7 @@ fn each_misreading_of_the_game_is_caught_shrunk_and_named() {
 }
 
 #[test]
-fn pairs_and_second_bugs_are_told_apart_and_nonsense_gets_no_diagnosis() {
+fn pairs_are_told_apart_and_nonsense_gets_no_misreading() {
     let lab = lab();
     let of = |solver: &str| diagnosis(&lab.judge(&format!("cases/magical-forest -s '{solver}'")));
     assert_eq!(
@@ -98,18 +98,85 @@ fn pairs_and_second_bugs_are_told_apart_and_nonsense_gets_no_diagnosis() {
         ["east-first", "no-clear"]
     );
     assert_eq!(
-        of("./misread forest any-neighbour unknown"),
-        ["any-neighbour?"]
+        of("./misread forest slip-exit-entered"),
+        ["the spirit's walk"]
     );
-    for solver in [
-        "./misread forest",
-        "./misread forest unknown",
-        "echo 5",
-        "wc -c",
-        "false",
-    ] {
+    assert_eq!(of("echo 5"), ["the basics"]);
+    for solver in ["./misread forest", "false"] {
         assert_eq!(of(solver), [""; 0], "{solver}");
     }
+}
+
+/// `phases` has each phase's misreadings and slips.
+fn says_nothing_false(engine: &str, solver: &str, phases: &[(&str, &str)]) {
+    const SOLVERS: usize = 30;
+    let (lab, mut rng) = (lab(), fastrand::Rng::with_seed(16));
+    let (mut wrong, mut told) = (0, 0);
+    for nth in 0..SOLVERS {
+        let mut pick = |&(phase, bugs): &(&str, &str)| {
+            (
+                phase.to_owned(),
+                rng.choice(Vec::from_iter(bugs.split(' ')))
+                    .unwrap()
+                    .to_owned(),
+            )
+        };
+        let mut planted: Vec<_> = phases.iter().map(&mut pick).collect();
+        rng.shuffle(&mut planted);
+        let (phases, bugs): (Vec<_>, Vec<_>) = planted.into_iter().take(2 + nth % 2).unzip();
+        let ran = lab.judge(&format!(
+            "cases/{engine} -s './misread {solver} {}'",
+            bugs.join(" ")
+        ));
+        let said = diagnosis(&ran);
+        println!("{bugs:?}: {said:?}");
+        assert!(
+            said.iter()
+                .all(|name| bugs.contains(name) || phases.contains(name)),
+            "{bugs:?}: {ran}"
+        );
+        wrong += usize::from(ran.code == Some(1));
+        told += usize::from(!said.is_empty());
+    }
+    println!("{engine}: {told} of {wrong} get a misreading or a phase");
+    assert!(wrong * 10 >= SOLVERS * 9 && told * 10 >= wrong * 8);
+}
+
+#[test]
+fn forests_with_several_bugs_are_told_nothing_false() {
+    let phases = [
+        (
+            "landing",
+            "east-first shallow-roll slip-fall slip-no-east slip-narrow",
+        ),
+        (
+            "turning the exit",
+            "rotation-swapped no-rotation slip-one-way",
+        ),
+        (
+            "the spirit's walk",
+            "cached-depth one-hop slip-first-depth slip-never-up slip-exit-entered",
+        ),
+        ("overflow", "row-one-fits no-clear slip-overflow-scores"),
+    ];
+    says_nothing_false("magical-forest", "forest", &phases);
+}
+
+#[test]
+fn games_with_several_bugs_are_told_nothing_false() {
+    let phases = [
+        ("moving", "bottom-only moves-alone slip-under slip-flips"),
+        (
+            "red squares",
+            "red-no-reverse red-overwrites-direction slip-red-under",
+        ),
+        (
+            "blue squares and the edge",
+            "blue-no-step blue-flips-carried slip-wall",
+        ),
+        ("ending", "end-of-turn-check exactly-four slip-three"),
+    ];
+    says_nothing_false("new-game-2", "game", &phases);
 }
 
 #[test]

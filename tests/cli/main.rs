@@ -29,10 +29,12 @@ mod learners;
 mod libraries;
 mod limits;
 mod listening;
+mod locating;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod machine;
 mod named_files;
 mod packages;
+mod planted;
 mod regrading;
 mod reports;
 mod repository;
