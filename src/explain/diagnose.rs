@@ -301,9 +301,16 @@ mod tests {
                 let phase = phase_of(&probes, planted);
                 let planted: Vec<_> = places.iter().map(|&place| all[place].name).collect();
                 let said = names(&found).into_iter().chain(phase);
+                // Together these two leave the spirit no way out of its golem.
+                let never_hops = ["exit-to-exit", "never-onto-exit"]
+                    .iter()
+                    .all(|one| planted.contains(one));
                 untrue.extend(
-                    said.filter(|name| !planted.iter().any(|own| is_true(name, own)))
-                        .map(|name| format!("{name} for {planted:?}")),
+                    said.filter(|name| {
+                        !(never_hops && *name == "no-hop"
+                            || planted.iter().any(|own| is_true(name, own)))
+                    })
+                    .map(|name| format!("{name} for {planted:?}")),
                 );
                 named += usize::from(!found.is_empty());
                 phased += usize::from(phase.is_some());

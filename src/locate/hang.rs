@@ -17,6 +17,8 @@ const READERS: &[&str] = &[
 ];
 /// Reading an input no larger than this takes no time to speak of.
 const SMALL_INPUT: u64 = 256 << 10;
+/// Fewer say more of a runtime's start than of the solver.
+const FEWEST_SAMPLES: usize = 6;
 
 struct Sample<'a> {
     /// Empty where it is not known.
@@ -73,7 +75,8 @@ fn conclude(
         again.cpu_ms.is_some() && !again.verdict.is_bad() || result.message.starts_with("took ");
     let is_small = failure.data.input().len() <= SMALL_INPUT;
     let share = count * 100 / samples.len();
-    (samples.len() >= 3).then(|| profile.of_time(hottest, share, has_ended, is_small, code))
+    (samples.len() >= FEWEST_SAMPLES)
+        .then(|| profile.of_time(hottest, share, has_ended, is_small, code))
 }
 
 fn read<'a>(
@@ -140,6 +143,8 @@ struct Profile<'a> {
     samples: &'a [Sample<'a>],
     /// Those that nine in ten samples lie in, with their files, from the innermost.
     loops: Vec<(usize, Loop)>,
+    /// Whether even one sample in twenty lies in a loop that nothing plainly ends.
+    may_be_endless: bool,
     /// The call by which most samples have come round to themselves.
     recursion: Option<Line>,
 }
@@ -163,9 +168,12 @@ impl<'a> Profile<'a> {
                 .filter_map(|sample| sample.calls.iter().position(within))
                 .collect()
         };
-        let mut loops: Vec<_> = all
-            .filter(|one| depths(one).len() * 10 >= samples.len() * 9)
-            .collect();
+        let mut loops: Vec<_> = all.collect();
+        // Inlining takes some samples out of the loop that they belong to.
+        let may_be_endless = loops
+            .iter()
+            .any(|one| !one.1.is_counted && depths(one).len() * 20 >= samples.len());
+        loops.retain(|one| depths(one).len() * 10 >= samples.len() * 9);
         loops.sort_by_cached_key(|one| {
             (
                 depths(one).into_iter().min(),
@@ -183,6 +191,7 @@ impl<'a> Profile<'a> {
         Self {
             samples,
             loops,
+            may_be_endless,
             recursion: recursion.map(|(line, _)| line),
         }
     }
@@ -276,7 +285,7 @@ impl<'a> Profile<'a> {
         }
         text += match (
             has_ended,
-            open.is_none() && self.recursion.is_none() && !self.loops.is_empty(),
+            !self.may_be_endless && self.recursion.is_none() && !self.loops.is_empty(),
         ) {
             (true, _) => "; it does end, but is too slow",
             (_, true) => {

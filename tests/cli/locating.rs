@@ -141,7 +141,7 @@ fn pythons_usual_slips_are_named() {
             "input that never comes",
         ),
         ("while a < b:\n    a += 0", 2, "looks endless"),
-        ("for i in range(10**10):\n    pass", 2, "slow, not endless"),
+        ("for i in range(10**10): pass", 2, "slow, not endless"),
         ("import time\ntime.sleep(9)", 3, "sleeps or waits"),
     ] {
         tells("main.py", &format!("{read}{code}\n"), SUM, line, words);

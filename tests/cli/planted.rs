@@ -36,7 +36,8 @@ impl Kind {
     fn may_be_told_as(self, text: &str) -> bool {
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         match self {
-            Self::Index => has(&["index ", "past the end", "outside"]),
+            // In C++, what is read from outside an array can keep a recursion from ending.
+            Self::Index => has(&["index ", "past the end", "outside", "calling itself"]),
             Self::Zero => has(&["by zero"]),
             Self::Recursion => has(&["calls itself", "calling itself", "recursion by"]),
             Self::Endless => has(&["looks endless", "endless or far too slow"]),
@@ -125,13 +126,15 @@ fn finds_the_lines(extension: &str) {
     let (lab, mut rng) = (Lab::new(), fastrand::Rng::with_seed(16));
     // Crashes, then timeouts: how many there were, and how many got their line.
     let (mut tally, mut planted) = ([(0, 0); 2], 0);
+    // The JVM needs some of that to start.
+    let limit = if extension == "java" { 1.5 } else { 0.5 };
     for (problem, input, answer) in PROBLEMS {
         let right =
             std::fs::read_to_string(format!("{REPO}/tests/data/planted/{problem}.{extension}"))
                 .unwrap();
         let judge = |code: &str| {
             lab.write(format!("main.{extension}"), code).judge(&format!(
-                "cases/{problem} main.{extension} --time-limit 0.5"
+                "cases/{problem} main.{extension} --time-limit {limit}"
             ))
         };
         lab.case(&format!("{problem}/1"), input, answer);

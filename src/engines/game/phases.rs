@@ -111,7 +111,12 @@ static PAPERS: LazyLock<[Paper; 9]> = LazyLock::new(|| {
 });
 
 pub fn first_wrong(exam: &mut Exam<Input>) -> Option<Witness<Input>> {
+    let mut doubted = None;
     for paper in &*PAPERS {
+        // Too few were wrong to blame that phase, and enough to spoil what a later one would show.
+        if doubted.is_some_and(|name| name != paper.phase.name) {
+            return None;
+        }
         let wrong = exam.wrong(&paper.inputs, paper.votes)?;
         if wrong.len() >= paper.votes {
             let shows = |exam: &mut Exam<Input>, input: &Input| {
@@ -119,9 +124,8 @@ pub fn first_wrong(exam: &mut Exam<Input>) -> Option<Witness<Input>> {
             };
             return exam.witness(paper.phase, wrong[0], shows);
         }
-        // Too few to blame this phase, and enough to spoil what a later one would show.
         if !wrong.is_empty() {
-            return None;
+            doubted = Some(paper.phase.name);
         }
     }
     None
