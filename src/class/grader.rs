@@ -324,7 +324,7 @@ impl<'a> Grader<'a> {
         let suite = &self.suites[attempt.suite];
         let unknown = match &attempt.state {
             State::Built { solver, .. } => {
-                run.programs.extend(solver.info(suite));
+                run.programs.extend(solver.info(suite, true));
                 CaseResult::interrupted()
             }
             State::Interrupted => CaseResult::interrupted(),

@@ -275,6 +275,9 @@ impl Roster {
             )
         };
         let warnings = doubts.iter().map(warning).collect();
+        for (nth, doubt) in doubts {
+            submissions[nth].student.unmatched = Some(format!("{doubt} of the roster"));
+        }
         for (person, place) in self.people.iter().zip(work) {
             let id = show(person.id());
             match place.map(|place| &mut submissions[place].student) {

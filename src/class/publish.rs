@@ -51,7 +51,7 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
                 );
             }
             let (path, mut bytes) = (format!("feedback/{page}.html"), Vec::new());
-            html::feedback::write(run, &report.suites, &mut bytes)?;
+            html::feedback::write(run, report, &mut bytes)?;
             // A page's date then shows when it last changed.
             if std::fs::read(folder.join(&path)).ok().as_ref() != Some(&bytes) {
                 to(&path)?.write(|out| out.write_all(&bytes))?;

@@ -41,6 +41,12 @@ impl Policy {
             steps.push(format!("{:+} from the grader", own.adjust));
         }
         (student.automatic_score, student.note) = (automatic, own.notes.join("; "));
+        student.overridden = own.score.is_some()
+            || own.late.is_some()
+            || own.excused
+            || own.adjust != 0.0
+            || own.extension > 0.0
+            || !own.files.is_empty();
         if let Some(total) = self.total {
             steps.extend(
                 run.score

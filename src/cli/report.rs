@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::model::Outcome;
 use crate::report::{Page, Verbosity, class, json, merge};
-use crate::session::{ClassOutputs, Common, Outputs, open_journal};
+use crate::session::{ClassOutputs, Common, Outputs, note_changes, open_journal};
 use crate::terminal::Console;
 use crate::text::show_path;
 
@@ -34,7 +34,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         };
         Ok((show_path(path), json::read(&file)?))
     };
-    let report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
+    let mut report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
     if args.class_outputs.for_service().is_some() && report.runs.len() != 1 {
         bail!(
             "--gradescope and --classroom50 take the report of one submission, and this one has {}",
@@ -58,6 +58,9 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         .as_deref()
         .map(|out| open_journal(out, &console))
         .transpose()?;
+    if let Some(journal) = &journal {
+        note_changes(&mut report, journal);
+    }
     let out = journal.as_mut().zip(args.out.as_deref());
     args.class_outputs
         .deliver(&report, out, summary, Page::default(), &console)?;

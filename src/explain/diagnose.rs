@@ -301,7 +301,7 @@ mod tests {
                 let phase = phase_of(&probes, planted);
                 let planted: Vec<_> = places.iter().map(|&place| all[place].name).collect();
                 let said = names(&found).into_iter().chain(phase);
-                // Together these two leave the spirit no way out of its golem.
+                // Together these two leave the spirit no way to hop.
                 let never_hops = ["exit-to-exit", "never-onto-exit"]
                     .iter()
                     .all(|one| planted.contains(one));

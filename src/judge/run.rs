@@ -1,18 +1,54 @@
 //! Judges one case of a suite.
 
+use std::collections::{BTreeMap, HashSet};
+
 use super::{Judge, Judgement, Solver, Task, Trial, Worker};
 use crate::engines::MAX_INPUT;
-use crate::model::{CaseResult, Hint, Verdict};
-use crate::suite::{CaseData, Invocation};
+use crate::model::{CaseFiles, CaseResult, Hint, Run, Verdict};
+use crate::suite::{CaseData, Collection, Invocation};
 use crate::text::{Blob, Excerpt, quote, show, show_path};
 
 /// An input is shown with a failure when it is no longer than this.
 const SHORT_INPUT: (u64, u64) = (16, 1024);
+/// A report holds so many lines of the files of so many failed cases.
+const KEPT: (usize, usize) = (40, 500);
 
 impl Judge {
     /// Whether a run may show no more of the task than its verdict.
     pub fn conceals(&self, task: Task) -> bool {
         task.prepared.suite.is_hidden(task.case) && !self.options.show_hidden
+    }
+
+    /// Once for the whole report, and not in each student's result.
+    pub fn files_of_failures(
+        &self,
+        collection: &Collection,
+        runs: &[Run],
+        with_hidden: bool,
+    ) -> BTreeMap<String, CaseFiles> {
+        let results = runs.iter().flat_map(|run| &run.cases);
+        let failed: HashSet<_> = results
+            .filter(|case| case.verdict.is_bad() && case.verdict != Verdict::Ce)
+            .map(|case| &case.id)
+            .collect();
+        let cases = collection
+            .cases()
+            .map(|(suite, case)| (&collection.suites[suite], case));
+        let wanted = cases.filter(|(suite, case)| {
+            failed.contains(&case.id) && (with_hidden || !suite.is_hidden(case))
+        });
+        wanted
+            .take(KEPT.1)
+            .filter_map(|(suite, case)| {
+                let data = case.load(suite.settings.raw, &self.conversions).ok()?;
+                let head = |blob: &Blob| Excerpt::head(blob, KEPT.0).ok();
+                let (input, answer) = (
+                    head(&data.input())?,
+                    data.answer().and_then(head).unwrap_or_default(),
+                );
+                Some((case.id.clone(), CaseFiles { input, answer }))
+            })
+            .collect()
     }
 
     /// With `continues`, in the folder that the worker's last case left.

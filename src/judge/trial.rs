@@ -64,12 +64,13 @@ impl Solver {
         }
     }
 
-    pub fn info(&self, suite: &Suite) -> Option<ProgramInfo> {
+    pub fn info(&self, suite: &Suite, with_text: bool) -> Option<ProgramInfo> {
         let info = match self {
             Self::Engine(engine) => ProgramInfo {
                 name: format!("built-in engine {}", engine.name()),
                 ..Default::default()
             },
+            Self::Program(build) if with_text => build.info_with_text(),
             Self::Program(build) => build.info.clone(),
             Self::Unavailable(_) => return None,
         };

@@ -139,7 +139,7 @@ fn is_counted(keyword: &str, heading: &[Token], body: &[Token]) -> bool {
         ("for", [over]) => {
             over.iter()
                 .any(|word| [":", "in", "of", "range"].contains(word))
-                && over.last() != Some(&".")
+                && !over.last().is_some_and(|last| last.ends_with('.'))
         }
         ("for", [start, test @ [counter, sign, ..], step]) => {
             let rises = matches!(step, [own, "++"] | ["++", own] if own == counter);

@@ -15,7 +15,8 @@ pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
 pub use points::Points;
 pub use report::{
-    Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo, Suggestion,
+    CaseFiles, Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo,
+    Suggestion,
 };
 pub use result::CaseResult;
 pub use score::GroupScore;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, GroupScore, Outcome, Points, Status, Student, SuiteInfo, Verdict, score};
+use crate::text::Excerpt;
 
 /// The version of the JSON report. Fields may be added within a version, never changed.
 pub const FORMAT: u32 = 1;
@@ -21,6 +22,16 @@ pub struct Report {
     pub class: Option<String>,
     pub suites: Vec<SuiteInfo>,
     pub runs: Vec<Run>,
+    /// By id, for cases that somebody failed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, CaseFiles>,
+}
+
+/// The start of a case's files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseFiles {
+    pub input: Excerpt,
+    pub answer: Excerpt,
 }
 
 /// Part `index` of `count`, counting from 1.
@@ -121,6 +132,8 @@ pub struct ProgramInfo {
 pub struct SourceInfo {
     pub path: String,
     pub blake3: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<Excerpt>,
 }
 
 impl Report {

@@ -28,6 +28,15 @@ pub struct Student {
     /// For `ambiguous` work: a suite, and a file that could be its program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<(String, String)>,
+    /// Why the roster does not settle whose work this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmatched: Option<String>,
+    /// The overrides choose the file, or change the score or the lateness.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overridden: bool,
+    /// The score that this grading replaced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous_score: Option<Points>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

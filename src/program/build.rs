@@ -12,6 +12,10 @@ use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Limits, ProgramInfo};
 use crate::process::{Base, Program};
 use crate::text::units::MIB;
+use crate::text::{Blob, Excerpt, decode};
+
+/// So many bytes of a program's sources go into a report.
+const SHOWN: u64 = 96 << 10;
 
 pub struct Build {
     pub info: ProgramInfo,
@@ -41,6 +45,26 @@ pub struct Folder {
 }
 
 impl Build {
+    /// A file is left out if it is no text, does not fit, or has changed since it was built.
+    pub fn info_with_text(&self) -> ProgramInfo {
+        let (mut info, mut room) = (self.info.clone(), SHOWN);
+        for (source, path) in info.sources.iter_mut().zip(self.plan.own_files()) {
+            let file = Blob::open(path).ok().filter(|file| file.len() <= room);
+            let bytes = file.and_then(|file| file.read(0..room).ok());
+            let same = bytes.filter(|bytes| {
+                Fingerprint::from(blake3::hash(bytes)).to_string() == source.blake3
+            });
+            if let Some(text) = same
+                .map(|bytes| decode(&bytes).0)
+                .filter(|text| !text.contains('\0'))
+            {
+                room = room.saturating_sub(text.len() as u64);
+                source.text = Some(Excerpt::whole(&text));
+            }
+        }
+        info
+    }
+
     /// Of its own files and arguments alone, and so the same on any machine.
     pub fn portable_fingerprint(&self) -> Fingerprint {
         let hashes: Vec<_> = self

@@ -283,6 +283,7 @@ fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
         infos.push(SourceInfo {
             path: show_path(path),
             blake3: hash.to_string(),
+            text: None,
         });
     }
     Ok(infos)

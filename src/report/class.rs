@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Page, Tone, evidence, summary};
+use super::{Page, Tone, summary};
 use crate::model::{Points, Report, Run, Status};
 use crate::text::units::{decimal, millis};
 use crate::text::{count, pad, width};
@@ -14,14 +14,14 @@ fn score(score: Option<Points>) -> String {
     score.map_or("none".into(), |score| score.to_string())
 }
 
-fn status(run: &Run) -> Status {
+pub fn status(run: &Run) -> Status {
     run.student
         .as_ref()
         .map_or(Status::Graded, |student| student.status)
 }
 
 /// How many students made each mistake, the commonest first.
-pub fn mistakes(report: &Report) -> Vec<(&str, usize)> {
+fn mistakes(report: &Report) -> Vec<(&str, usize)> {
     let mut counts = BTreeMap::new();
     for diagnosis in report.runs.iter().flat_map(|run| &run.diagnosis) {
         *counts.entry(diagnosis.mistake.as_str()).or_default() += 1;
@@ -31,12 +31,22 @@ pub fn mistakes(report: &Report) -> Vec<(&str, usize)> {
     counts
 }
 
-/// All that is said of a run as a whole.
-pub fn feedback(run: &Run) -> Page {
-    let mut page = summary::scores(run);
-    page.append(0, evidence::of_run(run));
-    page.append(0, remarks(run));
-    page
+/// How the score was reached, where more than the cases went into it.
+pub fn steps(run: &Run) -> Vec<String> {
+    match &run.student {
+        Some(student)
+            if student.steps.is_empty()
+                && run.score.is_some()
+                && student.automatic_score != run.score =>
+        {
+            vec![format!(
+                "the grader set the score; the automatic one is {}",
+                score(student.automatic_score)
+            )]
+        }
+        Some(student) => student.steps.clone(),
+        None => Vec::new(),
+    }
 }
 
 /// How a student came by the score, and what was judged.
@@ -47,17 +57,8 @@ pub fn remarks(run: &Run) -> Page {
             page.line(Tone::Warning, format!("{}: ", student.status))
                 .put(Tone::Plain, &student.reason);
         }
-        for step in &student.steps {
+        for step in steps(run) {
             page.line(Tone::Plain, step);
-        }
-        if student.automatic_score != run.score && student.steps.is_empty() && run.score.is_some() {
-            page.line(
-                Tone::Plain,
-                format!(
-                    "the grader set the score; the automatic one is {}",
-                    score(student.automatic_score)
-                ),
-            );
         }
         if !student.note.is_empty() {
             page.line(Tone::Strong, "the grader's note: ")

@@ -1,4 +1,4 @@
-//! Why a case failed, and why a solver did. Every format shows this same text.
+//! Why a case failed, and why a solver did. Every format but HTML shows this same text.
 
 use super::{Page, Tone, diff};
 use crate::model::{CaseResult, Diagnosis, Finding, Run, Suggestion};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::model::{Points, Report};
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn text(cell: &str) -> String {
+pub fn text(cell: &str) -> String {
     let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) {
         "'"
     } else {

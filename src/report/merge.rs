@@ -17,6 +17,7 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
     let mut names: HashSet<_> = whole.runs.iter().map(|run| run.name.clone()).collect();
     for (name, part) in parts {
         whole.complete &= part.complete;
+        whole.files.extend(part.files);
         whole.elapsed_ms = whole.elapsed_ms.max(part.elapsed_ms);
         for run in part.runs {
             if by_cases && let Some(known) = whole.runs.first_mut() {

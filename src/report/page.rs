@@ -1,9 +1,8 @@
-//! Lines of text with tones, which come out as terminal colours, as HTML or plain.
+//! Lines of text with tones, which come out as terminal colours or plain.
 
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use askama::filters::{Html, escape};
 
 use crate::model::{Outcome, Verdict};
 
@@ -124,16 +123,5 @@ impl Page {
 
     pub fn ansi(&self) -> String {
         self.render(|out, text, tone| write!(out, "{0}{text}{0:#}", tone.style()))
-    }
-
-    /// For the inside of a `<pre>`.
-    pub fn html(&self) -> String {
-        self.render(|out, text, tone| {
-            let Ok(text) = escape(text, Html);
-            match tone {
-                Tone::Plain => write!(out, "{text}"),
-                _ => write!(out, "<span class={tone:?}>{text}</span>"),
-            }
-        })
     }
 }

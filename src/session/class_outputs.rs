@@ -97,6 +97,21 @@ impl ClassOutputs {
     }
 }
 
+fn subject(student: &str) -> String {
+    format!("score {student}")
+}
+
+/// Gives each student whose score differs from the last grading's that earlier score.
+pub fn note_changes(report: &mut Report, journal: &Journal) {
+    for run in &mut report.runs {
+        if let (Some(student), Some(before)) = (&mut run.student, journal.get(&subject(&run.name)))
+            && run.score.is_some_and(|score| score != before)
+        {
+            student.previous_score = Some(before);
+        }
+    }
+}
+
 /// Saves the scores, lists those that changed, and gives the last ones by name.
 fn exchange_scores(
     report: &Report,
@@ -105,7 +120,7 @@ fn exchange_scores(
 ) -> Result<HashMap<String, Points>> {
     let mut last = HashMap::new();
     for run in &report.runs {
-        let subject = format!("score {}", run.name);
+        let subject = subject(&run.name);
         let before: Option<Points> = journal.get(&subject);
         last.extend(before.map(|before| (run.name.clone(), before)));
         let Some(score) = run.score.filter(|&score| before != Some(score)) else {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::class_outputs::{ClassOutputs, open_journal};
+use super::class_outputs::{ClassOutputs, note_changes, open_journal};
 use super::outputs::Outputs;
 use super::overrides_file;
 use super::project::{Common, Project, check_sandbox};
@@ -233,15 +233,17 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         .conversions
         .notice()
         .inspect(|notice| console.note(notice));
-    let report = Report {
+    let mut report = Report {
         format: FORMAT,
         complete: !judge.interrupted(),
         elapsed_ms: as_millis(started.elapsed()),
         shard: project.options.shard(),
         class: Some(class.fingerprint(&overrides, &policy).to_string()),
         suites: graded.suites,
+        files: judge.files_of_failures(&collection, &graded.runs, true),
         runs: graded.runs,
     };
+    note_changes(&mut report, &journal);
 
     let outcome = report.outcome();
     outputs.write(&report)?;
@@ -404,6 +406,7 @@ fn patched(mut own: Report, path: &Path, console: &Console) -> Option<Report> {
         .and_then(|mut whole| {
             let place = whole.runs.iter().position(|old| old.name == run.name)?;
             whole.runs[place] = run;
+            whole.files.extend(own.files);
             Some(whole)
         });
     if whole.is_none() {

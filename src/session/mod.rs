@@ -21,6 +21,6 @@ pub mod run;
 pub mod stress;
 mod watch;
 
-pub use class_outputs::{ClassOutputs, open_journal};
+pub use class_outputs::{ClassOutputs, note_changes, open_journal};
 pub use outputs::Outputs;
 pub use project::{Common, Project, Selection};

@@ -102,10 +102,11 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
             info.hash = Some(prepared.portable_fingerprint(&cases).to_string());
         }
     }
+    let is_kept = options.json.is_some() || options.html.is_some();
     let programs: Vec<_> = solvers
         .iter()
         .zip(&collection.suites)
-        .filter_map(|(solver, suite)| solver.info(suite))
+        .filter_map(|(solver, suite)| solver.info(suite, is_kept))
         .collect();
     let mut run = Run {
         name: name(project, &programs, &solvers),
@@ -130,6 +131,10 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
         .notice()
         .inspect(|notice| console.note(notice));
 
+    let (runs, mut files) = (vec![run], Default::default());
+    if is_kept {
+        files = judge.files_of_failures(&collection, &runs, options.show_hidden);
+    }
     let report = Report {
         format: FORMAT,
         complete,
@@ -137,7 +142,8 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
         shard: options.shard(),
         class: None,
         suites,
-        runs: vec![run],
+        runs,
+        files,
     };
     let (written, run) = (outputs.write(&report), &report.runs[0]);
     if let Err(error) = tell_github(&report, &console, |case| session.file_of(case)) {

@@ -8,6 +8,7 @@ use super::{Blob, brief, count, units};
 
 const COLUMNS: usize = 160;
 const BYTES: u64 = 4096;
+const END: &str = "the end of";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
@@ -29,6 +30,14 @@ impl Excerpt {
         Ok(Self { lines, omitted })
     }
 
+    /// Every line, though not all of a very long one.
+    pub fn whole(text: &str) -> Self {
+        Self {
+            lines: split(text.as_bytes()).map(line).collect(),
+            omitted: String::new(),
+        }
+    }
+
     /// The last lines of a text of `total` bytes that ends in `bytes`.
     pub fn tail(bytes: &[u8], total: u64, most: usize) -> Self {
         let all: Vec<_> = split(bytes).collect();
@@ -37,11 +46,15 @@ impl Excerpt {
         Self {
             lines: all[start..].iter().copied().map(line).collect(),
             omitted: if cut {
-                format!("the end of {}", units::size(total))
+                format!("{END} {}", units::size(total))
             } else {
                 String::new()
             },
         }
+    }
+
+    pub fn is_tail(&self) -> bool {
+        self.omitted.starts_with(END)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -118,35 +118,3 @@ fn a_class_of_300_gets_the_expected_gradebook_whole_resumed_and_in_shards() {
     kill_and_resume(&lab, &format!("grade in --out out {options}"));
     shard_and_merge(&lab, options);
 }
-
-#[test]
-#[ignore = "needs Chromium, ChromeDriver and Python's selenium"]
-fn the_report_works_in_a_browser() {
-    let lab = Lab::new();
-    (1..=5).for_each(|nth| {
-        _ = lab.case(
-            &format!("echo/{nth}"),
-            format!("{nth}\n"),
-            format!("{nth}\n"),
-        )
-    });
-    (0..60).for_each(|nth| {
-        _ = lab.write(
-            format!("in/s{nth}.sh"),
-            if nth % 2 == 0 { "cat" } else { "echo 1" },
-        )
-    });
-    lab.write(
-        "in/<img src=x onerror=alert(1)>.sh",
-        "echo '</script><script>alert(2)</script>'",
-    );
-    lab.write("harness.toml", SH)
-        .run("grade in --out out")
-        .exits(0);
-    lab.run("in/s1.sh --html single.html").exits(1);
-    finish(
-        lab.program("python3", "")
-            .arg(format!("{REPO}/tests/browser.py")),
-    )
-    .exits(0);
-}

@@ -82,7 +82,7 @@ fn a_source_is_built_once_and_again_at_each_edit() {
         "main.rs",
         "mod value; fn main() { println!(\"{}\", value::N) }",
     );
-    let judge = || lab.judge_with(&mut lab.with_own_cache("main.rs"));
+    let judge = || lab.judge_with(&mut lab.with_own_cache("main.rs --no-diagnosis"));
     let stamp = std::time::SystemTime::now();
     for (value, verdict) in [(1, "AC"), (2, "WA"), (1, "AC")] {
         lab.write("value.rs", format!("pub const N: u8 = {value};"));

@@ -34,6 +34,7 @@ mod locating;
 mod machine;
 mod named_files;
 mod packages;
+mod pages;
 mod planted;
 mod regrading;
 mod reports;

@@ -11,7 +11,7 @@ fn steady(text: &str) -> String {
         (r" +<?[0-9.]+ ms +[0-9.]+ [KM]iB", " [figures]"),
         (r" in [0-9.]+ m?s", " in [time]"),
         (r"slowest pass: [^\n]*", "slowest pass: [case]"),
-        (r"Faint>(&#60;)?[0-9.]+ ms", "Faint>[time]"),
+        (r"<small>(&#60;)?[0-9.]+ ms", "<small>[time]"),
         (r#"time="[0-9.]+""#, r#"time="[time]""#),
         (
             r#"("(cpu_ms|wall_ms|elapsed_ms|memory_kib)": )[0-9.]+"#,

@@ -72,14 +72,15 @@ static PAPERS: LazyLock<[Paper; 9]> = LazyLock::new(|| {
         paper(MOVING, (30, 2), white, |input, events| {
             events.is_calm()
                 && !events.early_three
-                && !tells(input, EndOfTurnCheck)
-                && !tells(input, ExactlyFour)
+                && !tells(input, &[EndOfTurnCheck])
+                && !tells(input, &[ExactlyFour])
+                && !tells(input, &[EndOfTurnCheck, ExactlyFour])
         }),
         paper(ENDING, ENDINGS, white, |input, events| {
-            events.is_calm() && tells(input, EndOfTurnCheck)
+            events.is_calm() && tells(input, &[EndOfTurnCheck])
         }),
         paper(ENDING, ENDINGS, white, |input, events| {
-            events.is_calm() && tells(input, ExactlyFour)
+            events.is_calm() && tells(input, &[ExactlyFour])
         }),
         paper(ENDING, ENDINGS, white, |_, events| {
             events.is_calm() && events.early_three
@@ -182,8 +183,11 @@ impl Events {
     }
 }
 
-fn tells(input: &Input, mistake: Mistake) -> bool {
-    input.answer_as(MistakeSet::of(mistake.into())) != input.answer()
+fn tells(input: &Input, mistakes: &[Mistake]) -> bool {
+    let all = mistakes
+        .iter()
+        .fold(MistakeSet::NONE, |all, &one| all.with(one.into()));
+    input.answer_as(all) != input.answer()
 }
 
 fn white_board(side: usize, mut pieces: Vec<Piece>, rng: &mut Rng) -> Input {

@@ -4,44 +4,106 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use crate::model::{CaseResult, Run, SuiteInfo};
-use crate::report::{Tone, class, evidence, listing, summary};
-use crate::text::{show, show_name};
-
-/// So many failures are unfolded from the start.
-const OPEN: usize = 3;
+use super::advice::Advice;
+use super::parts::{self, Part};
+use super::score::Score;
+use crate::model::{CaseResult, Outcome, Report, Run, Verdict};
+use crate::report::listing;
+use crate::text::{count, show, show_name};
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
 struct Feedback<'a> {
     title: String,
     run: &'a Run,
-    cases: Vec<(&'a CaseResult, Fold)>,
+    score: Score<'a>,
+    advice: Advice<'a>,
+    first: Option<Entry<'a>>,
+    failures: Vec<Entry<'a>>,
+    passes: Vec<&'a CaseResult>,
 }
 
-enum Fold {
-    /// There is no failure to unfold.
-    Nothing,
-    Open,
-    Closed,
+struct Entry<'a> {
+    case: &'a CaseResult,
+    /// The number of later cases with just this result.
+    alike: usize,
+    is_hidden: bool,
+    parts: Vec<Part>,
 }
 
-pub fn write(run: &Run, suites: &[SuiteInfo], out: &mut dyn Write) -> io::Result<()> {
-    let run = &run.clone().for_student(suites);
-    let (mut cases, mut failures) = (Vec::new(), 0);
-    for case in &run.cases {
-        failures += usize::from(case.verdict.is_bad());
-        let fold = match (case.verdict.is_bad(), failures) {
-            (false, _) => Fold::Nothing,
-            (true, ..=OPEN) => Fold::Open,
-            (true, _) => Fold::Closed,
-        };
-        cases.push((case, fold));
+impl Entry<'_> {
+    fn lead(&self) -> &'static str {
+        match self.case.verdict {
+            Verdict::Ce => {
+                "Your program did not compile, so no case could run. Start with the compiler's first error."
+            }
+            _ if self.is_hidden => {
+                "You failed only hidden cases, whose data is not shown. Try the smallest and the largest inputs that the problem allows."
+            }
+            Verdict::Re => "Your program crashed on this case.",
+            Verdict::Tle => "Your program did not finish this case in time.",
+            Verdict::Mle => "Your program used more memory than this case allows.",
+            Verdict::Ole => "Your program printed more than this case allows.",
+            _ => "Your program's result on this case is not the expected one.",
+        }
     }
+
+    /// The least is the one to learn most from.
+    fn rank(&self) -> impl Ord + use<> {
+        let has_input = self
+            .case
+            .detail
+            .iter()
+            .flat_map(|detail| &detail.excerpts)
+            .any(|(title, _)| title == "input");
+        (
+            self.case.verdict != Verdict::Ce,
+            self.is_hidden,
+            self.case.findings().is_empty(),
+            !has_input,
+        )
+    }
+}
+
+pub fn write(run: &Run, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let run = &run.clone().for_student(&report.suites);
+    let (passes, others): (Vec<_>, Vec<_>) = run
+        .cases
+        .iter()
+        .partition(|case| case.verdict == Verdict::Ac);
+    let is_alike = |a: &&CaseResult, b: &&CaseResult| {
+        matches!(a.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
+            && (a.verdict, &a.suite, &a.message) == (b.verdict, &b.suite, &b.message)
+    };
+    let mut failures = Vec::new();
+    for alike in others.chunk_by(is_alike) {
+        let (case, is_hidden) = (alike[0], alike[0].is_hidden(&report.suites));
+        // The name that a hidden case is given here may be another hidden case's own.
+        let files = report
+            .files
+            .get(&case.id)
+            .filter(|_| !is_hidden && case.verdict.outcome() == Outcome::Failed);
+        failures.push(Entry {
+            case,
+            alike: alike.len() - 1,
+            is_hidden,
+            parts: parts::of_case(case, run, files),
+        });
+    }
+    let own_faults =
+        (0..failures.len()).filter(|&nth| failures[nth].case.verdict.outcome() == Outcome::Failed);
+    let first = own_faults.min_by_key(|&nth| failures[nth].rank());
     Feedback {
         title: format!("Feedback for {}", show_name(&run.name)),
         run,
-        cases,
+        score: Score {
+            run,
+            suites: &report.suites,
+        },
+        advice: Advice { run },
+        first: first.map(|nth| failures.remove(nth)),
+        failures,
+        passes,
     }
     .write_into(out)
 }

@@ -1,0 +1,43 @@
+// Shows what the address asks for.
+const pageTitle = document.title;
+let list = "#";
+const current = () => (single ? runs[0] : runs.find((run) => run.name === asked().student));
+
+function draw() {
+  const [state, run] = [asked(), current()];
+  $("#student").hidden = !run;
+  if (!single) {
+    $("#class").hidden = !!run;
+    if (!run) list = location.hash || "#";
+    Object.assign($("#back"), { hidden: !run, href: list });
+    document.title = $("h1").textContent = run ? [run.name, run.id && !run.name.includes(run.id) && `(${run.id})`].filter(Boolean).join(" ") : pageTitle;
+  }
+  if (single || !run) for (const field of form.elements) field.value = state[field.name] ?? "";
+  if (run) showStudent(run, state);
+  else showClass(state);
+}
+
+function arrive() {
+  draw();
+  const state = asked();
+  const row = current() && [...$("#cases").children].find((row) => row.dataset.id === state.case);
+  const target = row || (!current() && Object.keys(state).length ? $("#list") : $("h1"));
+  (target.querySelector("summary") ?? target).focus({ preventScroll: true });
+  if (target === $("h1")) scrollTo(0, 0);
+  else target.scrollIntoView();
+}
+
+form.onsubmit = (event) => event.preventDefault();
+form.oninput = ({ target }) => {
+  amend({ [target.name]: target.value, page: "" });
+  list = location.hash || "#";
+  if (single) showCases(runs[0], asked());
+  else showClass(asked());
+};
+onbeforeprint = onafterprint = ({ type }) => {
+  printing = type === "beforeprint";
+  draw();
+};
+history.scrollRestoration = "manual";
+onhashchange = arrive;
+arrive();

@@ -1,0 +1,46 @@
+//! A run's score, and how it was reached.
+
+use askama::Template;
+
+use crate::model::{GroupScore, Run, Scoring, SuiteInfo};
+use crate::report::{class, summary};
+use crate::text::show;
+
+#[derive(Template)]
+#[template(path = "score.html")]
+pub struct Score<'a> {
+    pub run: &'a Run,
+    pub suites: &'a [SuiteInfo],
+}
+
+impl Score<'_> {
+    /// One group of one-point cases needs no table.
+    fn groups(&self) -> &[GroupScore] {
+        match &self.run.groups[..] {
+            _ if !class::status(self.run).has_score() => &[],
+            [only] if only.group.is_none() && only.max_score.as_f64() == only.cases as f64 => &[],
+            groups => groups,
+        }
+    }
+
+    /// Why a group's points need not follow from the number of passes.
+    fn rule(&self, score: &GroupScore) -> String {
+        let own = self.suites.iter().filter(|suite| suite.name == score.suite);
+        let mut groups = own.flat_map(|suite| &suite.groups);
+        let Some(group) = groups.find(|group| Some(&group.name) == score.group.as_ref()) else {
+            return String::new();
+        };
+        let scoring = match group.scoring {
+            Scoring::Sum => None,
+            Scoring::All => Some("all or nothing"),
+            Scoring::Best => Some("the best case counts"),
+            Scoring::UntilFailure => Some("counts up to the first failure"),
+            Scoring::Manual => Some("marked by a person"),
+        };
+        let requires = group
+            .requires
+            .iter()
+            .map(|other| format!("counts only if {} passes", show(other)));
+        Vec::from_iter(scoring.map(String::from).into_iter().chain(requires)).join("; ")
+    }
+}
