@@ -86,6 +86,7 @@ def an_appeal_has_the_source_the_input_and_the_diff():
     one("#own button").click()
     assert text("#own span") == "Copied"
     visit(VIEWS["student"])
+    assert one(".finding .m").get_attribute("value") == one(".source .m").get_attribute("value") == "83"
     assert texts(".source .m") == ["print(rows[5])"] and "IndexError" in text("details[open]")
     visit(VIEWS["ambiguous"])
     assert one("#own textarea").get_property("value").startswith("student,file\ntwice,")

@@ -56,8 +56,8 @@ fn the_pages_work_in_a_browser() {
         let lines: String = (nth..if nth == 3 { 100 } else { nth + 1 })
             .map(|n| format!("{n}\n"))
             .collect();
-        lab.write(format!("echo/{nth}.in"), &lines)
-            .write(format!("echo/{nth}.out"), lines);
+        lab.write(format!("week/echo/{nth}.in"), &lines)
+            .write(format!("week/echo/{nth}.out"), lines);
     }
     let mut roster = String::from(
         "name,id\nJosé Núñez,7001\n김민준,7002\nabsent,7003\ntypo,7004\nzipped,7005\ntwice,7006\ncrash,7007\n",
@@ -92,7 +92,7 @@ fn the_pages_work_in_a_browser() {
         lab.write(format!("in/{name}"), text);
     }
     lab.write("harness.toml", SH).write("roster.csv", roster);
-    lab.run("grade in --cases echo --roster roster.csv --out out");
+    lab.run("grade in --cases week --roster roster.csv --out out");
     lab.write(
         "out/overrides.csv",
         "student,adjust,note\ns3,+2,appeal upheld\n",

@@ -28,7 +28,7 @@ function arrive() {
 }
 
 form.onsubmit = (event) => event.preventDefault();
-form.oninput = ({ target }) => {
+for (const field of form.elements) field[field.type === "search" ? "oninput" : "onchange"] = ({ target }) => {
   amend({ [target.name]: target.value, page: "" });
   list = location.hash || "#";
   if (single) showCases(runs[0], asked());
