@@ -22,6 +22,6 @@ mod testing;
 mod text;
 
 fn main() -> std::process::ExitCode {
-    process::supervise_if_asked();
+    process::set_up();
     cli::main().into()
 }

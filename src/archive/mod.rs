@@ -171,7 +171,10 @@ pub fn inside(name: &str) -> Result<PathBuf> {
     if parts.len() > DEEPEST {
         bail!("{} is over {DEEPEST} folders deep", brief(name, 80));
     }
-    Ok(parts.iter().collect())
+    Ok(parts
+        .iter()
+        .map(|part| crate::text::file_name(part).into_owned())
+        .collect())
 }
 
 /// Copies `size` bytes to a file that must not exist yet.

@@ -17,9 +17,16 @@ impl From<Blob> for Output {
     }
 }
 
+/// An output that may be so long is not worth a temporary file for the sake of its blanks.
+const LARGE: u64 = 1 << 20;
+const MOST_HELD: usize = 256;
+
 pub struct Capture {
     answer: Blob,
     ahead: Reader,
+    drops_blanks: bool,
+    /// Blanks where the answer's line ends, until it is known whether the output's does too.
+    held: Vec<u8>,
     rest: Option<Spool>,
 }
 
@@ -28,7 +35,17 @@ impl Capture {
         Self {
             ahead: answer.reader(),
             answer,
+            drops_blanks: false,
+            held: Vec::new(),
             rest: None,
+        }
+    }
+
+    /// Lets a large output lose the blanks that end its lines, for as long as they are all that differs.
+    pub fn dropping_blanks(self, allowed: bool) -> Self {
+        Self {
+            drops_blanks: allowed && self.answer.len() > LARGE,
+            ..self
         }
     }
 
@@ -40,20 +57,45 @@ impl Capture {
             .transpose()?
             .unwrap_or_default();
         Ok(Output {
-            blob: self.answer.slice(0..agreed).join(rest),
+            blob: self
+                .answer
+                .slice(0..agreed)
+                .join(self.held.into())
+                .join(rest),
             agreed,
         })
+    }
+
+    /// How many of `bytes` need not be stored.
+    fn follow(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let (answer, mut agreed, mut taken) = (self.ahead.fill_buf()?, 0, 0);
+        loop {
+            if self.held.is_empty() || bytes.get(taken) == Some(&b'\n') {
+                self.held.clear();
+                let same = common_len(&answer[agreed..], &bytes[taken..]);
+                (agreed, taken) = (agreed + same, taken + same);
+            }
+            match (answer.get(agreed), bytes.get(taken)) {
+                (Some(b'\n'), Some(&blank @ (b' ' | b'\t' | b'\r')))
+                    if self.drops_blanks && self.held.len() < MOST_HELD =>
+                {
+                    self.held.push(blank);
+                    taken += 1;
+                }
+                _ => break,
+            }
+        }
+        self.ahead.consume(agreed);
+        Ok(taken)
     }
 }
 
 impl Write for Capture {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.rest.is_none() {
-            let same = common_len(self.ahead.fill_buf()?, bytes);
-            self.ahead.consume(same);
-            if same > 0 {
-                return Ok(same);
-            }
+        if self.rest.is_none()
+            && let taken @ 1.. = self.follow(bytes)?
+        {
+            return Ok(taken);
         }
         self.rest.get_or_insert_default().write(bytes)
     }
@@ -66,12 +108,13 @@ impl Write for Capture {
 /// The length of the start that both share.
 #[inline]
 pub fn common_len(one: &[u8], other: &[u8]) -> usize {
-    let blocks = one
-        .as_chunks::<16>()
-        .0
-        .iter()
-        .zip(other.as_chunks::<16>().0);
-    let start = blocks.take_while(|(a, b)| a == b).count() * 16;
+    let (mut start, blocks) = (0, one.as_chunks().0.iter().zip(other.as_chunks().0));
+    for (a, b) in blocks {
+        match u128::from_le_bytes(*a) ^ u128::from_le_bytes(*b) {
+            0 => start += 16,
+            bits => return start + bits.trailing_zeros() as usize / 8,
+        }
+    }
     start
         + one[start..]
             .iter()
@@ -98,4 +141,29 @@ pub fn digest(output: &Blob) -> io::Result<String> {
     let mut hasher = blake3::Hasher::new();
     output.skip(SAMPLE).write_to(hasher.update(&text))?;
     Ok(hasher.finalize().to_hex()[..32].into())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn only_blanks_that_end_a_line_are_dropped(answer in "[ab \n]{0,40}", at in 0..40usize, extra in "[a \n]{0,3}", piece in 1..20usize) {
+            let mut output = answer.replace('\n', " \r\n");
+            output.insert_str(at.min(output.len()), &extra);
+            let mut capture = Capture { drops_blanks: true, ..Capture::new(answer.as_str().into()) };
+            output.as_bytes().chunks(piece).for_each(|bytes| capture.write_all(bytes).unwrap());
+            let Output { blob, agreed } = capture.finish().unwrap();
+            let kept = String::from_utf8(blob.read(0..u64::MAX).unwrap()).unwrap();
+            let lines = |text: &str| Vec::from_iter(text.split('\n').map(|line| line.trim_end().to_string()));
+            prop_assert_eq!(lines(&kept), lines(&output));
+            prop_assert_eq!(&kept[..agreed as usize], &answer[..agreed as usize]);
+            prop_assert!(!extra.is_empty() || kept == answer);
+        }
+    }
 }

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::sites::{self, Owner};
 use crate::archive::{self, Entry, Zip, is_clutter};
 use crate::program::FOREIGN;
-use crate::text::{name_below, show_path};
+use crate::text::{RealPath, name_below, show_path};
 
 pub enum Source {
     /// By each entry's index, where it lies.
@@ -18,7 +18,7 @@ pub enum Source {
 }
 
 pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, Source)> {
-    let root = export.canonicalize()?;
+    let root = export.real_path()?;
     if !root.is_dir() && !single {
         bail!("it is neither a folder nor a zip");
     }

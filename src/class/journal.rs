@@ -81,7 +81,9 @@ impl Journal {
             fs::create_dir_all(folder.join("state"))?;
             let file = File::options()
                 .read(true)
-                .append(true)
+                // Windows would not shorten a file that is open for appending.
+                .write(true)
+                .truncate(false)
                 .create(true)
                 .open(&path)?;
             let mut waiting = Some(waiting);
@@ -207,7 +209,10 @@ impl Journal {
     }
 
     fn append(&mut self, line: String) -> Result<()> {
-        let mut written = self.file.write_all(line.as_bytes());
+        let mut written = self
+            .file
+            .seek(SeekFrom::Start(self.len))
+            .and_then(|_| self.file.write_all(line.as_bytes()));
         if written.is_ok() && self.synced.elapsed() > SYNC {
             (written, self.synced) = (self.file.sync_data(), Instant::now());
         }

@@ -19,7 +19,7 @@ use crate::model::{Site, Status, Student};
 use crate::process::{interrupt, os};
 use crate::suite::Suite;
 use crate::text::units::MIB;
-use crate::text::{brief, decode_name, natural, show, show_name, show_path};
+use crate::text::{RealPath, brief, decode_name, natural, show, show_name, show_path};
 
 const MOST_BYTES: u64 = 256 * MIB;
 const MOST_FILES: u64 = 10_000;
@@ -65,7 +65,7 @@ impl Class {
             .with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
         let label = decode_name(
             export
-                .canonicalize()?
+                .real_path()?
                 .file_stem()
                 .unwrap_or_default()
                 .as_encoded_bytes(),
@@ -95,7 +95,7 @@ impl Class {
                 site: owner.site,
                 ..Student::default()
             };
-            let folder = staging.path().canonicalize()?.join(nth.to_string());
+            let folder = staging.path().real_path()?.join(nth.to_string());
             let submission = Submission {
                 name: show_name(&owner.name),
                 student,
@@ -175,7 +175,7 @@ impl Class {
             } else {
                 String::new()
             };
-            one.student.page = plain(&one.name) + &mark;
+            one.student.page = crate::text::file_name(&(plain(&one.name) + &mark)).into();
         }
     }
 }

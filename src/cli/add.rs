@@ -18,7 +18,7 @@ const SEPARATOR: &[u8] = b"---";
 
 #[derive(Args)]
 #[command(
-    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D ends either part too.\nFor a function problem, paste the statement's whole table of examples."
+    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D (on Windows, Ctrl-Z) ends either part too.\nFor a function problem, paste the statement's whole table of examples."
 )]
 pub struct Arguments {
     /// The suite's folder [default: cases/]
@@ -118,7 +118,7 @@ fn paste(
     separated: bool,
 ) -> io::Result<Blob> {
     if keyboard.is_some() {
-        console.note(&format!("paste the {what}, then press Ctrl-D"));
+        console.note(&format!("paste the {what}, then press {}", Keyboard::END));
     }
     let mut bytes = Vec::new();
     loop {

@@ -12,7 +12,7 @@ use toml::de::DeTable;
 use super::keys::{self, Scope};
 use super::options::Layout;
 use super::{RunOptions, SuiteOptions};
-use crate::text::{self, show_path};
+use crate::text::{self, RealPath, show_path};
 
 pub const FILE_NAME: &str = "harness.toml";
 const LARGEST: u64 = 1 << 20;
@@ -83,7 +83,7 @@ impl Config {
             let folder = std::path::absolute(path)?
                 .parent()
                 .unwrap_or(path)
-                .canonicalize()?;
+                .real_path()?;
             Ok((text::read_text(path)?, folder))
         };
         let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;

@@ -13,6 +13,7 @@ use super::values::{
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
+use crate::text::RealPath;
 
 /// The keys that only a file has.
 #[derive(Default, Deserialize)]
@@ -384,7 +385,7 @@ impl SuiteOptions {
         .flatten()
         .chain(wrong);
         let paths = specs.flat_map(|spec| {
-            let words = shlex::split(&spec.text).unwrap_or_default();
+            let words = crate::text::split_words(&spec.text).unwrap_or_default();
             words
                 .into_iter()
                 .chain([spec.text.clone()])
@@ -392,7 +393,7 @@ impl SuiteOptions {
         });
         paths
             .chain(self.provide.iter().cloned())
-            .flat_map(|path| path.canonicalize())
+            .flat_map(|path| path.real_path())
             .collect()
     }
 

@@ -15,7 +15,7 @@ use super::{
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
 use crate::text::units::MIB;
-use crate::text::{nfc, show_path};
+use crate::text::{RealPath, nfc, show_path};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -239,7 +239,7 @@ impl Settings {
 fn allowed(options: &SuiteOptions) -> Result<Allowed> {
     let mut folders = Vec::new();
     for folder in &options.include {
-        let real = folder.canonicalize().ok().filter(|real| real.is_dir());
+        let real = folder.real_path().ok().filter(|real| real.is_dir());
         folders.push(real.with_context(|| {
             format!("`include` names {}, which is no folder", show_path(folder))
         })?);

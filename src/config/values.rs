@@ -135,7 +135,7 @@ fn shard(text: &str) -> Result<Shard, String> {
 }
 
 fn split(text: &str) -> Result<Vec<String>, String> {
-    shlex::split(text).ok_or_else(|| "a quotation mark is not closed".into())
+    crate::text::split_words(text).ok_or_else(|| "a quotation mark is not closed".into())
 }
 
 fn glob(text: &str) -> Result<globset::GlobMatcher, String> {
@@ -193,7 +193,7 @@ impl Spec {
     pub fn of_file(path: &Path) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         Self::new(
-            path.strip_prefix(here).unwrap_or(path).to_string_lossy(),
+            crate::text::slashed(path.strip_prefix(here).unwrap_or(path)),
             "",
         )
     }

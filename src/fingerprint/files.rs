@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::Fingerprint;
 use crate::process::os;
+use crate::text::RealPath;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum By {
@@ -47,10 +48,7 @@ impl FileHashes {
             .or_default()
             .clone();
         *slot.get_or_init(|| {
-            let volatile: Vec<_> = volatile
-                .iter()
-                .flat_map(|path| path.canonicalize())
-                .collect();
+            let volatile: Vec<_> = volatile.iter().flat_map(|path| path.real_path()).collect();
             let counts = |entry: &walkdir::DirEntry| {
                 !volatile.iter().any(|path| entry.path().starts_with(path))
             };

@@ -45,7 +45,7 @@ impl Judge {
         let mut limits = runnable.limits(settings.rules.limits, settings.time_scale);
         limits.output.get_or_insert(1024 * MIB);
         let runner = &mut self.pool.first().solver;
-        let mut job = execute::job(runner, runnable, trial, &limits, false)?;
+        let mut job = execute::job(runner, runnable, trial, &limits)?;
         if typed {
             job.caps.wall = PATIENCE;
         }
@@ -59,7 +59,7 @@ impl Judge {
         }
         let fault = blame::fault(&execution, Exit::Unstated, &limits, &job.caps, runnable);
         Ok(CaseResult {
-            cpu_ms: Some(as_millis(execution.cpu)),
+            cpu_ms: crate::process::os::measures_cpu().then(|| as_millis(execution.cpu)),
             memory_kib: Some(execution.memory >> 10),
             ..fault.unwrap_or(CaseResult::new(Verdict::Ac, ""))
         })

@@ -111,7 +111,7 @@ impl Judge {
                     .quote("stderr", execution.stderr.ending());
             }
         }
-        result.cpu_ms = Some(as_millis(execution.cpu));
+        result.cpu_ms = os::measures_cpu().then(|| as_millis(execution.cpu));
         result.wall_ms = Some(as_millis(execution.wall));
         result.memory_kib = Some(execution.memory >> 10);
         Ok(Judgement {
@@ -246,14 +246,12 @@ impl Judge {
     }
 
     fn once(&self, worker: &mut Worker, runnable: &Runnable, trial: Trial) -> io::Result<Ran> {
+        let trial = Trial {
+            is_kept_whole: trial.is_kept_whole || self.options.keep.is_some(),
+            ..trial
+        };
         let limits = runnable.limits(trial.rules.limits, trial.prepared.suite.settings.time_scale);
-        let mut job = execute::job(
-            &mut worker.solver,
-            runnable,
-            trial,
-            &limits,
-            trial.whole_stderr || self.options.keep.is_some(),
-        )?;
+        let mut job = execute::job(&mut worker.solver, runnable, trial, &limits)?;
         let caps = job.caps;
         let fault =
             |execution: &Execution, exit| blame::fault(execution, exit, &limits, &caps, runnable);
@@ -311,7 +309,7 @@ fn by_itself(
     trial: Trial,
     fault: impl Fn(&Execution, Exit) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
-    let (execution, mut outputs) = execute::run(&mut worker.solver, job, trial.data)?;
+    let (execution, mut outputs) = execute::run(&mut worker.solver, job, trial)?;
     if let (Some(name), [output]) = (trial.own_output, &mut outputs[..]) {
         let left = worker.solver.left_file(name)?.slice(0..job.caps.output);
         if !left.is_empty() {

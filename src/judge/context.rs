@@ -14,6 +14,7 @@ use crate::model::Protection;
 use crate::process::{interrupt, os};
 use crate::program::{self, BuildPlan, Builder, Planner, Secrets};
 use crate::suite::{Collection, Conversions, Suite};
+use crate::text::RealPath;
 
 /// A plan, or why none could be made.
 pub type Planned = Result<Arc<BuildPlan>, String>;
@@ -88,11 +89,9 @@ impl Judge {
         mut secrets: Secrets,
     ) -> Result<Self> {
         secrets.guarded.extend(cases.guarded.iter().cloned());
-        secrets.guarded.extend(
-            options
-                .outputs()
-                .filter_map(|path| path.canonicalize().ok()),
-        );
+        secrets
+            .guarded
+            .extend(options.outputs().filter_map(|path| path.real_path().ok()));
         // Many containers start in `/`, which is nobody's project.
         if project.parent().is_some() {
             secrets.private.insert(project.into());

@@ -7,20 +7,19 @@ use walkdir::WalkDir;
 
 use super::trial::Trial;
 use crate::check::{Capture, Output};
+use crate::config::{Comparison, Matching};
 use crate::model::Limits;
 use crate::process::{Base, Caps, Execution, Job, Runner, Stderr, Stop, os};
 use crate::program::Runnable;
 use crate::suite::{CaseData, Channel, FOLDER, TEST_REPORT};
-use crate::text::Blob;
 use crate::text::units::MIB;
+use crate::text::{Blob, unix_line_ends};
 
-/// `whole_stderr` keeps far more of it than a report can show.
 pub fn job(
     runner: &mut Runner,
     runnable: &Runnable,
     trial: Trial,
     limits: &Limits,
-    whole_stderr: bool,
 ) -> io::Result<Job> {
     let CaseData {
         invocation,
@@ -49,7 +48,7 @@ pub fn job(
         stack: limits.stack(),
         output,
         disk: trial.prepared.suite.settings.disk_limit + given + output * files_wanted,
-        stderr: match whole_stderr {
+        stderr: match trial.is_kept_whole {
             _ if channels().any(|channel| *channel == Channel::Stderr) => output,
             true => 64 * MIB,
             false => Stderr::KEPT as u64,
@@ -82,7 +81,7 @@ pub fn job(
 }
 
 pub fn script(runner: &mut Runner, base: &Base, text: &str) -> io::Result<String> {
-    let home = runner.home(base)?.to_string_lossy().into_owned();
+    let home = crate::text::slashed(runner.home(base)?);
     // The path may stand inside any quotation marks, so it must need none.
     if text.contains(FOLDER) && crate::text::quote(&home) != home {
         return Err(io::Error::other(
@@ -93,15 +92,18 @@ pub fn script(runner: &mut Runner, base: &Base, text: &str) -> io::Result<String
 }
 
 /// The outputs come in the expectation's order.
-pub fn run(
-    runner: &mut Runner,
-    job: &Job,
-    data: &CaseData,
-) -> io::Result<(Execution, Vec<Output>)> {
-    let wanted = &data.expectation.outputs;
+pub fn run(runner: &mut Runner, job: &Job, trial: Trial) -> io::Result<(Execution, Vec<Output>)> {
+    let wanted = &trial.data.expectation.outputs;
+    let by_words = matches!(
+        trial.rules.matching,
+        Matching::Whole(Comparison::Lines | Comparison::Tokens | Comparison::LineTokens)
+    );
+    let drops_blanks = by_words && trial.checker().is_none() && !trial.is_kept_whole;
     let mut captures: Vec<_> = wanted
         .iter()
-        .map(|(_, answer)| Capture::new(answer.clone().unwrap_or_default()))
+        .map(|(_, answer)| {
+            Capture::new(answer.clone().unwrap_or_default()).dropping_blanks(drops_blanks)
+        })
         .collect();
     // Stdout is compared as it comes, so that a right one need not be stored.
     let (mut execution, unjudged) = match wanted
@@ -128,13 +130,23 @@ pub fn run(
     }
     // Where nothing else is judged, it is all that can explain a failure.
     captures.extend(unjudged.filter(|_| wanted.is_empty()));
-    Ok((
-        execution,
-        captures
-            .into_iter()
-            .map(Capture::finish)
-            .collect::<io::Result<_>>()?,
-    ))
+    let mut outputs: Vec<_> = captures
+        .into_iter()
+        .map(Capture::finish)
+        .collect::<io::Result<_>>()?;
+    // Here a program's `\n` comes out as CRLF, which it would not for a jury on Linux.
+    if cfg!(windows) && !trial.prepared.suite.settings.raw {
+        for output in &mut outputs {
+            let rest = output.blob.skip(output.agreed);
+            if rest.count(b'\r')? > 0 && rest.count(b'\n')? > 0 {
+                output.blob = output
+                    .blob
+                    .slice(0..output.agreed)
+                    .join(unix_line_ends(&rest)?);
+            }
+        }
+    }
+    Ok((execution, outputs))
 }
 
 /// The report, or all those in a folder of them, one after another.

@@ -5,31 +5,71 @@ use std::io;
 use super::{Trial, Worker};
 use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Hint, Verdict};
-use crate::process::{Cause, Execution, Job, Party, Stop, Turn, converse};
+use crate::process::{Base, Cause, Execution, Job, Party, Stop, Turn, Wiring, converse};
 use crate::text::{Blob, Excerpt, brief};
 
+type Played = (CaseResult, Execution, Blob);
+
+/// A long conversation is begun again on bare pipes. If it fails there, a third run gives the transcript.
 pub fn play(
     worker: &mut Worker,
     interactor: &JudgeProgram,
     job: Job,
     trial: Trial,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
-) -> io::Result<(CaseResult, Execution, Blob)> {
+) -> io::Result<Played> {
+    let mut by = |wiring| once(worker, interactor, &job, trial, wiring, &fault);
+    // A step can't be begun again in the folder that it has changed.
+    let first = if job.base == Base::AsLeft {
+        Wiring::Relayed
+    } else {
+        Wiring::RelayedWhileShort
+    };
+    if let Some(played) = by(first)? {
+        return Ok(played);
+    }
+    let lost = || io::Error::other("the conversation was lost");
+    let direct = by(Wiring::Direct)?.ok_or_else(lost)?;
+    if direct.0.verdict == Verdict::Ac {
+        return Ok(direct);
+    }
+    let relayed = by(Wiring::Relayed)?.ok_or_else(lost)?;
+    // A solver that fails now and then gets no second chance. A full pipe may have been our doing, though.
+    let was_stuck = direct.0.verdict == Verdict::Je || direct.1.stop == Some(Stop::Wall);
+    Ok(if relayed.0.verdict == Verdict::Ac && !was_stuck {
+        direct
+    } else {
+        relayed
+    })
+}
+
+fn once(
+    worker: &mut Worker,
+    interactor: &JudgeProgram,
+    job: &Job,
+    trial: Trial,
+    wiring: Wiring,
+    fault: impl Fn(&Execution) -> Option<CaseResult>,
+) -> io::Result<Option<Played>> {
     let seated = Party {
         runner: &mut worker.helper,
-        job: interactor.job(trial.question(), &Blob::default())?,
+        job: &interactor.job(trial.question(), &Blob::default())?,
     };
     let (caps, content) = (seated.job.caps, |execution: &Execution| {
         interactor.is_content(trial.rules, execution)
     });
-    let talk = converse(
+    let Some(talk) = converse(
         Party {
             runner: &mut worker.solver,
             job,
         },
         seated,
+        wiring,
         content,
-    )?;
+    )?
+    else {
+        return Ok(None);
+    };
     let ruling = interactor.ruling(
         &worker.helper,
         trial.rules,
@@ -97,5 +137,5 @@ pub fn play(
             },
         );
     }
-    Ok((result, talk.solver, said))
+    Ok(Some((result, talk.solver, said)))
 }

@@ -20,10 +20,13 @@ pub fn keep(folder: &Path, judgement: &mut Judgement) {
 /// Saves a failure's streams, and removes those of a case that passes now.
 fn save(folder: &Path, id: &str, judgement: &Judgement) -> io::Result<()> {
     for (extension, bytes) in [("stdout", &judgement.output), ("stderr", &judgement.stderr)] {
-        let path = folder.join(format!(
+        let name = format!(
             "{}.{extension}",
             id.trim_start_matches('/').replace("../", "__/")
-        ));
+        );
+        let path = name.split('/').fold(folder.to_path_buf(), |path, part| {
+            path.join(&*crate::text::file_name(part))
+        });
         if judgement.result.verdict.is_bad() {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             bytes.save(&path)?;

@@ -97,8 +97,8 @@ pub struct Trial<'a> {
     pub data: &'a CaseData,
     /// It goes on in the folder that the worker's last trial left.
     pub continues: bool,
-    /// Keeps far more of stderr than a report can show.
-    pub(super) whole_stderr: bool,
+    /// Keeps far more of stderr than a report can show, and every byte of the output.
+    pub(super) is_kept_whole: bool,
     /// What the validator left in the pass before.
     pub(super) feedback: &'a [(PathBuf, Blob)],
     /// If the solver leaves something in this file, that is its output.
@@ -114,16 +114,16 @@ impl<'a> Trial<'a> {
             rules,
             data,
             continues: false,
-            whole_stderr: false,
+            is_kept_whole: false,
             feedback: &[],
             own_output: None,
             has_marks: false,
         }
     }
 
-    pub fn with_whole_stderr(self) -> Self {
+    pub fn kept_whole(self) -> Self {
         Self {
-            whole_stderr: true,
+            is_kept_whole: true,
             ..self
         }
     }

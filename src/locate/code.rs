@@ -89,13 +89,13 @@ impl Code {
                     .parse()
                     .ok();
                 number.filter(|&number| {
-                    number > 0 && (at == 0 || before.ends_with(['/', '(', '"', ' ', '\t']))
+                    number > 0 && (at == 0 || before.ends_with(['/', '\\', '(', '"', ' ', '\t']))
                 })
             })
         };
         let is_library = LIBRARIES.iter().any(|sign| text.contains(sign));
         let mentions = self.0.iter().enumerate().filter_map(|(file, own)| {
-            let last = own.name.rsplit('/').next()?;
+            let last = own.name.rsplit(std::path::is_separator).next()?;
             let names = [own.path.as_str(), &own.name, last]
                 .into_iter()
                 .take(if is_library { 1 } else { 3 });

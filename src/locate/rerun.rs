@@ -88,7 +88,7 @@ impl Failure<'_> {
     }
 
     fn run(&self, worker: &mut Worker, solver: &Solver, rules: &Rules, data: &CaseData) -> Rerun {
-        let trial = Trial::new(self.prepared, rules, data).with_whole_stderr();
+        let trial = Trial::new(self.prepared, rules, data).kept_whole();
         let judgement = self.judge.attempt(worker, solver, trial);
         Rerun {
             stderr: ending(&judgement.stderr),

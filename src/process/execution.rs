@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::stderr::Stderr;
 use crate::model::Protection;
-use crate::text::{Blob, Excerpt};
 
 #[derive(Serialize, Deserialize)]
 pub struct Execution {
@@ -90,36 +90,6 @@ impl fmt::Display for End {
     }
 }
 
-/// The start and the end of a stream that may have been endless.
-#[derive(Default)]
-pub struct Stderr {
-    pub head: Blob,
-    pub tail: Vec<u8>,
-    pub total: u64,
-}
-
-impl Stderr {
-    /// So much of each end is kept, at the least.
-    pub const KEPT: usize = 8 << 10;
-
-    pub fn ending(&self) -> Excerpt {
-        Excerpt::tail(&self.tail, self.total, 10)
-    }
-
-    pub fn mentions(&self, text: &str) -> bool {
-        let holds = |bytes: &[u8]| memchr::memmem::find(bytes, text.as_bytes()).is_some();
-        holds(&self.tail)
-            || self
-                .head
-                .read(0..Self::KEPT as u64)
-                .is_ok_and(|head| holds(&head))
-    }
-
-    pub fn mentions_any(&self, texts: &[impl AsRef<str>]) -> bool {
-        texts.iter().any(|text| self.mentions(text.as_ref()))
-    }
-}
-
 /// What came of two programs talking to each other.
 pub struct Dialogue {
     pub solver: Execution,
@@ -148,6 +118,17 @@ pub struct Isolation {
     pub gaps: Vec<Gap>,
     /// No program can write in `/tmp`.
     pub tmp_is_closed: bool,
+}
+
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+impl Isolation {
+    pub(super) fn none() -> Self {
+        let lack = "there is no sandbox here: it needs Linux. A solver can do all that you can";
+        Self {
+            layers: vec![("sandbox".into(), Err(lack.into()))],
+            ..Self::default()
+        }
+    }
 }
 
 /// Something that an honest program can't do in this machine's sandbox.

@@ -13,6 +13,8 @@ pub const MAX_PROCESSES: usize = 128;
 pub const MAX_THREADS: usize = 1024;
 /// In the scratch folder.
 pub const MAX_FILES: u64 = 10_000;
+/// However busy the machine, the wall cap stretches no further than this many times.
+pub(super) const MOST_STRETCH: u32 = 30;
 
 /// One run of a program, in a scratch folder that holds `files` and `folders` over its `base`.
 pub struct Job {
@@ -35,6 +37,10 @@ pub enum Base {
 }
 
 impl Job {
+    pub(super) fn has_files(&self) -> bool {
+        self.base != Base::Empty || !self.files.is_empty() || !self.folders.is_empty()
+    }
+
     pub fn new(program: Arc<Program>, caps: Caps) -> Self {
         Self {
             program,
@@ -58,6 +64,8 @@ pub struct Program {
     pub grants: Vec<(OsString, Access)>,
     /// It gets a `/tmp` of its own, where the sandbox can make one.
     pub own_tmp: bool,
+    /// Its executable needs nothing that lies beside it, so a copy would do as well.
+    pub stands_alone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,14 +1,23 @@
 //! Runs a [`Job`] under limits and reports the facts, as an [`Execution`]. All `unsafe` lives here.
 //!
-//! A platform is one folder that offers the items imported from `platform` below.
+//! A platform is one folder that offers the items that the files here import from `platform`.
 
 #![allow(unsafe_code)]
 
+mod copy;
+mod dialogue;
 mod execution;
 mod job;
+mod left;
 #[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod platform;
+mod stderr;
+mod talk;
 
-pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stderr, Stop, Turn};
+pub use copy::{copy_folder, put_file};
+pub use dialogue::{Party, Wiring, converse};
+pub use execution::{Cause, End, Execution, Isolation, Stop, Turn};
 pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
-pub use platform::{Party, Runner, converse, interrupt, os, supervise_if_asked};
+pub use platform::{Runner, interrupt, os, set_up};
+pub use stderr::Stderr;

@@ -8,6 +8,7 @@ use super::plan::{BuildPlan, Role};
 use super::secrets::{Secrets, entries};
 use super::tools::{Tool, search_path};
 use crate::process::{Access, os};
+use crate::text::RealPath;
 
 pub type Grants = BTreeSet<(PathBuf, Access)>;
 
@@ -68,12 +69,12 @@ impl<'a> AccessPolicy<'a> {
     /// Exactly this path, whatever it holds.
     pub fn exactly(&mut self, path: &Path, access: Access) {
         self.grants
-            .extend(path.canonicalize().map(|real| (real, access)));
+            .extend(path.real_path().map(|real| (real, access)));
     }
 
     /// A folder of the system or of a toolchain.
     pub fn tree(&mut self, path: &Path) {
-        let Ok(real) = path.canonicalize() else {
+        let Ok(real) = path.real_path() else {
             return;
         };
         for part in self.secrets.public_parts(&real) {
@@ -105,12 +106,9 @@ impl<'a> AccessPolicy<'a> {
     /// An executable, and the installation that it is part of.
     pub fn executable(&mut self, executable: &Path) {
         self.exactly(executable, Access::Read);
-        for path in [
-            Some(executable.to_path_buf()),
-            executable.canonicalize().ok(),
-        ]
-        .iter()
-        .flatten()
+        for path in [Some(executable.to_path_buf()), executable.real_path().ok()]
+            .iter()
+            .flatten()
         {
             self.installation(path.parent().unwrap_or(path));
         }
@@ -141,7 +139,7 @@ impl<'a> AccessPolicy<'a> {
             self.tree(prefix);
         }
         if prefix.join("pyvenv.cfg").is_file()
-            && let Ok(base) = bin.join("python").canonicalize()
+            && let Ok(base) = bin.join("python").real_path()
             && !base.starts_with(prefix)
         {
             self.executable(&base);

@@ -20,7 +20,7 @@ use super::tools::Tool;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 use crate::process::{Base, Job, Program, Runner, os};
 use crate::text::units::MIB;
-use crate::text::{Blob, Excerpt, name_below, quote};
+use crate::text::{Blob, Excerpt, RealPath, name_below, quote};
 
 const LARGEST_BUILD: u64 = 1024 * MIB;
 
@@ -46,7 +46,7 @@ impl ProjectBuilder<'_> {
             program,
             ..
         } = self.project;
-        let (mut shell, copy) = (self.shell()?, folder.path().canonicalize()?);
+        let (mut shell, copy) = (self.shell()?, folder.path().real_path()?);
         let mut cache_entry = inner.and_then(|inner| inner.cache_entry.clone());
         let path = match &assignment.build {
             Some(command) => match self.run_build(command, &shell, &copy, runner)? {
@@ -57,9 +57,9 @@ impl ProjectBuilder<'_> {
         };
         if let Some((inner, (_, names))) = inner.zip(program.as_ref()) {
             let inner = inner.program(self.project.limits);
-            names
-                .iter()
-                .try_for_each(|name| os::put_file(&path, name.as_ref(), &launcher(&inner)?))?;
+            names.iter().try_for_each(|name| {
+                crate::process::put_file(&path, name.as_ref(), &launcher(&inner)?)
+            })?;
             shell.grants.extend(inner.grants.iter().cloned());
             shell.grants.sort();
             shell.grants.dedup();
@@ -127,10 +127,11 @@ impl ProjectBuilder<'_> {
         let mut policy = self.planner.run_policy(self.plan)?;
         let env = shell::prepare(self.project, &self.tools, &mut policy);
         Ok(Program {
-            words: vec![shell::path().into(), "-c".into()],
+            words: vec![shell::path()?.into(), "-c".into()],
             env: environment(self.planner.sandboxed, &env, &self.plan.allowed),
             grants: policy.finish(),
             own_tmp: true,
+            stands_alone: false,
         })
     }
 
@@ -189,8 +190,9 @@ impl ProjectBuilder<'_> {
         }
         let left = runner.left_folder().context("the build's folder is gone")?;
         let keep = |entry: &Path| {
-            fs::create_dir(entry.join(OUTPUT))
-                .and_then(|()| os::copy_folder(&left, &entry.join(OUTPUT), LARGEST_BUILD))
+            fs::create_dir(entry.join(OUTPUT)).and_then(|()| {
+                crate::process::copy_folder(&left, &entry.join(OUTPUT), LARGEST_BUILD)
+            })
         };
         match self.cache.store(key, keep) {
             Err(error)
@@ -234,7 +236,7 @@ fn launcher(program: &Program) -> io::Result<Blob> {
     let words: Vec<_> = program
         .words
         .iter()
-        .map(|word| quote(&word.to_string_lossy()))
+        .map(|word| quote(&crate::text::slashed(word)))
         .collect();
     Ok(format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" "))
         .as_str()

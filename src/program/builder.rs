@@ -115,12 +115,16 @@ impl Builder {
                     .iter()
                     .flat_map(|language| language.out_of_memory.clone())
                     .collect();
+                let stands_alone = cache_entry
+                    .as_ref()
+                    .is_some_and(|entry| entry.join(OUTPUT) == words[0]);
                 Runnable {
                     program: Arc::new(Program {
                         words,
                         env,
                         grants: policy.finish(),
                         own_tmp: false,
+                        stands_alone,
                     }),
                     folder: None,
                     habits: habits(&plan, cache_entry.as_deref()),

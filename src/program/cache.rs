@@ -1,16 +1,18 @@
 //! Finished builds, by the hash of all that went into them. An entry appears by one rename and never
 //! changes, so harnesses that share the cache need no lock.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
 use super::compile::CompileError;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
+use crate::process::os;
+use crate::text::RealPath;
 
 /// The file in an entry that holds the fingerprint of the others.
 const SEAL: &str = "seal";
@@ -56,7 +58,7 @@ impl Cache {
         let usable = Self::usual_folder().and_then(|folder| {
             fs::create_dir_all(folder.join("builds")).ok()?;
             tempfile::tempfile_in(folder.join("builds")).ok()?;
-            folder.canonicalize().ok()
+            folder.real_path().ok()
         });
         if let Some(folder) = usable {
             return Ok(Self {
@@ -67,7 +69,7 @@ impl Cache {
         let temporary = tempfile::Builder::new().prefix("harness-").tempdir()?;
         fs::create_dir(temporary.path().join("builds"))?;
         Ok(Self {
-            folder: temporary.path().canonicalize()?,
+            folder: temporary.path().real_path()?,
             _temporary: Some(temporary),
         })
     }
@@ -79,7 +81,10 @@ impl Cache {
     /// An entry that is no longer as it was stored is thrown away.
     pub fn find(&self, key: Fingerprint) -> Option<PathBuf> {
         let entry = self.entry(key);
-        _ = File::open(&entry).ok()?.set_modified(SystemTime::now());
+        if !entry.exists() {
+            return None;
+        }
+        _ = os::touch(&entry);
         if fs::read_to_string(entry.join(SEAL)).ok() == Some(seal(&entry)) {
             return Some(entry);
         }

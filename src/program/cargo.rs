@@ -16,7 +16,7 @@ use super::sources::{self, Sources};
 use crate::config::Language;
 use crate::fingerprint::Fingerprint;
 use crate::process::os;
-use crate::text::{brief, show_path};
+use crate::text::{RealPath, brief, show_path};
 
 const MANIFEST: &str = "Cargo.toml";
 /// The first build compiles every crate.
@@ -132,7 +132,7 @@ impl Package {
         ]);
         (language.compile_time_limit, language.sample) = (BUILD_TIME, None);
         let reads = reads
-            .filter_map(|(path, role)| Some((path.canonicalize().ok()?, role)))
+            .filter_map(|(path, role)| Some((path.real_path().ok()?, role)))
             .collect();
         let fetched = packages.iter().filter(|one| one.source.is_some());
         let fetched = fetched.map(|one| one.name.clone()).collect();

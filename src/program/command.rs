@@ -29,14 +29,18 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
     File::open(path)
         .and_then(|file| file.take(256).read_to_end(&mut head))
         .with_context(|| format!("can't read {shown}"))?;
-    if head.starts_with(b"MZ") {
-        bail!(
-            "{shown} is a Windows program; give its source file instead, or build it on this system"
-        );
-    }
-    let native = head.starts_with(b"\x7FELF")
+    let for_unix = head.starts_with(b"\x7FELF")
         || head.starts_with(b"\xCF\xFA\xED\xFE")
         || head.starts_with(b"\xCA\xFE\xBA\xBE\0\0\0\x02");
+    let (native, foreign, system) = match cfg!(windows) {
+        true => (is_executable(path), for_unix, "Linux or macOS"),
+        false => (for_unix, head.starts_with(b"MZ"), "Windows"),
+    };
+    if foreign {
+        bail!(
+            "{shown} is a {system} program; give its source file instead, or build it on this system"
+        );
+    }
     if !native && !head.starts_with(b"#!") {
         bail!(
             "{shown} is not an executable, and no known language has its extension; start it with a #! line \
@@ -44,12 +48,12 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
         );
     }
     let line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    if !native && line.ends_with(b"\r") {
+    if cfg!(unix) && !native && line.ends_with(b"\r") {
         bail!(
             "{shown}: line 1 ends in CRLF, which breaks its #! line; save it with Unix (LF) line ends"
         );
     }
-    if !is_executable(path) {
+    if cfg!(unix) && !is_executable(path) {
         bail!("{shown} is not executable; run: chmod +x {}", quote(&shown));
     }
     if native {
@@ -61,6 +65,10 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
             if env.ends_with("/env") && !name.contains(['/', '=']) && !name.starts_with('-') =>
         {
             (name, true)
+        }
+        // Windows has no such folders, and does not read the line.
+        [interpreter, ..] if cfg!(windows) => {
+            (interpreter.rsplit('/').next().unwrap_or(interpreter), true)
         }
         [interpreter, ..] => (interpreter, false),
         [] => ("", false),
@@ -89,7 +97,7 @@ impl<'a> ProgramSource<'a> {
     pub fn parse(spec: &'a Spec) -> Result<Self> {
         let mut words = match spec.base.join(&spec.text).exists() {
             true => vec![spec.text.clone()],
-            false => shlex::split(&spec.text).with_context(|| {
+            false => crate::text::split_words(&spec.text).with_context(|| {
                 format!("a quotation mark is not closed in `{}`", show(&spec.text))
             })?,
         };
@@ -108,7 +116,11 @@ impl<'a> ProgramSource<'a> {
         let Some(script) = self.args.iter().find(|word| !word.starts_with('-')) else {
             return Ok(());
         };
-        let tool = self.first.rsplit('/').next().unwrap_or_default();
+        let tool = self
+            .first
+            .rsplit(std::path::is_separator)
+            .next()
+            .unwrap_or_default();
         let runs_it = match languages.of(script.as_ref()) {
             Some(language) => {
                 language.run[0] == tool
@@ -149,7 +161,8 @@ impl<'a> ProgramSource<'a> {
         let mut resolve = |word: &str, after_option: bool| {
             let path = std::path::absolute(self.base.join(word)).ok()?;
             // `tr . x` and `echo src` name no folder.
-            let is_plain_word = !after_option && (word.len() < 2 || !word.contains('/'));
+            let is_plain_word =
+                !after_option && (word.len() < 2 || !word.contains(std::path::is_separator));
             if word.is_empty() || !path.exists() || path.is_dir() && is_plain_word {
                 return None;
             }
@@ -175,7 +188,7 @@ impl<'a> ProgramSource<'a> {
             } else {
                 None
             };
-            path.map_or(part.into(), |path| quote(&path.to_string_lossy()))
+            path.map_or(part.into(), |path| quote(&crate::text::slashed(path)))
         });
         parts.collect::<Vec<_>>().join(" ").into()
     }

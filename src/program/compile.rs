@@ -99,12 +99,9 @@ fn once(
     let (execution, stdout) =
         interrupt::unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
     if execution.succeeded() {
-        if let Some(output) = runner
-            .left_path(OUTPUT.as_ref())
-            .filter(|_| execution.stderr.total > 0)
-        {
+        if let Some(folder) = runner.left_folder().filter(|_| execution.stderr.total > 0) {
             // The build is good without them.
-            _ = File::create_new(output.with_file_name(WARNINGS))
+            _ = File::create_new(folder.join(WARNINGS))
                 .and_then(|mut file| execution.stderr.head.write_to(&mut file));
         }
         return Ok((None, false));
@@ -219,7 +216,14 @@ pub fn keep_output(folder: &Path, entry: &Path) -> io::Result<()> {
         {
             continue;
         }
-        let target = entry.join(name);
+        // MinGW adds this ending by itself, and other compilers do not.
+        let target = entry.join(
+            if name == Path::new(OUTPUT).with_extension("exe") && cfg!(windows) {
+                OUTPUT.as_ref()
+            } else {
+                name
+            },
+        );
         if item.file_type().is_dir() {
             fs::create_dir(target)?;
         } else if let Some(mut file) = os::open_left_file(item.path()) {

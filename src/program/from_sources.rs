@@ -312,7 +312,7 @@ impl Toolchain<'_> {
             words,
             env,
             grants: policy.finish(),
-            own_tmp: false,
+            ..Program::default()
         };
         let mut job = Job::new(Arc::new(compiler), caps(self.language.compile_time_limit));
         job.files.extend(

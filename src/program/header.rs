@@ -12,6 +12,11 @@ use super::sources::{Sources, TESTLIB};
 use crate::fingerprint::Fingerprint;
 use crate::process::{Access, Job, Program, Runner};
 
+/// MinGW's may fail to load, where addresses are random.
+pub fn takes_precompiled(compiler: &str) -> bool {
+    compiler.starts_with("g++") && !cfg!(windows)
+}
+
 /// After anything else, a compiler may refuse a precompiled header, or mistake it.
 pub fn comes_first(code: &[u8], header: &str) -> bool {
     static FIRST: LazyLock<Regex> = LazyLock::new(|| {
@@ -32,7 +37,7 @@ pub fn speed_up(
     runner: &mut Runner,
 ) -> Option<()> {
     let is_lone = sources.files.iter().filter(|file| file.listed).count() == 1;
-    if !(sources.shares_testlib && is_lone && compiler.starts_with("g++")) {
+    if !(sources.shares_testlib && is_lone && takes_precompiled(compiler)) {
         return None;
     }
     let mut program = Program::clone(&job.program);

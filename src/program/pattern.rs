@@ -51,7 +51,7 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
         found = matching(&spec.base, &by_name);
     }
     if found.is_empty() && !one_word {
-        let words = shlex::split(&spec.text).unwrap_or_default();
+        let words = crate::text::split_words(&spec.text).unwrap_or_default();
         return named(
             words
                 .iter()
@@ -67,12 +67,9 @@ pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> 
         found.retain(|path| is_executable(path));
     }
     match &found[..] {
-        [only] => named(
-            only.strip_prefix(&spec.base)
-                .unwrap_or(only)
-                .to_string_lossy()
-                .into(),
-        ),
+        [only] => named(crate::text::slashed(
+            only.strip_prefix(&spec.base).unwrap_or(only),
+        )),
         [] => bail!(
             "no program matches {}; add one, or set `skip` for this suite",
             show(&pattern)

@@ -13,7 +13,7 @@ use super::secrets::{Secrets, is_code};
 use super::sources::Sources;
 use super::tools::{search_path, which};
 use crate::config::{Allowed, BuildOptions, Language, Languages, Spec};
-use crate::text::{name_below, show, show_path};
+use crate::text::{RealPath, name_below, show, show_path};
 
 pub struct Planner {
     pub languages: Arc<Languages>,
@@ -33,7 +33,7 @@ impl Planner {
     ) -> Self {
         secrets
             .private
-            .extend(Cache::usual_folder().and_then(|folder| folder.canonicalize().ok()));
+            .extend(Cache::usual_folder().and_then(|folder| folder.real_path().ok()));
         Self {
             languages,
             base: base.into(),
@@ -76,13 +76,16 @@ impl Planner {
         }
         self.secrets
             .guarded
-            .extend(code.into_iter().filter_map(|path| path.canonicalize().ok()));
+            .extend(code.into_iter().filter_map(|path| path.real_path().ok()));
     }
 
     pub fn plan(&self, spec: &Spec, allowed: &Allowed) -> Result<BuildPlan> {
         let source = ProgramSource::parse(spec)?;
         source.check_script(&self.languages)?;
-        let local = std::path::absolute(spec.base.join(&source.first))?;
+        let mut local = std::path::absolute(spec.base.join(&source.first))?;
+        if cfg!(windows) && !local.exists() {
+            local.add_extension("exe");
+        }
         let alone = source.args.is_empty();
         let mut plan = if local.is_dir() && alone || local.is_file() && self.is_source(&local) {
             let sources = Sources::gather(
@@ -108,7 +111,7 @@ impl Planner {
         };
         let (args, named) = source.anchor();
         for path in named {
-            let mut folder = path.canonicalize()?;
+            let mut folder = path.real_path()?;
             if path.is_file() {
                 folder.pop();
                 plan.reads.push((path, Role::Named));
@@ -127,7 +130,7 @@ impl Planner {
     pub(super) fn may_read(&self, path: &Path) -> impl Fn(&Language, &Path) -> bool {
         let home = path
             .parent()
-            .and_then(|folder| folder.canonicalize().ok())
+            .and_then(|folder| folder.real_path().ok())
             .unwrap_or_default();
         // A header may have no extension, and so may a case.
         let is_header = move |path: &Path| {
@@ -196,7 +199,7 @@ impl Planner {
         } else {
             Role::Source
         };
-        let (real, reads) = (path.canonicalize()?, vec![(path.clone(), role)]);
+        let (real, reads) = (path.real_path()?, vec![(path.clone(), role)]);
         let mut plan = self.start(path, Start::Executable { shebang, trusted }, reads, allowed)?;
         if !["/usr/bin", "/bin"]
             .iter()
@@ -238,7 +241,7 @@ impl Planner {
         for path in paths {
             let shown = show_path(path);
             let real = path
-                .canonicalize()
+                .real_path()
                 .with_context(|| format!("`{key}` names {shown}"))?;
             if self.secrets.guarded.contains(&real) {
                 bail!(
@@ -251,7 +254,7 @@ impl Planner {
     }
 
     fn add_modules(&self, plan: &mut BuildPlan, folder: &Path) {
-        let Ok(folder) = folder.canonicalize() else {
+        let Ok(folder) = folder.real_path() else {
             return;
         };
         if !plan
@@ -278,7 +281,7 @@ impl Planner {
         if path.is_empty() || option.is_empty() && !path.contains(['/', '.']) {
             return None;
         }
-        Some((option, self.base.join(path).canonicalize().ok()?))
+        Some((option, self.base.join(path).real_path().ok()?))
     }
 
     /// A script that names its virtualenv's interpreter knows better than its extension.

@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::process::os;
+use crate::text::RealPath;
 
 /// Beside a solver, only these and executables count as its own files.
 const CODE: &[&str] = &[
@@ -63,7 +64,7 @@ impl Secrets {
                     let real = if kind.is_file() {
                         Some(path)
                     } else {
-                        path.canonicalize().ok()
+                        path.real_path().ok()
                     };
                     code.extend(real.filter(|real| is_code(real) && !self.guarded.contains(real)));
                 } else if PACKAGES.iter().any(|packages| name == *packages) {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use anyhow::Context;
+
 use super::access::AccessPolicy;
 use super::plan::Project;
 use super::planner::Planner;
@@ -47,8 +49,10 @@ pub fn fingerprint(project: &Project, tools: &[Arc<Tool>]) -> Fingerprint {
     fields.finish()
 }
 
-pub fn path() -> PathBuf {
-    which("bash", "".as_ref()).unwrap_or("/bin/sh".into())
+pub fn path() -> anyhow::Result<PathBuf> {
+    let usual = || Some(PathBuf::from("/bin/sh")).filter(|path| path.exists());
+    let found = which("bash", "".as_ref()).or_else(usual);
+    found.context("the commands need a POSIX shell; on Windows, install Git for Windows")
 }
 
 /// Grants what commands need, and gives their variables.

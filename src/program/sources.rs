@@ -15,7 +15,7 @@ use super::secrets::Secrets;
 use super::{entry_points, java};
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
-use crate::text::{self, show_path};
+use crate::text::{self, RealPath, show_path};
 
 pub const TESTLIB: &str = "testlib.h";
 const MOST_FILES: usize = 1000;
@@ -198,7 +198,7 @@ impl Sources {
                 )
             }
         };
-        let root = path.canonicalize().ok().filter(|path| path.is_dir());
+        let root = path.real_path().ok().filter(|path| path.is_dir());
         Self::of(
             &with_helpers(&main, &paths, &others),
             root.as_deref(),
@@ -321,7 +321,7 @@ impl Sources {
                 if let Some(&place) = places.get(&path) {
                     self.files[place].listed = place == 0;
                 } else if path
-                    .canonicalize()
+                    .real_path()
                     .is_ok_and(|real| real.is_file() && may_read(&real))
                 {
                     places.insert(path.clone(), self.files.len());
@@ -449,7 +449,7 @@ pub fn read(path: &Path) -> Result<SourceFile> {
 
 /// With each `..` resolved, and the file's own name kept even if it is a link.
 fn normal(path: &Path) -> PathBuf {
-    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    let folder = path.parent().and_then(|folder| folder.real_path().ok());
     folder
         .zip(path.file_name())
         .map_or(path.into(), |(folder, name)| folder.join(name))

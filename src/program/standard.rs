@@ -1,15 +1,15 @@
 //! `bits/stdc++.h`: precompiled where the compiler has it, and supplied where it has not.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::cache::Cache;
 use super::compile::OUTPUT;
-use super::header::comes_first;
+use super::header::{comes_first, takes_precompiled};
 use super::sources::Sources;
 use crate::fingerprint::Fingerprint;
 use crate::process::{Access, Job, Program, os};
@@ -48,7 +48,7 @@ pub fn precompiled(
 ) -> Option<Arc<Program>> {
     let mut program = Program::clone(&job.program);
     let is_shadowed = sources.files.iter().any(|file| file.name.ends_with(HEADER));
-    if !compiler.starts_with("g++")
+    if !takes_precompiled(compiler)
         || is_shadowed
         || !sources
             .files
@@ -79,7 +79,7 @@ pub fn precompiled(
         _ = begin(&entry, &program, &options);
         return None;
     }
-    _ = File::open(&entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+    _ = os::touch(&entry);
     program
         .words
         .extend(["-isystem".into(), entry.clone().into()]);

@@ -9,7 +9,7 @@ use super::cache::LazyCache;
 use super::java;
 use crate::config::Languages;
 use crate::fingerprint::Fingerprint;
-use crate::process::os::{is_executable, stamp};
+use crate::process::os::{find_tool, is_executable, stamp};
 use crate::text::brief;
 
 #[derive(Default)]
@@ -71,7 +71,9 @@ pub fn which(word: &str, base: &Path) -> Option<PathBuf> {
         std::env::join_paths(search_path()).ok(),
         std::path::absolute(base.join(".")).ok()?,
     );
-    std::path::absolute(which::which_in(word, folders, base).ok()?).ok()
+    find_tool(word, |word| {
+        std::path::absolute(which::which_in(word, folders.as_ref(), &base).ok()?).ok()
+    })
 }
 
 impl Tools {
@@ -97,7 +99,10 @@ fn locate(path: PathBuf, languages: &Languages) -> Tool {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned();
-    let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let lower = name.to_lowercase();
+    let family = lower
+        .trim_end_matches(".exe")
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     let language = languages
         .0
         .iter()
@@ -133,7 +138,8 @@ fn ask(path: &Path, args: &[String]) -> Option<String> {
     command
         .env_remove("PYTHONPATH")
         .env_remove("NODE_OPTIONS")
-        .env_remove("JAVA_TOOL_OPTIONS");
+        .env_remove("JAVA_TOOL_OPTIONS")
+        .env("PYTHONIOENCODING", "utf-8");
     command
         .args(args)
         .stdin(Stdio::null())

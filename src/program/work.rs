@@ -18,7 +18,7 @@ use crate::fingerprint::Fingerprint;
 use crate::process::os;
 use crate::suite::Suite;
 use crate::text::units::MIB;
-use crate::text::{Blob, name_below, show, show_path};
+use crate::text::{Blob, RealPath, name_below, show, show_path};
 
 /// Someone's files.
 pub struct Work {
@@ -126,10 +126,10 @@ impl Planner {
     fn work_at(&self, spec: &Spec, suite: &Suite) -> Result<(Work, Option<BuildPlan>)> {
         let path = spec.base.join(&spec.text);
         if path.is_dir() {
-            let (path, provided) = (path.canonicalize()?, &suite.settings.assignment.provide);
+            let (path, provided) = (path.real_path()?, &suite.settings.assignment.provide);
             let provided: Vec<_> = provided
                 .iter()
-                .flat_map(|folder| folder.canonicalize())
+                .flat_map(|folder| folder.real_path())
                 .collect();
             let files = files_below(&path, |inner| {
                 !self.secrets.guarded.contains(inner) && !provided.iter().any(|own| own == inner)
@@ -185,7 +185,7 @@ impl Planner {
             &suite.settings,
             os::private_folder().context("can't make a temporary folder")?,
         );
-        let (assignment, root) = (&settings.assignment, folder.path().canonicalize()?);
+        let (assignment, root) = (&settings.assignment, folder.path().real_path()?);
         let provide = self.to_provide(&mut work, assignment);
         let mut provided = BTreeMap::new();
         for folder in &provide {
@@ -195,7 +195,7 @@ impl Planner {
                     _ = provided.insert(name.to_string_lossy().into_owned(), folder.clone())
                 }
                 _ => provided.extend(
-                    files_below(&folder.canonicalize().with_context(shown)?, |_| true)
+                    files_below(&folder.real_path().with_context(shown)?, |_| true)
                         .with_context(shown)?,
                 ),
             }
@@ -215,7 +215,7 @@ impl Planner {
             let bytes =
                 std::fs::read(path).with_context(|| format!("can't read {}", show_path(path)))?;
             let hash = Fingerprint::from(blake3::hash(&bytes));
-            os::put_file(&root, name.as_ref(), &bytes.into())
+            crate::process::put_file(&root, name.as_ref(), &bytes.into())
                 .context("can't write a temporary file; free some space or set TMPDIR")?;
             own.extend((own.len() < work.files.len()).then_some(hash));
             hashes.insert(name, hash);

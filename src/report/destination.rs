@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
-use crate::text::show_path;
+use crate::text::{RealPath, show_path};
 
 #[derive(PartialEq)]
 pub enum Destination {
@@ -30,7 +30,7 @@ impl Destination {
                 bail!("it names a folder; name a file")
             }
             _ => {
-                let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+                let path = path.real_path().or_else(|_| std::path::absolute(path))?;
                 fs::create_dir_all(folder(&path))?;
                 draft(&path)?;
                 Ok(Self::File(path))

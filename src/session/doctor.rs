@@ -11,7 +11,7 @@ use crate::model::{Outcome, Protection};
 use crate::process::{interrupt, os};
 use crate::report::{Page, Tone};
 use crate::terminal::Console;
-use crate::text::{pad, show_path};
+use crate::text::{RealPath, pad, show_path};
 
 const OPEN: &[&str] = &[
     "children that nobody waits for are sampled, so up to a millisecond of each goes uncounted",
@@ -141,7 +141,7 @@ fn try_language(
     let folder = os::private_folder()?;
     let path = folder
         .path()
-        .canonicalize()?
+        .real_path()?
         .join("sample")
         .with_extension(extension);
     std::fs::write(&path, sample)?;

@@ -20,7 +20,7 @@ use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::suite::Collection;
 use crate::terminal::Console;
 use crate::text::units::as_millis;
-use crate::text::{count, show_path};
+use crate::text::{RealPath, count, show_path};
 
 #[derive(Args, Clone)]
 pub struct Arguments {
@@ -112,7 +112,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         late_penalty: by_flags.late_penalty.or(by_keys.late_penalty),
     };
     if let Some(roster) = &roster
-        && roster.path.canonicalize().ok() == args.out.join("gradebook.csv").canonicalize().ok()
+        && roster.path.real_path().ok() == args.out.join("gradebook.csv").real_path().ok()
     {
         bail!(
             "the roster would be replaced by the gradebook; move it out of {}",
@@ -131,7 +131,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
     let mut ours: Vec<_> = files
         .into_iter()
         .flatten()
-        .filter_map(|path| path.canonicalize().ok())
+        .filter_map(|path| path.real_path().ok())
         .collect();
     ours.extend(collection.guarded.iter().cloned());
     ours.extend(teachers_files(&collection));
@@ -147,7 +147,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
     ours.extend(
         [submissions, class.staging.path()]
             .into_iter()
-            .flat_map(Path::canonicalize),
+            .flat_map(Path::real_path),
     );
     let secrets = Secrets {
         guarded: ours.into_iter().collect(),
@@ -328,7 +328,7 @@ fn teachers_files(collection: &Collection) -> Vec<PathBuf> {
         .suites
         .iter()
         .flat_map(|suite| &suite.settings.assignment.provide);
-    provided.flat_map(|folder| folder.canonicalize()).collect()
+    provided.flat_map(|folder| folder.real_path()).collect()
 }
 
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {

@@ -94,7 +94,7 @@ pub fn main(args: &Arguments) -> Result<()> {
     let written = std::fs::create_dir_all(&args.out).and_then(|()| {
         files
             .iter()
-            .try_for_each(|(name, bytes)| crate::process::os::put_file(&args.out, name, bytes))
+            .try_for_each(|(name, bytes)| crate::process::put_file(&args.out, name, bytes))
     });
     written.with_context(|| format!("can't write in {out}"))?;
     if suites

@@ -14,7 +14,7 @@ use crate::process::interrupt;
 use crate::program::{Habits, programs_in};
 use crate::suite::{self, Collection, Problem, Suite, is_package};
 use crate::terminal::Console;
-use crate::text::{count, name_below, read_text, show, show_path, tokens, words};
+use crate::text::{RealPath, count, name_below, read_text, show, show_path, tokens, words};
 
 /// A program so called is not the solver, unless it is the only one.
 #[rustfmt::skip]
@@ -52,12 +52,10 @@ impl Project {
             }
             ([folder], found)
                 if folder.is_dir()
-                    && !folder
-                        .canonicalize()?
-                        .starts_with(self.config.cases_folder()) =>
+                    && !folder.real_path()?.starts_with(self.config.cases_folder()) =>
             {
                 let (problems, found) =
-                    match (self.problems_at_or_below(&folder.canonicalize()?), found) {
+                    match (self.problems_at_or_below(&folder.real_path()?), found) {
                         (Err(_), Err(plainer)) => return Err(plainer),
                         (problems, found) => (problems?, found),
                     };
@@ -85,7 +83,7 @@ impl Project {
             .as_ref()
             .or(self.config.top.solver.as_ref())?;
         let path = std::path::absolute(spec.base.join(&spec.text)).ok()?;
-        let path = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        let path = path.parent()?.real_path().ok()?.join(path.file_name()?);
         (path.is_file() && self.languages.of(&path).is_some()).then_some(path)
     }
 
@@ -393,7 +391,7 @@ impl Project {
             let habits = self.habits(&source);
             let Some(Ok(written)) = habits
                 .output
-                .map(|name| suite.folder.join(name).canonicalize())
+                .map(|name| suite.folder.join(name).real_path())
             else {
                 continue;
             };

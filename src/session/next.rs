@@ -8,7 +8,7 @@ use crate::explain::fitting_engine;
 use crate::model::{CaseResult, Outcome, Run, Verdict};
 use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
-use crate::text::quote;
+use crate::text::{RealPath, quote};
 
 impl Session<'_> {
     /// `repeatable` holds the options that each command must keep.
@@ -112,7 +112,7 @@ impl Session<'_> {
             .collection
             .unpacked
             .iter()
-            .flat_map(|(_, folder)| folder.path().canonicalize())
+            .flat_map(|(_, folder)| folder.path().real_path())
             .collect();
         let lasting = |path: &&Path| !unpacked.iter().any(|folder| path.starts_with(folder));
         let paths: Option<String> = parts

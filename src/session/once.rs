@@ -14,7 +14,7 @@ use crate::report::{Page, Tone, evidence};
 use crate::suite::{Collection, Suite};
 use crate::terminal::Console;
 use crate::text::units::{millis, size};
-use crate::text::{Blob, clean, show_path};
+use crate::text::{Blob, RealPath, clean, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -64,7 +64,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     let mut collection = Collection::default();
     collection
         .guarded
-        .extend(project.config.cases_folder().canonicalize());
+        .extend(project.config.cases_folder().real_path());
     collection.suites.push(Suite::empty(
         String::new(),
         project.config.folder.clone(),

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 use crate::class::{Journal, Overrides};
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::suite::Collection;
-use crate::text::{brief, show_path};
+use crate::text::{RealPath, brief, show_path};
 
 /// Once given, the file applies to every later run, so that a forgotten flag can't undo a decision.
 pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<Option<PathBuf>> {
     let remembered: Option<PathBuf> = journal.get("overrides");
     if let Some(given) = given {
         let given = given
-            .canonicalize()
+            .real_path()
             .with_context(|| format!("can't find {}", show_path(given)))?;
         if remembered.as_ref() != Some(&given) {
             journal.put("overrides", &given)?;
@@ -24,7 +24,7 @@ pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<O
     }
     let usual = Some(out.join("overrides.csv")).filter(|path| path.exists());
     match (remembered, usual) {
-        (Some(one), Some(other)) if one.exists() && one != other.canonicalize()? => {
+        (Some(one), Some(other)) if one.exists() && one != other.real_path()? => {
             let (one, other) = (show_path(&one), show_path(&other));
             bail!("both {one} and {other} could be the overrides; name one with --overrides")
         }

@@ -66,7 +66,7 @@ impl Project {
         match (&sources[..], &flags.solver) {
             ([], _) => {}
             ([source], None) if source.exists() => {
-                flags.solver = Some(source.to_string_lossy().into_owned().into())
+                flags.solver = Some(crate::text::slashed(source).into())
             }
             ([source], None) => bail!("can't find {}", show_path(source)),
             ([.., last], _) => bail!(
@@ -152,7 +152,7 @@ impl Project {
 /// A path as one more word of a command to copy.
 pub fn as_word(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    let path = path.strip_prefix(here).unwrap_or(path).to_string_lossy();
+    let path = crate::text::slashed(path.strip_prefix(here).unwrap_or(path));
     let guard = if path.is_empty() || path.starts_with('-') {
         "./"
     } else {

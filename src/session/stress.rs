@@ -17,7 +17,7 @@ use crate::report::{Page, Tone, evidence};
 use crate::suite::{Collection, Jury, Suite, is_package, next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::units::time;
-use crate::text::{count, show_path};
+use crate::text::{RealPath, count, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -53,7 +53,7 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         [project.config.cases_folder()]
             .iter()
             .chain(&args.save)
-            .filter_map(|path| path.canonicalize().ok()),
+            .filter_map(|path| path.real_path().ok()),
     );
     let Suite { settings, jury, .. } = &collection.suites[0];
     let solver = settings

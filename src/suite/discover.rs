@@ -10,7 +10,7 @@ use super::formats::{self, Request};
 use super::roots::{self, Root, Site};
 use super::{Case, CaseData, Collection, Content, Suite};
 use crate::config::{Comparison, Config, Matching, RunOptions, Spec, SuiteOptions};
-use crate::text::{show, show_path};
+use crate::text::{RealPath, show, show_path};
 
 struct Finder<'a> {
     config: &'a Config,
@@ -138,9 +138,7 @@ fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Resul
 impl<'a> Finder<'a> {
     fn new(config: &'a Config, flags: &'a SuiteOptions, run: &RunOptions) -> Self {
         let mut collection = Collection::default();
-        collection
-            .guarded
-            .extend(config.cases_folder().canonicalize());
+        collection.guarded.extend(config.cases_folder().real_path());
         Self {
             config,
             flags,
@@ -182,7 +180,7 @@ impl<'a> Finder<'a> {
             .map(|name| root.folder.join(name));
         self.collection
             .guarded
-            .extend(folders.flat_map(|folder| folder.canonicalize()));
+            .extend(folders.flat_map(|folder| folder.real_path()));
         let warnings = self.collection.warnings.len();
         let (mut suite, _) = self.suite(site, &root, &self.flags.clone().over(&self.config.top))?;
         if let Some(only) = only {
@@ -213,7 +211,7 @@ impl<'a> Finder<'a> {
     }
 
     fn search(&mut self, root: &Root) -> Result<Vec<Suite>> {
-        self.collection.guarded.extend(root.folder.canonicalize());
+        self.collection.guarded.extend(root.folder.real_path());
         let top = self.flags.clone().over(&self.config.top);
         let sites = root.sites(self.config, &top, &mut self.collection.warnings)?;
         if root.home {
@@ -222,7 +220,7 @@ impl<'a> Finder<'a> {
         }
         let mut suites = Vec::new();
         for site in sites {
-            self.collection.guarded.extend(site.folder.canonicalize());
+            self.collection.guarded.extend(site.folder.real_path());
             let whole = root
                 .wanted
                 .iter()
@@ -301,7 +299,7 @@ impl<'a> Finder<'a> {
             project = site.folder.clone();
             if let Some(cases) = own.own_cases() {
                 data = site.folder.join(cases);
-                self.collection.guarded.extend(data.canonicalize());
+                self.collection.guarded.extend(data.real_path());
                 self.collection
                     .warnings
                     .extend(stray_case(&site.folder, &data));
@@ -374,7 +372,7 @@ impl<'a> Finder<'a> {
         self.collection.warnings.extend(draft.warnings);
         self.collection
             .guarded
-            .extend(draft.linked.into_iter().chain(data.canonicalize()));
+            .extend(draft.linked.into_iter().chain(data.real_path()));
         if !root.foreign {
             self.collection.watched.extend([site.folder.clone(), data]);
         }

@@ -10,7 +10,7 @@ use super::{Collection, formats};
 use crate::archive::{self, Budget, Zip, is_clutter};
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
-use crate::text::{decode_name, name_below, natural, nfc, show, show_path};
+use crate::text::{RealPath, decode_name, name_below, natural, nfc, show, show_path};
 
 /// Where learners and their tools keep cases, beside a source.
 pub const CASE_FOLDERS: &[&str] = &["test", "tests", "testcases", "samples", "res", "cases"];
@@ -59,7 +59,7 @@ impl Site {
     pub fn prefix_for(&self, data: &Path) -> String {
         match data.strip_prefix(&self.folder) {
             Ok(inner) if !inner.as_os_str().is_empty() && !data.is_file() => {
-                format!("{}{}/", self.prefix, inner.to_string_lossy())
+                format!("{}{}/", self.prefix, crate::text::slashed(inner))
             }
             _ => self.prefix.clone(),
         }
@@ -106,7 +106,7 @@ fn tidy(path: &Path) -> Result<PathBuf> {
     let Some(last) = parts.iter().rposition(|part| *part == "..") else {
         return Ok(parts.iter().collect());
     };
-    let mut tidy = parts[..=last].iter().collect::<PathBuf>().canonicalize()?;
+    let mut tidy = parts[..=last].iter().collect::<PathBuf>().real_path()?;
     tidy.extend(&parts[last + 1..]);
     Ok(tidy)
 }
@@ -166,7 +166,7 @@ pub fn gather(
 
 fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
     if !path.starts_with(home)
-        && let (Ok(real_home), Ok(real)) = (home.canonicalize(), path.canonicalize())
+        && let (Ok(real_home), Ok(real)) = (home.real_path(), path.real_path())
         && let Ok(inner) = real.strip_prefix(real_home)
     {
         path = home.join(inner);
@@ -208,13 +208,13 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
 fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
     let place = crate::process::os::private_folder().context("can't make a temporary folder")?;
     let name = name_of(&zip.with_extension(""));
-    let folder = place.path().canonicalize()?.join(&name);
+    let folder = place.path().real_path()?.join(&name);
     std::fs::create_dir(&folder)?;
     let mut budget = Budget::new(LARGEST_ZIP, 2 * MOST_CASES as u64);
     Zip::open(zip)
         .and_then(|mut zip| zip.unpack(&folder, &mut budget))
         .with_context(|| format!("can't unpack {}", show_path(zip)))?;
-    collection.guarded.extend(zip.canonicalize());
+    collection.guarded.extend(zip.real_path());
     collection.watched.push(zip.into());
     collection.unpacked.push((zip.into(), place));
     Ok(Root {
@@ -269,7 +269,7 @@ fn listed(config: &Config) -> Result<Vec<PathBuf>> {
         }
         all.extend(folders);
     }
-    all.sort_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    all.sort_by(|a, b| natural(&crate::text::slashed(a), &crate::text::slashed(b)));
     all.dedup();
     Ok(all)
 }
@@ -356,11 +356,11 @@ impl Root {
                     .filter(|folder| !folder.exists()),
             );
         }
-        let real = self.folder.canonicalize().unwrap_or_default();
+        let real = self.folder.real_path().unwrap_or_default();
         for folder in folders {
             if folder.is_symlink()
                 && folder
-                    .canonicalize()
+                    .real_path()
                     .is_ok_and(|target| real.starts_with(target))
             {
                 warnings.push(format!("{}, and is passed over", oddity(&folder)));

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::load;
 use super::names::{ParsedName, Role, Sureness, is_case_folder};
 use crate::archive::{DEEPEST, is_clutter};
-use crate::text::{count, name_below, natural, show_path};
+use crate::text::{RealPath, count, name_below, natural, show_path};
 
 pub const MOST_CASES: usize = 1_000_000;
 
@@ -174,7 +174,7 @@ impl Search<'_> {
                 }
                 Ok(entry) => {
                     if entry.path_is_symlink() {
-                        found.linked.extend(entry.path().canonicalize());
+                        found.linked.extend(entry.path().real_path());
                     }
                     if entry.file_type().is_dir() {
                         if is_case_folder(entry.path()) {

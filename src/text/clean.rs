@@ -49,7 +49,7 @@ pub fn clean(mut blob: Blob) -> io::Result<(Blob, Vec<Cleaning>)> {
     Ok((blob, done))
 }
 
-fn unix_line_ends(blob: &Blob) -> io::Result<Blob> {
+pub fn unix_line_ends(blob: &Blob) -> io::Result<Blob> {
     // A lone CR is data, except in a file that has no other line ends.
     let lone: &[u8] = if blob.count(b'\n')? == 0 {
         b"\n"

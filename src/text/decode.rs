@@ -57,12 +57,10 @@ pub fn decode_name(name: &[u8]) -> String {
 
 /// The part of `path` below `folder`, as text.
 pub fn name_below(folder: &Path, path: &Path) -> String {
-    decode_name(
-        path.strip_prefix(folder)
-            .unwrap_or(path)
-            .as_os_str()
-            .as_encoded_bytes(),
-    )
+    match path.strip_prefix(folder).unwrap_or(path) {
+        below if cfg!(windows) => nfc(&super::slashed(below)),
+        below => decode_name(below.as_os_str().as_encoded_bytes()),
+    }
 }
 
 #[cfg(test)]

@@ -5,16 +5,18 @@ mod clean;
 mod decode;
 mod excerpt;
 mod order;
+mod paths;
 pub mod pattern;
 pub mod tokens;
 pub mod units;
 mod visible;
 
 pub use blob::{Blob, Reader, Spool};
-pub use clean::{Cleaning, clean};
+pub use clean::{Cleaning, clean, unix_line_ends};
 pub use decode::{decode, decode_name, name_below, nfc, read_text, with_newlines};
 pub use excerpt::Excerpt;
 pub use order::{natural, words};
+pub use paths::{RealPath, file_name, slashed, split_words};
 pub use visible::{
     brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
 };

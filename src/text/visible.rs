@@ -77,6 +77,7 @@ pub fn show_path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(&here).unwrap_or(path).as_os_str() {
         short if short.is_empty() => ".".into(),
+        short if cfg!(windows) => show(super::slashed(short)),
         short => show(short.as_encoded_bytes()),
     }
 }
@@ -86,6 +87,12 @@ pub fn quote(word: &str) -> String {
     let plain = |letter: char| letter.is_alphanumeric() || "_-./=:,+@".contains(letter);
     if !word.is_empty() && word.chars().all(plain) {
         return word.into();
+    }
+    // cmd knows no other quotation marks, and these signs are all that any shell reads within them.
+    if cfg!(windows)
+        && !word.contains(|letter: char| letter.is_control() || "\"$`%!\\".contains(letter))
+    {
+        return format!("\"{word}\"");
     }
     if !word.contains(|letter: char| letter.is_control()) {
         return format!("'{}'", word.replace('\'', r"'\''"));

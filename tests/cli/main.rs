@@ -1,5 +1,8 @@
 //! End-to-end tests, through the real binary and with real child processes.
 
+#![cfg(unix)]
+#![allow(clippy::disallowed_methods)]
+
 mod support;
 
 mod archive;

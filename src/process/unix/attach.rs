@@ -46,7 +46,7 @@ impl Runner {
             }
         };
         let (mut errors, errors_end) = StderrTap::open(job.caps.stderr)?;
-        errors.echo = Some(stderr);
+        errors.log.echo = Some(stderr);
         let ends = [stdin.as_fd(), output_end.as_fd(), errors_end.as_fd()];
         self.follow(
             job,

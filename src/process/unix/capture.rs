@@ -1,28 +1,13 @@
 //! The reading ends of a program's stdout and stderr.
 
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, Read};
 use std::time::Duration;
 
 use rustix::event::PollFd;
 
 use super::wire::{self, readable};
 use crate::process::Stderr;
-use crate::text::Spool;
-
-const TAIL: usize = Stderr::KEPT;
-
-/// Keeps the last bytes written to it.
-#[derive(Default)]
-pub struct Tail(pub Vec<u8>);
-
-impl Tail {
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.0.extend(&bytes[bytes.len().saturating_sub(TAIL)..]);
-        if self.0.len() > 2 * TAIL {
-            self.0.drain(..self.0.len() - TAIL);
-        }
-    }
-}
+use crate::process::stderr::StderrLog;
 
 /// One pipe from a program.
 pub struct Tap {
@@ -71,11 +56,7 @@ impl Tap {
 
 pub struct StderrTap<'a> {
     pub tap: Tap,
-    /// Gets all of it, as it comes.
-    pub echo: Option<&'a mut dyn Write>,
-    head: Spool,
-    room: u64,
-    tail: Tail,
+    pub log: StderrLog<'a>,
 }
 
 impl StderrTap<'_> {
@@ -84,38 +65,20 @@ impl StderrTap<'_> {
         Ok((
             Self {
                 tap,
-                echo: None,
-                head: Spool::default(),
-                room,
-                tail: Tail::default(),
+                log: StderrLog::new(room),
             },
             writer,
         ))
     }
 
     pub fn pump(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        let bytes = self.tap.read(buffer)?;
-        self.keep(bytes)
-    }
-
-    fn keep(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let kept = self.room.min(bytes.len() as u64);
-        self.room -= kept;
-        self.tail.push(bytes);
-        self.echo
-            .iter_mut()
-            .try_for_each(|echo| echo.write_all(bytes))?;
-        self.head.write_all(&bytes[..kept as usize])
+        self.log.keep(self.tap.read(buffer)?)
     }
 
     pub fn finish(mut self, buffer: &mut [u8]) -> io::Result<Stderr> {
         while let Some(bytes) = self.tap.leftover(buffer)? {
-            self.keep(bytes)?;
+            self.log.keep(bytes)?;
         }
-        Ok(Stderr {
-            head: self.head.finish()?,
-            tail: self.tail.0,
-            total: self.tap.total,
-        })
+        self.log.finish()
     }
 }

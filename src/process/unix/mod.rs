@@ -4,8 +4,7 @@
 mod attach;
 mod capture;
 mod child;
-mod copy;
-mod dialogue;
+pub mod files;
 pub mod interrupt;
 mod machine;
 mod meter;
@@ -30,7 +29,7 @@ mod wire;
 )]
 mod system;
 
-pub use dialogue::converse;
-pub use reaper::supervise_if_asked;
+pub use reaper::set_up;
 pub use runner::Runner;
-pub use side::Party;
+pub use side::{Side, wait};
+pub use system::time_queued;

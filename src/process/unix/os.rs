@@ -3,12 +3,12 @@
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-pub use super::copy::{copy_folder, is_native, put_file, spawn};
+pub use super::files::{is_native, spawn};
 pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills};
 pub use super::paste::Keyboard;
 pub use super::signals::{cause_behind, crash_behind};
@@ -65,4 +65,18 @@ pub fn detach(command: &mut std::process::Command) -> io::Result<()> {
     std::thread::Builder::new()
         .spawn(move || child.wait())
         .map(drop)
+}
+
+pub fn measures_cpu() -> bool {
+    true
+}
+
+/// Marks a folder as used just now.
+pub fn touch(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.set_modified(std::time::SystemTime::now())
+}
+
+/// The executable that `name` stands for, given a search for any name.
+pub fn find_tool(name: &str, search: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
+    search(name)
 }

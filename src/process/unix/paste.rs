@@ -13,6 +13,8 @@ const CTRL_D: u8 = 4;
 pub struct Keyboard(Termios);
 
 impl Keyboard {
+    pub const END: &str = "Ctrl-D";
+
     pub fn open() -> io::Result<Self> {
         let before = tcgetattr(io::stdin())?;
         let mut modes = before.clone();

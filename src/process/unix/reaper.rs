@@ -9,12 +9,13 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::wire::{self, Reply};
 use super::{scratch, supervisor, system};
+use crate::text::RealPath;
 
 pub const FLAG: &str = "--internal-supervisor";
 pub const SANDBOXED: &str = "sandboxed";
 
-/// Call this first in `main`: whatever memory is touched before it counts against every solver.
-pub fn supervise_if_asked() {
+/// Becomes a supervisor, if asked to. Call this first in `main`: whatever memory is touched before it counts against every solver.
+pub fn set_up() {
     let mut args = std::env::args_os().skip(1);
     if args.next().is_none_or(|first| first != FLAG) {
         return;
@@ -46,7 +47,7 @@ fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
             "can't make a scratch folder: {error}; set TMPDIR to a writable folder"
         ))
     })?;
-    let root = folder.path().canonicalize()?;
+    let root = folder.path().real_path()?;
 
     let pid = system::fork_confined(&root, sandboxed, |sandbox| {
         supervisor::serve(control, &root, sandbox).unwrap_or_else(|error| {

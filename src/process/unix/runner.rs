@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use super::capture::{StderrTap, Tap};
 use super::wire::{self, Busy, Reply, Request, readable};
-use super::{copy, interrupt, machine, os, reaper, scratch, system};
+use super::{files, interrupt, machine, reaper, scratch, system};
+use crate::process::copy;
 use crate::process::{Base, Caps, Execution, Isolation, Job, Program, Stop};
-use crate::text::Blob;
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
 /// first use, and again if that was lost.
@@ -103,26 +103,6 @@ impl Runner {
             .as_ref()
             .filter(|link| link.stale)
             .map(Link::folder)
-    }
-
-    /// A file or a folder that the last run left, if no link leads to it.
-    pub fn left_path(&self, name: &Path) -> Option<PathBuf> {
-        let mut path = self.left_folder()?;
-        for part in name {
-            path.push(part);
-            path.symlink_metadata()
-                .ok()
-                .filter(|found| !found.is_symlink())?;
-        }
-        Some(path)
-    }
-
-    /// A plain file that the last run left in its folder. It is empty if there is none.
-    pub fn left_file(&self, name: impl AsRef<Path>) -> io::Result<Blob> {
-        let file = self
-            .left_path(name.as_ref())
-            .and_then(|path| os::open_left_file(&path));
-        Ok(file.map(Blob::of_file).transpose()?.unwrap_or_default())
     }
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
@@ -234,7 +214,7 @@ impl Link {
             .stderr(Stdio::null())
             // Out of the terminal's reach: it must live to clear up after Ctrl-C.
             .process_group(0);
-        let reaper = copy::spawn(&mut command)
+        let reaper = files::spawn(&mut command)
             .map_err(|error| machine::explain(&format!("can't start a process: {error}")))?;
         // It holds the other end of the socket, whose closing must reach us.
         drop(command);
@@ -277,7 +257,8 @@ impl Link {
     }
 
     pub fn begin(&mut self, job: &Job, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
-        self.put_files(job)?;
+        self.stale = job.has_files();
+        copy::furnish(&self.folder(), job)?;
         let last = self.last_program.replace(job.program.clone());
         let same = last.is_some_and(|last| Arc::ptr_eq(&last, &job.program));
         let program = (!same).then(|| Program::clone(&job.program));
@@ -292,20 +273,6 @@ impl Link {
             &stdio,
         )
         .map_err(lost)
-    }
-
-    fn put_files(&mut self, job: &Job) -> io::Result<()> {
-        self.stale = job.base != Base::Empty || !job.files.is_empty() || !job.folders.is_empty();
-        let folder = self.folder();
-        if let Base::CopyOf(source) = &job.base {
-            copy::copy_folder(source, &folder, u64::MAX)?;
-        }
-        for name in &job.folders {
-            copy::make_folder(&folder, name)?;
-        }
-        job.files
-            .iter()
-            .try_for_each(|(name, bytes)| copy::put_file(&folder, name, bytes))
     }
 
     pub fn ask(&self, request: &Request) -> io::Result<()> {

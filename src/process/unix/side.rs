@@ -1,110 +1,101 @@
-//! One of two programs that talk to each other: its pipes, and what is known of it.
+//! One of two programs that talk to each other: its pipes and its supervisor.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::Runner;
 use super::capture::{StderrTap, Tap};
-use super::runner::{Link, News};
-use super::wire::{Request, readable};
-use crate::process::{Caps, Execution, Job, Stop};
-
-const MOST_UNREAD: usize = 1 << 20;
-/// Less than this between two peeks is a runtime's housekeeping, not work.
-const STIRRING: Duration = Duration::from_millis(2);
-
-pub struct Party<'a> {
-    pub runner: &'a mut Runner,
-    /// Its stdin is the other's stdout. The solver's `wall` counts only the time when neither is at work.
-    pub job: Job,
-}
-
-pub enum Stdout {
-    Open(Tap),
-    /// By the program.
-    Closed,
-    /// By us, since nobody listens.
-    CutOff,
-}
+use super::interrupt;
+use super::runner::{Link, News, Runner};
+use super::wire::{self, Request, readable};
+use crate::process::talk::{Ends, MOST_UNREAD, STIRRING, Stdout, Talker};
+use crate::process::{Caps, Execution, Job};
 
 pub struct Side<'a> {
+    pub talker: Talker,
     link: &'a mut Link,
     /// `None` once it has been given end-of-file.
     stdin: Option<PipeWriter>,
-    pub unread: VecDeque<u8>,
-    pub stdout: Stdout,
-    /// How many bytes it has printed.
-    pub said: u64,
+    stdout: Option<Tap>,
     /// `None` once it has ended.
     stderr: Option<StderrTap<'a>>,
-    most_output: u64,
-    /// How long it had used or wanted a core at the last peek.
-    pub busy: Duration,
-    /// That peek has not been answered yet.
-    pub peeking: bool,
-    pub execution: Option<Execution>,
-    stopped_for: Option<Stop>,
+    /// By the last wait: its news, its output, its errors and room in its input.
+    ready: [bool; 4],
+}
+
+/// Until either has something to attend to.
+pub fn wait(one: &mut Side, other: &mut Side, most: Duration) -> io::Result<()> {
+    let bell = readable(interrupt::bell()?);
+    let ([a, b, c, d], [e, f, g, h]) = (one.waits(other, &bell), other.waits(one, &bell));
+    let [a, b, c, d, e, f, g, h, _] =
+        wire::wait([a, b, c, d, e, f, g, h, bell.clone()], Some(most))?;
+    (one.ready, other.ready) = ([a, b, c, d], [e, f, g, h]);
+    Ok(())
 }
 
 impl<'a> Side<'a> {
-    pub fn start(Party { runner, job }: Party<'a>, wall: Duration) -> io::Result<Self> {
-        let link = runner.link_for(&job)?;
-        let (stdin_end, stdin) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&stdin, true)?;
-        let (stdout, stdout_end) = Tap::open()?;
-        let (stderr, stderr_end) = StderrTap::open(job.caps.stderr)?;
-        let stdio = [stdin_end.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        link.begin(&job, Caps { wall, ..job.caps }, stdio)?;
+    /// `ours` are the other ends of the program's pipes, if we are to read and write them.
+    pub fn start(
+        runner: &'a mut Runner,
+        job: &Job,
+        caps: Caps,
+        (stdin, stdout): Ends,
+        ours: Option<(PipeReader, PipeWriter)>,
+    ) -> io::Result<Self> {
+        let link = runner.link_for(job)?;
+        let (stderr, stderr_end) = StderrTap::open(caps.stderr)?;
+        link.begin(
+            job,
+            caps,
+            [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()],
+        )?;
+        let (stdout, stdin) = ours.unzip();
+        stdin
+            .iter()
+            .try_for_each(|stdin| rustix::io::ioctl_fionbio(stdin, true))?;
         Ok(Self {
+            talker: Talker::default(),
             link,
-            stdin: Some(stdin),
-            unread: VecDeque::new(),
-            stdout: Stdout::Open(stdout),
-            said: 0,
+            stdin,
+            stdout: stdout.map(|pipe| Tap::of(pipe.into())),
             stderr: Some(stderr),
-            most_output: job.caps.output,
-            busy: Duration::ZERO,
-            peeking: false,
-            execution: None,
-            stopped_for: None,
+            ready: [false; 4],
         })
     }
 
-    /// Its news, its output, its errors and room in its input. `never` stands in for what is not wanted.
-    pub fn waits<'b>(&'b self, listener: &Self, never: &PollFd<'b>) -> [PollFd<'b>; 4] {
+    /// `never` stands in for what is not wanted.
+    fn waits<'b>(&'b self, listener: &Side, never: &PollFd<'b>) -> [PollFd<'b>; 4] {
         let mut waits = [(); 4].map(|()| never.clone());
         let Some(stderr) = &self.stderr else {
             return waits;
         };
         waits[0] = readable(&self.link.control);
-        if let Stdout::Open(stdout) = &self.stdout
-            && listener.unread.len() < MOST_UNREAD
+        if let Some(stdout) = &self.stdout
+            && listener.talker.unread.len() < MOST_UNREAD
         {
             waits[1] = stdout.ready();
         }
         waits[2] = stderr.tap.ready();
         if let Some(stdin) = &self.stdin
-            && !self.unread.is_empty()
+            && !self.talker.unread.is_empty()
         {
             waits[3] = PollFd::new(stdin, PollFlags::OUT);
         }
         waits
     }
 
-    pub fn stop(&mut self, reason: Stop) -> io::Result<()> {
-        if self.execution.is_some() || self.stopped_for.is_some() {
-            return Ok(());
-        }
-        self.stopped_for = Some(reason);
+    pub fn kill(&mut self) -> io::Result<()> {
         self.link.ask(&Request::Stop)
     }
 
+    pub fn close_stdout(&mut self, how: Stdout) {
+        (self.stdout, self.talker.stdout) = (None, how);
+    }
+
     pub fn peek(&mut self) -> io::Result<()> {
-        if self.execution.is_some() || std::mem::replace(&mut self.peeking, true) {
+        if self.talker.execution.is_some() || std::mem::replace(&mut self.talker.peeking, true) {
             return Ok(());
         }
         self.link.ask(&Request::Peek)
@@ -112,43 +103,40 @@ impl<'a> Side<'a> {
 
     /// Passes on what it can, then end-of-file if `closing`.
     pub fn feed(&mut self, closing: bool) {
+        let unread = &mut self.talker.unread;
         while let Some(stdin) = &mut self.stdin
-            && !self.unread.is_empty()
+            && !unread.is_empty()
         {
-            match stdin.write(self.unread.as_slices().0) {
-                Ok(len) => _ = self.unread.drain(..len),
+            match stdin.write(unread.as_slices().0) {
+                Ok(len) => _ = unread.drain(..len),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
                 Err(_) => break,
             }
         }
-        self.unread.clear();
+        unread.clear();
         if closing {
             self.stdin = None;
         }
     }
 
     /// Reads what is ready, and says whether it did any work.
-    pub fn attend(&mut self, ready: &[bool], heard: &mut impl FnMut(&[u8])) -> io::Result<bool> {
-        let mut worked = ready[1];
-        if let Stdout::Open(stdout) = &mut self.stdout
-            && ready[1]
-        {
+    pub fn attend(&mut self, heard: &mut impl FnMut(&[u8])) -> io::Result<bool> {
+        let [has_news, mut worked, has_errors, _] = self.ready;
+        if let Some(stdout) = self.stdout.as_mut().filter(|_| worked) {
             let bytes = stdout.read(&mut self.link.buffer)?;
-            self.said = stdout.total;
+            self.talker.said = stdout.total;
             heard(bytes);
             if bytes.is_empty() {
-                self.stdout = Stdout::Closed;
+                self.close_stdout(Stdout::Closed);
             }
         }
-        if let Some(stderr) = &mut self.stderr
-            && ready[2]
-        {
+        if let Some(stderr) = self.stderr.as_mut().filter(|_| has_errors) {
             stderr.pump(&mut self.link.buffer)?;
         }
-        match ready[0].then(|| self.link.news()).transpose()? {
+        match has_news.then(|| self.link.news()).transpose()? {
             Some(News::Busy(busy)) => {
-                worked |= busy.runnable || busy.time > self.busy + STIRRING;
-                (self.busy, self.peeking) = (busy.time, false);
+                worked |= busy.runnable || busy.time > self.talker.busy + STIRRING;
+                (self.talker.busy, self.talker.peeking) = (busy.time, false);
             }
             Some(News::Finished(execution)) => {
                 self.ended(execution, heard)?;
@@ -156,37 +144,21 @@ impl<'a> Side<'a> {
             }
             None => {}
         }
-        if self.said > self.most_output {
-            self.stop(Stop::Output)?;
-            self.stopped_for = Some(Stop::Output);
-        }
         Ok(worked)
     }
 
     fn ended(&mut self, mut execution: Execution, heard: &mut impl FnMut(&[u8])) -> io::Result<()> {
-        if let Stdout::Open(stdout) = &mut self.stdout {
+        if let Some(stdout) = &mut self.stdout {
             while let Some(bytes) = stdout.leftover(&mut self.link.buffer)? {
                 heard(bytes);
             }
-            self.said = stdout.total;
-            self.stdout = Stdout::Closed;
+            self.talker.said = stdout.total;
+            self.close_stdout(Stdout::Closed);
         }
         if let Some(stderr) = self.stderr.take() {
             execution.stderr = stderr.finish(&mut self.link.buffer)?;
         }
-        // Its supervisor's wall clock is far beyond ours, which leaves out what a busy machine costs.
-        execution.starved = execution.stop == Some(Stop::Wall);
-        (self.execution, self.stdin, self.peeking) = (Some(execution), None, false);
+        (self.talker.execution, self.stdin, self.talker.peeking) = (Some(execution), None, false);
         Ok(())
-    }
-
-    pub fn finish(self) -> io::Result<Execution> {
-        let mut execution = self
-            .execution
-            .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
-        if execution.stop == Some(Stop::Asked) || self.stopped_for == Some(Stop::Output) {
-            execution.stop = self.stopped_for;
-        }
-        Ok(execution)
     }
 }

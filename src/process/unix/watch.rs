@@ -11,10 +11,9 @@ use super::meter::Meter;
 use super::scratch::Usage;
 use super::system::{self, Sandbox, TICK};
 use super::wire::{self, Busy, Reply, Request, readable};
+use crate::process::job::MOST_STRETCH;
 use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
 
-/// However busy the machine, the wall cap stretches no further than this many times.
-pub const MOST_STRETCH: u32 = 30;
 /// A longer gap between samples means that we were stopped too, as in a paused container.
 const PAUSE: Duration = Duration::from_millis(500);
 

@@ -11,7 +11,7 @@ use super::yaml;
 use crate::config::{Comparison, IcpcFlags, PackageOptions};
 use crate::suite::names;
 use crate::suite::search::Search;
-use crate::text::show_path;
+use crate::text::{RealPath, show_path};
 
 pub struct CargoCompete;
 
@@ -130,7 +130,7 @@ impl Format for CargoCompete {
                 enter: &|_| true,
             }
             .run()?;
-            draft.linked.extend(folder.canonicalize());
+            draft.linked.extend(folder.real_path());
             for mut case in found.pairs.into_iter().map(DraftCase::from) {
                 case.id.insert_str(0, "more/");
                 draft.cases.push(case);

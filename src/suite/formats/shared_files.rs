@@ -13,7 +13,7 @@ use crate::config::FILE_NAME;
 use crate::suite::case::Content;
 use crate::suite::collection::Suite;
 use crate::suite::names::{self, Role, Sureness, is_case_folder};
-use crate::text::name_below;
+use crate::text::{RealPath, name_below};
 
 /// Beyond so many files or bytes, a case gets another's only by naming it. Otherwise the cost
 /// would be the square of the suite's size.
@@ -140,7 +140,7 @@ impl Suite {
         let walk = walk.filter_entry(|entry| {
             let is_private = entry
                 .path()
-                .canonicalize()
+                .real_path()
                 .is_ok_and(|real| private.contains(&real));
             !is_private
                 && !is_case_folder(entry.path())

@@ -10,7 +10,7 @@ use rustix::mount::{MountFlags, UnmountFlags, mount_bind, mount_remount, unmount
 
 use super::kernel::path_of;
 use crate::process::Access;
-use crate::process::platform::copy::{make_folder, put_file};
+use crate::process::copy::{make_folder, put_file};
 
 pub const TMP: &str = "/tmp";
 

@@ -55,13 +55,7 @@ pub fn fork_confined(
 
 impl Sandbox {
     pub fn isolation(&self) -> Isolation {
-        let lack = "there is no sandbox here: it needs Linux. A solver can do all that you can";
-        Isolation {
-            protections: Vec::new(),
-            layers: vec![("sandbox".into(), Err(lack.into()))],
-            gaps: Vec::new(),
-            tmp_is_closed: false,
-        }
+        Isolation::none()
     }
 
     pub fn prepare(&mut self, program: Program) -> io::Result<Prepared> {

@@ -16,7 +16,7 @@ use crate::process::os;
 use crate::suite::formats::programs::{self, entries, extension, name};
 use crate::suite::formats::yaml;
 use crate::suite::jury::{Claim, Jury, Solution};
-use crate::text::{name_below, show, show_path};
+use crate::text::{RealPath, name_below, show, show_path};
 
 pub struct Programs<'a> {
     folder: &'a Path,
@@ -62,9 +62,9 @@ impl<'a> Programs<'a> {
             .copies
             .take()
             .map_or_else(|| os::private_folder().map(Arc::new), Ok)?;
-        let root = self.copies.insert(copies).path().canonicalize()?;
+        let root = self.copies.insert(copies).path().real_path()?;
         for (name, bytes) in files {
-            os::put_file(&root, name.as_ref(), &bytes.into())?;
+            crate::process::put_file(&root, name.as_ref(), &bytes.into())?;
         }
         Ok(root)
     }

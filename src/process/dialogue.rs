@@ -1,14 +1,13 @@
-//! Two programs that talk to each other. We pass their words on, and so can show them afterwards.
+//! Two programs that talk to each other. Where we pass their words on, we can show them afterwards.
 
 use std::collections::VecDeque;
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::side::{Party, Side, Stdout};
-use super::watch::MOST_STRETCH;
-use super::wire::{self, readable};
-use super::{interrupt, os, system};
-use crate::process::{Dialogue, Execution, Stop, Turn};
+use super::execution::{Dialogue, Execution, Stop, Turn};
+use super::job::{Caps, Job, MOST_STRETCH};
+use super::platform::{Runner, Side, interrupt, os, time_queued, wait};
+use super::talk::Stdout;
 
 const TICK: Duration = Duration::from_millis(25);
 /// How long an interactor may rest, or go on talking, once it has been told that the solver is gone.
@@ -16,6 +15,23 @@ const GRACE: Duration = Duration::from_secs(1);
 /// After so long at rest, a program has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(100);
 const REMEMBERED: usize = 12;
+/// After so many turns, passing them on has cost about as much as starting again would.
+const CHATTY: usize = 1000;
+
+pub struct Party<'a> {
+    pub runner: &'a mut Runner,
+    /// Its stdin is the other's stdout. The solver's `wall` counts only the time when neither is at work.
+    pub job: &'a Job,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wiring {
+    Relayed,
+    /// It is given up, with no result, once it has many turns.
+    RelayedWhileShort,
+    /// More than twice as quick, with no transcript and no output limit.
+    Direct,
+}
 
 /// Tells the time that the programs wasted from the time that they, or we, worked or waited for a core.
 struct Clock {
@@ -29,7 +45,7 @@ struct Clock {
 }
 
 fn own_busy() -> Duration {
-    os::thread_cpu_time() + system::time_queued()
+    os::thread_cpu_time() + time_queued()
 }
 
 impl Clock {
@@ -53,11 +69,13 @@ impl Clock {
             return Ok(());
         }
         // A supervisor that has not answered is waiting for a core itself.
-        if sides.iter().all(|side| !side.peeking) {
+        if sides.iter().all(|side| !side.talker.peeking) {
             if !self.worked {
                 self.idle += TICK;
             }
-            let busy = sides[0].busy + sides[1].busy + own_busy().saturating_sub(self.own_busy);
+            let busy = sides[0].talker.busy
+                + sides[1].talker.busy
+                + own_busy().saturating_sub(self.own_busy);
             self.wasted = self.started.elapsed().saturating_sub(busy);
         }
         (self.worked, self.last_tick) = (false, Instant::now());
@@ -86,36 +104,79 @@ fn remember(ending: &mut VecDeque<Turn>, by_solver: bool, bytes: &[u8]) {
     }
 }
 
+fn stop(side: &mut Side, reason: Stop) -> io::Result<()> {
+    if side.talker.execution.is_some() || side.talker.stopped_for.is_some() {
+        return Ok(());
+    }
+    side.talker.stopped_for = Some(reason);
+    side.kill()
+}
+
 /// `accepts` says whether an interactor that ended so is content, so that the solver may finish.
 pub fn converse(
     solver: Party,
     interactor: Party,
+    wiring: Wiring,
     accepts: impl Fn(&Execution) -> bool,
-) -> io::Result<Dialogue> {
+) -> io::Result<Option<Dialogue>> {
     let patience = solver.job.caps.wall;
     let backstop = patience + solver.job.caps.cpu + interactor.job.caps.wall;
-    let mut interactor = Side::start(interactor, backstop * MOST_STRETCH)?;
-    let mut solver = Side::start(solver, backstop * MOST_STRETCH)?;
+    let most_output = [solver.job.caps.output, interactor.job.caps.output];
+    let start = |Party { runner, job }, ends, ours| {
+        Side::start(
+            runner,
+            job,
+            Caps {
+                wall: backstop * MOST_STRETCH,
+                ..job.caps
+            },
+            ends,
+            ours,
+        )
+    };
+    let ((solver_in, to_solver), (interactor_in, to_interactor)) = (io::pipe()?, io::pipe()?);
+    // As in a relay, neither finds its pipe broken, and the interactor hears of the solver's end from us.
+    let (mut _unbroken, mut unended) = (None, None);
+    let (mut interactor, mut solver) = if wiring == Wiring::Direct {
+        _unbroken = Some((solver_in.try_clone()?, interactor_in.try_clone()?));
+        unended = Some(to_interactor.try_clone()?);
+        (
+            start(interactor, (interactor_in, to_solver), None)?,
+            start(solver, (solver_in, to_interactor), None)?,
+        )
+    } else {
+        let ((from_solver, solver_out), (from_interactor, interactor_out)) =
+            (io::pipe()?, io::pipe()?);
+        (
+            start(
+                interactor,
+                (interactor_in, interactor_out),
+                Some((from_interactor, to_interactor)),
+            )?,
+            start(
+                solver,
+                (solver_in, solver_out),
+                Some((from_solver, to_solver)),
+            )?,
+        )
+    };
     let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);
     let (mut clock, mut afterwords) = (Clock::start(), REMEMBERED / 3);
     // When the solver was seen to be gone, and when the interactor was told so.
     let (mut gone, mut told) = (None, None);
     // An interactor that rejects the end of its input has not failed the solver first.
     let mut solver_is_done_talking = false;
+    let (mut turns, mut solver_spoke_last, mut is_given_up) = (0, false, false);
     loop {
-        let bell = readable(interrupt::bell()?);
-        let ([a, b, c, d], [e, f, g, h]) = (
-            solver.waits(&interactor, &bell),
-            interactor.waits(&solver, &bell),
-        );
-        let ready = wire::wait([a, b, c, d, e, f, g, h, bell.clone()], Some(TICK))?;
+        wait(&mut solver, &mut interactor, TICK)?;
         if interrupt::requested() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        let solver_worked = solver.attend(&ready[..4], &mut |bytes| {
-            if matches!(interactor.stdout, Stdout::Open(_)) {
+        let solver_worked = solver.attend(&mut |bytes| {
+            solver_spoke_last = true;
+            if interactor.talker.stdout == Stdout::Open {
                 remember(&mut ending, true, bytes);
-            } else if interactor.execution.is_none() {
+            } else if interactor.talker.execution.is_none() {
                 // The interactor has probably gone, and more would push out what mattered.
                 for line in bytes
                     .split_inclusive(|&byte| byte == b'\n')
@@ -125,25 +186,37 @@ pub fn converse(
                     afterwords -= 1;
                 }
             }
-            interactor.unread.extend(bytes);
+            interactor.talker.unread.extend(bytes);
         })?;
-        let interactor_worked = interactor.attend(&ready[4..], &mut |bytes| {
+        let interactor_worked = interactor.attend(&mut |bytes| {
+            turns += 2 * usize::from(std::mem::take(&mut solver_spoke_last));
             remember(&mut ending, false, bytes);
-            solver.unread.extend(bytes);
+            solver.talker.unread.extend(bytes);
         })?;
+        for (side, most) in [&mut solver, &mut interactor].into_iter().zip(most_output) {
+            if side.talker.said > most {
+                stop(side, Stop::Output)?;
+                side.talker.stopped_for = Some(Stop::Output);
+            }
+        }
         clock.advance(
             solver_worked || interactor_worked,
             [&mut solver, &mut interactor],
         )?;
 
-        match (&solver.execution, &interactor.execution) {
+        match (&solver.talker.execution, &interactor.talker.execution) {
             (Some(_), Some(_)) => break,
+            (None, None) if wiring == Wiring::RelayedWhileShort && turns > CHATTY => {
+                is_given_up = true;
+                stop(&mut solver, Stop::Asked)?;
+                stop(&mut interactor, Stop::Asked)?;
+            }
             (None, Some(execution)) if !accepts(execution) && !solver_is_done_talking => {
-                solver.stop(Stop::Asked)?
+                stop(&mut solver, Stop::Asked)?
             }
             (None, _) if clock.idle > patience || clock.wasted > backstop => {
-                deadlock |= interactor.execution.is_none() && clock.idle > patience;
-                solver.stop(Stop::Wall)?;
+                deadlock |= interactor.talker.execution.is_none() && clock.idle > patience;
+                stop(&mut solver, Stop::Wall)?;
             }
             // A failed solver's last words may have been wrong. Let the interactor weigh them first.
             (Some(execution), None)
@@ -153,33 +226,35 @@ pub fn converse(
                     || clock.idle >= SETTLED
                     || gone.get_or_insert_with(Instant::now).elapsed() > GRACE =>
             {
-                let (since, said_before) = *told.get_or_insert((Instant::now(), interactor.said));
-                let more = interactor.said - said_before;
+                let (since, said_before) =
+                    *told.get_or_insert((Instant::now(), interactor.talker.said));
+                let more = interactor.talker.said - said_before;
                 if more > 64 << 10 || more > 0 && since.elapsed() > GRACE {
-                    interactor.stdout = Stdout::CutOff;
+                    interactor.close_stdout(Stdout::CutOff);
                 }
                 if clock.idle > 2 * GRACE || clock.wasted > 2 * backstop {
-                    interactor.stop(Stop::Asked)?;
+                    stop(&mut interactor, Stop::Asked)?;
                 }
             }
             _ => {}
         }
         interactor_first = told.is_none() && !solver_is_done_talking;
         // A solver's stdout also closes as it crashes, and that end must be heard of first.
-        solver_is_done_talking |= matches!(solver.stdout, Stdout::Closed)
-            && solver.execution.is_none()
-            && interactor.execution.is_none()
+        solver_is_done_talking |= solver.talker.stdout == Stdout::Closed
+            && solver.talker.execution.is_none()
+            && interactor.talker.execution.is_none()
             && clock.idle >= SETTLED;
-        solver.feed(!matches!(interactor.stdout, Stdout::Open(_)));
+        solver.feed(interactor.talker.stdout != Stdout::Open);
         interactor.feed(told.is_some() || solver_is_done_talking);
+        unended.take_if(|_| told.is_some());
     }
-    let cut_off = matches!(interactor.stdout, Stdout::CutOff);
-    Ok(Dialogue {
-        solver: solver.finish()?,
-        interactor: interactor.finish()?,
+    let dialogue = Dialogue {
+        cut_off: interactor.talker.stdout == Stdout::CutOff,
+        solver: std::mem::take(&mut solver.talker).finish()?,
+        interactor: std::mem::take(&mut interactor.talker).finish()?,
         interactor_first,
         deadlock,
-        cut_off,
         ending,
-    })
+    };
+    Ok((!is_given_up).then_some(dialogue))
 }

@@ -2,38 +2,25 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::{PoisonError, RwLock};
 
 use walkdir::WalkDir;
 
-use super::scratch;
-use crate::text::Blob;
+use super::job::{Base, Job};
+use super::platform::files::{copy_link, create, has_run_bit, is_native, remove_folder};
+use crate::text::{Blob, RealPath};
 
-/// A child that is forked while an executable is open for writing keeps it from being run.
-static WRITING: RwLock<()> = RwLock::new(());
-
-pub fn spawn(command: &mut Command) -> io::Result<Child> {
-    let _alone = WRITING.write().unwrap_or_else(PoisonError::into_inner);
-    command.spawn()
-}
-
-fn create(
-    path: &Path,
-    executable: bool,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
-    let _writing = executable.then(|| WRITING.read().unwrap_or_else(PoisonError::into_inner));
-    let mode = if executable { 0o755 } else { 0o644 };
-    fill(
-        &mut File::options()
-            .write(true)
-            .create_new(true)
-            .mode(mode)
-            .open(path)?,
-    )
+/// Gives a scratch folder what the job starts with.
+pub fn furnish(folder: &Path, job: &Job) -> io::Result<()> {
+    if let Base::CopyOf(source) = &job.base {
+        copy_folder(source, folder, u64::MAX)?;
+    }
+    for name in &job.folders {
+        make_folder(folder, name)?;
+    }
+    job.files
+        .iter()
+        .try_for_each(|(name, bytes)| put_file(folder, name, bytes))
 }
 
 /// Makes `name` and all above it real folders, in place of whatever is in the way.
@@ -56,19 +43,12 @@ pub fn put_file(root: &Path, name: &Path, bytes: &Blob) -> io::Result<()> {
     make_folder(root, name.parent().unwrap_or(name))?;
     let (path, start) = (root.join(name), bytes.read(0..4)?);
     match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => {
-            scratch::empty(&path).and_then(|()| fs::remove_dir(&path))?
-        }
+        Ok(found) if found.is_dir() => remove_folder(&path)?,
         Ok(_) => fs::remove_file(&path)?,
         Err(_) => {}
     }
     let executable = start.starts_with(b"#!") || is_native(&start);
     create(&path, executable, |file| bytes.write_to(file))
-}
-
-/// Whether a file that starts so is an executable, an object or a library.
-pub fn is_native(start: &[u8]) -> bool {
-    start.starts_with(b"\x7FELF") || start.starts_with(b"\xCF\xFA\xED\xFE")
 }
 
 /// Copies into the empty folder `to`, with the dates that `make` goes by, and with no link that
@@ -84,13 +64,13 @@ pub fn copy_folder(from: &Path, to: &Path, mut most: u64) -> io::Result<()> {
         if file.is_dir() {
             fs::create_dir(target)?;
         } else if file.is_symlink() {
-            symlink(fs::read_link(entry.path())?, &target)?;
+            copy_link(entry.path(), &target)?;
             links.push(target);
         } else if file.is_file() {
             most = most
                 .checked_sub(file.len())
                 .ok_or(ErrorKind::FileTooLarge)?;
-            create(&target, file.permissions().mode() & 0o100 != 0, |copy| {
+            create(&target, has_run_bit(&file), |copy| {
                 io::copy(&mut File::open(entry.path())?, copy)?;
                 copy.set_modified(file.modified()?)
             })?;
@@ -98,10 +78,10 @@ pub fn copy_folder(from: &Path, to: &Path, mut most: u64) -> io::Result<()> {
     }
     // A folder in another namespace has no path here, and its links were checked on their way out.
     if !links.is_empty() && !to.starts_with("/proc") {
-        let real = to.canonicalize()?;
+        let real = to.real_path()?;
         links.retain(|link| {
             !link
-                .canonicalize()
+                .real_path()
                 .is_ok_and(|target| target.starts_with(&real))
         });
         links.iter().try_for_each(fs::remove_file)?;
