@@ -1,7 +1,8 @@
 """Times the harness beside its peers: `python3 bench/bench.py [ROW...]`.
 
-It needs Linux, gcc and GNU time. The peers and all data go in a temporary folder. With BASELINE
-set to another harness binary, each of our commands is timed against that alone.
+It needs Linux, gcc and GNU time; `edit` needs Java too, and `report` Chromium.
+The peers and all data go in a temporary folder. With BASELINE set to another harness binary,
+each of our commands is timed against that alone.
 """
 
 import os
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
+import page
 import timing
 from timing import Entry, idle_and_total_ticks, row
 
@@ -88,6 +90,11 @@ def oj(*options: str) -> Entry:
 
 def small(folder: Path) -> None:
     write(folder / "cases", sums(2000))
+    race("2,000 small cases", folder, floor(folder, "sum"), ours("-s sum", "2000 of 2000 passed"), rounds=21)
+
+
+def peers(folder: Path) -> None:
+    write(folder / "cases", sums(2000))
     package = folder / "package"
     write(package / "data/secret", sums(2000), "ans")
     (package / "submissions/accepted").mkdir(parents=True)
@@ -100,8 +107,8 @@ def small(folder: Path) -> None:
     bt = Entry(
         "bt run", [peer("bt"), "run", "--problem", package.name, "-G", "--no-bar", "-j", JOBS], (0, 1), " AC "
     )
-    peers = [Entry("a shell loop with diff", ["sh", "-c", loop]), oj("-j", JOBS), bt]
-    race("2,000 small cases", folder, floor(folder, "sum"), ours("-s sum", "2000 of 2000 passed"), *peers)
+    others = [Entry("a shell loop with diff", ["sh", "-c", loop]), oj("-j", JOBS), bt]
+    race("2,000 small cases, by other tools", folder, floor(folder, "sum"), *others, rounds=3)
 
 
 def one(folder: Path) -> None:
@@ -346,8 +353,32 @@ def crash(folder: Path) -> None:
     race("an edit to a.cpp that crashes", folder, alone, located)
 
 
-ROWS: list[Callable[[Path], None]] = [small, one, forest, game, large, different, many, grade, stress]
-ROWS += [make, modules, roster, generated, edit, crash]
+def talk(folder: Path) -> None:
+    write(folder / "cases", [("", None)])
+    build(folder, "talk")
+    os.mkfifo(folder / "back")
+    bare = Entry("on bare pipes", ["sh", "-c", "./talk < back | ./talk interactor > back"])
+    judged = ours("-s talk --interactor talk -t 60s", "1 of 1 passed")
+    race("a conversation of 100,000 exchanges", folder, bare, judged)
+
+
+def report(folder: Path) -> None:
+    texts = ["".join(f"{nth + 1000 * line}\n" for line in range(30)) for nth in range(100)]
+    write(folder / "cases", ((text, text) for text in texts))
+    build(folder, "student")
+    (folder / "harness.toml").write_text("language.seed.run = './student {source}'")
+    (folder / "in").mkdir()
+    for nth in range(500):
+        (folder / f"in/s{nth}.seed").write_text(f"{nth}\n{(HERE / 'game.c').read_text()}")
+    ours("grade in --out out", "judged 50000 cases").run(folder)
+    usable, filtered = page.timings(folder / "out/report.html")
+    size = (folder / "out/report.html").stat().st_size / 1e6
+    print(f"| the report of 500 students by 100 cases, {size:.1f} MB | until usable | {usable:.3g} s | | |")
+    print(f"|  | the slowest filter | {filtered:.3g} s | | |")
+
+
+ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]
+ROWS += [make, modules, roster, generated, edit, crash, talk, report]
 
 
 def main() -> None:

@@ -15,3 +15,9 @@ jobs:
         with:
           args: cases/new-game-2 examples/new-game-2/right.py --time-scale 4
       - run: cargo test --locked
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --locked
+      - run: cargo run --locked -- -q cases/new-game-2 examples/new-game-2/right.py --time-scale 4

@@ -10,7 +10,12 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, flags: -C target-feature=+crt-static }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: -C target-feature=+crt-static }
           - { os: macos-latest, target: aarch64-apple-darwin, flags: "" }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
+    defaults:
+      run:
+        shell: bash
     runs-on: ${{ matrix.os }}
     env:
       TARGET: ${{ matrix.target }}
@@ -21,15 +26,20 @@ jobs:
       - name: Try the binary, and pack it
         run: |
           mkdir dist
-          cp "target/$TARGET/release/harness" README.md LICENSE dist
+          if [ "$RUNNER_OS" = Windows ]; then ending=.exe; else ending=; fi
+          cp "target/$TARGET/release/harness$ending" README.md LICENSE dist
           dist/harness -q cases/new-game-2 examples/new-game-2/right.py --time-scale 4
           dist/harness man > dist/harness.1
-          for shell in bash zsh fish; do dist/harness completions "$shell" > "dist/harness.$shell"; done
-          tar -czf "harness-$TARGET.tar.gz" -C dist .
+          for shell in bash zsh fish powershell; do dist/harness completions "$shell" > "dist/harness.$shell"; done
+          if [ "$RUNNER_OS" = Windows ]; then
+            (cd dist && 7z a "../harness-$TARGET.zip" .)
+          else
+            tar -czf "harness-$TARGET.tar.gz" -C dist .
+          fi
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: harness-*.tar.gz
+          path: harness-*
   publish:
     needs: build
     runs-on: ubuntu-latest
@@ -42,5 +52,5 @@ jobs:
       - env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          sha256sum harness-*.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes harness-*.tar.gz SHA256SUMS
+          sha256sum harness-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes harness-* SHA256SUMS

@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{add, generate, init, listen, report, solve};
+use super::{add, generate, help, init, listen, report, solve};
 use crate::session::{Common, Selection, bless, grade, once, stress};
 use crate::text::quote;
 
@@ -29,7 +29,8 @@ Examples:
   harness                               judge the source here on the cases here
   harness main.cpp                      judge main.cpp
   harness tests.zip -s main.py -t 1s    judge main.py on a downloaded archive
-  harness stress -s main.py --engine new-game-2";
+  harness grade class.zip --out grades  grade a class
+  harness -q --junit harness.xml        judge in a CI job";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -47,7 +48,7 @@ pub enum Command {
     Stress(stress::Arguments),
     /// Write seeded cases for a built-in engine
     Gen(generate::Arguments),
-    /// Check a problem: its inputs, its own solutions, and which known mistakes its cases let through
+    /// Check a problem's inputs and solutions, and which known mistakes its cases miss
     Audit(Selection),
     /// Write the missing answers, from an engine or a solver
     Bless(bless::Arguments),
@@ -117,11 +118,11 @@ pub fn common_options() -> Vec<clap::Arg> {
 /// With each command's help cut to the options that it takes.
 pub fn command() -> clap::Command {
     let common = common_options();
-    Cli::command()
+    help::group_options(Cli::command())
         .mut_arg("generator", |option| option.hide(true))
         .mut_subcommands(|command| {
             let name = command.get_name().to_string();
-            command.mut_args(|option| {
+            help::group_options(command).mut_args(|option| {
                 let foreign = common.iter().any(|one| one.get_id() == option.get_id())
                     && !applies(&name, option.get_id().as_str());
                 option.hide(foreign)
@@ -137,7 +138,7 @@ pub struct CommandLine {
 
 pub fn parse() -> CommandLine {
     let mut words: Vec<_> = std::env::args_os().collect();
-    let mut matches = command().get_matches_from(&words);
+    let mut matches = help::group_commands(command()).get_matches_from(&words);
     if let Some(at) = late_command(&matches, &words) {
         words[1..=at].rotate_right(1);
         matches = command().get_matches_from(&words);

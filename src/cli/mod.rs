@@ -3,6 +3,7 @@
 mod add;
 mod args;
 mod generate;
+mod help;
 mod init;
 mod list;
 mod listen;

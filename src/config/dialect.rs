@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::values::Words;
 use super::{BuildOptions, Language, Languages};
 use crate::text::show;
 use crate::text::units::MIB;
@@ -60,7 +61,17 @@ impl Language {
             language.extra_memory = self.extra_memory.max(u64::from(allowance.memory.1) * MIB);
         }
         let mut older = None;
-        for word in dialect.iter().flat_map(|(_, words)| words.0.iter().rev()) {
+        // The command's own standard falls back too, since many a Windows machine has an old MinGW.
+        let is_own = |words: &&Words| {
+            words
+                .0
+                .first()
+                .is_some_and(|word| word.starts_with("-std=") && self.compile.contains(word))
+        };
+        let words = dialect
+            .map(|(_, words)| words)
+            .or_else(|| self.dialects.values().find(is_own));
+        for word in words.iter().flat_map(|words| words.0.iter().rev()) {
             older = Some(Arc::new(Self {
                 older,
                 ..language.using(word)

@@ -234,30 +234,30 @@ pub struct RunOptions {
     #[arg(long, value_name = "N", help_heading = "Making cases")]
     pub seed: Option<u64>,
     /// Stop at the first failure
-    #[arg(long, help_heading = "Cases")]
+    #[arg(long, help_heading = "CI")]
     pub fail_fast: bool,
     /// Only part K of N, counting from 1; `harness report` merges the parts
-    #[arg(long, value_name = "K/N", help_heading = "Cases")]
+    #[arg(long, value_name = "K/N", help_heading = "CI")]
     pub shard: Option<Part>,
     /// Run again whenever a source, a case or harness.toml is saved
     #[arg(long, help_heading = "Cases")]
     pub watch: bool,
 
     /// Cases at once [default: the cores, or fewer if memory is short]
-    #[arg(short, long, value_name = "N", help_heading = "Limits")]
+    #[arg(short, long, value_name = "N", help_heading = "CI")]
     pub jobs: Option<Jobs>,
     /// Multiply every time limit, for a slow machine
-    #[arg(long, value_name = "X", help_heading = "Limits")]
+    #[arg(long, value_name = "X", help_heading = "CI")]
     pub time_scale: Option<Factor>,
     /// auto uses what this machine has; required refuses to run without all of it [default: auto]
     #[arg(long, value_name = "MODE", help_heading = "Sandbox")]
     pub sandbox: Option<SandboxMode>,
 
     /// Write a JUnit XML report; - is stdout
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "CI")]
     pub junit: Option<PathBuf>,
     /// Write a JSON report; - is stdout
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "CI")]
     pub json: Option<PathBuf>,
     /// Write a report as one HTML page; - is stdout
     #[arg(long, value_name = "FILE", help_heading = "Output")]
@@ -278,10 +278,10 @@ pub struct RunOptions {
     #[arg(long, help_heading = "Output")]
     pub side_by_side: bool,
     /// Show the cases of hidden groups like any others
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Assignments")]
     pub show_hidden: bool,
     /// [default: auto, which honours NO_COLOR]
-    #[arg(long, value_name = "WHEN", help_heading = "Output")]
+    #[arg(long, value_name = "WHEN", help_heading = "CI")]
     pub color: Option<Color>,
     /// Show one line for each failure, and the summary
     #[arg(short, long, help_heading = "Output")]

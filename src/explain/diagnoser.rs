@@ -88,7 +88,7 @@ impl<'a> Diagnoser<'a> {
         {
             let with = |passed: bool| {
                 let ran = move |result: &&&CaseResult| {
-                    result.cpu_ms.is_some() && (result.verdict == Verdict::Ac) == passed
+                    result.has_run() && (result.verdict == Verdict::Ac) == passed
                 };
                 results.iter().filter(ran).take(MOST_CASES)
             };

@@ -90,8 +90,7 @@ impl<'a> Suggester<'a> {
             .filter_map(|(.., result)| result.cpu_ms)
             .fold(50.0, f64::max);
         let mut hurried = Rules::clone(&first.rules);
-        if failure.verdict == Verdict::Wa && failure.cpu_ms.is_some() || first.size() <= SMALL_INPUT
-        {
+        if failure.verdict == Verdict::Wa && failure.has_run() || first.size() <= SMALL_INPUT {
             hurried.limits.time = hurried
                 .limits
                 .time

@@ -67,7 +67,7 @@ impl Judge {
                 )
                 .into();
             }
-            let is_lost = all.is_empty() && judgement.result.cpu_ms.is_none();
+            let is_lost = all.is_empty() && !judgement.result.has_run();
             all.push(judgement);
             if is_lost {
                 all.extend(

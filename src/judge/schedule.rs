@@ -23,7 +23,7 @@ impl Judge {
         let work = |worker: &mut Worker, nth: usize| {
             let (tasks, mut results) = (&tasks[jobs[nth].clone()], Vec::new());
             for (task, mut judgement) in tasks.iter().zip(self.job(worker, tasks)) {
-                let ran = judgement.result.cpu_ms.is_some();
+                let ran = judgement.result.has_run();
                 if let Some(folder) = &self.options.keep
                     && ran
                     && !self.conceals(*task)

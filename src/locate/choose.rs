@@ -32,9 +32,7 @@ pub fn choose<'a, 'r>(
     results: impl Iterator<Item = (usize, &'r CaseResult)>,
     may_show: impl Fn(&Case) -> bool,
 ) -> Vec<Chosen<'a>> {
-    let results: Vec<_> = results
-        .filter(|(_, result)| result.cpu_ms.is_some())
-        .collect();
+    let results: Vec<_> = results.filter(|(_, result)| result.has_run()).collect();
     if !results
         .iter()
         .any(|(_, result)| KINDS.contains(&result.verdict))

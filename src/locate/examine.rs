@@ -20,7 +20,11 @@ const KNOWN: &[&str] = &[
     "python",
     "rust",
 ];
-const NO_SANITIZER: &str = "to see the line, install the compiler's address and undefined-behaviour sanitizers (Debian and Ubuntu: apt install libasan8 libubsan1)";
+const NO_SANITIZER: &str = if cfg!(windows) {
+    "to see the line, run it under WSL; MinGW's GCC has no sanitizers"
+} else {
+    "to see the line, install the compiler's address and undefined-behaviour sanitizers (Debian and Ubuntu: apt install libasan8 libubsan1)"
+};
 
 const NO_ADDR2LINE: &str =
     "to see the line, install addr2line (Debian and Ubuntu: apt install binutils)";

@@ -72,7 +72,7 @@ fn conclude(
             .filter(|_| again.verdict == result.verdict);
     }
     let has_ended =
-        again.cpu_ms.is_some() && !again.verdict.is_bad() || result.message.starts_with("took ");
+        again.has_run() && !again.verdict.is_bad() || result.message.starts_with("took ");
     let is_small = failure.data.input().len() <= SMALL_INPUT;
     let share = count * 100 / samples.len();
     (samples.len() >= FEWEST_SAMPLES)

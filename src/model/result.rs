@@ -55,6 +55,10 @@ impl CaseResult {
         self.verdict == Verdict::Skip && self.message == INTERRUPTED
     }
 
+    pub fn has_run(&self) -> bool {
+        self.wall_ms.is_some()
+    }
+
     pub fn detail_mut(&mut self) -> &mut Detail {
         self.detail.get_or_insert_default()
     }

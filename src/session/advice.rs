@@ -213,5 +213,5 @@ impl<'a> Session<'a> {
 
 /// Only such a case has an input to blame: a `CE` or a `JE` explains itself.
 fn ran_and_failed(result: &CaseResult) -> bool {
-    result.verdict.outcome() == Outcome::Failed && result.cpu_ms.is_some()
+    result.verdict.outcome() == Outcome::Failed && result.has_run()
 }

@@ -81,10 +81,7 @@ pub fn main(args: &Common) -> Result<Outcome> {
     limits
         .into_iter()
         .for_each(|limit| _ = page.line(Tone::Warning, format!("  {limit}")));
-    page.line(
-        Tone::Strong,
-        "open to a solver, since closing it takes root",
-    );
+    page.line(Tone::Strong, "open to a solver");
     let has_namespaces = isolation
         .layers
         .iter()
@@ -94,7 +91,10 @@ pub fn main(args: &Common) -> Result<Outcome> {
     } else {
         OPEN_WITHOUT_NAMESPACES
     });
-    open.for_each(|text| _ = page.line(Tone::Plain, format!("  {text}")));
+    match isolation.protections.is_empty() {
+        true => _ = page.line(Tone::Warning, "  all that is open to you"),
+        false => open.for_each(|text| _ = page.line(Tone::Plain, format!("  {text}"))),
+    }
     console.show(page.line(Tone::Strong, "languages"));
 
     let languages = &judge.builder.planner.languages.0;

@@ -37,7 +37,7 @@ impl Session<'_> {
             ));
         }
         let ran = |result: &CaseResult| {
-            result.suite == suite.name && result.cpu_ms.is_some() && result.verdict != Verdict::Na
+            result.suite == suite.name && result.has_run() && result.verdict != Verdict::Na
         };
         if run.cases.iter().any(ran)
             && let Some(engine) = fitting_engine(suite)

@@ -102,6 +102,41 @@ fn each_option_is_documented() {
 }
 
 #[test]
+fn help_lists_each_command_under_those_who_use_it() {
+    let lab = Lab::new();
+    let (help, manual) = (lab.run("--help").stdout, lab.run("man").stdout);
+    let sections = Regex::new(r#"\.SH "HARNESS (\w+)"#).unwrap();
+    let names = Vec::from_iter(
+        sections
+            .captures_iter(&manual)
+            .map(|found| found[1].to_lowercase()),
+    );
+    assert!(
+        names.len() > 15
+            && names
+                .iter()
+                .all(|name| help.matches(&format!("\n  {name}  ")).count() == 1)
+    );
+    let order = [
+        "for learners",
+        "  try",
+        "for teachers",
+        "  grade",
+        "For learners",
+        "--watch",
+        "For teachers",
+        "--provide",
+        "For CI",
+        "--junit",
+    ];
+    assert!(
+        order.map(|text| help.find(text).unwrap()).is_sorted(),
+        "{help}"
+    );
+    lab.run("help grade").exits(0).says("--roster");
+}
+
+#[test]
 fn each_link_leads_somewhere() {
     let link = Regex::new(r"\]\(([^)#]+)(?:#([^)]+))?\)").unwrap();
     for (path, page) in pages() {
