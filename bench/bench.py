@@ -305,22 +305,28 @@ def generated(folder: Path) -> None:
 EDITED = [
     (
         "a.cpp",
-        "#include <bits/stdc++.h>\nusing namespace std;\nint main() { vector<long long> v(2); cin >> v[0] >> v[1];"
-        " sort(v.begin(), v.end()); cout << accumulate(v.begin(), v.end(), 0LL) << endl; }",
+        (
+            "#include <bits/stdc++.h>\nusing namespace std;\nint main() { vector<long long> v(2); cin >> v[0] >> v[1];"
+            " sort(v.begin(), v.end()); cout << accumulate(v.begin(), v.end(), 0LL) << endl; }"
+        ),
         "g++ -O2 -std=gnu++20 -o sum a.cpp",
         "./sum",
     ),
     (
         "Main.java",
-        "class Main { public static void main(String[] a) { var in = new java.util.Scanner(System.in);"
-        " System.out.println(in.nextInt() + in.nextInt()); } }",
+        (
+            "class Main { public static void main(String[] a) { var in = new java.util.Scanner(System.in);"
+            " System.out.println(in.nextInt() + in.nextInt()); } }"
+        ),
         "javac Main.java",
         "java Main",
     ),
     (
         "a.rs",
-        "fn main() { let all = std::io::read_to_string(std::io::stdin()).unwrap();"
-        ' println!("{}", all.split_whitespace().flat_map(str::parse::<i64>).sum::<i64>()) }',
+        (
+            "fn main() { let all = std::io::read_to_string(std::io::stdin()).unwrap();"
+            ' println!("{}", all.split_whitespace().flat_map(str::parse::<i64>).sum::<i64>()) }'
+        ),
         "rustc -O -o sum a.rs",
         "./sum",
     ),

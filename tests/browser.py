@@ -95,11 +95,19 @@ def an_appeal_has_the_source_the_input_and_the_diff():
 def the_class_opens_on_who_needs_a_person():
     visit(VIEWS["class"])
     assert texts("h2")[0] == "Needs a person"
-    assert all(part in text("#needs") for part in ["from 1 to 3", "appeal upheld", "<img src=x onerror=alert(1)>"])
+    assert all(
+        part in text("#needs") for part in ["from 1 to 3", "appeal upheld", "<img src=x onerror=alert(1)>"]
+    )
     assert text("#histogram").split("\n")[1:3] == ["100%", "31"]
     assert text("#hardest").split("\n")[1:3] == ["3", "33"]
     assert text("#position") == "1 to 50 of 68"
-    wanted = {"missing": "absent", "broken": "zipped", "ambiguous": "twice", "uncompiled": "typo", "changed": "s3"}
+    wanted = {
+        "missing": "absent",
+        "broken": "zipped",
+        "ambiguous": "twice",
+        "uncompiled": "typo",
+        "changed": "s3",
+    }
     for status, name in wanted.items():
         Select(one("[name=status]")).select_by_value(status)
         assert names() == [name]
@@ -113,7 +121,11 @@ def the_class_opens_on_who_needs_a_person():
 
 
 def search_forgives_accents_and_decomposed_names():
-    for wanted, name in [("7002", "김민준"), ("nunez jose", "José Núñez"), (unicodedata.normalize("NFD", "민준"), "김민준")]:
+    for wanted, name in [
+        ("7002", "김민준"),
+        ("nunez jose", "José Núñez"),
+        (unicodedata.normalize("NFD", "민준"), "김민준"),
+    ]:
         visit(VIEWS["class"])
         one("[name=find]").click()
         browser.execute_cdp_cmd("Input.insertText", {"text": wanted})
@@ -157,7 +169,10 @@ def text_stays_text():
 def feedback_has_the_score_and_then_the_first_failure():
     visit(VIEWS["feedback"])
     assert text(".score") == "Score: 4 / 5" and texts("h2")[0] == "Fix this first"
-    assert one(".score").rect["y"] < one(".first").rect["y"] < 400 and one(".first").rect["y"] < one(".passes").rect["y"]
+    assert (
+        one(".score").rect["y"] < one(".first").rect["y"] < 400
+        and one(".first").rect["y"] < one(".passes").rect["y"]
+    )
     assert texts(".passes li") == []
     visit(VIEWS["drawing"])
     first = text(".drawing pre")
@@ -169,11 +184,17 @@ def feedback_has_the_score_and_then_the_first_failure():
 
 def print_drops_nothing():
     emulate("print")
-    for view, selector, count in [("class", "tbody th", 68), ("student", ".parts:has(.input)", 5), ("feedback", ".passes li", 4)]:
+    for view, selector, count in [
+        ("class", "tbody th", 68),
+        ("student", ".parts:has(.input)", 5),
+        ("feedback", ".passes li", 4),
+    ]:
         visit(VIEWS[view])
         browser.execute_script("dispatchEvent(new Event('beforeprint'))")
         assert len(texts(selector)) == count
-        assert browser.execute_script("return [...document.querySelectorAll('ol')].every(e => e.scrollHeight <= e.clientHeight)")
+        assert browser.execute_script(
+            "return [...document.querySelectorAll('ol')].every(e => e.scrollHeight <= e.clientHeight)"
+        )
     visit(VIEWS["drawing"])
     assert len(texts(".drawing pre")) > 1
     emulate()

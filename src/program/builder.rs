@@ -24,10 +24,13 @@ use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ProgramInfo, SourceInfo};
 use crate::process::{Program, Runner};
 use crate::text::show_path;
+use crate::text::units::MIB;
 
 pub struct Builder {
     pub planner: Planner,
     pub hashes: FileHashes,
+    /// No report or grading state will hold the hashes of a program's files.
+    pub is_unrecorded: bool,
     pub(super) tools: Tools,
     cache: LazyCache,
 }
@@ -37,6 +40,7 @@ impl Builder {
         Self {
             planner,
             hashes: FileHashes::default(),
+            is_unrecorded: false,
             tools: Tools::default(),
             cache: LazyCache::default(),
         }
@@ -71,7 +75,7 @@ impl Builder {
     pub(super) fn as_planned(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
-            sources: source_infos(&plan)?,
+            sources: source_infos(&plan, self.is_unrecorded)?,
             ..Default::default()
         };
         let mut policy = self.planner.run_policy(&plan)?;
@@ -270,7 +274,7 @@ fn habits(plan: &BuildPlan, cache_entry: Option<&Path>) -> Habits {
     habits
 }
 
-fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
+fn source_infos(plan: &BuildPlan, is_unrecorded: bool) -> Result<Vec<SourceInfo>> {
     // Sources come first, and were hashed as they were read.
     let read = match &plan.start {
         Start::Sources(sources) => sources.own().map(|file| file.hash).collect(),
@@ -279,14 +283,19 @@ fn source_infos(plan: &BuildPlan) -> Result<Vec<SourceInfo>> {
     };
     let mut infos = Vec::new();
     for (nth, path) in plan.own_files().enumerate() {
-        let hash = match read.get(nth) {
-            Some(&hash) => hash,
+        let blake3 = match read.get(nth) {
+            Some(hash) => hash.to_string(),
+            // A command may name a large file of data, which would be read once more than it need be.
+            None if is_unrecorded && path.metadata().is_ok_and(|file| file.len() > 16 * MIB) => {
+                String::new()
+            }
             None => FileHashes::of_file(path)
-                .with_context(|| format!("can't read {}", show_path(path)))?,
+                .with_context(|| format!("can't read {}", show_path(path)))?
+                .to_string(),
         };
         infos.push(SourceInfo {
             path: show_path(path),
-            blake3: hash.to_string(),
+            blake3,
             text: None,
         });
     }

@@ -145,6 +145,7 @@ impl Project {
             Secrets::default(),
         )?;
         judge.by_name.is_usual = true;
+        judge.builder.is_unrecorded = self.options.json.is_none();
         Ok(judge)
     }
 }

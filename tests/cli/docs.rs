@@ -141,9 +141,8 @@ fn each_link_leads_somewhere() {
     let link = Regex::new(r"\]\(([^)#]+)(?:#([^)]+))?\)").unwrap();
     for (path, page) in pages() {
         for found in link.captures_iter(&page) {
-            let target = fs::read_to_string(path.with_file_name(&found[1]))
-                .expect(&found[0])
-                .to_lowercase();
+            let target = fs::read(path.with_file_name(&found[1])).expect(&found[0]);
+            let target = String::from_utf8_lossy(&target).to_lowercase();
             let heading = found
                 .get(2)
                 .map(|anchor| format!("# {}\n", anchor.as_str().replace('-', " ")));

@@ -14,7 +14,7 @@ def main() -> None:
     module = type(sys)("solver")
     module.__file__ = sys.argv[1]
     sys.modules["solver"] = module
-    exec(code, module.__dict__)
+    exec(code, module.__dict__)  # noqa: S102
     function = getattr(module, "HARNESS_FUNCTION", None)
     if function is None:
         sys.exit("the solver has no function HARNESS_FUNCTION")

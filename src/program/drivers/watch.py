@@ -56,8 +56,12 @@ def with_checks(source: bytes, path: str) -> Any:
     tree = ast.parse(source, path)
     for node in list(ast.walk(tree)):
         # `a[-1]` and `a[~i]` count from the end on purpose.
-        if isinstance(node, ast.Subscript) and not isinstance(node.slice, (ast.Slice, ast.UnaryOp, ast.Tuple)):
-            call = ast.Call(ast.Name("harness_checked", ast.Load()), [node.value, ast.Constant(node.lineno)], [])
+        if isinstance(node, ast.Subscript) and not isinstance(
+            node.slice, (ast.Slice, ast.UnaryOp, ast.Tuple)
+        ):
+            call = ast.Call(
+                ast.Name("harness_checked", ast.Load()), [node.value, ast.Constant(node.lineno)], []
+            )
             node.value = ast.copy_location(call, node)
     vars(builtins)["harness_checked"] = Checked
     return ast.fix_missing_locations(tree)
@@ -75,7 +79,9 @@ def state_of(calls: list[FrameType], path: str) -> object:
     own = [call for call in calls if call.f_code.co_filename == path]
     scopes = [call.f_locals for call in own] + [call.f_globals for call in own[:1]]
     try:
-        return hash(repr([[value for name, value in scope.items() if name != "__builtins__"] for scope in scopes]))
+        return hash(
+            repr([[value for name, value in scope.items() if name != "__builtins__"] for scope in scopes])
+        )
     except (ValueError, RuntimeError):
         return ""
 
@@ -112,7 +118,7 @@ def load(source: bytes, path: str, mode: str) -> Any:
 def main() -> None:
     if sys.argv[2] == "-c":
         driver, sys.argv = sys.argv[3], ["-c", *sys.argv[4:]]
-        exec(driver, {"__name__": "__main__", "compile": load})
+        exec(driver, {"__name__": "__main__", "compile": load})  # noqa: S102
         return
     sys.argv = sys.argv[2:]
     sys.path[0] = os.path.dirname(sys.argv[0])
@@ -120,7 +126,7 @@ def main() -> None:
     module.__file__ = sys.argv[0]
     with open(sys.argv[0], "rb") as file:
         code = load(file.read(), sys.argv[0], "exec")
-    exec(code, vars(module))
+    exec(code, vars(module))  # noqa: S102
 
 
 main()
