@@ -16,7 +16,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-import page
 import timing
 from timing import Entry, idle_and_total_ticks, row
 
@@ -24,7 +23,7 @@ HERE = Path(__file__).resolve().parent
 HARNESS = str(HERE.parent / "target/release/harness")
 BASELINE = os.environ.get("BASELINE")
 JOBS = str(len(os.sched_getaffinity(0)))
-PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "p2d==0.4.0", "setuptools"]
+PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "p2d==0.4.0", "setuptools", "selenium==4.51.0"]
 SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 LOOP = 'for case; do ./sum < "$case" | diff -q - "${case%.in}.out" || exit 1; done'
 WORK = tempfile.TemporaryDirectory(prefix="harness-bench-")
@@ -377,10 +376,7 @@ def report(folder: Path) -> None:
     for nth in range(500):
         (folder / f"in/s{nth}.seed").write_text(f"{nth}\n{(HERE / 'game.c').read_text()}")
     ours("grade in --out out", "judged 50000 cases").run(folder)
-    usable, filtered = page.timings(folder / "out/report.html")
-    size = (folder / "out/report.html").stat().st_size / 1e6
-    print(f"| the report of 500 students by 100 cases, {size:.1f} MB | until usable | {usable:.3g} s | | |")
-    print(f"|  | the slowest filter | {filtered:.3g} s | | |")
+    subprocess.run([peer("python"), HERE / "page.py", folder / "out/report.html"], check=True)
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]

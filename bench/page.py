@@ -1,36 +1,45 @@
-"""Times the class report in Chromium, from inside the page. Layout is counted, and painting is not."""
+"""Times a class report of 500 students in Chromium: `python3 page.py report.html`. It needs selenium."""
 
 import os
-import re
+import shutil
 import statistics
-import subprocess
+import sys
 from pathlib import Path
 
-SCRIPT = """<script>
-document.body.offsetHeight;
-const times = [performance.now()];
-for (const [name, value] of [["find", "s4"], ["find", ""], ["sort", "low"], ["verdict", "WA"]]) {
-  const started = performance.now();
-  form[name].value = value;
-  for (const type of ["input", "change"]) form[name].dispatchEvent(new Event(type));
-  document.body.offsetHeight;
-  times.push(performance.now() - started);
-}
-document.title = `${times[0]} ${Math.max(...times.slice(1))} ${$("#position").textContent}`;
-</script>"""
+from selenium.webdriver import Chrome, ChromeOptions, ChromeService
+
+# A task that a frame's callback queues runs once that frame is drawn.
+DRAWN = "requestAnimationFrame(() => setTimeout(() => arguments[2](performance.now() - started)));"
+LOADED = f"const started = 0; {DRAWN}"
+FILTERED = f"""
+const [started, field] = [performance.now(), form[arguments[0]]];
+field.value = arguments[1];
+for (const type of ["input", "change"]) field.dispatchEvent(new Event(type));
+{DRAWN}"""
+FILTERS = [("find", "s4"), ("find", ""), ("sort", "low"), ("verdict", "WA")]
 
 
-def timings(page: Path) -> tuple[float, float]:
-    """The seconds until it is usable, and for the slowest of four filters. Each is a median of five."""
-    timed = page.with_name("timed.html")
-    timed.write_text(page.read_text() + SCRIPT)
-    command = ["chromium", "--headless", "--disable-background-networking", "--window-size=1280,900"]
-    command += ["--no-sandbox"] if os.geteuid() == 0 else []
-    rounds = []
-    for _ in range(5):
-        dom = subprocess.check_output([*command, "--dump-dom", timed.as_uri()], stderr=subprocess.DEVNULL)
-        found = re.search(rb"<title>([\d.]+) ([\d.]+) 1 to 50 of 500", dom)
-        if found is None:
-            raise SystemExit("the page did not list the class")
-        rounds.append((float(found[1]) / 1000, float(found[2]) / 1000))
-    return statistics.median(one[0] for one in rounds), statistics.median(one[1] for one in rounds)
+def main(page: Path) -> None:
+    options = ChromeOptions()
+    options.binary_location = shutil.which("chromium") or "chromium"
+    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--window-size=1280,900"]
+    for flag in flags + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(flag)
+    loads, filters = [], []
+    with Chrome(options, ChromeService(shutil.which("chromedriver"))) as browser:
+        for _ in range(7):
+            browser.get("about:blank")
+            browser.get(page.resolve().as_uri())
+            loads.append(browser.execute_async_script(LOADED, "", ""))
+            browser.find_element("name", "find").click()
+            browser.execute_async_script(f"form.scrollIntoView(); {LOADED}", "", "")
+            filters.append(max(browser.execute_async_script(FILTERED, *one) for one in FILTERS))
+            if browser.find_element("id", "position").text != "1 to 50 of 500":
+                raise SystemExit("the page did not list the class")
+    work = f"the report of 500 students by 100 cases, {page.stat().st_size / 1e6:.1f} MB"
+    print(f"| {work} | until it is drawn | {statistics.median(loads) / 1000:.3g} s | | |")
+    print(f"|  | the slowest of four filters | {statistics.median(filters) / 1000:.3g} s | | |")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -215,7 +215,7 @@ mod tests {
             "end-of-turn-check" | "exactly-four" => "ending",
             _ if planted.starts_with("red") => "red squares",
             _ if planted.starts_with("blue") => "blue squares and the edge",
-            _ => "overflow",
+            _ => "overflow or the top rows",
         };
         name == planted || name == phase
     }

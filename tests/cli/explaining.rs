@@ -157,7 +157,10 @@ fn forests_with_several_bugs_are_told_nothing_false() {
             "the spirit's walk",
             "cached-depth one-hop slip-first-depth slip-never-up slip-exit-entered",
         ),
-        ("overflow", "row-one-fits no-clear slip-overflow-scores"),
+        (
+            "overflow or the top rows",
+            "row-one-fits no-clear slip-overflow-scores",
+        ),
     ];
     says_nothing_false("magical-forest", "forest", &phases);
 }

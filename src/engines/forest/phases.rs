@@ -32,9 +32,10 @@ const WALK: Phase = Phase {
         It leaves each golem by the exit alone, into any cell of a neighbour, even one that came later, as often as it likes.",
 };
 const OVERFLOW: Phase = Phase {
-    name: "overflow",
-    explanation: "It goes wrong when a golem comes to rest at the top, and is right on the same golems in a taller forest. \
-        A golem enters from wholly above. If any cell of it stays outside, it scores nothing and all golems leave.",
+    name: "overflow or the top rows",
+    explanation: "It goes wrong when golems pile up to the top, and is right on the same golems in a taller forest. \
+        A golem starts wholly above the forest, and rolls and turns its exit there too. \
+        If any cell of it stays outside, it scores nothing and all golems leave.",
 };
 
 /// From this row down, a centre is clear of every reading of the forest's top.

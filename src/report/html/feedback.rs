@@ -34,9 +34,7 @@ struct Entry<'a> {
 impl Entry<'_> {
     fn lead(&self) -> &'static str {
         match self.case.verdict {
-            Verdict::Ce => {
-                "Your program did not compile, so no case could run. Start with the compiler's first error."
-            }
+            Verdict::Ce => "Your program did not compile. Start with the compiler's first error.",
             _ if self.is_hidden => {
                 "You failed only hidden cases, whose data is not shown. Try the smallest and the largest inputs that the problem allows."
             }
