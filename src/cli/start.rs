@@ -138,6 +138,6 @@ fn slug(name: &str, otherwise: &str) -> String {
     if words.is_empty() {
         otherwise.into()
     } else {
-        words.join("-")
+        crate::text::file_name(&words.join("-")).into()
     }
 }

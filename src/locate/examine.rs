@@ -167,7 +167,11 @@ impl Inquiry<'_> {
 
     fn sanitized(&mut self, crashed: bool) -> Vec<Finding> {
         let variant = self.failure.with(self.worker, Instrument::Checks);
-        let Ok(Some(variant)) = variant.inspect_err(|_| self.lack = Some(NO_SANITIZER)) else {
+        // On Windows there is nothing to install, so it is not said of every wrong answer.
+        if variant.is_err() && (crashed || !cfg!(windows)) {
+            self.lack = Some(NO_SANITIZER);
+        }
+        let Ok(Some(variant)) = variant else {
             return Vec::new();
         };
         let rerun = self

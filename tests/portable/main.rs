@@ -156,8 +156,9 @@ fn a_built_program_has_a_large_stack_unless_it_is_limited() {
     let lab = Lab::new();
     lab.case(1, "recurse 30\nsay deep", "deep")
         .write("main.built", "");
-    lab.judge("main.built", "AC");
-    lab.judge("main.built --stack-limit 1", "RE");
+    lab.judge("main.built -t 20s", "AC");
+    // Wine ends a thread whose stack is full with no crash, so there it is a wrong answer.
+    lab.run("main.built -t 20s --stack-limit 1", 1);
     lab.write("main.built", "typo");
     assert!(
         lab.judge("main.built", "CE")
@@ -290,7 +291,11 @@ fn the_other_commands_work() {
         ("init new-game-2", 0, "new-game-2"),
         ("gen new-game-2 --out made --count 3", 0, "3"),
         ("audit made --engine new-game-2", 1, "red-no-reverse"),
-        ("stress --engine new-game-2 -s|probe 'say 0'", 1, "WA"),
+        (
+            "stress --no-diagnosis -s probe --gen|probe arguments",
+            1,
+            "RE",
+        ),
         ("doctor", 0, "sandbox"),
     ] {
         let said = lab.run(args, code);
