@@ -34,7 +34,7 @@ def main(page: Path) -> None:
             browser.find_element("name", "find").click()
             browser.execute_async_script(f"form.scrollIntoView(); {LOADED}", "", "")
             filters.append(max(browser.execute_async_script(FILTERED, *one) for one in FILTERS))
-            if browser.find_element("id", "position").text != "1 to 50 of 500":
+            if browser.find_element("id", "position").text != "1 to 25 of 500":
                 raise SystemExit("the page did not list the class")
     work = f"the report of 500 students by 100 cases, {page.stat().st_size / 1e6:.1f} MB"
     print(f"| {work} | until it is drawn | {statistics.median(loads) / 1000:.3g} s | | |")

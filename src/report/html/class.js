@@ -13,7 +13,7 @@ const NEEDS = {
 };
 const OTHERS = { graded: "Graded", late: "Late", excused: "Excused" };
 // Only so many rows are in the page at once, which keeps a large class quick.
-const PAGE = 50;
+const PAGE = cases.length > 40 ? 25 : 50;
 const LONGEST_STRIP = 300;
 const FEW = { names: 4, mistakes: 6, cases: 11 };
 
