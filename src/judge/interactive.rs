@@ -5,7 +5,9 @@ use std::io;
 use super::{Trial, Worker};
 use crate::check::JudgeProgram;
 use crate::model::{CaseResult, Hint, Verdict};
-use crate::process::{Base, Cause, Execution, Job, Party, Stop, Turn, Wiring, converse};
+use crate::process::{
+    Base, Caps, Cause, Dialogue, Execution, Job, Party, Runner, Stop, Turn, Wiring, converse,
+};
 use crate::text::{Blob, Excerpt, brief};
 
 type Played = (CaseResult, Execution, Blob);
@@ -18,22 +20,46 @@ pub fn play(
     trial: Trial,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<Played> {
-    let mut by = |wiring| once(worker, interactor, &job, trial, wiring, &fault);
+    let seated = interactor.job(trial.question(), &Blob::default())?;
+    let talk = |worker: &mut Worker, wiring| {
+        converse(
+            Party {
+                runner: &mut worker.solver,
+                job: &job,
+            },
+            Party {
+                runner: &mut worker.helper,
+                job: &seated,
+            },
+            wiring,
+            |execution| interactor.is_content(trial.rules, execution),
+        )
+    };
+    let rule = |talk, worker: &mut Worker| {
+        rule(
+            talk,
+            &mut worker.helper,
+            interactor,
+            &seated.caps,
+            trial,
+            &fault,
+        )
+    };
     // A step can't be begun again in the folder that it has changed.
-    let first = if job.base == Base::AsLeft {
+    let wiring = if job.base == Base::AsLeft {
         Wiring::Relayed
     } else {
         Wiring::RelayedWhileShort
     };
-    if let Some(played) = by(first)? {
-        return Ok(played);
+    let first = talk(worker, wiring)?;
+    if !first.given_up {
+        return rule(first, worker);
     }
-    let lost = || io::Error::other("the conversation was lost");
-    let direct = by(Wiring::Direct)?.ok_or_else(lost)?;
+    let direct = rule(talk(worker, Wiring::Direct)?, worker)?;
     if direct.0.verdict == Verdict::Ac {
         return Ok(direct);
     }
-    let relayed = by(Wiring::Relayed)?.ok_or_else(lost)?;
+    let relayed = rule(talk(worker, Wiring::Relayed)?, worker)?;
     // A solver that fails now and then gets no second chance. A full pipe may have been our doing, though.
     let was_stuck = direct.0.verdict == Verdict::Je || direct.1.stop == Some(Stop::Wall);
     Ok(if relayed.0.verdict == Verdict::Ac && !was_stuck {
@@ -43,38 +69,19 @@ pub fn play(
     })
 }
 
-fn once(
-    worker: &mut Worker,
+fn rule(
+    talk: Dialogue,
+    helper: &mut Runner,
     interactor: &JudgeProgram,
-    job: &Job,
+    caps: &Caps,
     trial: Trial,
-    wiring: Wiring,
     fault: impl Fn(&Execution) -> Option<CaseResult>,
-) -> io::Result<Option<Played>> {
-    let seated = Party {
-        runner: &mut worker.helper,
-        job: &interactor.job(trial.question(), &Blob::default())?,
-    };
-    let (caps, content) = (seated.job.caps, |execution: &Execution| {
-        interactor.is_content(trial.rules, execution)
-    });
-    let Some(talk) = converse(
-        Party {
-            runner: &mut worker.solver,
-            job,
-        },
-        seated,
-        wiring,
-        content,
-    )?
-    else {
-        return Ok(None);
-    };
+) -> io::Result<Played> {
     let ruling = interactor.ruling(
-        &worker.helper,
+        helper,
         trial.rules,
         &talk.interactor,
-        &caps,
+        caps,
         &Blob::default(),
     )?;
     let rejected = matches!(ruling.verdict, Verdict::Wa | Verdict::Je);
@@ -103,8 +110,8 @@ fn once(
         }
         None => match trial.checker() {
             Some(checker) if !rejected => {
-                let log = JudgeProgram::log(&worker.helper)?;
-                checker.check(&mut worker.helper, trial.question(), &log)?
+                let log = JudgeProgram::log(helper)?;
+                checker.check(helper, trial.question(), &log)?
             }
             _ => ruling,
         },
@@ -137,5 +144,5 @@ fn once(
             },
         );
     }
-    Ok(Some((result, talk.solver, said)))
+    Ok((result, talk.solver, said))
 }

@@ -15,8 +15,8 @@ const GRACE: Duration = Duration::from_secs(1);
 /// After so long at rest, a program has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(100);
 const REMEMBERED: usize = 12;
-/// After so many turns, passing them on has cost about as much as starting again would.
-const CHATTY: usize = 1000;
+/// After so many exchanges, passing them on has cost about as much as starting again would.
+const CHATTY: usize = 500;
 
 pub struct Party<'a> {
     pub runner: &'a mut Runner,
@@ -27,7 +27,7 @@ pub struct Party<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wiring {
     Relayed,
-    /// It is given up, with no result, once it has many turns.
+    /// It is given up once it has many exchanges.
     RelayedWhileShort,
     /// More than twice as quick, with no transcript and no output limit.
     Direct,
@@ -118,7 +118,7 @@ pub fn converse(
     interactor: Party,
     wiring: Wiring,
     accepts: impl Fn(&Execution) -> bool,
-) -> io::Result<Option<Dialogue>> {
+) -> io::Result<Dialogue> {
     let patience = solver.job.caps.wall;
     let backstop = patience + solver.job.caps.cpu + interactor.job.caps.wall;
     let most_output = [solver.job.caps.output, interactor.job.caps.output];
@@ -166,7 +166,7 @@ pub fn converse(
     let (mut gone, mut told) = (None, None);
     // An interactor that rejects the end of its input has not failed the solver first.
     let mut solver_is_done_talking = false;
-    let (mut turns, mut solver_spoke_last, mut is_given_up) = (0, false, false);
+    let (mut exchanges, mut solver_spoke_last, mut given_up) = (0, false, false);
     loop {
         wait(&mut solver, &mut interactor, TICK)?;
         if interrupt::requested() {
@@ -189,7 +189,7 @@ pub fn converse(
             interactor.talker.unread.extend(bytes);
         })?;
         let interactor_worked = interactor.attend(&mut |bytes| {
-            turns += 2 * usize::from(std::mem::take(&mut solver_spoke_last));
+            exchanges += usize::from(std::mem::take(&mut solver_spoke_last));
             remember(&mut ending, false, bytes);
             solver.talker.unread.extend(bytes);
         })?;
@@ -206,8 +206,8 @@ pub fn converse(
 
         match (&solver.talker.execution, &interactor.talker.execution) {
             (Some(_), Some(_)) => break,
-            (None, None) if wiring == Wiring::RelayedWhileShort && turns > CHATTY => {
-                is_given_up = true;
+            (None, None) if wiring == Wiring::RelayedWhileShort && exchanges > CHATTY => {
+                given_up = true;
                 stop(&mut solver, Stop::Asked)?;
                 stop(&mut interactor, Stop::Asked)?;
             }
@@ -248,13 +248,13 @@ pub fn converse(
         interactor.feed(told.is_some() || solver_is_done_talking);
         unended.take_if(|_| told.is_some());
     }
-    let dialogue = Dialogue {
+    Ok(Dialogue {
+        given_up,
         cut_off: interactor.talker.stdout == Stdout::CutOff,
         solver: std::mem::take(&mut solver.talker).finish()?,
         interactor: std::mem::take(&mut interactor.talker).finish()?,
         interactor_first,
         deadlock,
         ending,
-    };
-    Ok((!is_given_up).then_some(dialogue))
+    })
 }
