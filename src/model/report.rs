@@ -101,6 +101,16 @@ pub struct Diagnosis {
     pub phase: bool,
 }
 
+impl Diagnosis {
+    pub fn heading(&self) -> &'static str {
+        match self {
+            Self { phase: true, .. } => "first goes wrong in",
+            Self { certain: true, .. } => "diagnosis",
+            _ => "likely diagnosis",
+        }
+    }
+}
+
 /// One edit of one line, after which every case passes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {

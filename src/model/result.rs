@@ -59,6 +59,13 @@ impl CaseResult {
         self.wall_ms.is_some()
     }
 
+    /// Whether it went unjudged for just the same reason, so that one entry will do for both.
+    pub fn repeats(&self, other: &Self) -> bool {
+        matches!(self.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
+            && (self.verdict, &self.suite, &self.message)
+                == (other.verdict, &other.suite, &other.message)
+    }
+
     pub fn detail_mut(&mut self) -> &mut Detail {
         self.detail.get_or_insert_default()
     }

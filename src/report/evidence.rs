@@ -105,14 +105,7 @@ pub fn of_compile_error(message: &str, log: &Excerpt) -> Page {
 }
 
 pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
-    let mut page = Page::of(
-        Tone::Warning,
-        match diagnosis {
-            Diagnosis { phase: true, .. } => "first goes wrong in: ",
-            Diagnosis { certain: true, .. } => "diagnosis: ",
-            _ => "likely diagnosis: ",
-        },
-    );
+    let mut page = Page::of(Tone::Warning, format!("{}: ", diagnosis.heading()));
     page.put(Tone::Strong, &diagnosis.mistake);
     for sentence in diagnosis.explanation.split_inclusive(". ") {
         page.line(Tone::Plain, format!("  {}", sentence.trim_end()));

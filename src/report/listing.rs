@@ -61,9 +61,7 @@ impl Listing {
                 && (self.total <= LONG_RUN || case.verdict == Verdict::Skip);
         if let Some((last, repeats)) = &mut self.last
             && !verbose
-            && matches!(case.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
-            && (&last.suite, last.verdict, &last.message)
-                == (&case.suite, case.verdict, &case.message)
+            && case.repeats(last)
         {
             *repeats += 1;
             return Page::default();

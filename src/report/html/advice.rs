@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::parts::{Line, Part};
 use crate::engines::{self, Ink, Step};
-use crate::model::{Diagnosis, Example, Run, Suggestion};
+use crate::model::{Example, Run, Suggestion};
 use crate::text::Excerpt;
 
 const MOST_STEPS: usize = 60;
@@ -13,14 +13,6 @@ const MOST_STEPS: usize = 60;
 #[template(path = "advice.html")]
 pub struct Advice<'a> {
     pub run: &'a Run,
-}
-
-fn heading(diagnosis: &Diagnosis) -> &'static str {
-    match diagnosis {
-        Diagnosis { phase: true, .. } => "First goes wrong in",
-        Diagnosis { certain: true, .. } => "Diagnosis",
-        _ => "Likely diagnosis",
-    }
 }
 
 fn example_parts(example: &Example, is_phase: &bool) -> [Part; 3] {

@@ -69,12 +69,9 @@ pub fn write(run: &Run, report: &Report, out: &mut dyn Write) -> io::Result<()> 
         .cases
         .iter()
         .partition(|case| case.verdict == Verdict::Ac);
-    let is_alike = |a: &&CaseResult, b: &&CaseResult| {
-        matches!(a.verdict, Verdict::Ce | Verdict::Je | Verdict::Skip)
-            && (a.verdict, &a.suite, &a.message) == (b.verdict, &b.suite, &b.message)
-    };
+    let logs = parts::Logs::of(run);
     let mut failures = Vec::new();
-    for alike in others.chunk_by(is_alike) {
+    for alike in others.chunk_by(|first, next| next.repeats(first)) {
         let (case, is_hidden) = (alike[0], alike[0].is_hidden(&report.suites));
         // The name that a hidden case is given here may be another hidden case's own.
         let files = report
@@ -85,7 +82,7 @@ pub fn write(run: &Run, report: &Report, out: &mut dyn Write) -> io::Result<()> 
             case,
             alike: alike.len() - 1,
             is_hidden,
-            parts: parts::of_case(case, run, files),
+            parts: parts::of_case(case, &logs, files),
         });
     }
     let own_faults =

@@ -1,5 +1,7 @@
 //! A case's result, or a source file, as labelled pieces of HTML.
 
+use std::collections::HashMap;
+
 use askama::Template;
 
 use crate::model::{
@@ -105,18 +107,28 @@ pub fn meaning(verdict: &Verdict) -> &'static str {
     }
 }
 
-pub fn of_case(case: &CaseResult, run: &Run, files: Option<&CaseFiles>) -> Vec<Part> {
-    let (none, no_files) = (Detail::default(), CaseFiles::default());
-    // Only one case of a suite carries the compiler's log.
-    let logged = || {
-        let mut alike = run
+/// The compiler's log for each suite, which only one of its cases carries.
+pub struct Logs<'a>(HashMap<&'a str, &'a Detail>);
+
+impl<'a> Logs<'a> {
+    pub fn of(run: &'a Run) -> Self {
+        let unbuilt = run
             .cases
             .iter()
-            .filter(|other| (other.verdict, &other.suite) == (Verdict::Ce, &case.suite));
-        alike.find_map(|other| other.detail.as_deref())
-    };
+            .rev()
+            .filter(|case| case.verdict == Verdict::Ce);
+        Self(
+            unbuilt
+                .filter_map(|case| Some((&*case.suite, case.detail.as_deref()?)))
+                .collect(),
+        )
+    }
+}
+
+pub fn of_case(case: &CaseResult, logs: &Logs, files: Option<&CaseFiles>) -> Vec<Part> {
+    let (none, no_files) = (Detail::default(), CaseFiles::default());
     let detail = match case.verdict {
-        Verdict::Ce => logged(),
+        Verdict::Ce => logs.0.get(&*case.suite).copied(),
         _ => case.detail.as_deref(),
     };
     let detail = detail.unwrap_or(&none);

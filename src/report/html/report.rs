@@ -63,7 +63,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut piece = |html: &dyn Display| pieces.place_of(html.to_string());
     let (mut runs, mut meanings) = (Vec::new(), std::collections::BTreeMap::new());
     for run in &report.runs {
-        let mut cells = Vec::with_capacity(run.cases.len());
+        let (mut cells, logs) = (Vec::with_capacity(run.cases.len()), parts::Logs::of(run));
         for case in &run.cases {
             meanings.insert(case.verdict, parts::meaning(&case.verdict));
             let place = cases.place_of((&case.id, case.is_hidden(&report.suites)));
@@ -71,7 +71,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 .title
                 .iter()
                 .map(|title| parts::Part::sentence("omitted", title));
-            let parts = title.chain(parts::of_case(case, run, report.files.get(&case.id)));
+            let parts = title.chain(parts::of_case(case, &logs, report.files.get(&case.id)));
             let parts = parts.map(|part| piece(&part)).collect();
             cells.push(Cell(
                 place,
