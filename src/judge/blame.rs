@@ -70,7 +70,7 @@ pub fn fault(
         ),
         (None, &End::Exit(code))
             if stated.is_some()
-                && !(runnable.folder.is_some() && os::crash_behind(code).is_some()) =>
+                && !(runnable.folder.is_some() && os::cause_behind(&execution.end).is_some()) =>
         {
             (
                 Verdict::Wa,
@@ -88,10 +88,7 @@ pub fn fault(
 fn cause(end: &End) -> Option<String> {
     let words = match end {
         End::Exit(126 | 127) => "a shell's code for a command that it can't find or run",
-        End::Exit(code) => {
-            let (_, name) = os::crash_behind(*code)?;
-            return Some(format!("a shell's code for a child killed by {name}"));
-        }
+        End::Exit(code) => return os::meaning_of(*code),
         End::Crashed { cause, .. } => match cause {
             Cause::BadAccess => {
                 "a bad memory access, such as an index out of range, a null pointer or endless recursion"

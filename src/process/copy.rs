@@ -23,6 +23,15 @@ pub fn furnish(folder: &Path, job: &Job) -> io::Result<()> {
         .try_for_each(|(name, bytes)| put_file(folder, name, bytes))
 }
 
+/// A nameless copy, so that a program that changes it spoils only its own input.
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+pub fn sealed(bytes: &Blob) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    bytes.write_to(&mut file)?;
+    io::Seek::rewind(&mut file)?;
+    Ok(file)
+}
+
 /// Makes `name` and all above it real folders, in place of whatever is in the way.
 pub fn make_folder(root: &Path, name: &Path) -> io::Result<PathBuf> {
     let mut path = root.to_path_buf();

@@ -37,10 +37,6 @@ pub enum Base {
 }
 
 impl Job {
-    pub(super) fn has_files(&self) -> bool {
-        self.base != Base::Empty || !self.files.is_empty() || !self.folders.is_empty()
-    }
-
     pub fn new(program: Arc<Program>, caps: Caps) -> Self {
         Self {
             program,

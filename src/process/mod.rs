@@ -17,7 +17,7 @@ mod talk;
 
 pub use copy::{copy_folder, put_file};
 pub use dialogue::{Party, Wiring, converse};
-pub use execution::{Cause, End, Execution, Isolation, Stop, Turn};
+pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stop, Turn};
 pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
 pub use platform::{Runner, interrupt, os, set_up};
 pub use stderr::Stderr;

@@ -131,6 +131,7 @@ fn each_verdict_is_given() {
         "flood 9",
         "fill 9",
         "reserve 200\nsay 3",
+        "abort",
     ];
     orders
         .iter()
@@ -138,17 +139,14 @@ fn each_verdict_is_given() {
         .for_each(|(nth, orders)| _ = lab.case(format!("문제/{nth}"), orders, "3\n"));
     let limits =
         "-s probe -t 1s -m 100 --output-limit 1 --disk-limit 4 --compare exact --no-diagnosis";
-    let (cases, _) = lab.judge(limits, "AC WA RE RE TLE MLE MLE OLE OLE AC");
+    let (cases, _) = lab.judge(limits, "AC WA RE RE TLE MLE MLE OLE OLE AC RE");
     assert_eq!(
         (&cases[2]["id"], &cases[2]["message"]),
         (&"문제/2".into(), &"exit code 7".into())
     );
-    assert!(
-        cases[3]["message"]
-            .as_str()
-            .unwrap()
-            .contains("a bad memory access")
-    );
+    for (nth, words) in [(3, "a bad memory access"), (10, "a failed assert")] {
+        assert!(cases[nth]["message"].as_str().unwrap().contains(words));
+    }
     assert_eq!(lab.path("tmp").read_dir().unwrap().count(), 0);
 }
 

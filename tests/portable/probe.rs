@@ -57,6 +57,9 @@ fn obey(order: &str) {
         ),
         "answer" => (0..number()).for_each(|_| obey("add 0")),
         "exit" => exit(number() as i32),
+        // As MinGW's C library does.
+        "abort" if cfg!(windows) => exit(3),
+        "abort" => std::process::abort(),
         "spin" => {
             let started = Instant::now();
             while started.elapsed().as_secs() < 30 {}

@@ -11,7 +11,7 @@ use rustix::time::{ClockId, clock_gettime};
 pub use super::files::{is_native, spawn};
 pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills};
 pub use super::paste::Keyboard;
-pub use super::signals::{cause_behind, crash_behind};
+pub use super::signals::{cause_behind, meaning_of};
 pub use super::system::{SYSTEM_PATHS, available_memory};
 
 pub fn is_executable(path: &Path) -> bool {

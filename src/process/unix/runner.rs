@@ -257,7 +257,7 @@ impl Link {
     }
 
     pub fn begin(&mut self, job: &Job, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
-        self.stale = job.has_files();
+        self.stale = job.base != Base::Empty || !job.files.is_empty() || !job.folders.is_empty();
         copy::furnish(&self.folder(), job)?;
         let last = self.last_program.replace(job.program.clone());
         let same = last.is_some_and(|last| Arc::ptr_eq(&last, &job.program));

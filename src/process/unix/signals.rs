@@ -10,16 +10,19 @@ pub fn crash(signal: i32) -> End {
 }
 
 /// A shell exits with 128 more than the signal that ended its child.
-pub fn crash_behind(exit_code: i32) -> Option<(Cause, String)> {
-    let signal = exit_code - 128;
-    let cause = cause(signal);
-    (cause != Cause::Other).then(|| (cause, name(signal)))
+fn signal_behind(exit_code: i32) -> Option<i32> {
+    Some(exit_code - 128).filter(|&signal| cause(signal) != Cause::Other)
+}
+
+pub fn meaning_of(exit_code: i32) -> Option<String> {
+    let name = name(signal_behind(exit_code)?);
+    Some(format!("a shell's code for a child killed by {name}"))
 }
 
 /// Of a program's crash, or of its child's if it is a shell.
 pub fn cause_behind(end: &End) -> Option<Cause> {
     match end {
-        End::Exit(code) => crash_behind(*code).map(|(cause, _)| cause),
+        End::Exit(code) => signal_behind(*code).map(cause),
         End::Crashed { cause, .. } => Some(*cause),
     }
 }

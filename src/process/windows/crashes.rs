@@ -46,11 +46,13 @@ pub fn never_started(end: &End) -> bool {
     matches!(end, End::Crashed { name, .. } if name.starts_with(UNLOADED))
 }
 
-/// A shell's exit code says nothing sure of its child's end here.
-pub fn crash_behind(_exit_code: i32) -> Option<(Cause, String)> {
-    None
+pub fn meaning_of(exit_code: i32) -> Option<String> {
+    (exit_code == 3).then(|| {
+        "the C library's code for an abort, as on a failed assert or an uncaught exception".into()
+    })
 }
 
+/// A shell's exit code says nothing sure of its child's end here.
 pub fn cause_behind(end: &End) -> Option<Cause> {
     end.cause()
 }

@@ -19,7 +19,7 @@ use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORY
 use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
 
 pub use super::console::Keyboard;
-pub use super::crashes::{cause_behind, crash_behind};
+pub use super::crashes::{cause_behind, meaning_of};
 pub use super::files::is_native;
 
 pub const SYSTEM_PATHS: &[&str] = &[];

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, IsTerminal, Seek, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -112,9 +112,7 @@ impl Runner {
             self.jobs += 1;
             fs::create_dir(&folder)?;
         }
-        if job.has_files() {
-            copy::furnish(&folder, job)?;
-        }
+        copy::furnish(&folder, job)?;
         let mut command = Command::new(self.executable(job)?);
         let system = SYSTEM_VARIABLES
             .iter()
@@ -132,7 +130,7 @@ impl Runner {
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
         self.follow(
             job,
-            own_input(job)?,
+            copy::sealed(&job.stdin)?.into(),
             stdout,
             StderrLog::new(job.caps.stderr),
             false,
@@ -150,7 +148,7 @@ impl Runner {
         let stdin = if typed {
             Stdio::inherit()
         } else {
-            own_input(job)?
+            copy::sealed(&job.stdin)?.into()
         };
         let (mut log, _utf8) = (StderrLog::new(job.caps.stderr), Utf8::begin());
         log.echo = Some(stderr);
@@ -218,12 +216,4 @@ impl Runner {
         execution.stderr = log.finish()?;
         Ok(execution)
     }
-}
-
-/// A copy, so that a program that changes it spoils only its own input.
-fn own_input(job: &Job) -> io::Result<Stdio> {
-    let mut file = tempfile::tempfile()?;
-    job.stdin.write_to(&mut file)?;
-    file.rewind()?;
-    Ok(file.into())
 }

@@ -19,7 +19,7 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
-    PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    PROCESS_SYNCHRONIZE, PROCESS_VM_READ, WaitForSingleObject,
 };
 
 use crate::process::MAX_PROCESSES;
@@ -130,21 +130,17 @@ impl Tree {
         };
     }
 
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+    /// Of every member, living or gone.
+    pub fn cpu(&self) -> Duration {
         let mut accounts = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: that is this class's structure.
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut accounts) };
-        accounts
-    }
-
-    /// Of every member, living or gone.
-    pub fn cpu(&self) -> Duration {
-        let accounts = self.accounts();
         Duration::from_nanos(100 * (accounts.TotalUserTime + accounts.TotalKernelTime) as u64)
     }
 
+    /// As [`Self::memory`] last saw them. The job's own count may keep one that has ended, while a handle to it is open.
     pub fn processes(&self) -> usize {
-        self.accounts().ActiveProcesses as usize
+        1 + self.others.len()
     }
 
     /// The resident bytes of all now, or of any one at its peak. The job's own peak counts untouched arrays, as no jury does.
@@ -159,7 +155,8 @@ impl Tree {
         let ids = &members.ids[..ROOM.min(members.listed as usize)];
         for &id in ids {
             if id != self.first.id() as usize && !self.others.contains_key(&id) {
-                let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE;
+                let access =
+                    PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
                 // SAFETY: the call takes only numbers, and the new handle is ours alone.
                 let opened =
                     unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, 0, id as u32)) };

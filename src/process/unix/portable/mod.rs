@@ -2,8 +2,7 @@
 
 mod tree;
 
-use std::fs::File;
-use std::io::{self, PipeReader, Seek};
+use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -15,8 +14,8 @@ use rustix::process::{Pid, setsid};
 use super::child::{self, Image, Process};
 use super::scratch::{self, Usage};
 use crate::process::{Caps, Isolation, Program};
-use crate::text::Blob;
 
+pub use crate::process::copy::sealed;
 pub use tree::{descendants, kill_descendants};
 
 /// A sample lists every process on the machine, so it can't be taken often.
@@ -128,14 +127,6 @@ pub fn own_binary() -> io::Result<PathBuf> {
 
 pub fn reach(folder: &Path, _fd: &OwnedFd) -> PathBuf {
     folder.into()
-}
-
-/// A nameless copy, so that a program that changes it spoils only its own input.
-pub fn sealed(bytes: &Blob) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    bytes.write_to(&mut file)?;
-    file.rewind()?;
-    Ok(file)
 }
 
 pub fn widen(_pipe: &PipeReader) {}
