@@ -30,7 +30,7 @@ pub struct File {
 /// The one that the solver starts in comes first.
 pub struct Code(pub Vec<File>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Line {
     pub file: usize,
     pub number: u32,

@@ -1,6 +1,6 @@
 //! Says where a solver that passed a limit was at work, from samples of its calls.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::code::{Code, Line, commonest};
 use super::loops::{self, Loop};
@@ -20,6 +20,7 @@ const SMALL_INPUT: u64 = 256 << 10;
 /// Fewer say more of a runtime's start than of the solver.
 const FEWEST_SAMPLES: usize = 6;
 
+#[derive(Clone)]
 struct Sample<'a> {
     /// Empty where it is not known.
     state: &'a str,
@@ -208,6 +209,19 @@ impl<'a> Profile<'a> {
         ))
     }
 
+    /// An open loop that holds all the samples but those on the line that calls it.
+    /// An optimiser may give that line to an instruction of the inlined loop.
+    fn inlined_loop(&self, code: &Code) -> Option<Line> {
+        let samples = self.samples.iter();
+        let callers: HashSet<_> = samples.clone().map(|sample| &sample.calls[1..]).collect();
+        let deepest: Vec<_> = samples
+            .filter(|sample| !callers.contains(&*sample.calls))
+            .cloned()
+            .collect();
+        let (heading, _) = Profile::of(&deepest, code).open_loop()?;
+        (self.recursion.is_none() && deepest.len() * 4 >= self.samples.len()).then_some(heading)
+    }
+
     fn repeats_itself(&self) -> bool {
         let states: Vec<_> = self.samples.iter().map(|sample| sample.state).collect();
         states.len() >= 10
@@ -258,23 +272,23 @@ impl<'a> Profile<'a> {
                 let name = code.name(heading, line);
                 return code.finding(line, format!("it looks to be waiting for input that never comes: the loop from {name} reads on after the end"));
             }
-            if self.repeats_itself() {
-                return code.finding(
-                    heading,
-                    "this loop looks endless: it comes back to the same values again and again",
-                );
-            }
+        }
+        let open = open.map(|(heading, _)| heading);
+        if !has_ended
+            && self.repeats_itself()
+            && let Some(heading) = open.or_else(|| self.inlined_loop(code))
+        {
+            return code.finding(
+                heading,
+                "this loop looks endless: it comes back to the same values again and again",
+            );
         }
         let mut text = format!("the time goes here ({share}% of the samples)");
         let heading = |(file, one): &(usize, Loop)| Line {
             file: *file,
             number: *one.lines.start(),
         };
-        match (
-            open.map(|(heading, _)| heading)
-                .or(self.loops.first().map(heading)),
-            self.recursion,
-        ) {
+        match (open.or(self.loops.first().map(heading)), self.recursion) {
             (_, Some(call)) => {
                 text += &format!(", in the recursion by {}", code.name(call, hottest))
             }

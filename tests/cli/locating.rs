@@ -227,3 +227,11 @@ fn javascript_has_lines_too() {
         "in the loop from line 2",
     );
 }
+
+#[test]
+#[ignore = "needs addr2line"]
+fn an_endless_loop_is_found_where_the_optimiser_has_inlined_it() {
+    let code = include_str!("../data/planted/digits.rs").replace("low = middle;", "");
+    let case = ("1 10\n1234\n", "10 35\n");
+    tells("main.rs", &code, case, 12, "looks endless");
+}
