@@ -35,9 +35,9 @@ pub fn play(
             |execution| interactor.is_content(trial.rules, execution),
         )
     };
-    let rule = |talk, worker: &mut Worker| {
+    let judge = |dialogue, worker: &mut Worker| {
         rule(
-            talk,
+            dialogue,
             &mut worker.helper,
             interactor,
             &seated.caps,
@@ -53,13 +53,13 @@ pub fn play(
     };
     let first = talk(worker, wiring)?;
     if !first.given_up {
-        return rule(first, worker);
+        return judge(first, worker);
     }
-    let direct = rule(talk(worker, Wiring::Direct)?, worker)?;
+    let direct = judge(talk(worker, Wiring::Direct)?, worker)?;
     if direct.0.verdict == Verdict::Ac {
         return Ok(direct);
     }
-    let relayed = rule(talk(worker, Wiring::Relayed)?, worker)?;
+    let relayed = judge(talk(worker, Wiring::Relayed)?, worker)?;
     // A solver that fails now and then gets no second chance. A full pipe may have been our doing, though.
     let was_stuck = direct.0.verdict == Verdict::Je || direct.1.stop == Some(Stop::Wall);
     Ok(if relayed.0.verdict == Verdict::Ac && !was_stuck {

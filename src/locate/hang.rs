@@ -140,6 +140,13 @@ fn waiting(failure: Failure, code: &Code, line: Line) -> &'static str {
     }
 }
 
+fn heading_of((file, one): &(usize, Loop)) -> Line {
+    Line {
+        file: *file,
+        number: *one.lines.start(),
+    }
+}
+
 struct Profile<'a> {
     samples: &'a [Sample<'a>],
     /// Those that nine in ten samples lie in, with their files, from the innermost.
@@ -198,15 +205,23 @@ impl<'a> Profile<'a> {
     }
 
     /// The innermost loop that nothing plainly ends.
-    fn open_loop(&self) -> Option<(Line, &Loop)> {
-        let (file, open) = self.loops.iter().find(|(_, one)| !one.is_counted)?;
-        Some((
-            Line {
-                file: *file,
-                number: *open.lines.start(),
-            },
-            open,
-        ))
+    fn open_loop(&self) -> Option<Line> {
+        self.loops
+            .iter()
+            .find(|(_, one)| !one.is_counted)
+            .map(heading_of)
+    }
+
+    /// The line at which much of the time goes into reading, if the innermost loop is an open one.
+    fn reading_line(&self, code: &Code) -> Option<Line> {
+        let (file, open) = self
+            .loops
+            .first()
+            .filter(|(_, one)| !one.is_counted && self.recursion.is_none())?;
+        let lines = self.samples.iter().map(|sample| sample.calls[0]);
+        let inside = lines.filter(|line| line.file == *file && open.lines.contains(&line.number));
+        let (line, count) = commonest(inside.filter(|&line| reads_input(code, line)))?;
+        (count * 5 >= self.samples.len()).then_some(line)
     }
 
     /// An open loop that holds all the samples but those on the line that calls it.
@@ -218,8 +233,10 @@ impl<'a> Profile<'a> {
             .filter(|sample| !callers.contains(&*sample.calls))
             .cloned()
             .collect();
-        let (heading, _) = Profile::of(&deepest, code).open_loop()?;
-        (self.recursion.is_none() && deepest.len() * 4 >= self.samples.len()).then_some(heading)
+        if self.recursion.is_some() || deepest.len() * 4 < self.samples.len() {
+            return None;
+        }
+        Profile::of(&deepest, code).open_loop()
     }
 
     fn repeats_itself(&self) -> bool {
@@ -241,7 +258,7 @@ impl<'a> Profile<'a> {
                 format!("it was calling itself here as it passed the {limit} limit"),
             ));
         }
-        let (heading, _) = self.open_loop().filter(|_| self.samples.len() >= 3)?;
+        let heading = self.open_loop().filter(|_| self.samples.len() >= 3)?;
         let text = format!(
             "it was here, in the loop from {}, as it passed the {limit} limit",
             code.name(heading, hottest)
@@ -258,22 +275,13 @@ impl<'a> Profile<'a> {
         code: &Code,
     ) -> Finding {
         let open = self.open_loop().filter(|_| !has_ended);
-        if let Some((heading, open)) = open {
-            let is_innermost = std::ptr::eq(open, &self.loops[0].1) && self.recursion.is_none();
-            let inside = self.samples.iter().map(|sample| sample.calls[0]);
-            let inside = inside
-                .filter(|line| line.file == heading.file && open.lines.contains(&line.number));
-            if is_small
-                && is_innermost
-                && let Some((line, count)) =
-                    commonest(inside.filter(|&line| reads_input(code, line)))
-                && count * 5 >= self.samples.len()
-            {
-                let name = code.name(heading, line);
-                return code.finding(line, format!("it looks to be waiting for input that never comes: the loop from {name} reads on after the end"));
-            }
+        if is_small
+            && let Some(heading) = open
+            && let Some(line) = self.reading_line(code)
+        {
+            let name = code.name(heading, line);
+            return code.finding(line, format!("it looks to be waiting for input that never comes: the loop from {name} reads on after the end"));
         }
-        let open = open.map(|(heading, _)| heading);
         if !has_ended
             && self.repeats_itself()
             && let Some(heading) = open.or_else(|| self.inlined_loop(code))
@@ -284,11 +292,7 @@ impl<'a> Profile<'a> {
             );
         }
         let mut text = format!("the time goes here ({share}% of the samples)");
-        let heading = |(file, one): &(usize, Loop)| Line {
-            file: *file,
-            number: *one.lines.start(),
-        };
-        match (open.or(self.loops.first().map(heading)), self.recursion) {
+        match (open.or(self.loops.first().map(heading_of)), self.recursion) {
             (_, Some(call)) => {
                 text += &format!(", in the recursion by {}", code.name(call, hottest))
             }
