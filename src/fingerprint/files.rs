@@ -75,6 +75,11 @@ impl FileHashes {
         lock(&self.stamps).entry(path.into()).or_insert(stamp);
     }
 
+    /// Stops watching a copy of our own, which is removed once nothing needs it.
+    pub fn forget_below(&self, folder: &Path) {
+        lock(&self.stamps).retain(|path, _| !path.starts_with(folder));
+    }
+
     /// A file that has been written since it went into a key, even if it was put back.
     pub fn changed(&self) -> Option<PathBuf> {
         let stamps = lock(&self.stamps);

@@ -23,8 +23,8 @@ use crate::config::Language;
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ProgramInfo, SourceInfo};
 use crate::process::{Program, Runner};
-use crate::text::show_path;
 use crate::text::units::MIB;
+use crate::text::{RealPath, show_path};
 
 pub struct Builder {
     pub planner: Planner,
@@ -173,6 +173,8 @@ impl Builder {
             "program",
             inner.as_ref().map(|inner| self.fingerprint(inner)),
         );
+        self.hashes
+            .forget_below(&project.folder.path().real_path()?);
         let builder = ProjectBuilder {
             planner: &self.planner,
             hashes: &self.hashes,

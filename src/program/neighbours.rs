@@ -81,13 +81,16 @@ impl Code {
     }
 
     /// Whether it imports, includes or calls the file `part`.
-    fn uses(&self, part: &Self) -> bool {
+    fn uses(&self, part: &Self, is_script: bool) -> bool {
         static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?:\w|[*&>]) (\w+) \( [^;{}()]*\) [^;{}()]*\{").expect("a valid pattern")
         });
         let stem = regex::escape(&part.path.file_stem().unwrap_or_default().to_string_lossy());
-        let by_name =
-            format!(r#"(import|from|mod|new) {stem} |["'/]{stem}(\.\w+)?["']| {stem} \. "#);
+        if is_script {
+            let import = format!(r#" (import|from) (\w+ , )*{stem} |["']\./{stem}(\.\w+)?["']"#);
+            return Regex::new(&import).is_ok_and(|import| import.is_match(&self.text));
+        }
+        let by_name = format!(r#"(mod|new) {stem} |["/]{stem}\.\w+"| {stem} \. "#);
         let is_called =
             |name: &str| self.text.contains(&format!(" {name} ( ")) && !self.defines(name);
         let mut functions = FUNCTION.captures_iter(&part.text).take(50);
@@ -160,8 +163,9 @@ impl Planner {
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
         };
         // Any script can be run, so only a `main` beside it shows that this one is not meant to be.
-        drivers
-            .retain(|path| (!is_script || is_main(path)) && Code::read(path, sources).uses(&part));
+        drivers.retain(|path| {
+            (!is_script || is_main(path)) && Code::read(path, sources).uses(&part, is_script)
+        });
         if drivers.iter().any(is_main) {
             drivers.retain(is_main);
         }

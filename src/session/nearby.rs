@@ -328,6 +328,11 @@ impl Project {
 
     fn add_solvers(&self, collection: &mut Collection) -> Result<()> {
         let is_alone = collection.suites.len() == 1;
+        // A source beats an engine, unless the command line asks for the engine.
+        let lacks_solver = |suite: &Suite| {
+            let settings = &suite.settings;
+            settings.solver.is_none() && settings.skip.is_none() && self.flags.engine.is_none()
+        };
         let had_none = collection.suites.iter().all(lacks_solver);
         let at_home = if collection.suites.iter().any(lacks_solver) {
             self.programs(&self.config.folder)

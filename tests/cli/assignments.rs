@@ -295,3 +295,21 @@ fn a_kit_has_nothing_private_and_gives_the_graders_points() {
         .exits(2)
         .warns("support/copy holds a hidden test");
 }
+
+#[test]
+fn one_wrong_student_does_not_stop_the_grading() {
+    let lab = Lab::new();
+    let settings = format!("solver = 'right'\nprovide = 'support'\n{SH}extensions = ['sh']");
+    lab.write("harness.toml", settings)
+        .case("1", "", "4")
+        .write("support/data.txt", "")
+        .write("right/main.sh", "echo 4")
+        .write("class/ann/main.sh", "echo 4")
+        .write("class/bob/main.sh", "echo 6");
+    lab.judge("grade class --out grades")
+        .exits(0)
+        .says("ann")
+        .never("changed during");
+    let runs = &lab.json("grades/report.json")["runs"];
+    assert_eq!([&runs[0]["score"], &runs[1]["score"]], [1.0, 0.0]);
+}

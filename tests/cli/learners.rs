@@ -74,13 +74,31 @@ fn a_choice_is_asked_about_and_helpers_are_no_choice() {
 }
 
 #[test]
-fn an_engine_or_a_setting_beats_a_lone_source() {
-    let lab = Lab::shipped();
-    lab.write("main.py", "syntax error")
-        .run("-q")
+fn a_source_beats_an_engine_unless_the_command_names_the_engine() {
+    let lab = Lab::new();
+    lab.run("init new-game-2").exits(0);
+    lab.run("-q").exits(0).says("built-in engine");
+    lab.add_settings(&format!("{SH}extensions = ['sh']"))
+        .write("main.sh", "echo 0");
+    lab.run("-q --no-diagnosis").exits(1).says("main.sh");
+    lab.run("-q --engine new-game-2")
         .exits(0)
-        .says("built-in engines");
-    let lab = self::lab();
+        .says("built-in engine");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_file_that_was_named_is_the_one_that_runs() {
+    let lab = Lab::new();
+    lab.case("1", "1 2", "3")
+        .write("a.py", "print(0)")
+        .write("main.py", "a = [1, 2]\na.sort()\nprint(sum(a))");
+    lab.judge("a.py").verdicts("WA");
+}
+
+#[test]
+fn a_setting_beats_a_lone_source() {
+    let lab = lab();
     lab.case("1", "1\n", "1\n").write("main.sh", WRONG);
     lab.write(
         "harness.toml",
