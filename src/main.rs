@@ -1,27 +1,25 @@
 //! A local judge. Each module imports only those before it in `docs/architecture.md`.
 
-mod archive;
-mod check;
-mod class;
-mod cli;
+mod build;
+mod commands;
+mod compare;
 mod config;
+mod diagnose;
 mod engines;
-mod explain;
 mod fingerprint;
+mod grade;
 mod judge;
-mod locate;
 mod model;
 mod process;
-mod program;
 mod report;
-mod session;
 mod suite;
 mod terminal;
 #[cfg(test)]
 mod testing;
 mod text;
+mod unpack;
 
 fn main() -> std::process::ExitCode {
     process::set_up();
-    cli::main().into()
+    commands::main().into()
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::trial::Judges;
 use super::{Judge, PreparedSuite, Solver, Trial, Worker};
+use crate::build::Runnable;
 use crate::config::{Rules, Settings};
 use crate::model::{CaseResult, Verdict};
 use crate::process::{Caps, Execution, Job, interrupt};
-use crate::program::Runnable;
 use crate::suite::{CaseData, Channel, Suite};
 use crate::text::units::MIB;
 use crate::text::{Blob, Spool};

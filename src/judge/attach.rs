@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::{Judge, PreparedSuite, Trial, blame, execute};
+use crate::build::{Build, Runnable};
 use crate::model::{CaseResult, Verdict};
-use crate::program::{Build, Runnable};
 use crate::suite::{CaseData, Exit, Suite};
 use crate::text::Blob;
 use crate::text::units::{MIB, as_millis};

@@ -1,10 +1,10 @@
 //! From the facts of an execution to a verdict, whatever the output. A limit wins over the crash that it causes.
 
+use crate::build::Runnable;
 use crate::model::{CaseResult, Limits, Verdict};
 use crate::process::{
     Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os,
 };
-use crate::program::Runnable;
 use crate::suite::Exit;
 use crate::text::units::{size, time};
 

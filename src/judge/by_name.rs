@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::Trial;
-use crate::program::{Build, Habits};
+use crate::build::{Build, Habits};
 use crate::suite::CaseData;
 use crate::text::show;
 

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::build::Build;
 use crate::config::Settings;
 use crate::model::Hint;
 use crate::process::{Cause, End, Execution, Stop};
-use crate::program::Build;
 use crate::text::{Blob, Excerpt, brief, decode, tokens, units};
 
 const DENIALS: &[&str] = &[

@@ -9,10 +9,10 @@ use anyhow::{Result, bail};
 
 use super::Pool;
 use super::by_name::ByName;
+use crate::build::{self, BuildPlan, Builder, Planner, Secrets};
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
-use crate::program::{self, BuildPlan, Builder, Planner, Secrets};
 use crate::suite::{Collection, Conversions, Suite};
 use crate::text::RealPath;
 
@@ -52,7 +52,7 @@ impl<'a> Plans<'a> {
                 suite,
             );
         }
-        let spec = program::expand(spec?, &suite.name, &suite.folder, &self.planner.languages);
+        let spec = build::expand(spec?, &suite.name, &suite.folder, &self.planner.languages);
         let plan = spec.and_then(|spec| self.planner.plan_solver(&spec, suite));
         Some(plan.map(Arc::new).map_err(|error| format!("{error:#}")))
     }
@@ -62,8 +62,8 @@ impl<'a> Plans<'a> {
         let (Some(spec), None) = (spec, &suite.settings.skip) else {
             return None;
         };
-        let planned = program::expand(spec, &suite.name, &suite.folder, &self.planner.languages)
-            .map(|spec| {
+        let planned =
+            build::expand(spec, &suite.name, &suite.folder, &self.planner.languages).map(|spec| {
                 let plan = |(spec, _): &(Spec, _)| {
                     self.planner
                         .plan_helper(spec, suite)

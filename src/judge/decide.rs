@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Trial;
-use crate::check::{self, Output};
+use crate::compare::{self, Output};
 use crate::config::Matching;
 use crate::model::{CaseResult, Verdict};
 use crate::process::Runner;
@@ -20,9 +20,9 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
         let mut result = match (checker.take(), answer) {
             (Some(checker), _) => checker.check(helper, trial.question(), &output.blob)?,
             (None, _) if trial.has_marks || trial.rules.matching == Matching::Marks => {
-                check::marks::judge(&trial.data.input(), &output.blob)?
+                compare::marks::judge(&trial.data.input(), &output.blob)?
             }
-            (None, Some(answer)) => check::compare(trial.rules, answer, output)?,
+            (None, Some(answer)) => compare::compare(trial.rules, answer, output)?,
             (None, None) => CaseResult::new(
                 Verdict::Na,
                 "there is no answer to judge by; add one, or have a solver that you trust write it with `harness bless -s`",
@@ -46,7 +46,7 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
 
 /// As Classroom 50 has it: whole points, and all of them only if every test passes.
 fn by_tests(report: &Blob, points: u32) -> CaseResult {
-    let tests = check::junit::read(report);
+    let tests = compare::junit::read(report);
     let Some(failed) = tests.iter().find(|test| test.result.verdict != Verdict::Ac) else {
         return CaseResult::new(Verdict::Ac, "");
     };
@@ -82,7 +82,7 @@ fn with_both_sides(mut result: CaseResult, output: &Blob, answer: &Blob) -> io::
         detail.quote("answer", Excerpt::head(answer, 10)?);
     }
     if result.verdict == Verdict::Wa {
-        result.output = Some(check::digest(output)?);
+        result.output = Some(compare::digest(output)?);
     }
     Ok(result)
 }
@@ -104,7 +104,7 @@ pub fn with_output(
         return Ok(fault);
     };
     if let (None, Some(answer)) = (trial.checker(), trial.data.answer())
-        && check::compare(trial.rules, answer, output)?.verdict == Verdict::Ac
+        && compare::compare(trial.rules, answer, output)?.verdict == Verdict::Ac
     {
         fault.message += "; the output was right";
     } else if trial.data.expectation.outputs.is_empty() {

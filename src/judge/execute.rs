@@ -6,11 +6,11 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::trial::Trial;
-use crate::check::{Capture, Output};
+use crate::build::Runnable;
+use crate::compare::{Capture, Output};
 use crate::config::{Comparison, Matching};
 use crate::model::Limits;
 use crate::process::{Base, Caps, Execution, Job, Runner, Stderr, Stop, os};
-use crate::program::Runnable;
 use crate::suite::{CaseData, Channel, FOLDER, TEST_REPORT};
 use crate::text::units::MIB;
 use crate::text::{Blob, unix_line_ends};

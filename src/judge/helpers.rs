@@ -9,11 +9,11 @@ use super::context::{Planned, Plans};
 use super::prepare::Built;
 use super::trial::{Judges, PreparedSuite, Solver, Trial};
 use super::{Judge, Worker};
-use crate::check::JudgeProgram;
+use crate::build::{Build, Runnable};
+use crate::compare::JudgeProgram;
 use crate::config::{Rules, Spec};
 use crate::model::Verdict;
 use crate::process::{End, Execution, Stop};
-use crate::program::{Build, Runnable};
 use crate::suite::{CaseData, Generation, INPUT_FILE, Suite, ValidatorArgs};
 use crate::text::{Blob, brief, clean, show};
 

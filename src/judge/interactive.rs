@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Trial, Worker};
-use crate::check::JudgeProgram;
+use crate::compare::JudgeProgram;
 use crate::model::{CaseResult, Hint, Verdict};
 use crate::process::{
     Base, Caps, Cause, Dialogue, Execution, Job, Party, Runner, Stop, Turn, Wiring, converse,

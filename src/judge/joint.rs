@@ -6,7 +6,7 @@ use super::context::Judge;
 use super::pool::Worker;
 use super::task::Task;
 use super::trial::Judgement;
-use crate::check::junit::{self, UnitTest};
+use crate::compare::junit::{self, UnitTest};
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::suite::{Case, Part};
 

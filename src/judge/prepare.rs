@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::context::{Judge, Planned, Plans};
 use super::trial::{Fault, Judges, PreparedSuite, Solver};
-use crate::check::JudgeProgram;
+use crate::build::{self, Build};
+use crate::compare::JudgeProgram;
 use crate::config::{Settings, Spec};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
-use crate::program::{self, Build};
 use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
@@ -21,7 +21,7 @@ impl Judge {
     pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
         let planner = &self.builder.planner;
         let plan = planner.plan_solver(
-            &program::expand(spec, &suite.name, &suite.folder, &planner.languages)?,
+            &build::expand(spec, &suite.name, &suite.folder, &planner.languages)?,
             suite,
         )?;
         Ok(Arc::new(
@@ -133,7 +133,7 @@ impl Judge {
             .map(solver)
             .collect();
         let shares_one_solver = |Suite { settings, .. }: &Suite| {
-            let by_pattern = settings.solver.as_ref().is_some_and(program::is_pattern);
+            let by_pattern = settings.solver.as_ref().is_some_and(build::is_pattern);
             settings.skip.is_none() && !by_pattern && settings.solver == suites[0].settings.solver
         };
         if let Some(Solver::Unavailable(fault)) = solvers.first()

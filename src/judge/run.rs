@@ -127,7 +127,7 @@ fn explain(result: &mut CaseResult, task: Task, data: &CaseData) -> std::io::Res
         return Ok(());
     };
     let (input, name) = (show_path(&task.case.path), engine.name());
-    let expected = data.answer().map(crate::check::digest).transpose()?;
+    let expected = data.answer().map(crate::compare::digest).transpose()?;
     match (task.solver, engine.solve(&given.read(0..MAX_INPUT)?)) {
         (Solver::Engine(_), Err(error)) => result.message = format!("{input}, {error}"),
         (Solver::Engine(_), Ok(_)) => {}

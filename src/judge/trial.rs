@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::check::{JudgeProgram, Question};
+use crate::build::Build;
+use crate::compare::{JudgeProgram, Question};
 use crate::config::Rules;
 use crate::engines::Engine;
 use crate::model::{CaseResult, ProgramInfo, Verdict};
-use crate::program::Build;
 use crate::suite::{CaseData, Suite};
 use crate::text::{Blob, Excerpt, show};
 

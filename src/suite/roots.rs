@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 use super::names::folder_role;
 use super::search::{MOST_CASES, oddity};
 use super::{Collection, formats};
-use crate::archive::{self, Budget, Zip, is_clutter};
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
 use crate::text::{RealPath, decode_name, name_below, natural, nfc, show, show_path};
+use crate::unpack::{self, Budget, Zip, is_clutter};
 
 /// Where learners and their tools keep cases, beside a source.
 pub const CASE_FOLDERS: &[&str] = &["test", "tests", "testcases", "samples", "res", "cases"];
@@ -151,7 +151,7 @@ pub fn gather(
             .map_err(anyhow::Error::from)
             .and_then(|_| tidy(given));
         let path = found.with_context(|| format!("can't find {}", show_path(given)))?;
-        let root = if archive::is_zip(&path) {
+        let root = if unpack::is_zip(&path) {
             unpack(&path, collection)?
         } else {
             around(path, &home, config)?

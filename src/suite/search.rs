@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 use super::load;
 use super::names::{ParsedName, Role, Sureness, is_case_folder};
-use crate::archive::{DEEPEST, is_clutter};
 use crate::text::{RealPath, count, name_below, natural, show_path};
+use crate::unpack::{DEEPEST, is_clutter};
 
 pub const MOST_CASES: usize = 1_000_000;
 

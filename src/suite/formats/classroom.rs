@@ -12,13 +12,13 @@ use serde_json::Value;
 
 use super::companions::files_in;
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
-use crate::archive;
 use crate::config::Matching;
 use crate::model::Points;
 use crate::suite::case::{
     About, CaseData, Channel, Command, Content, Exit, FOLDER, Secrecy, Setup,
 };
 use crate::text::{brief, pattern, read_text, show, show_path, with_newlines};
+use crate::unpack;
 
 const PLACES: [&str; 3] = [
     ".github/classroom/autograding.json",
@@ -173,7 +173,7 @@ impl Test {
         );
         let folder = request.data.parent().unwrap_or(request.data);
         let fixture = |name: &str| {
-            let path = folder.join(archive::inside(name)?);
+            let path = folder.join(unpack::inside(name)?);
             read_text(&path).with_context(|| format!("can't read {}", show_path(&path)))
         };
         let input = given(&self.input_file)

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::format::{Draft, DraftCase, Request};
-use crate::archive::is_clutter;
 use crate::config::Mode;
 use crate::suite::case::{CaseData, Channel, Command, Content, Exit, Setup};
 use crate::suite::search::Found;
 use crate::text::{brief, name_below, natural, read_text, show_path};
+use crate::unpack::is_clutter;
 
 /// Each of these makes a case by itself.
 const DEFINING: &[&str] = &["run", "args", "rc", "files", "expect"];

@@ -8,12 +8,12 @@ use walkdir::WalkDir;
 
 use super::companions::{base_of, is_companion};
 use super::format::Request;
-use crate::archive::is_clutter;
 use crate::config::FILE_NAME;
 use crate::suite::case::Content;
 use crate::suite::collection::Suite;
 use crate::suite::names::{self, Role, Sureness, is_case_folder};
 use crate::text::{RealPath, name_below};
+use crate::unpack::is_clutter;
 
 /// Beyond so many files or bytes, a case gets another's only by naming it. Otherwise the cost
 /// would be the square of the suite's size.

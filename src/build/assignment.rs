@@ -1,0 +1,261 @@
+//! Builds a project: by the teacher's `build`, or else by its language.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use anyhow::{Context, Result, bail};
+use walkdir::WalkDir;
+
+use super::cache::Cache;
+use super::compile::{self, CompileError, OUTPUT};
+use super::environment::{assignments, environment};
+use super::missing::missing_tool;
+use super::plan::{BuildPlan, Project, Role};
+use super::planner::Planner;
+use super::runnable::{Folder, Runnable};
+use super::shell;
+use super::tools::Tool;
+use crate::fingerprint::{By, FileHashes, Fingerprint};
+use crate::process::{Base, Job, Program, Runner, os};
+use crate::text::units::MIB;
+use crate::text::{Blob, Excerpt, RealPath, name_below, quote};
+
+const LARGEST_BUILD: u64 = 1024 * MIB;
+
+pub struct ProjectBuilder<'a> {
+    pub planner: &'a Planner,
+    pub hashes: &'a FileHashes,
+    pub cache: &'a Cache,
+    pub plan: &'a BuildPlan,
+    pub project: &'a Project,
+    pub tools: Vec<Arc<Tool>>,
+}
+
+impl ProjectBuilder<'_> {
+    /// `inner` is the build of the project's `program`, if it has one.
+    pub fn build(
+        &self,
+        inner: Option<&Runnable>,
+        runner: &mut Runner,
+    ) -> Result<Result<Runnable, CompileError>> {
+        let Project {
+            assignment,
+            folder,
+            program,
+            ..
+        } = self.project;
+        let (mut shell, copy) = (self.shell()?, folder.path().real_path()?);
+        let mut cache_entry = inner.and_then(|inner| inner.cache_entry.clone());
+        let path = match &assignment.build {
+            Some(command) => match self.run_build(command, &shell, &copy, runner)? {
+                Ok(entry) => cache_entry.insert(entry).join(OUTPUT),
+                Err(error) => return Ok(Err(error)),
+            },
+            None => copy.clone(),
+        };
+        if let Some((inner, (_, names))) = inner.zip(program.as_ref()) {
+            let inner = inner.program(self.project.limits);
+            names.iter().try_for_each(|name| {
+                crate::process::put_file(&path, name.as_ref(), &launcher(&inner)?)
+            })?;
+            shell.grants.extend(inner.grants.iter().cloned());
+            shell.grants.sort();
+            shell.grants.dedup();
+            let mut env: BTreeMap<_, _> = inner.env.iter().cloned().collect();
+            env.extend(shell.env);
+            shell.env = env.into_iter().collect();
+        }
+
+        let run = match &assignment.run {
+            Some(run) => Some(run.clone()),
+            None if inner.is_none() && self.project.starts_program => {
+                Some(only_new_executable(&copy, &path)?)
+            }
+            None => None,
+        };
+        let first = run
+            .iter()
+            .flat_map(|run| run.split_whitespace().next())
+            .find(|word| word.starts_with("./") && !word.contains(['$', '*', ';']));
+        if let Some(name) = first.filter(|name| !path.join(name).exists()) {
+            return Ok(Err(CompileError {
+                message: format!("the build made no {}", crate::text::show(name)),
+                log: Excerpt::default(),
+            }));
+        }
+        let program = match (run, inner) {
+            (Some(run), _) => {
+                let mut program = shell.clone();
+                program
+                    .words
+                    .extend([format!("{} \"$@\"", run.trim_end()), "run".into()].map(Into::into));
+                program
+            }
+            (None, Some(inner)) => Program {
+                own_tmp: true,
+                ..Program::clone(&inner.program)
+            },
+            (None, None) => shell.clone(),
+        };
+        let files = WalkDir::new(&path)
+            .into_iter()
+            .flatten()
+            .flat_map(|entry| entry.metadata());
+        let bytes = files.map(|file| file.len().next_multiple_of(4096)).sum();
+        Ok(Ok(Runnable {
+            program: Arc::new(program),
+            language: inner.and_then(|inner| inner.language.clone()),
+            habits: inner.map(|inner| inner.habits.clone()).unwrap_or_default(),
+            cache_entry,
+            out_of_memory: self
+                .project
+                .languages
+                .iter()
+                .flat_map(|language| language.out_of_memory.clone())
+                .collect(),
+            folder: Some(Folder {
+                path,
+                bytes,
+                shell: Arc::new(shell),
+            }),
+        }))
+    }
+
+    fn shell(&self) -> Result<Program> {
+        let mut policy = self.planner.run_policy(self.plan)?;
+        let env = shell::prepare(self.project, &self.tools, &mut policy);
+        Ok(Program {
+            words: vec![shell::path()?.into(), "-c".into()],
+            env: environment(self.planner.sandboxed, &env, &self.plan.allowed),
+            grants: policy.finish(),
+            own_tmp: true,
+            stands_alone: false,
+        })
+    }
+
+    fn key(&self, command: &str) -> Fingerprint {
+        let (mut key, allowed) = (Fingerprint::of("project build"), &self.plan.allowed);
+        key.add("files", self.project.hash)
+            .add("command", command)
+            .add("sandboxed", self.planner.sandboxed);
+        key.add("tools", shell::fingerprint(self.project, &self.tools));
+        for (name, value) in assignments(&allowed.env) {
+            key.add_os("variable", name).add_os("value", value);
+        }
+        for root in self.plan.with_role(&[Role::Granted]) {
+            key.add_os("library", root).add(
+                "stamps",
+                self.hashes.of_tree(root, By::Stamps, &allowed.write),
+            );
+        }
+        key.finish()
+    }
+
+    /// Gives the cache entry.
+    fn run_build(
+        &self,
+        command: &str,
+        shell: &Program,
+        copy: &Path,
+        runner: &mut Runner,
+    ) -> Result<Result<PathBuf, CompileError>> {
+        let key = self.key(command);
+        if let Some(known) = self.cache.find_build(key) {
+            return Ok(known);
+        }
+        let mut job = Job::new(
+            Arc::new(shell.clone()),
+            compile::caps(self.project.assignment.build_time_limit),
+        );
+        (job.args, job.base) = (vec![command.into()], Base::CopyOf(copy.into()));
+        let names: Vec<_> = self
+            .plan
+            .own_files()
+            .filter_map(|path| path.file_name())
+            .map(PathBuf::from)
+            .collect();
+        if let Some(failure) = compile::compile(runner, &job, &names)? {
+            let teachers = self.teachers_text();
+            if let Some(missing) = missing_tool(&failure.log, |name| {
+                teachers.split_whitespace().any(|word| word == name)
+            }) {
+                bail!("{missing}");
+            }
+            if failure.lasting && failure.names_source {
+                self.cache.store_failure(key, &failure.error);
+            }
+            return Ok(Err(failure.error));
+        }
+        let left = runner.left_folder().context("the build's folder is gone")?;
+        let keep = |entry: &Path| {
+            fs::create_dir(entry.join(OUTPUT)).and_then(|()| {
+                crate::process::copy_folder(&left, &entry.join(OUTPUT), LARGEST_BUILD)
+            })
+        };
+        match self.cache.store(key, keep) {
+            Err(error)
+                if error.kind() == io::ErrorKind::FileTooLarge
+                    && error.raw_os_error().is_none() =>
+            {
+                Ok(Err(CompileError {
+                    message: "the build left over 1 GiB".into(),
+                    log: Excerpt::default(),
+                }))
+            }
+            stored => Ok(Ok(stored.map_err(|error| self.cache.explain(error))?)),
+        }
+    }
+
+    fn teachers_text(&self) -> String {
+        let provided = self
+            .plan
+            .with_role(&[Role::Provided])
+            .flat_map(WalkDir::new)
+            .flatten();
+        let scripts = provided.filter(|entry| {
+            entry
+                .metadata()
+                .is_ok_and(|file| file.is_file() && file.len() < MIB)
+        });
+        scripts
+            .flat_map(|entry| crate::text::read_text(entry.path()))
+            .fold(self.project.commands.clone(), |all, text| all + &text)
+    }
+}
+
+/// The program itself where it is one file, so that it sees the name that it is called by.
+fn launcher(program: &Program) -> io::Result<Blob> {
+    if let [only] = &program.words[..] {
+        let file = Blob::open(only.as_ref())?;
+        if os::is_native(&file.read(0..4)?) && Path::new(only).ends_with(OUTPUT) {
+            return Ok(file);
+        }
+    }
+    let words: Vec<_> = program
+        .words
+        .iter()
+        .map(|word| quote(&crate::text::slashed(word)))
+        .collect();
+    Ok(format!("#!/bin/sh\nexec {} \"$@\"\n", words.join(" "))
+        .as_str()
+        .into())
+}
+
+fn only_new_executable(before: &Path, after: &Path) -> Result<String> {
+    let walk = WalkDir::new(after)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != "CMakeFiles")
+        .flatten();
+    let new = walk.filter(|entry| {
+        os::is_executable(entry.path()) && !before.join(entry.relative_path()).exists()
+    });
+    match &new
+        .map(|entry| name_below(after, entry.path()))
+        .collect::<Vec<_>>()[..]
+    {
+        [only] => Ok(quote(&format!("./{only}"))),
+        _ => bail!("it is not clear what starts the built program; say so with `run`"),
+    }
+}

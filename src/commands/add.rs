@@ -1,0 +1,193 @@
+//! `harness add`.
+
+use std::io::{self, BufRead, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::table;
+use super::{Common, Project};
+use crate::config::{Config, FILE_NAME};
+use crate::process::os::Keyboard;
+use crate::suite::{next_pair, write_new};
+use crate::terminal::Console;
+use crate::text::{Blob, clean, show_path};
+
+const SEPARATOR: &[u8] = b"---";
+
+#[derive(Args)]
+#[command(
+    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D (on Windows, Ctrl-Z) ends either part too.\nFor a function problem, paste the statement's whole table of examples."
+)]
+pub struct Arguments {
+    /// The suite's folder [default: cases/]
+    dir: Option<PathBuf>,
+    /// Take the input from this file
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Take the answer from this file
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn main(args: &Arguments) -> Result<()> {
+    let console = Console::default();
+    let folder = args
+        .dir
+        .as_deref()
+        .map_or_else(|| usual_folder(&args.common), named_folder)?;
+    let pastes = args.input.is_none() || args.answer.is_none();
+    let keyboard = (pastes && io::stdin().is_terminal())
+        .then(Keyboard::open)
+        .transpose()?;
+    let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
+        let blob = match file {
+            Some(file) => {
+                Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?
+            }
+            None => paste(&console, keyboard.as_ref(), what, separated)?,
+        };
+        anyhow::Ok(clean(blob)?.0.terminated()?)
+    };
+    let input = part(&args.input, "input", args.answer.is_none())?;
+    let text = String::from_utf8_lossy(&input.read(0..1 << 20)?).into_owned();
+    let is_table = args.answer.is_none() && input.len() < 1 << 20 && table::has_heading(&text);
+    let answer = match is_table && keyboard.is_some() {
+        true => Blob::default(),
+        false => part(&args.answer, "answer", io::stdin().is_terminal())?,
+    };
+    if is_table && answer.is_empty() {
+        for (input, answer) in table::rows(&text)? {
+            save(
+                &console,
+                &folder,
+                &input.as_str().into(),
+                Some(&answer.as_str().into()),
+            )?;
+        }
+        return name_function(&console, &args.common);
+    }
+    if input.is_empty() && answer.is_empty() {
+        bail!(
+            "nothing was pasted, so no case was saved; give the input, a line ---, and the answer"
+        );
+    }
+    let has_answer = !answer.is_empty() || args.answer.is_some();
+    save(&console, &folder, &input, has_answer.then_some(&answer))
+}
+
+fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -> Result<()> {
+    let (input_path, answer_path) = next_pair(folder);
+    write_new(&input_path, input)?;
+    answer
+        .map(|answer| write_new(&answer_path, answer))
+        .transpose()?;
+    let (input_path, answer_path) = (show_path(&input_path), show_path(&answer_path));
+    console.say(match answer {
+        Some(_) => format!("saved {input_path} and {answer_path}"),
+        None => format!("saved {input_path} with no answer; write {answer_path}, or have a solver that you trust write it with `harness bless -s`"),
+    });
+    Ok(())
+}
+
+/// A table's cases are of no use until the settings name the function.
+fn name_function(console: &Console, common: &Common) -> Result<()> {
+    const SETTING: &str = "function = \"solution\"";
+    let config = Project::load(common, &[])?.config;
+    match &config.file {
+        _ if config.top.function.is_some() => {}
+        Some(file) => console.note(&format!(
+            "to call the function, add {SETTING} to {}",
+            show_path(file)
+        )),
+        None => {
+            write_new(FILE_NAME.as_ref(), &format!("{SETTING}\n").as_str().into())?;
+            console.say(format!("wrote {FILE_NAME}, with {SETTING}"));
+        }
+    }
+    Ok(())
+}
+
+fn paste(
+    console: &Console,
+    keyboard: Option<&Keyboard>,
+    what: &str,
+    separated: bool,
+) -> io::Result<Blob> {
+    if keyboard.is_some() {
+        console.note(&format!("paste the {what}, then press {}", Keyboard::END));
+    }
+    let mut bytes = Vec::new();
+    loop {
+        let mut line = Vec::new();
+        match keyboard {
+            Some(keyboard) => keyboard.read_line(&mut line)?,
+            None => _ = io::stdin().lock().read_until(b'\n', &mut line)?,
+        }
+        if separated && line.trim_ascii_end() == SEPARATOR {
+            break;
+        }
+        bytes.extend(&line);
+        if !line.ends_with(b"\n") {
+            break;
+        }
+    }
+    // Web pages keep a sample's spacing with these, and `scanf` stops at them.
+    let is_unbreakable = |letter| matches!(letter, '\u{A0}' | '\u{2007}' | '\u{202F}');
+    if let Ok(text) = str::from_utf8(&bytes)
+        && text.contains(is_unbreakable)
+    {
+        console.note(&format!(
+            "the {what} had no-break spaces, which are saved as plain ones"
+        ));
+        bytes = text.replace(is_unbreakable, " ").into();
+    }
+    Ok(bytes.into())
+}
+
+/// A problem that `init` started keeps its cases in a folder of their own.
+fn named_folder(folder: &Path) -> Result<PathBuf> {
+    let own = Config::in_folder(folder)?;
+    Ok(own
+        .as_ref()
+        .and_then(Config::own_cases)
+        .map_or(folder.into(), |cases| folder.join(cases)))
+}
+
+/// The one suite that can be meant.
+fn usual_folder(common: &Common) -> Result<PathBuf> {
+    let mut project = Project::load(common, &[])?;
+    project.options = Default::default();
+    let Ok(collection) = project.find_cases() else {
+        return Ok(project.config.cases_folder());
+    };
+    match &collection.suites[..] {
+        [suite, ..] if suite.folder.is_file() => bail!(
+            "{} keeps the cases here, so add one with that tool; or name a folder, as in: harness add cases",
+            show_path(&suite.folder)
+        ),
+        [suite] => {
+            let holder = suite
+                .cases
+                .last()
+                .filter(|case| case.path.is_file())
+                .and_then(|case| case.path.parent());
+            Ok(holder
+                .filter(|folder| {
+                    ["cases", "test", "tests"]
+                        .iter()
+                        .any(|name| folder.ends_with(name))
+                })
+                .map_or(suite.folder.clone(), Path::to_path_buf))
+        }
+        suites => {
+            bail!(
+                "there are several suites; name one, as in: harness add {}",
+                show_path(&suites[0].folder)
+            )
+        }
+    }
+}

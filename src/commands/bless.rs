@@ -1,0 +1,150 @@
+//! `harness bless`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Args;
+
+use super::project::{Project, Selection};
+use crate::compare;
+use crate::config::{Comparison, Matching};
+use crate::judge::{Judge, Solver, Worker};
+use crate::model::Outcome;
+use crate::report::{Destination, Page, Tone};
+use crate::suite::{Case, Suite, write_new};
+use crate::terminal::Console;
+use crate::text::{Blob, count, show, show_path};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Replace the answers that exist too
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn main(args: &Arguments) -> Result<Outcome> {
+    let project = Project::load(&args.selection.common, &args.selection.paths)?;
+    let console = Console::new(&project.options, false);
+    crate::process::interrupt::catch()?;
+    let mut collection = project.find_cases()?;
+    console.warn_all(&collection.warnings);
+    // A solver that nobody named is the one under test, and can't vouch for itself.
+    for settings in collection
+        .suites
+        .iter_mut()
+        .map(|suite| &mut suite.settings)
+    {
+        if collection.is_guessed && project.flags.solver.is_none() {
+            settings.solver.clone_from(&settings.reference);
+        }
+    }
+    let (collection, judge, _) =
+        project.complete(collection, &console, crate::judge::Purpose::Judging)?;
+    if let Some((zip, _)) = collection.unpacked.first() {
+        bail!(
+            "answers can't be written into {}; unpack it first",
+            show_path(zip)
+        );
+    }
+
+    let solvers = judge.solvers(&collection.suites, || {})?;
+    let (wanted, kept): (Vec<_>, Vec<_>) = collection
+        .cases()
+        .filter(|(suite, _)| collection.suites[*suite].settings.skip.is_none())
+        .filter(|(_, case)| case.part.is_none())
+        .partition(|(_, case)| {
+            let lacks_answer = |data: &crate::suite::CaseData<_>| {
+                matches!(data.expectation.outputs[..], [(_, None), ..])
+            };
+            args.force && case.answer_path().is_some()
+                || case.files.as_ref().map_or(true, lacks_answer)
+        });
+
+    console.begin_progress("solving", wanted.len());
+    let results = judge.pool.map(&wanted, |worker, &(nth, case)| {
+        let written = bless(&judge, worker, &solvers[nth], &collection.suites[nth], case);
+        console.advance();
+        written
+    });
+    console.end_progress();
+    let (mut outcome, mut written) = (Outcome::Passed, 0);
+    for ((_, case), result) in wanted.iter().zip(results) {
+        match result {
+            Ok(None) => {}
+            Ok(Some(path)) => {
+                written += 1;
+                let verb = if case.answer_path().is_some() {
+                    "replaced"
+                } else {
+                    "wrote"
+                };
+                console.say(format!("  {verb} {}", show_path(&path)));
+            }
+            Err((fault, error)) => {
+                outcome = outcome.max(fault);
+                let mut page = Page::of(Tone::Bad, format!("  no answer for {}: ", show(&case.id)));
+                console.show(page.put(Tone::Plain, format!("{error:#}")));
+            }
+        }
+    }
+    let kept = if kept.is_empty() {
+        String::new()
+    } else {
+        format!("; kept {}, which --force would replace", kept.len())
+    };
+    console.say(format!("wrote {}{kept}", count(written, "answer")));
+    Ok(outcome)
+}
+
+/// The file written, unless it was right already; or whose fault it is that none was.
+fn bless(
+    judge: &Judge,
+    worker: &mut Worker,
+    solver: &Solver,
+    suite: &Suite,
+    case: &Case,
+) -> Result<Option<PathBuf>, (Outcome, anyhow::Error)> {
+    let ours = |error| (Outcome::Unjudged, error);
+    if suite.settings.interactor.is_some() {
+        return Err(ours(anyhow!(
+            "an interactive problem has no answer to write"
+        )));
+    }
+    let data = case
+        .load(suite.settings.raw, &judge.conversions)
+        .map_err(ours)?;
+    let prints_marks = solver.build().is_some_and(|build| {
+        build
+            .outcome
+            .as_ref()
+            .is_ok_and(|built| built.habits.prints_marks)
+    });
+    if prints_marks || case.rules.matching == Matching::Marks {
+        return Err(ours(anyhow!(
+            "its marks judge it, and an answer would let `#1 0` pass"
+        )));
+    }
+    match judge.answer(worker, solver, suite, &case.rules, data.clone()) {
+        Ok(answer) => write(suite, case, data.answer(), &answer).map_err(ours),
+        Err(result) => Err((
+            result.verdict.outcome(),
+            anyhow!("{} {}", result.verdict, result.message),
+        )),
+    }
+}
+
+fn write(suite: &Suite, case: &Case, old: Option<&Blob>, answer: &Blob) -> Result<Option<PathBuf>> {
+    let Some((path, old)) = case.answer_path().zip(old) else {
+        let path = suite
+            .answer_path(case)
+            .context("its answer's name is not known; set `answer-pattern`")?;
+        return write_new(&path, answer).map(|()| Some(path));
+    };
+    if compare::agrees(Comparison::Exact, old, &answer.clone().into())? {
+        return Ok(None);
+    }
+    Destination::prepare(path)?.write(|mut out| answer.write_to(&mut out))?;
+    Ok(Some(path.into()))
+}

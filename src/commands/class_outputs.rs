@@ -1,0 +1,161 @@
+//! What a grading hands back: the gradebook, and the files that go to a course site.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use crate::grade::{Fill, Journal, Roster, publish};
+use crate::model::{Outcome, Points, Report};
+use crate::report::{Destination, Page, Tone, autograder};
+use crate::terminal::Console;
+use crate::text::show_path;
+
+#[derive(Args, Clone)]
+pub struct ClassOutputs {
+    /// A CSV of the class, to show who handed in nothing
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// Write the scores into this column of the roster file, scaled to its maximum
+    #[arg(long, value_name = "COLUMN", conflicts_with = "shard")]
+    pub fill: Option<String>,
+    /// Let --fill replace cells that somebody typed
+    #[arg(long, requires = "fill")]
+    force: bool,
+    /// Write Gradescope's results.json; all of SUBMISSIONS is then one student's work
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard"])]
+    gradescope: Option<PathBuf>,
+    /// Write Classroom 50's result.json, likewise
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard", "gradescope"])]
+    classroom50: Option<PathBuf>,
+}
+
+pub fn open_journal(out: &Path, console: &Console) -> Result<Journal> {
+    let waiting = format!(
+        "waiting for another grader that is using {}",
+        show_path(out)
+    );
+    Journal::open(out, || console.note(&waiting))
+}
+
+impl ClassOutputs {
+    /// The file for a service that runs us on one submission.
+    pub fn for_service(&self) -> Option<&Path> {
+        self.gradescope.as_deref().or(self.classroom50.as_deref())
+    }
+
+    /// Tries everything now, so that a long run is not wasted.
+    pub fn prepare(&self) -> Result<Option<Roster>> {
+        if self.fill.is_some() && self.roster.is_none() {
+            bail!("--fill needs the file to fill; give it with --roster");
+        }
+        self.for_service().map(Destination::prepare).transpose()?;
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        roster
+            .as_ref()
+            .and_then(|roster| self.fill(roster))
+            .map(|fill| fill.check())
+            .transpose()?;
+        Ok(roster)
+    }
+
+    fn fill<'a>(&'a self, roster: &'a Roster) -> Option<Fill<'a>> {
+        Some(Fill {
+            roster,
+            heading: self.fill.as_ref()?,
+            force: self.force,
+        })
+    }
+
+    /// Writes all of it, and shows `summary` with what has changed. `ending` follows once `out` is written.
+    pub fn deliver(
+        &self,
+        report: &Report,
+        mut out: Option<(&mut Journal, &Path)>,
+        mut summary: Page,
+        ending: Page,
+        console: &Console,
+    ) -> Result<()> {
+        let mut before = HashMap::new();
+        if let Some((journal, folder)) = &mut out {
+            publish(report, folder)?;
+            before = exchange_scores(report, journal, &mut summary)?;
+        }
+        summary.append(0, ending);
+        console.show(&summary.indented(2));
+        // It is read again, since it may have been saved while we graded.
+        if report.complete
+            && let Some(roster) = self.prepare()?
+            && let Some(fill) = self.fill(&roster)
+        {
+            console.show(&fill.write(report, &before, out)?.indented(2));
+        }
+        self.for_service().map_or(Ok(()), |path| {
+            to_service(report, path, self.gradescope.is_some())
+        })
+    }
+}
+
+fn subject(student: &str) -> String {
+    format!("score {student}")
+}
+
+/// Gives each student whose score differs from the last grading's that earlier score.
+pub fn note_changes(report: &mut Report, journal: &Journal) {
+    for run in &mut report.runs {
+        if let (Some(student), Some(before)) = (&mut run.student, journal.get(&subject(&run.name)))
+            && run.score.is_some_and(|score| score != before)
+        {
+            student.previous_score = Some(before);
+        }
+    }
+}
+
+/// Saves the scores, lists those that changed, and gives the last ones by name.
+fn exchange_scores(
+    report: &Report,
+    journal: &mut Journal,
+    page: &mut Page,
+) -> Result<HashMap<String, Points>> {
+    let mut last = HashMap::new();
+    for run in &report.runs {
+        let subject = subject(&run.name);
+        let before: Option<Points> = journal.get(&subject);
+        last.extend(before.map(|before| (run.name.clone(), before)));
+        let Some(score) = run.score.filter(|&score| before != Some(score)) else {
+            continue;
+        };
+        if let Some(before) = before {
+            page.line(Tone::Warning, "changed: ").put(
+                Tone::Plain,
+                format!("{} from {before} to {score}", run.name),
+            );
+        }
+        journal.put(&subject, &score)?;
+    }
+    Ok(last)
+}
+
+/// A service reports an autograder's failure when there is no file or no score, which is better than a zero.
+fn to_service(report: &Report, path: &Path, is_gradescope: bool) -> Result<()> {
+    let (Some(run), shown) = (report.runs.first(), show_path(path)) else {
+        return Ok(());
+    };
+    if report.outcome() == Outcome::Unjudged || run.score.is_none() && !is_gradescope {
+        if path.is_file() {
+            std::fs::remove_file(path)?;
+        }
+        bail!("{shown} was not written, since there is no true score");
+    }
+    let write = if is_gradescope {
+        autograder::gradescope
+    } else {
+        autograder::classroom50
+    };
+    Destination::prepare(path)?.write(|out| write(report, run, out))?;
+    match (&run.student, run.score) {
+        (Some(student), None) => bail!("{shown} has no score: {}", student.reason),
+        _ => Ok(()),
+    }
+}

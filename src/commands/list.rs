@@ -1,0 +1,35 @@
+//! `harness list`.
+
+use anyhow::Result;
+
+use super::{Project, Selection};
+use crate::terminal::Console;
+use crate::text::show;
+
+pub fn main(args: &Selection) -> Result<()> {
+    let project = Project::load(&args.common, &args.paths)?;
+    let console = Console::new(&project.options, false);
+    crate::process::interrupt::catch()?;
+    let mut collection = project.find_cases()?;
+    console.warn_all(&collection.warnings);
+    if collection
+        .suites
+        .iter()
+        .any(crate::suite::Suite::is_incomplete)
+    {
+        collection = project
+            .complete(collection, &console, crate::judge::Purpose::Listing)?
+            .0;
+    }
+    let mut ids = String::new();
+    for (_, case) in collection
+        .cases()
+        .filter(|(_, case)| project.options.in_shard(&case.id))
+    {
+        if let Err(fault) = &case.files {
+            console.warn(fault);
+        }
+        ids.extend([show(&case.id).as_str(), "\n"]);
+    }
+    console.raw(&ids)
+}

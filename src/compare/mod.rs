@@ -1,0 +1,23 @@
+//! Decides whether an output is right: by comparing, by a checker or by an interactor.
+
+mod capture;
+mod diff;
+mod hints;
+mod json;
+mod judge_program;
+pub mod junit;
+mod loose;
+pub mod marks;
+mod numbered;
+mod numbers;
+mod protocol;
+mod sentence;
+mod verdict;
+mod whole;
+mod words;
+
+pub use capture::{Capture, Output, digest};
+pub use judge_program::{JudgeProgram, NextPass, Question};
+
+pub use verdict::compare;
+pub use whole::agrees;

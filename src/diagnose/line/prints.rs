@@ -1,0 +1,101 @@
+//! Finds a debug print or a prompt that spoils a right output.
+
+use super::code::{Code, Line};
+use super::rerun::Failure;
+use crate::compare;
+use crate::model::{Finding, Verdict};
+use crate::text::tokens::{self, Lines};
+use crate::text::{Blob, brief};
+
+const LARGEST: u64 = 1 << 20;
+const MOST_TEXTS: usize = 100;
+
+pub fn finding(failure: Failure, output: &Blob, code: &Code) -> Option<Finding> {
+    let (settings, answer) = (&failure.prepared.suite.settings, failure.data.answer()?);
+    if settings.checker.is_some()
+        || settings.interactor.is_some()
+        || output.len().max(answer.len()) > LARGEST
+    {
+        return None;
+    }
+    let text =
+        |blob: &Blob| Some(String::from_utf8_lossy(&blob.read(0..LARGEST).ok()?).into_owned());
+    let (got, expected) = (text(output)?, text(answer)?);
+    let passes = |output: &str| {
+        compare::compare(failure.rules, answer, &Blob::from(output).into())
+            .is_ok_and(|result| result.verdict == Verdict::Ac)
+    };
+    for (line, printed) in literals(code)
+        .filter(|(_, printed)| got.contains(printed))
+        .take(MOST_TEXTS)
+    {
+        let shown = brief(printed.trim(), 40);
+        if passes(
+            &got.replace(&format!("{printed}\n"), "")
+                .replace(&printed, ""),
+        ) {
+            return Some(code.finding(
+                line,
+                format!(
+                    "the output is right without \"{shown}\"; a judge wants no prompt or label"
+                ),
+            ));
+        }
+        if passes(
+            &got.split_inclusive('\n')
+                .filter(|own| !own.contains(&printed))
+                .collect::<String>(),
+        ) {
+            let text = format!(
+                "the output is right without the lines that have \"{shown}\"; send debug prints to stderr"
+            );
+            return Some(code.finding(line, text));
+        }
+    }
+    among_others(&expected, &got)
+}
+
+/// Of each string in the code, the start that is printed as it stands.
+fn literals(code: &Code) -> impl Iterator<Item = (Line, String)> {
+    code.0.iter().enumerate().take(8).flat_map(|(file, own)| {
+        let lines = Lines::of(&own.text);
+        tokens::of(&own.text, own.language.comments())
+            .into_iter()
+            .filter_map(move |token| {
+                let text = token.string()?;
+                let plain = text.split(['%', '{', '$', '\\']).next()?;
+                let is_text = plain
+                    .chars()
+                    .any(|letter| !letter.is_ascii_digit() && !letter.is_whitespace());
+                (is_text && plain.len() > 1).then(|| {
+                    (
+                        Line {
+                            file,
+                            number: lines.number(token.at),
+                        },
+                        plain.into(),
+                    )
+                })
+            })
+    })
+}
+
+fn among_others(expected: &str, got: &str) -> Option<Finding> {
+    let [expected, got] =
+        [expected, got].map(|text| Vec::from_iter(text.trim_end().lines().map(str::trim_end)));
+    let (mut due, mut others) = (expected.iter().peekable(), Vec::new());
+    for line in &got {
+        if due.next_if(|next| *next == line).is_none() && !line.is_empty() {
+            others.push(line);
+        }
+    }
+    // One short line may be among the others by chance.
+    let is_telling = expected.len() > 2 || !expected.is_empty() && expected.last() == got.last();
+    let first = others
+        .first()
+        .filter(|_| due.peek().is_none() && is_telling)?;
+    Some(Finding::new(format!(
+        "the answer's lines are all there, in order, but so are others, such as \"{}\"; send debug prints to stderr",
+        brief(first, 40)
+    )))
+}

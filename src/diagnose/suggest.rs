@@ -1,0 +1,314 @@
+//! Looks for one small edit after which a solver passes everything.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::edits::{self, Edit};
+use super::stress::Stress;
+use super::subject::Subject;
+use crate::build::{Build, Editable, Variant};
+use crate::config::Rules;
+use crate::judge::{Helpers, Judge, PreparedSuite, Solver, Trial, Worker};
+use crate::model::{CaseResult, Outcome, Place, Suggestion, Verdict};
+use crate::suite::{Case, CaseData};
+use crate::text::tokens::Lines;
+use crate::text::{brief, count};
+
+const BUDGET: Duration = Duration::from_secs(30);
+/// So many edits of a C++ file are compiled at once.
+const TOGETHER: usize = 16;
+const FRESH: usize = 100;
+/// An input no larger than this is taken to need no more time than the cases that ended.
+const SMALL_INPUT: u64 = 4096;
+
+pub struct Suggester<'a> {
+    judge: &'a Judge,
+    build: &'a Arc<Build>,
+    files: Vec<Editable>,
+    /// The failing ones first, and among those the small ones.
+    cases: Vec<(&'a PreparedSuite<'a>, &'a Case)>,
+    /// For the first case, on which most edits fail, and many hang.
+    hurried: Rules,
+    at: Option<&'a Place>,
+    /// Where the inputs come from that no edit was chosen for.
+    generators: Vec<(&'a PreparedSuite<'a>, Helpers<'a>)>,
+    fresh: OnceLock<Result<Vec<(&'a PreparedSuite<'a>, CaseData)>, String>>,
+    deadline: Instant,
+}
+
+impl<'a> Suggester<'a> {
+    /// `results` has those of `build` on `suites`, and may have others.
+    pub fn new(
+        judge: &'a Judge,
+        build: &'a Arc<Build>,
+        suites: &[&'a PreparedSuite<'a>],
+        results: &'a [CaseResult],
+    ) -> Result<Self> {
+        ensure!(build.outcome.is_ok(), "it does not compile");
+        let files = build.editable();
+        ensure!(
+            !files.is_empty(),
+            "only a solver that is given as source files can be edited"
+        );
+        let by_id: HashMap<_, _> = results.iter().map(|result| (&result.id, result)).collect();
+        let all = suites.iter().flat_map(|&prepared| {
+            prepared
+                .suite
+                .cases
+                .iter()
+                .map(move |case| (prepared, case))
+        });
+        let mut cases: Vec<_> = all
+            .filter_map(|(prepared, case)| Some((prepared, case, *by_id.get(&case.id)?)))
+            .collect();
+        let is_judged = |result: &CaseResult| {
+            matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed)
+        };
+        ensure!(
+            cases
+                .iter()
+                .all(|(_, case, result)| case.part.is_none() && is_judged(result)),
+            "every case must have an answer, and be able to run by itself"
+        );
+        cases.sort_by_cached_key(|(_, case, result)| {
+            (
+                !result.verdict.is_bad(),
+                result.verdict == Verdict::Tle,
+                case.size(),
+            )
+        });
+        let &(_, first, failure) = cases.first().context("it has no cases")?;
+        let ended = cases
+            .iter()
+            .filter(|(.., result)| result.verdict != Verdict::Tle);
+        let slowest = ended
+            .filter_map(|(.., result)| result.cpu_ms)
+            .fold(50.0, f64::max);
+        let mut hurried = Rules::clone(&first.rules);
+        if failure.verdict == Verdict::Wa && failure.has_run() || first.size() <= SMALL_INPUT {
+            hurried.limits.time = hurried
+                .limits
+                .time
+                .min(Duration::from_secs_f64(slowest * 4.0 / 1000.0));
+        }
+        let generating = suites.iter().filter(|prepared| {
+            prepared.suite.settings.engine.is_some() || !prepared.suite.jury.generators.is_empty()
+        });
+        Ok(Self {
+            judge,
+            build,
+            files,
+            hurried,
+            at: cases
+                .iter()
+                .find_map(|(.., result)| result.detail.as_ref()?.at.as_ref()),
+            cases: cases
+                .into_iter()
+                .map(|(prepared, case, _)| (prepared, case))
+                .collect(),
+            generators: generating
+                .map(|&prepared| {
+                    (
+                        prepared,
+                        judge.helpers(prepared.suite, &prepared.suite.jury.generators),
+                    )
+                })
+                .collect(),
+            fresh: OnceLock::new(),
+            deadline: Instant::now() + BUDGET,
+        })
+    }
+
+    /// An error says why there is none.
+    pub fn search(&self) -> Result<Suggestion> {
+        let (edits, tried) = (self.edits(), AtomicUsize::new(0));
+        let batches: Vec<_> = edits
+            .chunks(if self.build.can_be_edited_together() {
+                TOGETHER
+            } else {
+                1
+            })
+            .collect();
+        let work =
+            |worker: &mut Worker, nth: usize| self.first_passing(worker, batches[nth], &tried);
+        if let Some((_, found)) = self.judge.pool.find_first(batches.len(), work, || {}) {
+            return Ok(found);
+        }
+        if let Some(Err(fault)) = self.fresh.get() {
+            bail!("an edit passes the cases, but fresh ones can't be made: {fault}");
+        }
+        match tried.into_inner() {
+            tried if self.is_late() => bail!(
+                "{tried} of {} were tried in {} s, and none passes everything",
+                count(edits.len(), "small edit"),
+                BUDGET.as_secs()
+            ),
+            _ => bail!(
+                "none of {} passes everything",
+                count(edits.len(), "small edit")
+            ),
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        Instant::now() > self.deadline || self.judge.interrupted()
+    }
+
+    /// The likeliest first.
+    fn edits(&self) -> Vec<(&Editable, Edit)> {
+        let mut all = Vec::new();
+        for file in &self.files {
+            let lines = Lines::of(&file.code);
+            let is_near = |edit: &Edit| {
+                self.at.is_some_and(|at| {
+                    at.file == file.shown && at.line.abs_diff(lines.number(edit.bytes.start)) <= 3
+                })
+            };
+            let own = edits::of(&file.code, file.comments).into_iter();
+            all.extend(
+                own.map(|edit| (edit.rank + if is_near(&edit) { 0 } else { 3 }, file, edit)),
+            );
+        }
+        all.sort_by_key(|&(rank, ..)| rank);
+        all.into_iter()
+            .map(|(_, file, edit)| (file, edit))
+            .collect()
+    }
+
+    fn first_passing(
+        &self,
+        worker: &mut Worker,
+        batch: &[(&Editable, Edit)],
+        tried: &AtomicUsize,
+    ) -> Option<Suggestion> {
+        if self.is_late() {
+            return None;
+        }
+        let builder = &self.judge.builder;
+        let texts: Vec<_> = batch
+            .iter()
+            .map(|(file, edit)| edit.apply(&file.code))
+            .collect();
+        let together = builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver);
+        for (nth, ((file, edit), text)) in batch
+            .iter()
+            .zip(&texts)
+            .enumerate()
+            .take_while(|_| !self.is_late())
+        {
+            tried.fetch_add(1, SeqCst);
+            if together.as_ref().is_some_and(|built| {
+                !built
+                    .get(&nth)
+                    .is_some_and(|variant| self.passes_cases(worker, variant))
+            }) {
+                continue;
+            }
+            // What is shown has been built and judged just as the solver is.
+            let alone = builder
+                .edited(self.build, file, text, &mut worker.solver)
+                .ok()?;
+            if self.passes_cases(worker, &alone) && self.passes_fresh(worker, &alone) {
+                let line = Lines::of(&file.code).number(edit.bytes.start);
+                let [before, after] = [&file.code, text].map(|code| {
+                    brief(
+                        code.lines()
+                            .nth(line as usize - 1)
+                            .unwrap_or_default()
+                            .replace('\t', "    "),
+                        400,
+                    )
+                });
+                return Some(Suggestion {
+                    file: file.shown.clone(),
+                    line,
+                    before,
+                    after,
+                });
+            }
+        }
+        None
+    }
+
+    fn verdict(
+        &self,
+        worker: &mut Worker,
+        variant: &Variant,
+        prepared: &PreparedSuite,
+        rules: &Rules,
+        data: &CaseData,
+    ) -> Verdict {
+        let (solver, data) = (Solver::Program(variant.build.clone()), variant.equip(data));
+        self.judge
+            .attempt(worker, &solver, Trial::new(prepared, rules, &data))
+            .result
+            .verdict
+    }
+
+    fn passes_cases(&self, worker: &mut Worker, variant: &Variant) -> bool {
+        self.cases
+            .iter()
+            .enumerate()
+            .all(|(nth, (prepared, case))| {
+                let rules = if nth == 0 { &self.hurried } else { &case.rules };
+                let data = case.load(prepared.suite.settings.raw, &self.judge.conversions);
+                !self.is_late()
+                    && data.is_ok_and(|data| {
+                        self.verdict(worker, variant, prepared, rules, &data) == Verdict::Ac
+                    })
+            })
+    }
+
+    fn passes_fresh(&self, worker: &mut Worker, variant: &Variant) -> bool {
+        let fresh = self.fresh.get_or_init(|| {
+            self.make_fresh(worker)
+                .map_err(|error| format!("{error:#}"))
+        });
+        fresh.as_ref().is_ok_and(|fresh| {
+            fresh.iter().all(|(prepared, data)| {
+                let rules = &prepared.suite.settings.rules;
+                // With no reference, ending well is all that can be asked.
+                !self.is_late()
+                    && matches!(
+                        self.verdict(worker, variant, prepared, rules, data),
+                        Verdict::Ac | Verdict::Na
+                    )
+            })
+        })
+    }
+
+    fn make_fresh(&self, worker: &mut Worker) -> Result<Vec<(&'a PreparedSuite<'a>, CaseData)>> {
+        let mut fresh = Vec::new();
+        for (prepared, helpers) in &self.generators {
+            helpers.check()?;
+            let suite = prepared.suite;
+            let stress = Stress {
+                subject: Subject {
+                    judge: self.judge,
+                    prepared,
+                    solver: &Solver::Program(self.build.clone()),
+                    rules: &suite.settings.rules,
+                },
+                helpers,
+                validator_args: &suite
+                    .cases
+                    .last()
+                    .map(|case| case.about.validator_args.clone())
+                    .unwrap_or_default(),
+                // Cases are mostly made from low seeds.
+                seed: 1_000_000,
+                runs: FRESH,
+                with_diagnosis: false,
+            };
+            for round in (0..FRESH).take_while(|_| !self.is_late()) {
+                fresh.push((*prepared, stress.fresh_case(worker, round)?));
+            }
+        }
+        Ok(fresh)
+    }
+}

@@ -1,0 +1,156 @@
+//! One student on one suite: finding their program, and building it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::program::Lack;
+use super::{Overrides, Submission};
+use crate::build::{Build, BuildPlan, Unclear};
+use crate::fingerprint::Fingerprint;
+use crate::judge::{Judge, Solver, Worker};
+use crate::model::{CaseResult, Protection, Status};
+use crate::suite::Suite;
+use crate::text::{show, show_path};
+
+pub struct Attempt<'a> {
+    pub submission: &'a Submission,
+    /// An index into the suites.
+    pub suite: usize,
+    pub state: State,
+}
+
+/// An attempt's results in case order, each `None` until it is known.
+pub type Results = Vec<Option<CaseResult>>;
+
+pub enum State {
+    /// The key says who, which program and in what sandbox.
+    Built {
+        solver: Solver,
+        key: Fingerprint,
+    },
+    /// Its sources are more than any compiler is given.
+    Refused(String),
+    Lacking(Lack),
+    Interrupted,
+}
+
+pub struct Intake<'a> {
+    pub judge: &'a Judge,
+    pub suites: &'a [Suite],
+    pub overrides: &'a Overrides,
+    pub sandbox: &'a [Protection],
+    /// For each suite, the paths of its reference's files.
+    pub layouts: Vec<Vec<String>>,
+}
+
+impl Intake<'_> {
+    pub fn state(&self, worker: &mut Worker, submission: &Submission, nth: usize) -> State {
+        let (builder, student) = (&self.judge.builder, &submission.student);
+        if student.status != Status::Graded {
+            return State::Lacking(Lack {
+                status: student.status,
+                reason: student.reason.clone(),
+                choices: Vec::new(),
+            });
+        }
+        let built = match self.plan(submission, nth) {
+            Err(lack) => return State::Lacking(lack),
+            Ok(Err(error)) if !error.root_cause().is::<std::io::Error>() => {
+                return State::Refused(show(error.root_cause().to_string()));
+            }
+            Ok(plan) => plan.and_then(|plan| builder.build(plan.into(), &mut worker.solver)),
+        };
+        if built.is_err() && self.judge.interrupted() {
+            return State::Interrupted;
+        }
+        self.keyed(&submission.name, as_handed_in(built, submission).into())
+    }
+
+    fn plan(&self, submission: &Submission, nth: usize) -> Result<Result<BuildPlan>, Lack> {
+        let (planner, suite) = (&self.judge.builder.planner, &self.suites[nth]);
+        let chosen = self
+            .overrides
+            .of(&submission.name)
+            .map_or(&[][..], |own| &own.files);
+        if !suite.is_assignment() {
+            let files = submission.program(suite, self.suites, chosen, &planner.languages)?;
+            let sources =
+                planner.sources_within(&submission.folder, &files, &suite.settings.build_options);
+            return Ok(sources.and_then(|sources| {
+                planner.of_sources(sources, files[0].clone(), &suite.settings.allowed)
+            }));
+        }
+        let plan = planner.project(
+            submission.work(suite, self.suites, chosen, &self.layouts[nth])?,
+            None,
+            suite,
+        );
+        match plan.as_ref().err().and_then(|error| error.downcast_ref()) {
+            Some(Unclear(paths)) if paths.is_empty() => Err(Lack::no_program(suite)),
+            Some(Unclear(paths)) => Err(Lack::rivals(&Vec::from_iter(
+                submission
+                    .files
+                    .iter()
+                    .filter(|file| paths.contains(&file.path)),
+            ))),
+            None => Ok(plan),
+        }
+    }
+
+    /// The teacher's own solver of an assignment.
+    pub fn reference(&self, suite: &Suite) -> Option<State> {
+        let spec = suite
+            .settings
+            .reference
+            .as_ref()
+            .filter(|_| suite.is_assignment())?;
+        Some(
+            self.keyed(
+                "",
+                self.judge
+                    .build_solver(spec, suite)
+                    .map_err(|error| format!("{error:#}"))
+                    .into(),
+            ),
+        )
+    }
+
+    fn keyed(&self, name: &str, solver: Solver) -> State {
+        let program = solver
+            .build()
+            .map(|build| self.judge.builder.fingerprint(build));
+        let mut key = Fingerprint::of("attempt");
+        key.add("student", name)
+            .add("program", program)
+            .add("sandbox", self.sandbox);
+        State::Built {
+            solver,
+            key: key.finish(),
+        }
+    }
+}
+
+/// With its sources named as in the export, not as they were staged.
+fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Build>, String> {
+    let mut build = built.map_err(|error| format!("{error:#}"))?;
+    let origins: HashMap<&PathBuf, _> = submission
+        .files
+        .iter()
+        .map(|file| (&file.path, &file.origin))
+        .collect();
+    for (source, path) in build.info.sources.iter_mut().zip(build.plan.own_files()) {
+        source.path = origins
+            .get(&path.to_path_buf())
+            .map_or_else(|| show_path(path), show);
+    }
+    build.info.name = build
+        .info
+        .sources
+        .first()
+        .map_or(&submission.name, |source| &source.path)
+        .clone();
+    Ok(Arc::new(build))
+}
