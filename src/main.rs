@@ -9,6 +9,7 @@ mod engines;
 mod fingerprint;
 mod grade;
 mod judge;
+mod language;
 mod model;
 mod process;
 mod report;

@@ -50,7 +50,7 @@ impl Build {
             Some(Editable {
                 shown: info.path.clone(),
                 code,
-                comments: sources.language.comments(),
+                comments: crate::language::of(&sources.language).comments(),
                 place,
                 heading,
             })

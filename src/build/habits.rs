@@ -39,7 +39,10 @@ impl Habits {
         let mut habits = Self::default();
         for file in sources.files.iter().take(50) {
             let code = decode(&file.bytes).0;
-            habits.read(&tokens::of(&code, sources.language.comments()));
+            habits.read(&tokens::of(
+                &code,
+                crate::language::of(&sources.language).comments(),
+            ));
         }
         habits
     }

@@ -57,7 +57,7 @@ struct Code {
 impl Code {
     fn read(path: &Path, sources: &Sources) -> Self {
         let code = read_text(path).unwrap_or_default();
-        let tokens = tokens::of(&code, sources.language.comments());
+        let tokens = tokens::of(&code, crate::language::of(&sources.language).comments());
         let is_kept = |token: &&tokens::Token| token.kind != Kind::Text || token.text.len() < 100;
         let text: String = tokens
             .iter()

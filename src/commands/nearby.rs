@@ -268,7 +268,7 @@ impl Project {
     fn habits(&self, source: &Path) -> Habits {
         let mut habits = Habits::default();
         if let (Some(language), Ok(code)) = (self.languages.of(source), read_text(source)) {
-            habits.read(&tokens::of(&code, language.comments()));
+            habits.read(&tokens::of(&code, crate::language::of(language).comments()));
         }
         habits
     }

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::values::{Extra, ExtraSize, Factor, Time, Words};
-use crate::text::tokens::Comments;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -105,13 +104,6 @@ impl Languages {
 }
 
 impl Language {
-    pub fn comments(&self) -> Comments {
-        match self.name.as_str() {
-            "python" => Comments::Hash,
-            _ => Comments::Slashes,
-        }
-    }
-
     /// Whether the source is read again each time that the program runs.
     pub fn is_interpreted(&self) -> bool {
         self.run.iter().any(|word| word.contains("{source}"))

@@ -134,7 +134,7 @@ fn has_void_main(build: &Build) -> bool {
         .filter(|sources| sources.language.is_like_c());
     sources.is_some_and(|sources| {
         let code = decode(&sources.files[0].bytes).0;
-        let tokens = tokens::of(&code, sources.language.comments());
+        let tokens = tokens::of(&code, crate::language::of(&sources.language).comments());
         tokens
             .windows(2)
             .any(|pair| (pair[0].text, pair[1].text) == ("void", "main"))

@@ -123,7 +123,10 @@ fn read<'a>(
 }
 
 fn reads_input(code: &Code, line: Line) -> bool {
-    let tokens = tokens::of(code.text(line), code.0[line.file].language.comments());
+    let tokens = tokens::of(
+        code.text(line),
+        crate::language::of(&code.0[line.file].language).comments(),
+    );
     tokens.iter().any(|token| READERS.contains(&token.text))
 }
 

@@ -13,7 +13,7 @@ pub struct Loop {
 }
 
 pub fn of(file: &File) -> Vec<Loop> {
-    match file.language.comments() {
+    match crate::language::of(&file.language).comments() {
         Comments::Hash => by_indentation(&file.text),
         Comments::Slashes => by_brackets(
             &file.text,

@@ -59,7 +59,7 @@ pub fn finding(failure: Failure, output: &Blob, code: &Code) -> Option<Finding> 
 fn literals(code: &Code) -> impl Iterator<Item = (Line, String)> {
     code.0.iter().enumerate().take(8).flat_map(|(file, own)| {
         let lines = Lines::of(&own.text);
-        tokens::of(&own.text, own.language.comments())
+        tokens::of(&own.text, crate::language::of(&own.language).comments())
             .into_iter()
             .filter_map(move |token| {
                 let text = token.string()?;
