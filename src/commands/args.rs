@@ -7,8 +7,9 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{Common, Selection, bless, grade, once, stress};
-use super::{add, generate, help, init, listen, report, solve};
+use super::project::{PathsAndOptions, SharedOptions};
+use super::{add, r#gen, help, init, listen, report, solve};
+use super::{bless, grade, stress, r#try};
 use crate::text::quote;
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
@@ -19,7 +20,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    run: Selection,
+    run: PathsAndOptions,
 }
 
 const AFTER_HELP: &str = "\
@@ -35,9 +36,9 @@ Examples:
 #[derive(Subcommand)]
 pub enum Command {
     /// Judge the cases (the default)
-    Run(Selection),
+    Run(PathsAndOptions),
     /// Print the cases' ids
-    List(Selection),
+    List(PathsAndOptions),
     /// Answer one input with a built-in engine, or draw its run
     Solve(solve::Arguments),
     /// Judge a whole class, and write a gradebook and feedback
@@ -47,9 +48,9 @@ pub enum Command {
     /// Find a failing input, and shrink it
     Stress(stress::Arguments),
     /// Write seeded cases for a built-in engine
-    Gen(generate::Arguments),
+    Gen(r#gen::Arguments),
     /// Check a problem's inputs and solutions, and which known mistakes its cases miss
-    Audit(Selection),
+    Audit(PathsAndOptions),
     /// Write the missing answers, from an engine or a solver
     Bless(bless::Arguments),
     /// Merge JSON reports, and render them again
@@ -61,9 +62,9 @@ pub enum Command {
     /// Save the problems that the browser extension Competitive Companion sends
     Listen(listen::Arguments),
     /// Build a solver and run it once, showing all that it prints
-    Try(once::Arguments),
+    Try(r#try::Arguments),
     /// Say what this machine enforces, and which languages it has
-    Doctor(Common),
+    Doctor(SharedOptions),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for `man -l -`
@@ -109,7 +110,7 @@ fn applies(command: &str, option: &str) -> bool {
 }
 
 pub fn common_options() -> Vec<clap::Arg> {
-    Common::augment_args(clap::Command::new(""))
+    SharedOptions::augment_args(clap::Command::new(""))
         .get_arguments()
         .cloned()
         .collect()

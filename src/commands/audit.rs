@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{Project, Selection};
+use super::project::{PathsAndOptions, Project};
 use crate::diagnose::audit::{Catch, audit};
 use crate::diagnose::solutions::{self, Trial};
 use crate::judge::{Judge, PreparedSuite, Purpose};
@@ -33,8 +33,8 @@ impl Tally {
     }
 }
 
-pub fn main(args: &Selection) -> Result<Outcome> {
-    let project = Project::load(&args.common, &args.paths)?;
+pub fn main(args: &PathsAndOptions) -> Result<Outcome> {
+    let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
     let (collection, judge, _) = project.open(&console, Purpose::Judging)?;
     let mut findings = Findings::default();

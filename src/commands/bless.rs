@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
-use super::project::{Project, Selection};
+use super::project::{PathsAndOptions, Project};
 use crate::compare;
 use crate::config::{Comparison, Matching};
 use crate::judge::{Judge, Solver, Worker};
@@ -21,11 +21,11 @@ pub struct Arguments {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    selection: Selection,
+    target: PathsAndOptions,
 }
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
-    let project = Project::load(&args.selection.common, &args.selection.paths)?;
+    let project = Project::load(&args.target.options, &args.target.paths)?;
     let console = Console::new(&project.options, false);
     crate::process::interrupt::catch()?;
     let mut collection = project.find_cases()?;

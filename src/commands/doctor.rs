@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::project::{Common, Project};
+use super::project::{Project, SharedOptions};
 use crate::config::{Allowed, Language, Settings, SuiteOptions};
 use crate::judge::{Judge, Worker};
 use crate::model::{Outcome, Protection};
@@ -20,7 +20,7 @@ const OPEN: &[&str] = &[
 ];
 const OPEN_WITHOUT_NAMESPACES: &[&str] = &["other processes' command lines show in /proc"];
 
-pub fn main(args: &Common) -> Result<Outcome> {
+pub fn main(args: &SharedOptions) -> Result<Outcome> {
     let mut project = Project::load(args, &[])?;
     project.options.sandbox = None;
     interrupt::catch()?;

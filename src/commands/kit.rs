@@ -8,7 +8,7 @@ use clap::Args;
 use toml::{Table, Value};
 use walkdir::WalkDir;
 
-use super::project::{Common, Project};
+use super::project::{Project, SharedOptions};
 use crate::build::Role;
 use crate::config::{FILE_NAME, Spec};
 use crate::fingerprint::FileHashes;
@@ -30,11 +30,11 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
-    let (project, out) = (Project::load(&args.common, &[])?, show_path(&args.out));
+    let (project, out) = (Project::load(&args.options, &[])?, show_path(&args.out));
     if args.out.read_dir().is_ok_and(|mut entries| {
         entries.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
     }) {

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::{Project, Selection};
+use super::project::{PathsAndOptions, Project};
 use crate::terminal::Console;
 use crate::text::show;
 
-pub fn main(args: &Selection) -> Result<()> {
-    let project = Project::load(&args.common, &args.paths)?;
+pub fn main(args: &PathsAndOptions) -> Result<()> {
+    let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
     crate::process::interrupt::catch()?;
     let mut collection = project.find_cases()?;

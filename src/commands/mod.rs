@@ -1,40 +1,28 @@
 //! The command line: it parses the arguments, and wires each command to the layers below.
 
 mod add;
-mod advice;
 mod args;
 mod audit;
 mod bless;
-mod class_outputs;
 mod contest;
 mod doctor;
-mod generate;
+mod r#gen;
 mod grade;
 mod help;
 mod init;
-mod judging;
 mod kit;
 mod list;
 mod listen;
 mod man;
 mod nearby;
-mod next;
-mod once;
-mod outputs;
-mod overrides_file;
 mod problem;
 mod project;
-mod remembered;
 mod report;
 mod run;
+mod shared;
 mod solve;
-mod start;
 mod stress;
-mod table;
-mod watch;
-use class_outputs::{ClassOutputs, note_changes, open_journal};
-use outputs::Outputs;
-use project::{Common, Project, Selection};
+mod r#try;
 
 use anyhow::Result;
 
@@ -67,14 +55,14 @@ fn dispatch(
         Command::Grade(args) => grade::main(&args, &repeatable),
         Command::Kit(args) => kit::main(&args).map(done),
         Command::Stress(args) => stress::main(&args, &repeatable),
-        Command::Gen(args) => generate::main(&args).map(done),
+        Command::Gen(args) => r#gen::main(&args).map(done),
         Command::Audit(args) => audit::main(&args),
         Command::Bless(args) => bless::main(&args),
         Command::Report(args) => report::main(&args),
         Command::Init(args) => init::main(&args).map(done),
         Command::Add(args) => add::main(&args).map(done),
         Command::Listen(args) => listen::main(&args).map(done),
-        Command::Try(args) => once::main(&args),
+        Command::Try(args) => r#try::main(&args),
         Command::Doctor(args) => doctor::main(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

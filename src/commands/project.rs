@@ -16,17 +16,17 @@ use crate::terminal::Console;
 use crate::text::{quote, show_path};
 
 #[derive(Args)]
-pub struct Selection {
+pub struct PathsAndOptions {
     /// Folders, zips or input files [default: cases/]. A source file among them is the solver
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
+    pub options: SharedOptions,
 }
 
 /// All the options of `run`. Each other command takes a part of them.
 #[derive(Args, Clone, Default)]
-pub struct Common {
+pub struct SharedOptions {
     /// The settings [default: the nearest harness.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn load(common: &Common, paths: &[PathBuf]) -> Result<Self> {
+    pub fn load(common: &SharedOptions, paths: &[PathBuf]) -> Result<Self> {
         crate::terminal::set_color(common.run.color);
         let (config, own_suite) = suite::project_of(common.config.as_deref())?;
         let languages = Languages::new(&config.layout.language)?;

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::{ClassOutputs, Common, Outputs, note_changes, open_journal};
+use super::project::SharedOptions;
+use super::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
+use super::shared::report_files::ReportFiles;
 use crate::model::Outcome;
 use crate::report::{Page, Verbosity, class, json, merge};
 use crate::terminal::Console;
@@ -22,7 +24,7 @@ pub struct Arguments {
     #[command(flatten)]
     class_outputs: ClassOutputs,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
@@ -41,9 +43,9 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             report.runs.len()
         );
     }
-    let outputs = Outputs::prepare(&args.common.run)?;
+    let outputs = ReportFiles::prepare(&args.options.run)?;
     args.class_outputs.prepare()?;
-    let console = Console::new(&args.common.run, outputs.take_stdout());
+    let console = Console::new(&args.options.run, outputs.take_stdout());
     outputs.write(&report)?;
     let mut summary = Page::default();
     match report.class {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::project::{Common, Project, as_word};
+use super::project::{Project, SharedOptions, as_word};
 use crate::config::Settings;
 use crate::diagnose::Subject;
 use crate::diagnose::stress::Stress;
@@ -31,11 +31,11 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
-    let (project, started) = (Project::load(&args.common, &args.paths)?, Instant::now());
+    let (project, started) = (Project::load(&args.options, &args.paths)?, Instant::now());
     let console = Console::new(&project.options, false);
     interrupt::catch()?;
     let mut collection = collection(&project)?;

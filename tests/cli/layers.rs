@@ -105,7 +105,7 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
             let passed_on = Regex::new(&format!(r"use (\w+)::[^;]*\b{name}\b"))
                 .unwrap()
                 .captures(index);
-            let module = if index.contains(&format!("mod {name};")) {
+            let module = if index.replace("r#", "").contains(&format!("mod {name};")) {
                 Some(name)
             } else {
                 None
@@ -117,6 +117,7 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
             )
         };
         let product = code.split("#[cfg(test)]\nmod").next().unwrap();
+        let product = &product.replace("r#", "");
         let lists = import
             .captures_iter(product)
             .map(|found| found.get(1).unwrap().as_str());

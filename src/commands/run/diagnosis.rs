@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::judging::Session;
+use super::judging::PreparedRun;
 use crate::config::Protocol;
 use crate::diagnose::line;
 use crate::diagnose::stress::Stress;
@@ -18,7 +18,7 @@ use crate::text::show;
 /// So many failures are looked into, however many suites have some.
 const MOST_LOCATED: usize = 10;
 
-impl<'a> Session<'a> {
+impl<'a> PreparedRun<'a> {
     fn subject(&self, suite: usize) -> Subject<'a> {
         let prepared = &self.prepared[suite];
         Subject {

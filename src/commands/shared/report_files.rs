@@ -13,9 +13,9 @@ use crate::text::show_path;
 
 type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
-pub struct Outputs(Vec<(Destination, Render)>);
+pub struct ReportFiles(Vec<(Destination, Render)>);
 
-impl Outputs {
+impl ReportFiles {
     pub fn prepare(options: &RunOptions) -> Result<Self> {
         let formats: [(_, Render); 3] = [
             (&options.junit, junit::write),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::project::{Common, Project, check_sandbox};
+use super::project::{Project, SharedOptions, check_sandbox};
 use crate::config::Settings;
 use crate::model::Outcome;
 use crate::process::interrupt;
@@ -24,11 +24,11 @@ pub struct Arguments {
     /// [default: stdin]
     input: Option<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
-    let mut project = Project::load(&args.common, &[])?;
+    let mut project = Project::load(&args.options, &[])?;
     let console = Console::new(&project.options, true);
     interrupt::catch()?;
     let mut input = args.input.clone();

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use notify::{Event, PollWatcher, RecursiveMode, Watcher as _};
 
-use super::Project;
 use crate::build::{BuildPlan, FOREIGN, Role};
+use crate::commands::project::Project;
 use crate::config::{FILE_NAME, Languages, Patterns};
 use crate::process::interrupt;
 use crate::suite::{Collection, fits_patterns, looks_like_case};

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::judging::Session;
-use super::project::as_word;
+use super::judging::PreparedRun;
+use crate::commands::project::as_word;
 use crate::diagnose::fitting_engine;
 use crate::model::{CaseResult, Outcome, Run, Verdict};
 use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
 use crate::text::{RealPath, quote};
 
-impl Session<'_> {
+impl PreparedRun<'_> {
     /// `repeatable` holds the options that each command must keep.
     pub fn next_steps(&self, run: &Run, repeatable: &str) -> Page {
         let source = self.project.solver_option();

@@ -1,5 +1,7 @@
 //! `harness listen`: takes problems from the browser extension Competitive Companion.
 
+mod problem_folder;
+
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::PathBuf;
@@ -8,11 +10,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::start::{Template, save};
-use super::{Common, Project};
+use crate::commands::project::{Project, SharedOptions};
 use crate::suite::Posted;
 use crate::terminal::Console;
 use crate::text::show;
+use problem_folder::{Template, save};
 
 const LARGEST: usize = 16 << 20;
 const LARGEST_HEAD: usize = 16 << 10;
@@ -28,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 /// An HTTP status, and why.
@@ -41,7 +43,7 @@ impl From<io::Error> for Refusal {
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
-    let (project, console) = (Project::load(&args.common, &[])?, Console::default());
+    let (project, console) = (Project::load(&args.options, &[])?, Console::default());
     let usual = project
         .config
         .layout

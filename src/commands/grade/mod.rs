@@ -1,17 +1,18 @@
 //! `harness grade`.
 
+mod overrides_file;
+mod remembered;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::class_outputs::{ClassOutputs, note_changes, open_journal};
-use super::outputs::Outputs;
-use super::overrides_file;
-use super::project::{Common, Project, check_sandbox};
-use super::remembered::Remembered;
 use crate::build::Secrets;
+use crate::commands::project::{Project, SharedOptions, check_sandbox};
+use crate::commands::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
+use crate::commands::shared::report_files::ReportFiles;
 use crate::config::{Factor, Penalty};
 use crate::grade::{Class, Grader, Names, Overrides, Policy, REPORT, Roster, settling_rows};
 use crate::judge::{Judge, Purpose};
@@ -21,6 +22,7 @@ use crate::suite::Collection;
 use crate::terminal::Console;
 use crate::text::units::as_millis;
 use crate::text::{RealPath, count, show_path};
+use remembered::Remembered;
 
 #[derive(Args, Clone)]
 pub struct Arguments {
@@ -47,7 +49,7 @@ pub struct Arguments {
     #[command(flatten)]
     class_outputs: ClassOutputs,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 impl Arguments {
@@ -57,7 +59,7 @@ impl Arguments {
         if args.submissions.is_none() {
             args.submissions.clone_from(&last.submissions);
             args.class_outputs.roster = args.class_outputs.roster.or(last.roster.clone());
-            args.common.config = args.common.config.or(last.config.clone());
+            args.options.config = args.options.config.or(last.config.clone());
             if args.cases.is_empty() {
                 args.cases.clone_from(&last.cases);
             }
@@ -87,8 +89,8 @@ impl Arguments {
 pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
     let last = Remembered::read(&given.out)?;
     let (args, submissions) = &given.recalled(&last)?;
-    let (project, started) = (Project::load(&args.common, &args.cases)?, Instant::now());
-    let outputs = Outputs::prepare(&project.options)?;
+    let (project, started) = (Project::load(&args.options, &args.cases)?, Instant::now());
+    let outputs = ReportFiles::prepare(&project.options)?;
     let console = Console::new(&project.options, outputs.take_stdout());
     let roster = args.class_outputs.prepare()?;
     let mut collection = suites_to_grade(&project, &console)?;
@@ -224,7 +226,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         afresh: args.student.is_some(),
         with_diagnosis: !project.options.no_diagnosis,
         // The key in harness.toml is for the teacher's own runs.
-        with_suggestions: args.common.run.suggest,
+        with_suggestions: args.options.run.suggest,
     };
     console.begin_progress("grading", 0);
     let graded = grader.grade(&chosen, &mut journal)?;

@@ -1,5 +1,10 @@
 //! `harness run`.
 
+mod diagnosis;
+mod judging;
+mod rerun_hint;
+mod watch;
+
 use std::collections::{BTreeSet, HashSet};
 use std::io::IsTerminal;
 use std::path::Path;
@@ -7,10 +12,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::judging::Session;
-use super::outputs::{Outputs, tell_github};
-use super::project::{Project, Selection};
-use super::watch::Watcher;
+use crate::commands::project::{PathsAndOptions, Project};
+use crate::commands::shared::report_files::{ReportFiles, tell_github};
 use crate::judge::Solver;
 use crate::model::{FORMAT, Outcome, ProgramInfo, Report, Run};
 use crate::process::interrupt;
@@ -18,6 +21,8 @@ use crate::report::{Page, summary};
 use crate::terminal::{Console, on_github, print_error};
 use crate::text::units::as_millis;
 use crate::text::{count, show_path};
+use judging::PreparedRun;
+use watch::Watcher;
 
 /// What one run leaves for the next, under `--watch`.
 #[derive(Default)]
@@ -26,8 +31,8 @@ struct LastRun {
     watcher: Option<Watcher>,
 }
 
-pub fn main(args: &Selection, repeatable: &str) -> Result<Outcome> {
-    let project = Project::load(&args.common, &args.paths)?;
+pub fn main(args: &PathsAndOptions, repeatable: &str) -> Result<Outcome> {
+    let project = Project::load(&args.options, &args.paths)?;
     if !project.options.watch {
         return once(&project, repeatable, &mut LastRun::default());
     }
@@ -51,7 +56,7 @@ pub fn main(args: &Selection, repeatable: &str) -> Result<Outcome> {
         if std::io::stdout().is_terminal() {
             console.raw("\x1b[H\x1b[2J")?;
         }
-        project = Project::load(&args.common, &args.paths);
+        project = Project::load(&args.options, &args.paths);
     }
 }
 
@@ -60,7 +65,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     last.watcher
         .iter_mut()
         .for_each(|watcher| watcher.add_project(project));
-    let outputs = Outputs::prepare(options)?;
+    let outputs = ReportFiles::prepare(options)?;
     options.keep.as_deref().map(try_folder).transpose()?;
     let console = Console::new(options, outputs.take_stdout());
     let collection = project.find(&console)?;
@@ -79,7 +84,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
         }
     }
 
-    let session = Session {
+    let session = PreparedRun {
         project,
         judge: &judge,
         collection: &collection,

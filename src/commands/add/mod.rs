@@ -1,13 +1,14 @@
 //! `harness add`.
 
+mod examples_table;
+
 use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::table;
-use super::{Common, Project};
+use crate::commands::project::{Project, SharedOptions};
 use crate::config::{Config, FILE_NAME};
 use crate::process::os::Keyboard;
 use crate::suite::{next_pair, write_new};
@@ -30,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     #[command(flatten)]
-    common: Common,
+    options: SharedOptions,
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
@@ -38,7 +39,7 @@ pub fn main(args: &Arguments) -> Result<()> {
     let folder = args
         .dir
         .as_deref()
-        .map_or_else(|| usual_folder(&args.common), named_folder)?;
+        .map_or_else(|| usual_folder(&args.options), named_folder)?;
     let pastes = args.input.is_none() || args.answer.is_none();
     let keyboard = (pastes && io::stdin().is_terminal())
         .then(Keyboard::open)
@@ -54,13 +55,14 @@ pub fn main(args: &Arguments) -> Result<()> {
     };
     let input = part(&args.input, "input", args.answer.is_none())?;
     let text = String::from_utf8_lossy(&input.read(0..1 << 20)?).into_owned();
-    let is_table = args.answer.is_none() && input.len() < 1 << 20 && table::has_heading(&text);
+    let is_table =
+        args.answer.is_none() && input.len() < 1 << 20 && examples_table::has_heading(&text);
     let answer = match is_table && keyboard.is_some() {
         true => Blob::default(),
         false => part(&args.answer, "answer", io::stdin().is_terminal())?,
     };
     if is_table && answer.is_empty() {
-        for (input, answer) in table::rows(&text)? {
+        for (input, answer) in examples_table::rows(&text)? {
             save(
                 &console,
                 &folder,
@@ -68,7 +70,7 @@ pub fn main(args: &Arguments) -> Result<()> {
                 Some(&answer.as_str().into()),
             )?;
         }
-        return name_function(&console, &args.common);
+        return name_function(&console, &args.options);
     }
     if input.is_empty() && answer.is_empty() {
         bail!(
@@ -94,7 +96,7 @@ fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -
 }
 
 /// A table's cases are of no use until the settings name the function.
-fn name_function(console: &Console, common: &Common) -> Result<()> {
+fn name_function(console: &Console, common: &SharedOptions) -> Result<()> {
     const SETTING: &str = "function = \"solution\"";
     let config = Project::load(common, &[])?.config;
     match &config.file {
@@ -158,7 +160,7 @@ fn named_folder(folder: &Path) -> Result<PathBuf> {
 }
 
 /// The one suite that can be meant.
-fn usual_folder(common: &Common) -> Result<PathBuf> {
+fn usual_folder(common: &SharedOptions) -> Result<PathBuf> {
     let mut project = Project::load(common, &[])?;
     project.options = Default::default();
     let Ok(collection) = project.find_cases() else {

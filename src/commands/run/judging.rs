@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::project::Project;
+use crate::commands::project::Project;
 use crate::judge::{Judge, PreparedSuite, Solver, Task};
 use crate::model::{CaseResult, Outcome};
 use crate::report::Listing;
@@ -10,7 +10,7 @@ use crate::suite::{Case, Collection};
 use crate::terminal::Console;
 use crate::text::show_path;
 
-pub struct Session<'a> {
+pub struct PreparedRun<'a> {
     pub project: &'a Project,
     pub judge: &'a Judge,
     pub collection: &'a Collection,
@@ -19,7 +19,7 @@ pub struct Session<'a> {
     pub console: &'a Console,
 }
 
-impl<'a> Session<'a> {
+impl<'a> PreparedRun<'a> {
     /// Lists the results as they come, those that `failed` before first, and gives them in case order.
     /// `brief` drops what no report will need.
     pub fn judge_all(&self, failed: &HashSet<String>, brief: bool) -> Vec<CaseResult> {

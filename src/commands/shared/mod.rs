@@ -1,0 +1,4 @@
+//! What several commands use.
+
+pub mod class_outputs;
+pub mod report_files;
