@@ -9,6 +9,7 @@ mod engines;
 mod fingerprint;
 mod grade;
 mod judge;
+mod jury;
 mod language;
 mod model;
 mod process;

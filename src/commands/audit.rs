@@ -4,8 +4,9 @@ use anyhow::{Context, Result, bail};
 
 use super::project::{PathsAndOptions, Project};
 use crate::diagnose::audit::{Catch, audit};
-use crate::diagnose::solutions::{self, Trial};
-use crate::judge::{Judge, PreparedSuite, Purpose};
+use crate::judge::{Judge, PreparedSuite};
+use crate::jury::Purpose;
+use crate::jury::solutions::{self, Trial};
 use crate::model::{Outcome, Run};
 use crate::report::{Page, Tone, Verbosity};
 use crate::terminal::Console;

@@ -41,7 +41,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         }
     }
     let (collection, judge, _) =
-        project.complete(collection, &console, crate::judge::Purpose::Judging)?;
+        project.complete(collection, &console, crate::jury::Purpose::Judging)?;
     if let Some((zip, _)) = collection.unpacked.first() {
         bail!(
             "answers can't be written into {}; unpack it first",
@@ -126,7 +126,7 @@ fn bless(
             "its marks judge it, and an answer would let `#1 0` pass"
         )));
     }
-    match judge.answer(worker, solver, suite, &case.rules, data.clone()) {
+    match crate::jury::answer_of(judge, worker, solver, suite, &case.rules, data.clone()) {
         Ok(answer) => write(suite, case, data.answer(), &answer).map_err(ours),
         Err(result) => Err((
             result.verdict.outcome(),

@@ -160,7 +160,14 @@ fn try_language(
         .as_ref()
         .map_err(|error| anyhow::anyhow!("{}", error.message))?;
     let settings = Settings::resolve("", &Default::default(), &Default::default(), 1.0)?;
-    let (execution, _) = worker.assist(runnable, &[], Default::default(), Vec::new(), &settings)?;
+    let (execution, _) = crate::jury::run_tool(
+        worker,
+        runnable,
+        &[],
+        Default::default(),
+        Vec::new(),
+        &settings,
+    )?;
     if !execution.succeeded() {
         bail!(
             "{found} fails in the sandbox, {}: {}",

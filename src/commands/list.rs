@@ -18,7 +18,7 @@ pub fn main(args: &PathsAndOptions) -> Result<()> {
         .any(crate::suite::Suite::is_incomplete)
     {
         collection = project
-            .complete(collection, &console, crate::judge::Purpose::Listing)?
+            .complete(collection, &console, crate::jury::Purpose::Listing)?
             .0;
     }
     let mut ids = String::new();

@@ -8,7 +8,8 @@ use clap::Args;
 
 use crate::build::Secrets;
 use crate::config::{Config, Languages, RunOptions, SuiteOptions};
-use crate::judge::{Judge, Progress, Purpose};
+use crate::judge::{Judge, Progress};
+use crate::jury::Purpose;
 use crate::model::Protection;
 use crate::process::interrupt;
 use crate::suite::{self, Collection, Suite};
@@ -132,7 +133,7 @@ impl Project {
     ) -> Result<(Collection, Judge, Vec<Protection>)> {
         let judge = self.judge(&collection)?;
         let sandbox = check_sandbox(&judge, console, runs_programs(&collection))?;
-        judge.complete(&mut collection, purpose, console)?;
+        crate::jury::complete(&judge, &mut collection, purpose, console)?;
         Ok((collection, judge, sandbox))
     }
 
@@ -143,6 +144,7 @@ impl Project {
             &self.options,
             collection,
             Secrets::default(),
+            &crate::diagnose::UsualHints,
         )?;
         judge.by_name.is_usual = true;
         judge.builder.is_unrecorded = self.options.json.is_none();

@@ -8,9 +8,10 @@ use clap::Args;
 
 use super::project::{Project, SharedOptions, as_word};
 use crate::config::Settings;
-use crate::diagnose::Subject;
 use crate::diagnose::stress::Stress;
-use crate::judge::{Purpose, Solver};
+use crate::judge::Solver;
+use crate::jury::Purpose;
+use crate::jury::subject::Subject;
 use crate::model::Outcome;
 use crate::process::interrupt;
 use crate::report::{Page, Tone, evidence};
@@ -78,7 +79,7 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         console.show(&evidence::of_compile_error(&error.message, &error.log));
         return Ok(Outcome::Failed);
     }
-    let helpers = judge.helpers(suite, &suite.jury.generators);
+    let helpers = crate::jury::Helpers::build(&judge, suite, &suite.jury.generators);
     helpers.check()?;
     let prepared = judge.prepare(&collection.suites);
     if let Err(fault) = &prepared[0].judges {

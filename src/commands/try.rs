@@ -103,7 +103,14 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         console.note("type the input; Ctrl-D ends it");
     }
     let (mut stdout, mut stderr) = (Shown::new(io::stdout()), Shown::new(io::stderr()));
-    let result = judge.attach(&build, runnable, suite, input, [&mut stdout, &mut stderr])?;
+    let result = crate::judge::run_live(
+        &judge,
+        &build,
+        runnable,
+        suite,
+        input,
+        [&mut stdout, &mut stderr],
+    )?;
     judge
         .by_name
         .warning()

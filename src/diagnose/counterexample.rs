@@ -4,11 +4,11 @@ use std::io;
 
 use super::misreadings::diagnose;
 use super::probes::{Probe, Probes};
-use super::shrink::Shrinker;
-use super::subject::{Subject, Tried, instance_of};
 use crate::diagnose::line::{self, Failure};
 use crate::engines::{Engine, Instance, Shrink, Step, search};
 use crate::judge::{Judgement, Worker};
+use crate::jury::shrink::Shrinker;
+use crate::jury::subject::{Subject, Tried, instance_of};
 use crate::model::{Diagnosis, Outcome, Verdict};
 use crate::report::{Page, Tone, evidence, trace};
 use crate::suite::CaseData;

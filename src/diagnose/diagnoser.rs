@@ -135,7 +135,7 @@ impl<'a> Diagnoser<'a> {
 /// Only for a case whose answer the engine agrees with.
 fn probe_of(engine: &Engine, case: &Case) -> Option<Arc<Probe>> {
     let data = case.load(false, &Conversions::default()).ok()?;
-    let probe = Probe::new(super::instance_of(engine, &data)?);
+    let probe = Probe::new(crate::jury::subject::instance_of(engine, &data)?);
     (crate::compare::digest(data.answer()?).ok()? == probe.right.to_string()).then_some(probe)
 }
 

@@ -4,19 +4,18 @@ pub mod audit;
 mod counterexample;
 mod diagnoser;
 mod edits;
+mod failed_files;
+mod hints;
 mod known;
 pub mod line;
 mod misreadings;
 mod probes;
-mod reduce;
-mod shapes;
-mod shrink;
-pub mod solutions;
 pub mod stress;
-mod subject;
 mod suggest;
 
 pub use counterexample::Counterexample;
 pub use diagnoser::{Diagnoser, fitting_engine};
-pub use subject::{Subject, instance_of};
+pub use failed_files::files_of_failures;
+pub use hints::UsualHints;
+
 pub use suggest::Suggester;

@@ -6,11 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail};
 
 use super::counterexample::Counterexample;
-use super::reduce::Text;
-use super::shrink::{Shrinker, patience};
-use super::subject::{Subject, Tried, instance_of};
 use crate::engines::{Engine, MAX_INPUT, search};
-use crate::judge::{Helpers, Worker};
+use crate::judge::Worker;
+use crate::jury::Helpers;
+use crate::jury::reduce::Text;
+use crate::jury::shrink::{Shrinker, patience};
+use crate::jury::subject::{Subject, Tried, instance_of};
 use crate::model::{Outcome, Verdict};
 use crate::suite::{CaseData, Jury, ValidatorArgs};
 use crate::text::{Blob, units};

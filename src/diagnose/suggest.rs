@@ -10,10 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::edits::{self, Edit};
 use super::stress::Stress;
-use super::subject::Subject;
 use crate::build::{Build, Editable, Variant};
 use crate::config::Rules;
-use crate::judge::{Helpers, Judge, PreparedSuite, Solver, Trial, Worker};
+use crate::judge::{Judge, PreparedSuite, Solver, Trial, Worker};
+use crate::jury::Helpers;
+use crate::jury::subject::Subject;
 use crate::model::{CaseResult, Outcome, Place, Suggestion, Verdict};
 use crate::suite::{Case, CaseData};
 use crate::text::tokens::Lines;
@@ -115,7 +116,7 @@ impl<'a> Suggester<'a> {
                 .map(|&prepared| {
                     (
                         prepared,
-                        judge.helpers(prepared.suite, &prepared.suite.jury.generators),
+                        Helpers::build(judge, prepared.suite, &prepared.suite.jury.generators),
                     )
                 })
                 .collect(),

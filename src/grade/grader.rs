@@ -240,7 +240,7 @@ impl<'a> Grader<'a> {
                         first: place == 0,
                     };
                     let key = Fingerprint::joined([*key, *shared, cases[place]]);
-                    let mut result = task.known_result();
+                    let mut result = task.known_result(self.judge);
                     if result.is_none() && !self.afresh {
                         result = journal.result(key).map(|result| task.label(result));
                     }

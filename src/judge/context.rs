@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
 
-use super::Pool;
-use super::by_name::ByName;
+use super::named_files::NamedFiles;
+use super::{HintSource, Pool};
 use crate::build::{self, BuildPlan, Builder, Planner, Secrets};
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
@@ -23,12 +23,13 @@ pub struct Judge {
     pub pool: Pool,
     pub builder: Builder,
     pub conversions: Conversions,
-    pub by_name: ByName,
+    pub by_name: NamedFiles,
     /// How many attempts have been `JE`.
     pub faults: AtomicUsize,
-    pub(super) options: RunOptions,
+    pub(super) hints: &'static dyn HintSource,
+    pub options: RunOptions,
     /// By suite, its checker's and its interactor's.
-    pub(super) plans: HashMap<String, [Option<Planned>; 2]>,
+    pub plans: HashMap<String, [Option<Planned>; 2]>,
 }
 
 /// Plans each distinct program once.
@@ -87,6 +88,7 @@ impl Judge {
         options: &RunOptions,
         cases: &Collection,
         mut secrets: Secrets,
+        hints: &'static dyn HintSource,
     ) -> Result<Self> {
         secrets.guarded.extend(cases.guarded.iter().cloned());
         secrets
@@ -122,8 +124,9 @@ impl Judge {
             pool: Pool::new(jobs, options.sandboxed())?,
             builder: Builder::new(planner),
             conversions: Conversions::default(),
-            by_name: ByName::default(),
+            by_name: NamedFiles::default(),
             faults: AtomicUsize::new(0),
+            hints,
             options: options.clone(),
             plans,
         })

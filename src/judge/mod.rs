@@ -1,35 +1,36 @@
-//! Turns one case into one result, and many at once on a pool of workers. `prepare` builds,
-//! `execute` and `interactive` run, and `decide` gives the verdict.
+//! Turns one case into one result, and many at once on a pool of workers.
+//!
+//! `prepare` builds the programs, and `schedule` hands out the cases. `one_case` loads a case,
+//! `one_input` runs the solver on it, and `exit_verdict` and `output_verdict` give the verdict.
 
-mod assist;
-mod attach;
-mod attempt;
-mod blame;
-mod by_name;
-mod clues;
-mod complete;
 mod context;
-mod decide;
-mod execute;
-mod generate;
-mod helpers;
+mod exit_verdict;
+mod hint_source;
 mod interactive;
-mod joint;
-mod keep;
+mod keep_output;
+mod live_run;
+mod named_files;
+mod one_case;
+mod one_input;
+mod output_verdict;
 mod pool;
 mod prepare;
 mod progress;
-mod run;
 mod schedule;
 mod setup;
+mod solver_job;
+mod steps;
 mod task;
-mod timing;
 mod trial;
+mod unit_tests;
 
-pub use complete::Purpose;
-pub use context::Judge;
-pub use helpers::Helpers;
+pub use context::{Judge, Planned, Plans};
+pub use hint_source::{FailedRun, HintSource};
+pub use live_run::run_live;
+pub use one_case::is_short_input;
 pub use pool::{Pool, Worker};
+pub use prepare::Built;
 pub use progress::Progress;
 pub use task::Task;
-pub use trial::{Judgement, PreparedSuite, Solver, Trial};
+pub use trial::{Judgement, Judges, PreparedSuite, Solver, Trial};
+pub use unit_tests::run_unit_tests;

@@ -15,7 +15,7 @@ use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
-pub(super) type Built = Result<Arc<Build>, String>;
+pub type Built = Result<Arc<Build>, String>;
 
 impl Judge {
     pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
@@ -31,7 +31,7 @@ impl Judge {
     }
 
     /// Builds in parallel, each distinct plan once.
-    pub(super) fn build_all(
+    pub fn build_all(
         &self,
         plans: &[Option<Planned>],
         done: impl Fn() + Sync,

@@ -5,12 +5,51 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
 use super::context::Judge;
-use super::keep;
+use super::keep_output;
+use super::one_case::judge_case;
 use super::pool::Worker;
+use super::steps::judge_steps;
 use super::task::Task;
+use super::trial::Judgement;
+use super::unit_tests::judge_unit_tests;
 use crate::model::{CaseResult, Verdict};
+use crate::suite::{Case, Part};
 
 impl Judge {
+    /// Whether a run may show no more of the task than its verdict.
+    pub fn conceals(&self, task: Task) -> bool {
+        task.prepared.suite.is_hidden(task.case) && !self.options.show_hidden
+    }
+
+    /// `tasks` are one job, as [`Task::jobs`] gives them.
+    pub fn job(&self, worker: &mut Worker, tasks: &[Task]) -> Vec<Judgement> {
+        let known: Vec<_> = tasks.iter().map(|task| task.known_result(self)).collect();
+        let Some(task) = tasks
+            .iter()
+            .zip(&known)
+            .rfind(|(_, known)| known.is_none())
+            .map(|(task, _)| *task)
+        else {
+            return known.into_iter().flatten().map(Into::into).collect();
+        };
+        let mut judge: Box<dyn FnMut(&Case) -> Judgement> = match task.case.part {
+            None => return vec![judge_case(self, worker, task, false)],
+            Some(Part::Step(_)) => Box::new(judge_steps(self, worker, tasks)),
+            Some(Part::UnitTest(_)) => Box::new(judge_unit_tests(self, worker, task)),
+        };
+        let judgement = |(task, known): (&Task, Option<CaseResult>)| match known {
+            Some(result) => result.into(),
+            None => {
+                let judgement = judge(task.case);
+                Judgement {
+                    result: task.label(judgement.result),
+                    ..judgement
+                }
+            }
+        };
+        tasks.iter().zip(known).map(judgement).collect()
+    }
+
     /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.
     pub fn run(
         &self,
@@ -28,7 +67,7 @@ impl Judge {
                     && ran
                     && !self.conceals(*task)
                 {
-                    keep::keep(folder, &mut judgement);
+                    keep_output::keep(folder, &mut judgement);
                 }
                 if self.options.fail_fast && judgement.result.verdict.is_bad() {
                     end.fetch_min(nth + 1, SeqCst);

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::execute;
+use super::solver_job;
 use crate::process::{Base, Execution, Job, Runner};
 use crate::suite::CaseData;
 use crate::text::Blob;
@@ -30,7 +30,7 @@ pub fn run(runner: &mut Runner, job: &mut Job, data: &CaseData) -> io::Result<Op
         .map(|(_, name)| (name.into(), Blob::default()))
         .collect();
     let step = Job {
-        args: vec![execute::script(
+        args: vec![solver_job::script(
             runner,
             &job.base,
             &format!("exec >&2\n{}", setup.script),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::ptr;
 
-use super::{PreparedSuite, Solver, clues};
+use super::{Judge, PreparedSuite, Solver};
 use crate::model::{CaseResult, Verdict};
 use crate::suite::Case;
 use crate::text::show;
@@ -39,7 +39,7 @@ impl Task<'_> {
     }
 
     /// The result, where it can be told without running anything.
-    pub fn known_result(&self) -> Option<CaseResult> {
+    pub fn known_result(&self, judge: &Judge) -> Option<CaseResult> {
         let compile_error = self
             .solver
             .build()
@@ -75,9 +75,9 @@ impl Task<'_> {
                 result.detail_mut().for_grader = self.first.then(|| error.log.clone());
             } else if self.first {
                 result.detail_mut().quote("compiler", error.log.clone());
-                clues::of_compiler(&error.log)
-                    .into_iter()
-                    .for_each(|hint| result.detail_mut().hint(hint));
+                for hint in judge.hints.for_compile_error(&error.log) {
+                    result.detail_mut().hint(hint);
+                }
             }
             result
         } else {

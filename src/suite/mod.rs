@@ -16,9 +16,7 @@ mod search;
 mod select;
 mod unit_tests;
 
-pub use case::{
-    Case, CaseData, Channel, Content, Exit, FOLDER, Invocation, Part, Secrecy, TEST_REPORT,
-};
+pub use case::{Case, CaseData, Channel, Content, Exit, FOLDER, Part, Secrecy, TEST_REPORT};
 pub use collection::{Collection, Suite};
 pub use discover::{Problem, cases_at, discover, discover_problems};
 pub use formats::{is_companion, is_package, kept_by_tools};

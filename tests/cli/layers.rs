@@ -133,7 +133,7 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
 #[test]
 fn no_files_in_a_folder_import_each_other_in_a_circle() {
     let mut imports = imports();
-    assert!(imports["judge/attempt.rs"].contains("judge/trial.rs"));
+    assert!(imports["judge/one_input.rs"].contains("judge/trial.rs"));
     // Files that import nothing that is left are taken away, until only circles could remain.
     while let Some(leaf) = imports
         .iter()

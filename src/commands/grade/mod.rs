@@ -15,7 +15,8 @@ use crate::commands::shared::class_outputs::{ClassOutputs, note_changes, open_jo
 use crate::commands::shared::report_files::ReportFiles;
 use crate::config::{Factor, Penalty};
 use crate::grade::{Class, Grader, Names, Overrides, Policy, REPORT, Roster, settling_rows};
-use crate::judge::{Judge, Purpose};
+use crate::judge::Judge;
+use crate::jury::Purpose;
 use crate::model::{FORMAT, Outcome, Report, Verdict};
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::suite::Collection;
@@ -161,9 +162,10 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         &project.options,
         &collection,
         secrets,
+        &crate::diagnose::UsualHints,
     )?;
     let sandbox = check_sandbox(&judge, &console, true)?;
-    judge.complete(&mut collection, Purpose::Grading, &console)?;
+    crate::jury::complete(&judge, &mut collection, Purpose::Grading, &console)?;
     let overrides_path = overrides.clone().unwrap_or(args.out.join("overrides.csv"));
     let overrides = match overrides {
         Some(path) => {
@@ -242,7 +244,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         shard: project.options.shard(),
         class: Some(class.fingerprint(&overrides, &policy).to_string()),
         suites: graded.suites,
-        files: judge.files_of_failures(&collection, &graded.runs, true),
+        files: crate::diagnose::files_of_failures(&judge, &collection, &graded.runs, true),
         runs: graded.runs,
     };
     note_changes(&mut report, &journal);

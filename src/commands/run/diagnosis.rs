@@ -8,8 +8,10 @@ use super::judging::PreparedRun;
 use crate::config::Protocol;
 use crate::diagnose::line;
 use crate::diagnose::stress::Stress;
-use crate::diagnose::{Counterexample, Diagnoser, Subject, Suggester, instance_of};
+use crate::diagnose::{Counterexample, Diagnoser, Suggester};
 use crate::judge::Solver;
+use crate::jury::subject::Subject;
+use crate::jury::subject::instance_of;
 use crate::model::{CaseResult, Diagnosis, Outcome, Run, Suggestion, Verdict};
 use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
@@ -176,7 +178,7 @@ impl<'a> PreparedRun<'a> {
                 "engine",
             ),
             None => {
-                let helpers = self.judge.helpers(suite, &[]);
+                let helpers = crate::jury::Helpers::build(self.judge, suite, &[]);
                 let stress = Stress {
                     subject,
                     helpers: &helpers,

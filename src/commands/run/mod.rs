@@ -73,7 +73,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
         .iter_mut()
         .for_each(|watcher| watcher.add_cases(&collection));
     let (collection, judge, sandbox) =
-        project.complete(collection, &console, crate::judge::Purpose::Judging)?;
+        project.complete(collection, &console, crate::jury::Purpose::Judging)?;
     console.begin_progress("building", collection.suites.len());
     let solvers = judge.solvers(&collection.suites, || console.advance())?;
     let prepared = judge.prepare(&collection.suites);
@@ -138,7 +138,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
 
     let (runs, mut files) = (vec![run], Default::default());
     if is_kept {
-        files = judge.files_of_failures(&collection, &runs, options.show_hidden);
+        files = crate::diagnose::files_of_failures(&judge, &collection, &runs, options.show_hidden);
     }
     let report = Report {
         format: FORMAT,

@@ -1,14 +1,19 @@
-//! Likely causes of a failure that lie in how the solver was run, not in its logic.
+//! Likely causes of a failure that lie in how the solver was run or in the case, not in the solver's logic.
 
+use std::io;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use crate::build::Build;
+use crate::compare;
 use crate::config::Settings;
+use crate::engines::{Engine, MAX_INPUT};
+use crate::judge::{FailedRun, HintSource, Solver, is_short_input};
 use crate::model::Hint;
 use crate::process::{Cause, End, Execution, Stop};
-use crate::text::{Blob, Excerpt, brief, decode, tokens, units};
+use crate::suite::{Case, CaseData, Suite};
+use crate::text::{Blob, Excerpt, brief, decode, show_path, tokens, units};
 
 const DENIALS: &[&str] = &[
     "Permission denied",
@@ -27,7 +32,7 @@ const CAUSES: &[&str] = &[
     "panic: ",
     "fatal error: ",
 ];
-pub const ABSENCES: &[&str] = &[
+const ABSENCES: &[&str] = &[
     "No such file",
     "FileNotFound",
     "NoSuchFile",
@@ -35,14 +40,80 @@ pub const ABSENCES: &[&str] = &[
     "no such file",
 ];
 
-pub fn gather(
-    build: &Build,
-    execution: &Execution,
-    settings: &Settings,
-    has_files: bool,
-    silent: bool,
-    sandboxed: bool,
-) -> Vec<Hint> {
+/// The hints that every command gives.
+pub struct UsualHints;
+
+impl HintSource for UsualHints {
+    fn for_run(&self, run: FailedRun) -> Vec<Hint> {
+        of_run(run)
+    }
+
+    fn for_case(
+        &self,
+        suite: &Suite,
+        case: &Case,
+        data: &CaseData,
+        solver: &Solver,
+    ) -> io::Result<Vec<Hint>> {
+        let mut hints = Vec::new();
+        let input = data.input();
+        if let Some(path) = &case.about.generated
+            && !is_short_input(&input)?
+        {
+            hints.push(Hint::for_grader(format!(
+                "the generated input is in {}",
+                show_path(path)
+            )));
+        }
+        if !data.is_pair(&suite.settings) {
+            return Ok(hints);
+        }
+        if input.is_binary()? || data.answer().map_or(Ok(false), Blob::is_binary)? {
+            hints.push(Hint::for_grader(
+                "the case's files hold zero bytes; if they are UTF-16 text, save them as UTF-8",
+            ));
+        }
+        if let Some(engine) = suite.settings.engine
+            && !matches!(solver, Solver::Engine(_))
+        {
+            hints.extend(engines_view(engine, case, data)?.map(Hint::for_grader));
+        }
+        Ok(hints)
+    }
+
+    fn for_compile_error(&self, log: &Excerpt) -> Vec<Hint> {
+        of_compiler(log)
+    }
+}
+
+/// What the suite's engine makes of a case, unless it agrees with the answer file.
+fn engines_view(engine: &Engine, case: &Case, data: &CaseData) -> io::Result<Option<String>> {
+    let name = engine.name();
+    let right = match engine.solve(&data.input().read(0..MAX_INPUT)?) {
+        Ok(right) => right.to_string(),
+        Err(error) => {
+            let input = show_path(&case.path);
+            return Ok(Some(format!("{input} breaks the rules of {name}: {error}")));
+        }
+    };
+    Ok(match data.answer().map(compare::digest).transpose()? {
+        Some(expected) if expected == right => None,
+        Some(_) => Some(format!(
+            "the {name} engine answers {right}, so the answer file may be wrong"
+        )),
+        None => Some(format!("the {name} engine answers {right}")),
+    })
+}
+
+fn of_run(run: FailedRun) -> Vec<Hint> {
+    let FailedRun {
+        build,
+        execution,
+        settings,
+        has_files,
+        silent,
+        sandboxed,
+    } = run;
     let says = |any: &[&str]| execution.stderr.mentions_any(any);
     let mut hints = Vec::new();
     if let Some(line) = buried_cause(execution) {
@@ -102,7 +173,7 @@ pub fn gather(
 }
 
 /// For what Visual Studio takes, and a judge's compiler does not.
-pub fn of_compiler(log: &Excerpt) -> Vec<Hint> {
+fn of_compiler(log: &Excerpt) -> Vec<Hint> {
     static SECURE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?:error|undefined reference).*\b((?:[fs]?scanf|[fs]?printf|gets|fopen|freopen|strcpy|strcat|strtok)_s)\b")
             .expect("a valid pattern")

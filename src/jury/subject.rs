@@ -24,7 +24,7 @@ pub struct Tried {
 }
 
 impl Subject<'_> {
-    pub(super) fn try_on(&self, worker: &mut Worker, data: CaseData) -> Tried {
+    pub fn try_on(&self, worker: &mut Worker, data: CaseData) -> Tried {
         let trial = Trial::new(self.prepared, self.rules, &data);
         Tried {
             judgement: self.judge.attempt(worker, self.solver, trial),
@@ -33,7 +33,7 @@ impl Subject<'_> {
     }
 
     /// The rules to look for more failures with `verdict` by. A hang shows long before the limit.
-    pub(super) fn rules_for(&self, verdict: Verdict) -> Rules {
+    pub fn rules_for(&self, verdict: Verdict) -> Rules {
         let mut rules = self.rules.clone();
         if verdict == Verdict::Tle {
             let language = self
@@ -50,7 +50,7 @@ impl Subject<'_> {
         rules
     }
 
-    pub(super) fn try_instance(&self, worker: &mut Worker, input: &dyn Instance) -> Tried {
+    pub fn try_instance(&self, worker: &mut Worker, input: &dyn Instance) -> Tried {
         let [input, answer] = [input.to_string(), format!("{}\n", input.answer())]
             .map(|text| Blob::from(text.into_bytes()));
         self.try_on(

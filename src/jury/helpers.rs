@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::context::{Planned, Plans};
-use super::prepare::Built;
-use super::trial::{Judges, PreparedSuite, Solver, Trial};
-use super::{Judge, Worker};
+use super::printed::{answer_of, run_tool};
 use crate::build::{Build, Runnable};
 use crate::compare::JudgeProgram;
 use crate::config::{Rules, Spec};
+use crate::judge::{Built, Judge, Judges, Planned, Plans, PreparedSuite, Solver, Trial, Worker};
 use crate::model::Verdict;
 use crate::process::{End, Execution, Stop};
 use crate::suite::{CaseData, Generation, INPUT_FILE, Suite, ValidatorArgs};
 use crate::text::{Blob, brief, clean, show};
 
+/// A suite's generators, validators and reference, built and ready to run.
 pub struct Helpers<'a> {
     judge: &'a Judge,
     suite: &'a Suite,
@@ -31,53 +30,45 @@ pub(super) struct HelperPlans {
     pub others: HashMap<Spec, Planned>,
 }
 
-impl Judge {
-    pub(super) fn plan_helpers<'s>(
-        &self,
-        suite: &'s Suite,
-        with_reference: bool,
-        generators: impl Iterator<Item = &'s Spec>,
-    ) -> HelperPlans {
-        let mut planning = Plans::new(&self.builder.planner);
-        let reference = planning.of_solver(
-            suite.jury.reference.as_ref().filter(|_| with_reference),
-            suite,
-        );
-        let specs = generators.chain(&suite.jury.validators);
-        let others = specs.filter_map(|spec| Some((spec.clone(), planning.of(Some(spec), suite)?)));
-        HelperPlans {
-            reference,
-            others: others.collect(),
-        }
+pub(super) fn plan_helpers<'s>(
+    judge: &Judge,
+    suite: &'s Suite,
+    with_reference: bool,
+    generators: impl Iterator<Item = &'s Spec>,
+) -> HelperPlans {
+    let mut planning = Plans::new(&judge.builder.planner);
+    let reference = planning.of_solver(
+        suite.jury.reference.as_ref().filter(|_| with_reference),
+        suite,
+    );
+    let specs = generators.chain(&suite.jury.validators);
+    let others = specs.filter_map(|spec| Some((spec.clone(), planning.of(Some(spec), suite)?)));
+    HelperPlans {
+        reference,
+        others: others.collect(),
     }
+}
 
-    /// The suite's checker and interactor are built alongside, to be ready in the cache.
-    pub(super) fn build_helpers<'a>(&'a self, suite: &'a Suite, plans: HelperPlans) -> Helpers<'a> {
-        let (specs, others): (Vec<_>, Vec<_>) = plans
-            .others
-            .into_iter()
-            .map(|(spec, plan)| (spec, Some(plan)))
-            .unzip();
-        let judges = self.plans.get(&suite.name).cloned().unwrap_or_default();
-        let mut built = self
-            .build_all(&[&[plans.reference][..], &others, &judges].concat(), || {})
-            .into_iter();
-        Helpers {
-            judge: self,
-            suite,
-            reference: built.next().flatten(),
-            others: specs.into_iter().zip(built.flatten()).collect(),
-        }
-    }
-
-    /// The reference, the validators and `generators`, built in parallel.
-    pub fn helpers<'a>(&'a self, suite: &'a Suite, generators: &'a [Generation]) -> Helpers<'a> {
-        let generators = generators.iter().map(|generation| &generation.program);
-        self.build_helpers(suite, self.plan_helpers(suite, true, generators))
-    }
-
-    pub fn validators<'a>(&'a self, suite: &'a Suite) -> Helpers<'a> {
-        self.build_helpers(suite, self.plan_helpers(suite, false, std::iter::empty()))
+/// The suite's checker and interactor are built alongside, to be ready in the cache.
+pub(super) fn build_helpers<'a>(
+    judge: &'a Judge,
+    suite: &'a Suite,
+    plans: HelperPlans,
+) -> Helpers<'a> {
+    let (specs, others): (Vec<_>, Vec<_>) = plans
+        .others
+        .into_iter()
+        .map(|(spec, plan)| (spec, Some(plan)))
+        .unzip();
+    let judges = judge.plans.get(&suite.name).cloned().unwrap_or_default();
+    let mut built = judge
+        .build_all(&[&[plans.reference][..], &others, &judges].concat(), || {})
+        .into_iter();
+    Helpers {
+        judge,
+        suite,
+        reference: built.next().flatten(),
+        others: specs.into_iter().zip(built.flatten()).collect(),
     }
 }
 
@@ -115,7 +106,18 @@ fn how(execution: &Execution) -> String {
     )
 }
 
-impl Helpers<'_> {
+impl<'a> Helpers<'a> {
+    /// The reference, the validators and `generators`, built in parallel.
+    pub fn build(judge: &'a Judge, suite: &'a Suite, generators: &'a [Generation]) -> Self {
+        let generators = generators.iter().map(|generation| &generation.program);
+        build_helpers(judge, suite, plan_helpers(judge, suite, true, generators))
+    }
+
+    pub fn validators(judge: &'a Judge, suite: &'a Suite) -> Self {
+        let plans = plan_helpers(judge, suite, false, std::iter::empty());
+        build_helpers(judge, suite, plans)
+    }
+
     /// Fails if any of them can't be run.
     pub fn check(&self) -> Result<()> {
         for (spec, built) in &self.others {
@@ -139,7 +141,8 @@ impl Helpers<'_> {
 
     pub fn input(&self, worker: &mut Worker, generation: &Generation) -> Result<Blob> {
         let generator = self.program("generator", &generation.program)?;
-        let (execution, stdout) = worker.assist(
+        let (execution, stdout) = run_tool(
+            worker,
             generator,
             &generation.args,
             Blob::default(),
@@ -196,7 +199,8 @@ impl Helpers<'_> {
                 .into_iter()
                 .chain(files)
                 .collect();
-            let (execution, _) = worker.assist(
+            let (execution, _) = run_tool(
+                worker,
                 self.program("validator", spec)?,
                 own,
                 data.input(),
@@ -245,10 +249,14 @@ impl Helpers<'_> {
             ..rules.clone()
         };
         let result = match interactor {
-            None => match self
-                .judge
-                .answer(worker, &solver, self.suite, &lenient, data.clone())
-            {
+            None => match answer_of(
+                self.judge,
+                worker,
+                &solver,
+                self.suite,
+                &lenient,
+                data.clone(),
+            ) {
                 Ok(answer) => match &self.suite.settings.output_file {
                     // Every solver that writes nothing would pass.
                     Some(name) if worker.solver.left_path(name.as_ref()).is_none() => bail!(

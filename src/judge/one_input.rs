@@ -7,9 +7,12 @@ use std::time::Instant;
 
 use super::setup::{self, SetUp};
 use super::trial::Fault;
-use super::{Judge, Judgement, Solver, Trial, Worker, blame, clues, decide, execute, interactive};
+use super::{
+    FailedRun, Judge, Judgement, Solver, Trial, Worker, exit_verdict, interactive, named_files,
+    output_verdict, solver_job,
+};
 use crate::build::{Build, Runnable, missing_tool};
-use crate::compare::{Capture, JudgeProgram, NextPass, junit, marks};
+use crate::compare::{Capture, JudgeProgram, NextPass, junit};
 use crate::engines::{Engine, MAX_INPUT};
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::process::{Cause, Execution, Job, interrupt, os};
@@ -22,8 +25,6 @@ struct Ran {
     result: CaseResult,
     execution: Execution,
     output: Blob,
-    /// The solver was given its input under its own name for it.
-    by_name: bool,
 }
 
 impl Ran {
@@ -85,26 +86,28 @@ impl Judge {
         runnable: &Runnable,
         trial: Trial,
     ) -> io::Result<Judgement> {
+        let named = self.by_name.give(build, &runnable.habits, trial);
+        let by_name = named.is_some();
+        let adapted = self.by_name.adapt(&runnable.habits, trial, named.as_ref());
         let Ran {
             mut result,
             execution,
             output,
-            by_name,
-        } = self.by_its_habits(worker, build, runnable, trial)?;
+        } = self.until_sure(worker, runnable, adapted)?;
         if result.verdict.is_bad() {
             let settings = &trial.prepared.suite.settings;
             let has_files = by_name || runnable.folder.is_some() || !trial.data.is_pair(settings);
-            let hints = clues::gather(
+            let run = FailedRun {
                 build,
-                &execution,
+                execution: &execution,
                 settings,
                 has_files,
-                output.is_empty(),
-                self.options.sandboxed(),
-            );
-            hints
-                .into_iter()
-                .for_each(|hint| result.detail_mut().hint(hint));
+                silent: output.is_empty(),
+                sandboxed: self.options.sandboxed(),
+            };
+            for hint in self.hints.for_run(run) {
+                result.detail_mut().hint(hint);
+            }
             if !result.message.starts_with("stderr: ") {
                 result
                     .detail_mut()
@@ -118,48 +121,6 @@ impl Judge {
             result,
             output,
             stderr: execution.stderr.head,
-        })
-    }
-
-    fn by_its_habits(
-        &self,
-        worker: &mut Worker,
-        build: &Build,
-        runnable: &Runnable,
-        trial: Trial,
-    ) -> io::Result<Ran> {
-        let habits = &runnable.habits;
-        // A student could print any marks.
-        let has_marks = habits.prints_marks
-            && self.by_name.is_usual
-            && trial.data.answer().is_none()
-            && marks::heading(&trial.data.input()).is_some_and(|(_, mark)| mark.is_some());
-        let trial = Trial { has_marks, ..trial };
-        let Some(data) = self.by_name.case(habits, trial) else {
-            return self.until_sure(worker, runnable, trial);
-        };
-        if habits.can_do_without {
-            let ran = self.until_sure(worker, runnable, trial)?;
-            let lacked =
-                ran.output.is_empty() || ran.execution.stderr.mentions_any(clues::ABSENCES);
-            if !(lacked && ran.result.verdict.is_bad()) {
-                return Ok(ran);
-            }
-        }
-        self.by_name.note(build, habits);
-        let own_output = habits.reachable_output().map(String::as_str);
-        let ran = self.until_sure(
-            worker,
-            runnable,
-            Trial {
-                data: &data,
-                own_output,
-                ..trial
-            },
-        )?;
-        Ok(Ran {
-            by_name: true,
-            ..ran
         })
     }
 
@@ -251,10 +212,11 @@ impl Judge {
             ..trial
         };
         let limits = runnable.limits(trial.rules.limits, trial.prepared.suite.settings.time_scale);
-        let mut job = execute::job(&mut worker.solver, runnable, trial, &limits)?;
+        let mut job = solver_job::job(&mut worker.solver, runnable, trial, &limits)?;
         let caps = job.caps;
-        let fault =
-            |execution: &Execution, exit| blame::fault(execution, exit, &limits, &caps, runnable);
+        let fault = |execution: &Execution, exit| {
+            exit_verdict::fault(execution, exit, &limits, &caps, runnable)
+        };
         let (mut result, mut execution, output) = match (
             setup::run(&mut worker.solver, &mut job, trial.data)?,
             trial.interactor(),
@@ -288,7 +250,6 @@ impl Judge {
             result,
             execution,
             output,
-            by_name: false,
         };
         if ran.result.verdict.outcome() == Outcome::Failed
             && let Some(shortage) = worker
@@ -309,13 +270,8 @@ fn by_itself(
     trial: Trial,
     fault: impl Fn(&Execution, Exit) -> Option<CaseResult>,
 ) -> io::Result<(CaseResult, Execution, Blob)> {
-    let (execution, mut outputs) = execute::run(&mut worker.solver, job, trial)?;
-    if let (Some(name), [output]) = (trial.own_output, &mut outputs[..]) {
-        let left = worker.solver.left_file(name)?.slice(0..job.caps.output);
-        if !left.is_empty() {
-            *output = left.into();
-        }
-    }
+    let (execution, mut outputs) = solver_job::run(&mut worker.solver, job, trial)?;
+    named_files::take_own_output(&worker.solver, trial, &job.caps, &mut outputs)?;
     let output = outputs.first().cloned().unwrap_or_default().blob;
     let lacks_report = matches!(
         trial.data.expectation.outputs[..],
@@ -328,22 +284,22 @@ fn by_itself(
     };
     let result = match (
         fault(&execution, exit),
-        execute::absent_file(&worker.solver, trial),
+        solver_job::absent_file(&worker.solver, trial),
     ) {
         (Some(wrong_code), _) if wrong_code.verdict == Verdict::Wa => {
-            match decide::by_outputs(&mut worker.helper, &outputs, trial)? {
+            match output_verdict::by_outputs(&mut worker.helper, &outputs, trial)? {
                 also if also.verdict == Verdict::Wa => CaseResult {
                     message: format!("{}; {}", wrong_code.message, also.message),
                     ..also
                 },
-                _ => decide::with_output(wrong_code, &outputs, trial)?,
+                _ => output_verdict::with_output(wrong_code, &outputs, trial)?,
             }
         }
-        (Some(fault), _) => decide::with_output(fault, &outputs, trial)?,
+        (Some(fault), _) => output_verdict::with_output(fault, &outputs, trial)?,
         (None, Some(name)) => {
             CaseResult::new(Verdict::Wa, format!("it left no file {}", show(name)))
         }
-        (None, None) => decide::by_outputs(&mut worker.helper, &outputs, trial)?,
+        (None, None) => output_verdict::by_outputs(&mut worker.helper, &outputs, trial)?,
     };
     Ok((result, execution, output))
 }
@@ -396,7 +352,8 @@ fn by_engine(worker: &mut Worker, engine: &Engine, trial: Trial) -> io::Result<J
     let mut capture = Capture::new(trial.data.answer().cloned().unwrap_or_default());
     writeln!(capture, "{answer}")?;
     let output = capture.finish()?;
-    let mut result = decide::by_outputs(&mut worker.helper, std::slice::from_ref(&output), trial)?;
+    let mut result =
+        output_verdict::by_outputs(&mut worker.helper, std::slice::from_ref(&output), trial)?;
     (result.cpu_ms, result.wall_ms) = (Some(as_millis(cpu)), Some(as_millis(wall)));
     Ok(Judgement {
         result,

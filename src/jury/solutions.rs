@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::Helpers;
 use crate::judge::{Judge, PreparedSuite, Progress, Solver, Task};
 use crate::model::{Outcome, Run, Verdict};
 use crate::suite::{Solution, Suite};
@@ -17,7 +18,7 @@ pub struct Trial<'a> {
 
 /// Each case that is not valid, with why.
 pub fn invalid_inputs(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
-    let validators = judge.validators(suite);
+    let validators = Helpers::validators(judge, suite);
     validators.check()?;
     let found = judge.pool.map(&suite.cases, |worker, case| {
         let objection = case
