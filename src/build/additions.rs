@@ -1,19 +1,21 @@
-//! What the settings add to a program's own sources: a dialect, `testlib.h`, a function's driver.
+//! What is added to a program's own sources: a dialect, `testlib.h`, a function's driver.
 
-use anyhow::Result;
+use std::sync::Arc;
 
-use super::function::add_driver;
+use anyhow::{Result, bail};
+
 use super::sources::{SourceFile, Sources, TESTLIB, read};
 use crate::config::BuildOptions;
+use crate::language::{self, Outline, Patch};
 
 impl Sources {
+    /// These sources with all that the settings add.
     pub fn with(mut self, options: &BuildOptions) -> Result<Self> {
         self.language = self.language.with(options);
-        let names_testlib =
-            |file: &SourceFile| memchr::memmem::find(&file.bytes, TESTLIB.as_bytes()).is_some();
-        if let Some(path) = options.testlib.as_ref().filter(|path| path.is_file())
+        if let Some(path) = &options.testlib
+            && path.is_file()
             && self.language.is_like_c()
-            && self.files.iter().any(names_testlib)
+            && self.mentions(TESTLIB)
         {
             if self.testlib().is_none() {
                 self.files.push(SourceFile {
@@ -25,9 +27,57 @@ impl Sources {
             self.include_folders.push(".".into());
             self.shares_testlib = true;
         }
-        if let Some(name) = &options.function {
-            add_driver(&mut self, name)?;
+        if let Some(function) = &options.function {
+            self.add_driver(function)?;
         }
         Ok(self)
+    }
+
+    /// Whether `text` is anywhere in a file, even in a comment.
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        self.files
+            .iter()
+            .any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some())
+    }
+
+    fn add_driver(&mut self, function: &str) -> Result<()> {
+        let support = language::of(&self.language);
+        let Some(patch) = support.function_driver(function, &self.outline()) else {
+            bail!(
+                "`function` works with Python, JavaScript, Java and C++, and the solver is in {}",
+                self.language.name
+            );
+        };
+        self.patch_files(&patch);
+        patch.apply_to(Arc::make_mut(&mut self.language));
+        Ok(())
+    }
+
+    pub(super) fn outline(&self) -> Outline<'_> {
+        Outline {
+            main: &self.files[0].name,
+            class: &self.class,
+            sources: self.files.iter().map(|file| &file.bytes[..]).collect(),
+            has_entry: self.has_entry(),
+        }
+    }
+
+    /// Makes the part of `patch` that is about files, and not about commands.
+    pub(super) fn patch_files(&mut self, patch: &Patch) {
+        let main = &mut self.files[0];
+        if let Some(line) = patch.before_main {
+            main.prepend(line);
+        }
+        main.bytes.extend(patch.after_main.bytes());
+        if let Some(added) = &patch.source {
+            self.files.push(SourceFile::ours(
+                &added.name,
+                added.text.clone(),
+                added.listed,
+            ));
+        }
+        if let Some(class) = patch.class {
+            self.class = class.into();
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::cargo::Package;
 use super::command::Shebang;
 use super::compile::OUTPUT;
 use super::environment::environment;
-use super::from_sources::{Command, Toolchain};
+use super::from_sources::{StartCommand, Toolchain};
 use super::habits::Habits;
 use super::plan::{BuildPlan, Project, Start};
 use super::planner::Planner;
@@ -103,7 +103,7 @@ impl Builder {
             }
         };
         let outcome = started.map(
-            |Command {
+            |StartCommand {
                  mut words,
                  env,
                  cache_entry,
@@ -231,7 +231,7 @@ impl Builder {
         shebang: Option<&Shebang>,
         trusted: bool,
         policy: &mut AccessPolicy,
-    ) -> Command {
+    ) -> StartCommand {
         let locate = |path: &Path| self.tools.trusted(path.into(), &self.planner.languages);
         let tool = if trusted {
             locate(path)
@@ -246,7 +246,7 @@ impl Builder {
                 let interpreter = locate(&line.interpreter);
                 policy.tool(&interpreter);
                 let words = vec![interpreter.path.clone().into(), path.into()];
-                return Command {
+                return StartCommand {
                     words,
                     env: interpreter.env.clone(),
                     cache_entry: None,
@@ -255,7 +255,7 @@ impl Builder {
             Some(line) if tool.path == path => policy.executable(&line.interpreter),
             _ => {}
         }
-        Command {
+        StartCommand {
             words: vec![tool.path.clone().into()],
             env: tool.env.clone(),
             cache_entry: None,

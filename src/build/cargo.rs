@@ -67,7 +67,7 @@ impl Package {
         let Some(manifest) = manifests
             .first()
             .filter(in_package)
-            .filter(|_| language.name == "rust")
+            .filter(|_| crate::language::of(&language).uses_cargo())
         else {
             return Ok(None);
         };

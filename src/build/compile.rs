@@ -41,7 +41,7 @@ pub struct CompileError {
     pub log: Excerpt,
 }
 
-pub struct Failure {
+pub struct FailedCompile {
     pub error: CompileError,
     pub log: String,
     /// The log names one of the sources, so the compiler got as far as reading it.
@@ -69,7 +69,7 @@ pub fn compile(
     runner: &mut Runner,
     job: &Job,
     sources: &[std::path::PathBuf],
-) -> Result<Option<Failure>> {
+) -> Result<Option<FailedCompile>> {
     let (failure, retry) = once(runner, job, sources)?;
     // What a passing trouble caused does not happen twice.
     let failure = if retry {
@@ -91,7 +91,7 @@ fn once(
     runner: &mut Runner,
     job: &Job,
     sources: &[std::path::PathBuf],
-) -> io::Result<(Option<Failure>, bool)> {
+) -> io::Result<(Option<FailedCompile>, bool)> {
     let run = || {
         let mut stdout = Spool::default();
         Ok((runner.run(job, &mut stdout)?, stdout.finish()?))
@@ -118,7 +118,7 @@ fn once(
     } else {
         None
     };
-    let failure = Failure {
+    let failure = FailedCompile {
         error: CompileError {
             message: headline(&execution, &log, &job.caps),
             log: Excerpt::head(&whole, 30)?,

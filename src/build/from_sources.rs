@@ -10,14 +10,14 @@ use anyhow::{Context, Result, bail};
 
 use super::access::AccessPolicy;
 use super::cache::LazyCache;
-use super::compile::{CompileError, Failure, OUTPUT, caps, compile, keep_output};
+use super::compile::{CompileError, FailedCompile, OUTPUT, caps, compile, keep_output};
 use super::environment::{assignments, environment};
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
 use super::runnable::fill_sizes;
 use super::sources::Sources;
 use super::tools::{Tool, Tools, which};
-use super::{header, standard};
+use super::{bits_stdcpp, testlib};
 use crate::config::Language;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
 use crate::model::Limits;
@@ -41,7 +41,7 @@ pub struct Toolchain<'a> {
 }
 
 /// What starts a program.
-pub struct Command {
+pub struct StartCommand {
     pub words: Vec<OsString>,
     pub env: Vec<String>,
     pub cache_entry: Option<PathBuf>,
@@ -110,7 +110,7 @@ impl Toolchain<'_> {
         sources: &Sources,
         policy: &mut AccessPolicy,
         runner: &mut Runner,
-    ) -> Result<Result<Command, CompileError>> {
+    ) -> Result<Result<StartCommand, CompileError>> {
         let (language, main) = (self.language, &sources.files[0].path);
         let mut cache_entry = None;
         if !language.compile.is_empty() {
@@ -148,7 +148,7 @@ impl Toolchain<'_> {
             words[0] = tool.path.clone().into();
             env.extend(tool.env.clone());
         }
-        Ok(Ok(Command {
+        Ok(Ok(StartCommand {
             words,
             env,
             cache_entry,
@@ -197,7 +197,7 @@ impl Toolchain<'_> {
         let Some(sample) = Sources::sample(self.language) else {
             return Ok(());
         };
-        let mut try_with = |command: &[String]| -> Result<Option<Failure>> {
+        let mut try_with = |command: &[String]| -> Result<Option<FailedCompile>> {
             let compilation = self.compilation(plan, &sample, command)?;
             let key = compilation.key;
             if !afresh && matches!(self.cache.get()?.find_build(key), Some(Ok(_))) {
@@ -222,11 +222,11 @@ impl Toolchain<'_> {
             .cloned()
             .collect();
         let is_unlinked =
-            |failure: &Failure| UNLINKED.iter().any(|text| failure.log.contains(text));
+            |failure: &FailedCompile| UNLINKED.iter().any(|text| failure.log.contains(text));
         if bare != *command && failure.as_ref().is_some_and(is_unlinked) {
             failure = try_with(&bare)?;
         }
-        let Some(Failure { error, .. }) = failure else {
+        let Some(FailedCompile { error, .. }) = failure else {
             return Ok(());
         };
         bail!(
@@ -285,7 +285,7 @@ impl Toolchain<'_> {
         sources: &Sources,
         compilation: Compilation,
         runner: &mut Runner,
-    ) -> Result<Option<Failure>> {
+    ) -> Result<Option<FailedCompile>> {
         let Compilation {
             tool, words, env, ..
         } = compilation;
@@ -326,12 +326,12 @@ impl Toolchain<'_> {
             self.cache.get()?,
         );
         let names = Vec::from_iter(sources.files.iter().map(|file| file.name.clone()));
-        header::speed_up(&mut job, sources, compiler, cache, runner);
-        standard::supply(&mut job, sources, compiler);
-        if let Some(quick) = standard::precompiled(&job, sources, compiler, cache) {
+        testlib::speed_up(&mut job, sources, compiler, cache, runner);
+        bits_stdcpp::supply(&mut job, sources, compiler);
+        if let Some(quick) = bits_stdcpp::precompiled(&job, sources, compiler, cache) {
             let plain = std::mem::replace(&mut job.program, quick);
             // A message about a header would show the way through our file, or be its fault.
-            let is_own = |failure: &Failure| {
+            let is_own = |failure: &FailedCompile| {
                 failure.names_source
                     && !["included from", "PCH", "precompiled", ".gch", "stdc++.h"]
                         .iter()

@@ -11,10 +11,11 @@ use regex::bytes::Regex;
 use walkdir::WalkDir;
 
 use super::entry::with_helpers;
+use super::entry_points;
 use super::secrets::Secrets;
-use super::{entry_points, java};
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
+use crate::language;
 use crate::text::{self, RealPath, show_path};
 
 pub const TESTLIB: &str = "testlib.h";
@@ -66,6 +67,30 @@ impl SourceFile {
         };
         self.bytes
             .splice(0..start, format!("{line}{RENUMBER}").into_bytes());
+    }
+
+    /// Renames it if its compiler would refuse or skip it. Gives the class to start, in a language that has one.
+    fn name_for_compiler(&mut self) -> Option<String> {
+        let extension = self
+            .name
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let support = language::of_extension(&extension);
+        if support.needs_utf8() {
+            self.bytes = text::decode(&self.bytes).0.into_bytes();
+        }
+        let own_stem = self.name.file_stem().unwrap_or_default().to_string_lossy();
+        let wanted = support.name_source(&own_stem, &self.bytes);
+        // A leading `-` would be an option, and `@` a file of options.
+        let guard = if wanted.stem.starts_with(['-', '@', '.']) {
+            "x"
+        } else {
+            ""
+        };
+        self.name
+            .set_file_name(format!("{guard}{}.{}", wanted.stem, extension.display()));
+        wanted.class
     }
 
     /// The C headers that it includes from its project's usual folders, each after that folder.
@@ -391,37 +416,10 @@ impl Sources {
             if !file.listed {
                 continue;
             }
-            let extension = file
-                .name
-                .extension()
-                .unwrap_or_default()
-                .to_ascii_lowercase();
-            let mut stem = file
-                .name
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            if extension == "java" {
-                let source = text::decode(&file.bytes).0;
-                let classes = java::classes(&source);
-                stem = classes.public.unwrap_or(stem);
-                if self.class.is_empty() {
-                    self.class = classes.main.unwrap_or_else(|| stem.clone());
-                }
-                file.bytes = source.into_bytes();
-            } else if extension == "go" {
-                // Go passes over `_x.go`, `x_test.go` and `x_windows.go`.
-                stem = stem.replace('_', "-");
+            let class = file.name_for_compiler();
+            if self.class.is_empty() {
+                self.class = class.unwrap_or_default();
             }
-            // A leading `-` would be an option, and `@` a file of options.
-            let guard = if stem.starts_with(['-', '@', '.']) {
-                "x"
-            } else {
-                ""
-            };
-            file.name
-                .set_file_name(format!("{guard}{stem}.{}", extension.to_string_lossy()));
         }
     }
 }

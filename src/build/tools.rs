@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::LazyCache;
-use super::java;
 use crate::config::Languages;
 use crate::fingerprint::Fingerprint;
+use crate::language::BUILT_IN;
 use crate::process::os::{find_tool, is_executable, stamp};
 use crate::text::brief;
 
@@ -107,10 +107,13 @@ fn locate(path: PathBuf, languages: &Languages) -> Tool {
         .0
         .iter()
         .find(|language| language.tools.iter().any(|tool| tool == family));
-    let said = language.and_then(|language| match family {
-        // `javac` takes no such option, so the `java` beside it is asked.
-        "java" | "javac" => java::home(&ask(&path.with_file_name("java"), &language.locate)?),
-        _ => ask(&path, &language.locate),
+    let said = language.and_then(|language| {
+        match BUILT_IN.iter().find_map(|support| support.locator(family)) {
+            Some(locator) => {
+                (locator.read)(&ask(&path.with_file_name(locator.asked), &language.locate)?)
+            }
+            None => ask(&path, &language.locate),
+        }
     });
     let said = said.unwrap_or_default();
     let mut tool = Tool::untrusted(path);

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::builder::Builder;
 use super::plan::{BuildPlan, Start};
 use super::runnable::Build;
 use super::sources::Sources;
 use crate::config::Language;
+use crate::language::Patch;
 use crate::process::Runner;
 use crate::suite::CaseData;
 use crate::text::Blob;
 
+/// A changed build of a solver, with the files that the change needs.
 #[derive(Clone)]
 pub struct Variant {
     pub build: Arc<Build>,
@@ -42,20 +44,17 @@ impl Variant {
 }
 
 impl Builder {
+    /// Builds `original` again from `sources`, with `patch` applied.
     pub(super) fn variant(
         &self,
         original: &Build,
-        change_sources: impl FnOnce(&mut Sources),
-        change_language: &dyn Fn(&mut Language),
+        mut sources: Sources,
+        patch: &Patch,
         runner: &mut Runner,
     ) -> Result<Variant> {
+        sources.patch_files(patch);
+        sources.language = patched(&sources.language, patch);
         let plan = &original.plan;
-        let mut sources = plan
-            .sources()
-            .context("it is not built from sources")?
-            .clone();
-        change_sources(&mut sources);
-        sources.language = changed(&sources.language, change_language);
         let plan = BuildPlan {
             name: plan.name.clone(),
             path: plan.path.clone(),
@@ -70,17 +69,18 @@ impl Builder {
         if let (Ok(runnable), Ok(original)) = (&mut build.outcome, &original.outcome) {
             runnable.habits = original.habits.clone();
         }
-        Ok(Variant::of(build.into()))
+        let variant = Variant::of(build.into());
+        Ok(match patch.run_file {
+            Some((name, text)) => variant.with_file(name, text),
+            None => variant,
+        })
     }
 }
 
 /// The dialects to fall back on are changed alike.
-fn changed(language: &Language, change: &dyn Fn(&mut Language)) -> Arc<Language> {
-    let older = language.older.as_ref().map(|older| changed(older, change));
-    let mut language = Language {
-        older,
-        ..language.clone()
-    };
-    change(&mut language);
+fn patched(language: &Language, patch: &Patch) -> Arc<Language> {
+    let mut language = language.clone();
+    language.older = language.older.map(|older| patched(&older, patch));
+    patch.apply_to(&mut language);
     Arc::new(language)
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::misreadings::diagnose;
 use super::probes::{Probe, Probes};
-use crate::diagnose::line::{self, Failure};
+use crate::diagnose::line::{self, FailedCase};
 use crate::engines::{Engine, Instance, Shrink, Step, search};
 use crate::judge::{Judgement, Worker};
 use crate::jury::shrink::Shrinker;
@@ -113,7 +113,7 @@ impl Counterexample {
             rules,
         }: Subject,
     ) -> Option<&'static str> {
-        let failure = Failure {
+        let failure = FailedCase {
             judge,
             prepared,
             solver,

@@ -36,12 +36,9 @@ impl Subject<'_> {
     pub fn rules_for(&self, verdict: Verdict) -> Rules {
         let mut rules = self.rules.clone();
         if verdict == Verdict::Tle {
-            let language = self
-                .solver
-                .build()
-                .and_then(|build| build.plan.sources())
-                .map(|sources| sources.language.name.as_str());
-            let starts_slowly = matches!(language, Some("java" | "kotlin" | "javascript"));
+            let sources = self.solver.build().and_then(|build| build.plan.sources());
+            let starts_slowly = sources
+                .is_some_and(|sources| crate::language::of(&sources.language).starts_slowly());
             rules.limits.time = rules
                 .limits
                 .time

@@ -9,4 +9,12 @@ impl Support for Plain {
     fn name(&self) -> &'static str {
         ""
     }
+
+    fn extension(&self) -> &'static str {
+        ""
+    }
+
+    fn is_built_in(&self) -> bool {
+        false
+    }
 }

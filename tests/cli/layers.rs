@@ -87,6 +87,58 @@ fn an_engines_words_and_the_signals_names_stay_in_their_folders() {
     }
 }
 
+#[test]
+fn only_the_language_folder_compares_a_languages_name() {
+    let tables =
+        std::fs::read_to_string(Path::new(REPO).join("src/config/languages.toml")).unwrap();
+    let names: Vec<_> = tables
+        .lines()
+        .filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'))
+        .collect();
+    let name = format!(r#""({})""#, names.join("|"));
+    let forms = [
+        format!(r"[=!]=\s*{name}|{name}\s*[=!]="),
+        format!(r"{name}(, [^)\n]*\))?\)?\s*(=>|\|[^|])"),
+        format!(r"matches!\([^;]*?, (Some\()?{name}"),
+        r"language\.name\.as_str\(\)".into(),
+    ];
+    let comparison = Regex::new(&forms.join("|")).unwrap();
+    for code in [
+        r#"language.name == "rust""#,
+        r#""java" | "kotlin" => trace()"#,
+        r#"("go", Instrument::Checks) => None"#,
+        r#"matches!(name, Some("java"))"#,
+        r#"["c", "cpp"].contains(&file.language.name.as_str())"#,
+    ] {
+        assert!(comparison.is_match(code), "{code}");
+    }
+    for code in [
+        r#"which("java")"#,
+        r#"("r", "c"), ("x", "y")"#,
+        "one.name == language.name",
+    ] {
+        assert!(!comparison.is_match(code), "{code}");
+    }
+
+    // Outside formats have names of their own, the migration is frozen, and Windows has aliases for tools.
+    let exempt = [
+        "language/",
+        "suite/formats/",
+        "grade/migration.rs",
+        "process/windows/os.rs",
+    ];
+    for (path, code) in sources() {
+        let product = code.split("#[cfg(test)]\nmod").next().unwrap();
+        if let Some(found) = comparison.find(product) {
+            assert!(
+                exempt.iter().any(|start| path.starts_with(start)),
+                "{path} has `{}`; ask `language::Support` instead",
+                found.as_str()
+            );
+        }
+    }
+}
+
 /// For each file, the files in its folder that it takes something from. A name that `mod.rs` only
 /// passes on counts as its own file's.
 fn imports() -> BTreeMap<String, BTreeSet<String>> {

@@ -19,7 +19,7 @@ impl Template {
     pub fn read(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default();
         Ok(Self {
-            name: Path::new(if extension == "java" { "Main" } else { "main" })
+            name: Path::new(crate::language::of_extension(extension).main_stem())
                 .with_extension(extension),
             text: std::fs::read(path)
                 .with_context(|| format!("can't read the template {}", show_path(path)))?,

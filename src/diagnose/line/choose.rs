@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::examine::{Found, examine};
-use super::rerun::Failure;
+use super::rerun::FailedCase;
 use crate::judge::{Judge, PreparedSuite, Solver, Worker};
 use crate::model::{CaseResult, Verdict};
 use crate::suite::{Case, Suite};
@@ -84,7 +84,7 @@ impl Chosen<'_> {
         let Some(data) = load(self.case) else {
             return Found::default();
         };
-        let failure = Failure {
+        let failure = FailedCase {
             judge,
             prepared,
             solver,

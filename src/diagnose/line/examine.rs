@@ -1,25 +1,15 @@
 //! Which further runs each kind of failure gets.
 
 use super::code::{Code, Line};
-use super::rerun::Failure;
+use super::rerun::FailedCase;
 use super::trace::Crash;
 use super::{hang, leftover, prints, sanitizer, warnings};
-use crate::build::Instrument;
 use crate::judge::Worker;
+use crate::language::{Checks, Instrument};
 use crate::model::{Finding, Verdict};
 use crate::suite::CaseData;
 use crate::text::brief;
 
-const KNOWN: &[&str] = &[
-    "c",
-    "cpp",
-    "go",
-    "java",
-    "javascript",
-    "kotlin",
-    "python",
-    "rust",
-];
 const NO_SANITIZER: &str = if cfg!(windows) {
     "to see the line, run it under WSL; MinGW's GCC has no sanitizers"
 } else {
@@ -29,6 +19,7 @@ const NO_SANITIZER: &str = if cfg!(windows) {
 const NO_ADDR2LINE: &str =
     "to see the line, install addr2line (Debian and Ubuntu: apt install binutils)";
 
+/// What the further runs of one failing case showed.
 #[derive(Default)]
 pub struct Found {
     pub findings: Vec<Finding>,
@@ -37,130 +28,153 @@ pub struct Found {
 }
 
 /// `passing` is a case that the solver gets right.
-pub fn examine(failure: Failure, passing: Option<&CaseData>, worker: &mut Worker) -> Found {
+pub fn examine(failure: FailedCase, passing: Option<&CaseData>, worker: &mut Worker) -> Found {
     let languages = &failure.judge.builder.planner.languages;
-    let code = failure
-        .solver
-        .build()
-        .map_or(Code(Vec::new()), |build| Code::of(build, languages));
-    let Some(language) = code
-        .0
-        .first()
-        .map(|file| file.language.name.as_str())
-        .filter(|name| KNOWN.contains(name))
-    else {
+    let build = failure.solver.build();
+    let Some(code) = build.and_then(|build| Code::of(build, languages)) else {
         return Found::default();
     };
+    if !code.support().is_built_in() {
+        return Found::default();
+    }
     let mut inquiry = Inquiry {
         failure,
         code: &code,
-        language,
         worker,
         lack: None,
     };
     let findings = match failure.result.verdict {
         Verdict::Re => inquiry.crash(),
         Verdict::Wa => inquiry.wrong_answer(passing),
-        Verdict::Mle if !inquiry.is_native() => Vec::from_iter(
-            inquiry
-                .traced()
-                .and_then(|crash| crash.finding(&code))
-                .or_else(|| inquiry.hang()),
-        ),
+        Verdict::Mle => Vec::from_iter(inquiry.out_of_memory()),
         _ => Vec::from_iter(inquiry.hang()),
     };
     if failure.judge.interrupted() {
-        Found::default()
-    } else {
-        Found {
-            findings,
-            lack: inquiry.lack,
-        }
+        return Found::default();
+    }
+    Found {
+        findings,
+        lack: inquiry.lack,
     }
 }
 
 struct Inquiry<'a> {
-    failure: Failure<'a>,
+    failure: FailedCase<'a>,
     code: &'a Code,
-    language: &'a str,
     worker: &'a mut Worker,
     lack: Option<&'static str>,
 }
 
-/// What Python's checks noted of one index.
+/// What [`Checks::Indices`] noted of one index.
 struct Index {
     wrapped: bool,
     line: Line,
     words: String,
 }
 
+impl Index {
+    fn read(note: &str) -> Option<Self> {
+        let fields: Vec<_> = note.split('\t').collect();
+        let [what, number, index, kind, length] = fields[..] else {
+            return None;
+        };
+        let number = number.parse().ok().filter(|&number| number > 0)?;
+        let kind = if kind == "str" { "string" } else { kind };
+        Some(Self {
+            wrapped: what == "wrap",
+            line: Line { file: 0, number },
+            words: brief(format!("index {index} of a {kind} of {length}"), 100),
+        })
+    }
+}
+
 impl Inquiry<'_> {
-    fn is_native(&self) -> bool {
-        ["c", "cpp", "rust"].contains(&self.language)
-    }
-
     fn hang(&mut self) -> Option<Finding> {
-        let found = hang::finding(self.failure, self.code, self.worker);
-        found.inspect_err(|_| self.lack = Some(NO_ADDR2LINE)).ok()?
+        match hang::finding(self.failure, self.code, self.worker) {
+            Ok(finding) => finding,
+            Err(_) => {
+                self.lack = Some(NO_ADDR2LINE);
+                None
+            }
+        }
     }
 
-    /// A run that ends otherwise than the judged one says nothing of that.
+    fn out_of_memory(&mut self) -> Option<Finding> {
+        if self.code.support().traces_lack_of_memory()
+            && let Some(crash) = self.traced()
+            && let Some(finding) = crash.finding(self.code)
+        {
+            return Some(finding);
+        }
+        self.hang()
+    }
+
     fn traced(&mut self) -> Option<Crash> {
         let rerun = self.failure.again(self.worker, self.failure.data);
+        // A run that ends otherwise than the judged one says nothing of that.
+        if rerun.judgement.result.verdict != self.failure.result.verdict {
+            return None;
+        }
         Crash::read(&rerun.stderr, self.code)
-            .filter(|_| rerun.judgement.result.verdict == self.failure.result.verdict)
     }
 
     fn crash(&mut self) -> Vec<Finding> {
-        if ["c", "cpp"].contains(&self.language) {
+        if self.code.support().checks() == Some(Checks::Sanitizers) {
             return self.sanitized(true);
         }
-        let Some(crash) = self.traced() else {
-            return Vec::new();
-        };
-        let mut finding = crash.finding(self.code);
-        if let Some(finding) = finding
-            .as_mut()
-            .filter(|_| crash.error.starts_with("IndexError") && crash.error.ends_with("range"))
-        {
-            let last = self.indices(self.failure.data).pop();
-            if let Some(index) = last.filter(|index| !index.wrapped && index.line == crash.calls[0])
-            {
-                finding.text = index.words;
+        Vec::from_iter(self.crash_by_trace())
+    }
+
+    fn crash_by_trace(&mut self) -> Option<Finding> {
+        let crash = self.traced()?;
+        let Some(mut finding) = crash.finding(self.code) else {
+            // A panic in the library names none of the solver's lines until it is built with them.
+            let checked = self.traced_with_checks()?;
+            if checked.error != crash.error {
+                return None;
             }
+            return checked.finding(self.code);
+        };
+        if self.code.support().omits_index(&crash.error)
+            && let Some(index) = self.indices(self.failure.data).pop()
+            && !index.wrapped
+            && index.line == crash.calls[0]
+        {
+            finding.text = index.words;
         }
-        // A panic in the library names none of the solver's lines until it is built with them.
-        Vec::from_iter(finding.or_else(|| {
-            self.checked_rust()
-                .filter(|checked| checked.error == crash.error)?
-                .finding(self.code)
-        }))
+        Some(finding)
     }
 
     fn wrong_answer(&mut self, passing: Option<&CaseData>) -> Vec<Finding> {
-        let (failure, code) = (self.failure, self.code);
+        let Self { failure, code, .. } = *self;
         let rerun = failure.again(self.worker, failure.data);
-        let is_wrong = rerun.judgement.result.verdict == Verdict::Wa;
-        let output = Some(&rerun.judgement.output).filter(|_| is_wrong);
-        // A thread can die and leave the exit code at 0.
-        let died = Crash::read(&rerun.stderr, code)
-            .filter(|_| is_wrong && rerun.stderr.contains("Exception in thread"));
-        if let Some(finding) = died
-            .and_then(|crash| crash.finding(code))
-            .or_else(|| prints::finding(failure, output?, code))
-        {
-            return vec![finding];
+        let is_wrong_again = rerun.judgement.result.verdict == Verdict::Wa;
+        let output = &rerun.judgement.output;
+        if is_wrong_again {
+            if code.support().reports_dead_thread(&rerun.stderr)
+                && let Some(crash) = Crash::read(&rerun.stderr, code)
+                && let Some(finding) = crash.finding(code)
+            {
+                return vec![finding];
+            }
+            if let Some(finding) = prints::finding(failure, output, code) {
+                return vec![finding];
+            }
         }
-        let mut found = match self.language {
-            "c" | "cpp" => self.sanitized(false),
-            "python" => Vec::from_iter(self.wrapped(passing)),
-            _ => Vec::from_iter(self.checked_rust().and_then(|crash| crash.finding(code))),
+        let mut found = match code.support().checks() {
+            Some(Checks::Sanitizers) => self.sanitized(false),
+            Some(Checks::Indices) => Vec::from_iter(self.wrapped(passing)),
+            Some(Checks::Trace) => Vec::from_iter(
+                self.traced_with_checks()
+                    .and_then(|crash| crash.finding(code)),
+            ),
+            None => Vec::new(),
         };
-        if found.iter().all(|finding| finding.aside) {
-            found.splice(
-                0..0,
-                output.and_then(|output| leftover::finding(failure, output, self.worker)),
-            );
+        if is_wrong_again
+            && found.iter().all(|finding| finding.aside)
+            && let Some(finding) = leftover::finding(failure, output, self.worker)
+        {
+            found.insert(0, finding);
         }
         found
     }
@@ -184,55 +198,41 @@ impl Inquiry<'_> {
         found
     }
 
-    fn checked_rust(&mut self) -> Option<Crash> {
-        let variant = (self.language == "rust")
-            .then(|| self.failure.with(self.worker, Instrument::Checks))?
-            .ok()??;
-        Crash::read(
-            &self
-                .failure
-                .checked(self.worker, &variant, self.failure.data)
-                .stderr,
-            self.code,
-        )
+    fn traced_with_checks(&mut self) -> Option<Crash> {
+        if self.code.support().checks() != Some(Checks::Trace) {
+            return None;
+        }
+        let variant = self.failure.with(self.worker, Instrument::Checks).ok()??;
+        let rerun = self
+            .failure
+            .checked(self.worker, &variant, self.failure.data);
+        Crash::read(&rerun.stderr, self.code)
     }
 
     fn indices(&mut self, data: &CaseData) -> Vec<Index> {
         let Ok(Some(variant)) = self.failure.with(self.worker, Instrument::Checks) else {
             return Vec::new();
         };
-        let read = |note: &str| {
-            let [what, number, index, kind, length] = *note.split('\t').collect::<Vec<_>>() else {
-                return None;
-            };
-            let kind = if kind == "str" { "string" } else { kind };
-            Some(Index {
-                wrapped: what == "wrap",
-                line: Line {
-                    file: 0,
-                    number: number.parse().ok().filter(|&number| number > 0)?,
-                },
-                words: brief(format!("index {index} of a {kind} of {length}"), 100),
-            })
-        };
-        self.failure
-            .checked(self.worker, &variant, data)
-            .notes
-            .lines()
-            .filter_map(read)
-            .collect()
+        let rerun = self.failure.checked(self.worker, &variant, data);
+        rerun.notes.lines().filter_map(Index::read).collect()
+    }
+
+    fn wrapped_indices(&mut self, data: &CaseData) -> Vec<Index> {
+        let mut indices = self.indices(data);
+        indices.retain(|index| index.wrapped);
+        indices
     }
 
     /// Many a right program lets an index wrap round, and then it does so on passing cases too.
     fn wrapped(&mut self, passing: Option<&CaseData>) -> Option<Finding> {
-        let failing = self.failure.data;
-        let mut wraps =
-            |data| Vec::from_iter(self.indices(data).into_iter().filter(|index| index.wrapped));
-        let found = wraps(failing);
-        let harmless = passing
-            .filter(|_| !found.is_empty())
-            .map(wraps)
-            .unwrap_or_default();
+        let found = self.wrapped_indices(self.failure.data);
+        if found.is_empty() {
+            return None;
+        }
+        let harmless = match passing {
+            Some(data) => self.wrapped_indices(data),
+            None => Vec::new(),
+        };
         let is_harmless = |index: &Index| harmless.iter().any(|other| other.line == index.line);
         let index = found.iter().min_by_key(|index| is_harmless(index))?;
         let also = if is_harmless(index) {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::code::{Code, Line, commonest};
-use super::loops::{self, Loop};
-use super::rerun::Failure;
-use crate::build::{Instrument, Variant};
+
+use super::rerun::FailedCase;
+use crate::build::Variant;
 use crate::judge::Worker;
+use crate::language::{Instrument, Loop};
 use crate::model::{CaseResult, Finding, Verdict};
 use crate::text::tokens;
 
@@ -30,7 +31,7 @@ struct Sample<'a> {
 
 /// An error says that addresses can't be turned into lines.
 pub fn finding(
-    failure: Failure,
+    failure: FailedCase,
     code: &Code,
     worker: &mut Worker,
 ) -> anyhow::Result<Option<Finding>> {
@@ -55,7 +56,7 @@ fn was_idle(result: &CaseResult) -> bool {
 }
 
 fn conclude(
-    failure: Failure,
+    failure: FailedCase,
     again: &CaseResult,
     samples: &[Sample],
     code: &Code,
@@ -82,7 +83,7 @@ fn conclude(
 
 fn read<'a>(
     notes: &[&'a str],
-    failure: Failure,
+    failure: FailedCase,
     variant: &Variant,
     code: &Code,
     worker: &mut Worker,
@@ -123,14 +124,12 @@ fn read<'a>(
 }
 
 fn reads_input(code: &Code, line: Line) -> bool {
-    let tokens = tokens::of(
-        code.text(line),
-        crate::language::of(&code.0[line.file].language).comments(),
-    );
+    let comments = code.files[line.file].support.comments();
+    let tokens = tokens::of(code.text(line), comments);
     tokens.iter().any(|token| READERS.contains(&token.text))
 }
 
-fn waiting(failure: Failure, code: &Code, line: Line) -> &'static str {
+fn waiting(failure: FailedCase, code: &Code, line: Line) -> &'static str {
     match (
         reads_input(code, line),
         &failure.prepared.suite.settings.interactor,
@@ -167,11 +166,17 @@ impl<'a> Profile<'a> {
             .flat_map(|sample| &sample.calls)
             .map(|line| line.file)
             .collect();
-        let all = files.into_iter().flat_map(|file| {
-            loops::of(&code.0[file])
-                .into_iter()
-                .map(move |one| (file, one))
-        });
+        let mut loops = Vec::new();
+        for file in files {
+            let source = &code.files[file];
+            loops.extend(
+                source
+                    .support
+                    .loops(&source.text)
+                    .into_iter()
+                    .map(|one| (file, one)),
+            );
+        }
         let depths = |(file, one): &(usize, Loop)| -> Vec<_> {
             let within = |line: &Line| line.file == *file && one.lines.contains(&line.number);
             samples
@@ -179,7 +184,7 @@ impl<'a> Profile<'a> {
                 .filter_map(|sample| sample.calls.iter().position(within))
                 .collect()
         };
-        let mut loops: Vec<_> = all.collect();
+
         // Inlining takes some samples out of the loop that they belong to.
         let may_be_endless = loops
             .iter()

@@ -1,6 +1,6 @@
 //! Finds a sub-case that is wrong after others, and right alone.
 
-use super::rerun::Failure;
+use super::rerun::FailedCase;
 use crate::judge::Worker;
 use crate::model::{Finding, Verdict};
 use crate::suite::CaseData;
@@ -8,7 +8,7 @@ use crate::text::Blob;
 
 const LARGEST: u64 = 8 << 20;
 
-pub fn finding(failure: Failure, output: &Blob, worker: &mut Worker) -> Option<Finding> {
+pub fn finding(failure: FailedCase, output: &Blob, worker: &mut Worker) -> Option<Finding> {
     let settings = &failure.prepared.suite.settings;
     if !failure.data.is_pair(settings)
         || settings.checker.is_some()

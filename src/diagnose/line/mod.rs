@@ -6,7 +6,6 @@ mod code;
 mod examine;
 mod hang;
 mod leftover;
-mod loops;
 mod prints;
 mod rerun;
 mod sanitizer;
@@ -15,4 +14,4 @@ mod warnings;
 
 pub use choose::{Chosen, choose};
 pub use examine::{Found, examine};
-pub use rerun::Failure;
+pub use rerun::FailedCase;

@@ -1,16 +1,17 @@
 //! Finds a debug print or a prompt that spoils a right output.
 
 use super::code::{Code, Line};
-use super::rerun::Failure;
+use super::rerun::FailedCase;
 use crate::compare;
 use crate::model::{Finding, Verdict};
 use crate::text::tokens::{self, Lines};
 use crate::text::{Blob, brief};
 
 const LARGEST: u64 = 1 << 20;
+const MOST_FILES: usize = 8;
 const MOST_TEXTS: usize = 100;
 
-pub fn finding(failure: Failure, output: &Blob, code: &Code) -> Option<Finding> {
+pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Finding> {
     let (settings, answer) = (&failure.prepared.suite.settings, failure.data.answer()?);
     if settings.checker.is_some()
         || settings.interactor.is_some()
@@ -25,10 +26,9 @@ pub fn finding(failure: Failure, output: &Blob, code: &Code) -> Option<Finding> 
         compare::compare(failure.rules, answer, &Blob::from(output).into())
             .is_ok_and(|result| result.verdict == Verdict::Ac)
     };
-    for (line, printed) in literals(code)
-        .filter(|(_, printed)| got.contains(printed))
-        .take(MOST_TEXTS)
-    {
+    let mut literals = literals(code);
+    literals.retain(|(_, printed)| got.contains(printed));
+    for (line, printed) in literals.into_iter().take(MOST_TEXTS) {
         let shown = brief(printed.trim(), 40);
         if passes(
             &got.replace(&format!("{printed}\n"), "")
@@ -56,28 +56,25 @@ pub fn finding(failure: Failure, output: &Blob, code: &Code) -> Option<Finding> 
 }
 
 /// Of each string in the code, the start that is printed as it stands.
-fn literals(code: &Code) -> impl Iterator<Item = (Line, String)> {
-    code.0.iter().enumerate().take(8).flat_map(|(file, own)| {
-        let lines = Lines::of(&own.text);
-        tokens::of(&own.text, crate::language::of(&own.language).comments())
-            .into_iter()
-            .filter_map(move |token| {
-                let text = token.string()?;
-                let plain = text.split(['%', '{', '$', '\\']).next()?;
-                let is_text = plain
-                    .chars()
-                    .any(|letter| !letter.is_ascii_digit() && !letter.is_whitespace());
-                (is_text && plain.len() > 1).then(|| {
-                    (
-                        Line {
-                            file,
-                            number: lines.number(token.at),
-                        },
-                        plain.into(),
-                    )
-                })
-            })
-    })
+fn literals(code: &Code) -> Vec<(Line, String)> {
+    let mut literals = Vec::new();
+    for (file, source) in code.files.iter().enumerate().take(MOST_FILES) {
+        let lines = Lines::of(&source.text);
+        for token in tokens::of(&source.text, source.support.comments()) {
+            let Some(text) = token.string() else {
+                continue;
+            };
+            let plain = text.split(['%', '{', '$', '\\']).next().unwrap_or_default();
+            let is_text = plain
+                .chars()
+                .any(|letter| !letter.is_ascii_digit() && !letter.is_whitespace());
+            if is_text && plain.len() > 1 {
+                let number = lines.number(token.at);
+                literals.push((Line { file, number }, plain.into()));
+            }
+        }
+    }
+    literals
 }
 
 fn among_others(expected: &str, got: &str) -> Option<Finding> {

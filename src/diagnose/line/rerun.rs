@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::build::{Instrument, NOTES, Variant};
+use crate::build::Variant;
 use crate::config::Rules;
 use crate::judge::{Judge, Judgement, PreparedSuite, Solver, Trial, Worker};
+use crate::language::{Instrument, NOTES};
 use crate::model::{CaseResult, Limits};
 use crate::suite::CaseData;
 use crate::text::Blob;
@@ -14,7 +15,7 @@ use crate::text::units::MIB;
 const READ: u64 = 4 * MIB;
 
 #[derive(Clone, Copy)]
-pub struct Failure<'a> {
+pub struct FailedCase<'a> {
     pub judge: &'a Judge,
     pub prepared: &'a PreparedSuite<'a>,
     pub solver: &'a Solver,
@@ -29,7 +30,7 @@ pub struct Rerun {
     pub notes: String,
 }
 
-impl Failure<'_> {
+impl FailedCase<'_> {
     pub(super) fn again(&self, worker: &mut Worker, data: &CaseData) -> Rerun {
         self.run(worker, self.solver, self.rules, data)
     }

@@ -6,52 +6,70 @@ use regex::Regex;
 
 use super::causes;
 use super::code::{Code, Line, commonest};
+use crate::language::NO_MEMORY;
 use crate::model::Finding;
 
 const UNDEFINED: &str = ": runtime error: ";
+const MOST_REPORTS: usize = 50;
 const FATAL: &str = "ERROR: AddressSanitizer: ";
 
 /// The first fault. A program runs on after one of arithmetic, so that is no reason for a crash.
 pub fn finding(stderr: &str, code: &Code, crashed: bool) -> Option<Finding> {
     let lines: Vec<_> = stderr.lines().collect();
-    let report = |at: usize| {
-        if let Some((place, error)) = lines[at].split_once(UNDEFINED) {
-            let line = code
-                .line_in(place)
-                .or_else(|| calls(&lines[at..], code).first().copied())?;
-            let is_mild = ["overflow", "shift", "negation", "not a valid value"]
-                .iter()
-                .any(|word| error.contains(word));
-            // The sanitizer that follows says more of these.
-            let is_vague = error.contains("insufficient space") || error.contains("offset");
-            return (!is_vague).then(|| Finding {
-                aside: crashed && is_mild,
-                ..code.finding(line, causes::in_words(error))
-            });
-        }
-        let kind = lines[at].split_once(FATAL)?.1;
-        let calls = calls(&lines[at..], code);
-        if kind.starts_with("stack-overflow") {
-            let (line, depth) = commonest(calls.iter().copied()).filter(|_| crashed)?;
-            let cause = if depth > 3 {
-                causes::in_words(kind)
-            } else {
-                "its local variables are too large for the stack".into()
-            };
-            return Some(code.finding(line, cause));
-        }
-        let cause = match kind.split(' ').next()? {
-            "ABRT" => last_words(&lines[..at]),
-            name => of_memory(name, &lines[at..].join("\n")),
-        };
-        Some(code.finding(*calls.first()?, cause))
-    };
     let starts =
         (0..lines.len()).filter(|&at| lines[at].contains(UNDEFINED) || lines[at].contains(FATAL));
-    starts
-        .take(50)
-        .filter_map(report)
-        .min_by_key(|finding| finding.aside)
+    let findings = starts.take(MOST_REPORTS).filter_map(|at| {
+        let (before, report) = lines.split_at(at);
+        if report[0].contains(UNDEFINED) {
+            undefined_behaviour(report, code, crashed)
+        } else {
+            fatal_error(before, report, code, crashed)
+        }
+    });
+    findings.min_by_key(|finding| finding.aside)
+}
+
+/// Reads a report of the undefined-behaviour sanitizer.
+fn undefined_behaviour(report: &[&str], code: &Code, crashed: bool) -> Option<Finding> {
+    let (place, error) = report[0].split_once(UNDEFINED)?;
+    // The address sanitizer's report follows, and says more of these.
+    if error.contains("insufficient space") || error.contains("offset") {
+        return None;
+    }
+    let line = code
+        .line_in(place)
+        .or_else(|| calls(report, code).first().copied())?;
+    let is_mild = ["overflow", "shift", "negation", "not a valid value"]
+        .iter()
+        .any(|word| error.contains(word));
+    Some(Finding {
+        aside: crashed && is_mild,
+        ..code.finding(line, causes::in_words(code.support(), error))
+    })
+}
+
+/// Reads a report of the address sanitizer. `before` is the rest of stderr up to that report.
+fn fatal_error(before: &[&str], report: &[&str], code: &Code, crashed: bool) -> Option<Finding> {
+    let (_, kind) = report[0].split_once(FATAL)?;
+    let calls = calls(report, code);
+    if kind.starts_with("stack-overflow") {
+        // The sanitizer's own use of the stack may have filled it.
+        if !crashed {
+            return None;
+        }
+        let (line, depth) = commonest(calls.iter().copied())?;
+        let cause = if depth > 3 {
+            causes::in_words(code.support(), kind)
+        } else {
+            "its local variables are too large for the stack".into()
+        };
+        return Some(code.finding(line, cause));
+    }
+    let cause = match kind.split(' ').next()? {
+        "ABRT" => last_words(before, code),
+        name => of_memory(name, &report.join("\n")),
+    };
+    Some(code.finding(*calls.first()?, cause))
 }
 
 /// Of the first stack in `lines`.
@@ -67,7 +85,7 @@ fn calls(lines: &[&str], code: &Code) -> Vec<Line> {
 }
 
 /// What the library said before it gave up. It wraps its lines.
-fn last_words(lines: &[&str]) -> String {
+fn last_words(lines: &[&str], code: &Code) -> String {
     let signs = ["Error: ", "Assertion ", "terminate called"];
     let Some(start) = lines
         .iter()
@@ -79,7 +97,10 @@ fn last_words(lines: &[&str]) -> String {
         .iter()
         .take_while(|line| !line.is_empty() && !line.starts_with("AddressSanitizer"));
     let words: Vec<_> = said.flat_map(|line| line.split_whitespace()).collect();
-    causes::in_words(words.join(" ").trim_start_matches("Error: "))
+    causes::in_words(
+        code.support(),
+        words.join(" ").trim_start_matches("Error: "),
+    )
 }
 
 fn of_memory(name: &str, report: &str) -> String {
@@ -134,7 +155,7 @@ fn of_memory(name: &str, report: &str) -> String {
             format!("it {verb} memory that is not its own, by a wild index or pointer")
         }
         "FPE" => "it makes a division that the processor refuses".into(),
-        "requested" | "allocator" => "it asks for more memory than it can have".into(),
+        "requested" | "allocator" => NO_MEMORY.into(),
         _ => format!(
             "the address sanitizer reports {}",
             crate::text::brief(name, 60)

@@ -2,31 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
-
-use regex::bytes::Regex;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cache::Cache;
 use super::compile::OUTPUT;
+use super::precompiled::{comes_first, takes_precompiled};
 use super::sources::{Sources, TESTLIB};
 use crate::fingerprint::Fingerprint;
 use crate::process::{Access, Job, Program, Runner};
-
-/// MinGW's may fail to load, where addresses are random.
-pub fn takes_precompiled(compiler: &str) -> bool {
-    compiler.starts_with("g++") && !cfg!(windows)
-}
-
-/// After anything else, a compiler may refuse a precompiled header, or mistake it.
-pub fn comes_first(code: &[u8], header: &str) -> bool {
-    static FIRST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)\A(?:\xEF\xBB\xBF)?(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#define (?:main|_CRT_)[^\n]*\n|#line 1\n)*#\s*include\s*["<]([^">]+)"#)
-            .expect("a valid pattern")
-    });
-    FIRST
-        .captures(code)
-        .is_some_and(|found| &found[1] == header.as_bytes())
-}
 
 /// Makes `job`, which compiles `sources`, a quicker one. `compiler` tells one compiler from another.
 pub fn speed_up(

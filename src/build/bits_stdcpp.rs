@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use super::cache::Cache;
 use super::compile::OUTPUT;
-use super::header::{comes_first, takes_precompiled};
+use super::precompiled::{comes_first, takes_precompiled};
 use super::sources::Sources;
 use crate::fingerprint::Fingerprint;
+use crate::language::BITS_STDCPP;
 use crate::process::{Access, Job, Program, os};
 
 const HEADER: &str = "bits/stdc++.h";
@@ -31,10 +32,8 @@ pub fn supply(job: &mut Job, sources: &Sources, compiler: &str) {
         Arc::make_mut(&mut job.program)
             .words
             .extend(["-idirafter", SUPPLIED].map(Into::into));
-        job.files.push((
-            Path::new(SUPPLIED).join(HEADER),
-            include_str!("drivers/stdc++.h").into(),
-        ));
+        job.files
+            .push((Path::new(SUPPLIED).join(HEADER), BITS_STDCPP.into()));
     }
 }
 
