@@ -14,6 +14,7 @@ mod language;
 mod model;
 mod process;
 mod report;
+mod resolve;
 mod suite;
 mod terminal;
 #[cfg(test)]

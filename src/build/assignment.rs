@@ -12,7 +12,7 @@ use super::cache::Cache;
 use super::compile::{self, CompileError, OUTPUT};
 use super::environment::{assignments, environment};
 use super::missing::missing_tool;
-use super::plan::{BuildPlan, Project, Role};
+use super::plan::{BuildPlan, ProjectPlan, Role};
 use super::planner::Planner;
 use super::runnable::{Folder, Runnable};
 use super::shell;
@@ -29,7 +29,7 @@ pub struct ProjectBuilder<'a> {
     pub hashes: &'a FileHashes,
     pub cache: &'a Cache,
     pub plan: &'a BuildPlan,
-    pub project: &'a Project,
+    pub project: &'a ProjectPlan,
     pub tools: Vec<Arc<Tool>>,
 }
 
@@ -40,7 +40,7 @@ impl ProjectBuilder<'_> {
         inner: Option<&Runnable>,
         runner: &mut Runner,
     ) -> Result<Result<Runnable, CompileError>> {
-        let Project {
+        let ProjectPlan {
             assignment,
             folder,
             program,
@@ -107,7 +107,9 @@ impl ProjectBuilder<'_> {
         Ok(Ok(Runnable {
             program: Arc::new(program),
             language: inner.and_then(|inner| inner.language.clone()),
-            habits: inner.map(|inner| inner.habits.clone()).unwrap_or_default(),
+            named_files: inner
+                .map(|inner| inner.named_files.clone())
+                .unwrap_or_default(),
             cache_entry,
             out_of_memory: self
                 .project

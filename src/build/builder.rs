@@ -12,9 +12,8 @@ use super::cargo::Package;
 use super::command::Shebang;
 use super::compile::OUTPUT;
 use super::environment::environment;
-use super::from_sources::{StartCommand, Toolchain};
-use super::habits::Habits;
-use super::plan::{BuildPlan, Project, Start};
+use super::from_sources::{BrokenCompiler, StartCommand, Toolchain};
+use super::plan::{BuildPlan, ProjectPlan, Start};
 use super::planner::Planner;
 use super::runnable::{Build, Runnable};
 use super::tools::{Tool, Tools};
@@ -46,36 +45,20 @@ impl Builder {
         }
     }
 
-    /// An error here is the user's or the machine's; the program's own is the build's outcome.
-    pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
-        let plan = self.planner.with_driver(&plan)?.map_or(plan, Arc::new);
-        let mut build = self.as_planned(plan, runner)?;
-        // Only what does not compile alone is given more, so that no neighbour changes a verdict.
-        while let Err(error) = &mut build.outcome {
-            if let Some(sources) = build.plan.sources().filter(|_| build.plan.named.is_some())
-                && let Some(package) = Package::around(sources, &self.toolchain(&sources.language))?
-            {
-                let plan = Arc::new(package.plan(&self.planner, &build.plan)?);
-                let build = self.as_planned(plan, runner)?;
-                build
-                    .outcome
-                    .as_ref()
-                    .err()
-                    .map_or(Ok(()), |error| package.check(error))?;
-                return Ok(build);
-            }
-            match self.planner.with_missing(&build.plan, error)? {
-                Some(wider) => build = self.as_planned(wider.into(), runner)?,
-                None => break,
-            }
+    /// The Cargo package that the plan's source belongs to, if it is in one.
+    pub fn cargo_package(&self, plan: &BuildPlan) -> Result<Option<Package>> {
+        match plan.sources() {
+            Some(sources) => Package::around(sources, &self.toolchain(&sources.language)),
+            None => Ok(None),
         }
-        Ok(build)
     }
 
-    pub(super) fn as_planned(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
+    /// An error here is the user's or the machine's; the program's own is the build's outcome.
+    pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
             sources: source_infos(&plan, self.is_unrecorded)?,
+            choices: plan.choices.clone(),
             ..Default::default()
         };
         let mut policy = self.planner.run_policy(&plan)?;
@@ -90,14 +73,17 @@ impl Builder {
                     let toolchain = self.toolchain(language);
                     info.compile_command = toolchain.compile_command();
                     info.compiler_version = Some(toolchain.version()?);
-                    match (
-                        toolchain.build(&plan, sources, &mut policy, runner),
-                        &language.older,
-                    ) {
-                        (Err(error), Some(older)) if error.to_string().contains("-std=") => {
-                            language = older
-                        }
-                        (built, _) => break built?,
+                    let built = toolchain.build(&plan, sources, &mut policy, runner);
+                    let broken = built.as_ref().err().and_then(|error| error.downcast_ref());
+                    match (broken, &language.older) {
+                        (
+                            Some(BrokenCompiler {
+                                lacks_dialect: true,
+                                ..
+                            }),
+                            Some(older),
+                        ) => language = older,
+                        _ => break built?,
                     }
                 }
             }
@@ -131,7 +117,7 @@ impl Builder {
                         stands_alone,
                     }),
                     folder: None,
-                    habits: habits(&plan, cache_entry.as_deref()),
+                    named_files: plan.named_files.clone(),
                     language,
                     cache_entry,
                     out_of_memory,
@@ -149,7 +135,7 @@ impl Builder {
     fn project(
         &self,
         plan: &Arc<BuildPlan>,
-        project: &Project,
+        project: &ProjectPlan,
         mut info: ProgramInfo,
         runner: &mut Runner,
     ) -> Result<Build> {
@@ -261,19 +247,6 @@ impl Builder {
             cache_entry: None,
         }
     }
-}
-
-fn habits(plan: &BuildPlan, cache_entry: Option<&Path>) -> Habits {
-    let mut habits = plan.sources().map(Habits::of).unwrap_or_default();
-    // A name that `#ifdef` switched off is not in the executable.
-    if !habits.inputs.is_empty()
-        && let Some(Ok(program)) = cache_entry.map(|entry| std::fs::read(entry.join(OUTPUT)))
-    {
-        habits
-            .inputs
-            .retain(|name| memchr::memmem::find(&program, name.as_bytes()).is_some());
-    }
-    habits
 }
 
 fn source_infos(plan: &BuildPlan, is_unrecorded: bool) -> Result<Vec<SourceInfo>> {

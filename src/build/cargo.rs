@@ -172,6 +172,8 @@ impl Package {
             name: alone.name.clone(),
             args: alone.args.clone(),
             written_args: alone.written_args.clone(),
+            named_files: alone.named_files.clone(),
+            choices: alone.choices.clone(),
             ..planner.start(alone.path.clone(), start, reads, &alone.allowed)?
         })
     }

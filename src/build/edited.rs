@@ -19,7 +19,7 @@ pub struct Editable {
     pub code: String,
     pub comments: Comments,
     /// Among the files that are compiled.
-    place: usize,
+    pub place: usize,
     /// What the build puts before the code.
     heading: String,
 }
@@ -27,7 +27,7 @@ pub struct Editable {
 impl Build {
     /// The source files in which edits can be tried.
     pub fn editable(&self) -> Vec<Editable> {
-        let (Some(sources), Ok(runnable)) = (self.plan.sources(), &self.outcome) else {
+        let (Some(sources), Ok(_)) = (self.plan.sources(), &self.outcome) else {
             return Vec::new();
         };
         let support = language::of(&sources.language);
@@ -40,11 +40,8 @@ impl Build {
             let is_main = place == 0;
             let may_edit = if edits_at_run_time {
                 is_main
-            } else if sources.language.is_interpreted() {
-                false
             } else {
-                // A driver that prints its own marks could be made to print any.
-                !(is_main && runnable.habits.prints_marks)
+                !sources.language.is_interpreted()
             };
             if !may_edit {
                 continue;

@@ -31,6 +31,27 @@ const UNLINKED: &[&str] = &[
     "No such file or directory", "file not found", "cannot find symbol", "duplicate class",
 ];
 
+/// A compiler that can't build an empty program, which is no fault of the solver's.
+#[derive(Debug)]
+pub struct BrokenCompiler {
+    pub language: String,
+    pub said: String,
+    /// It refuses the `-std=` option, so an older dialect may work.
+    pub lacks_dialect: bool,
+}
+
+impl std::error::Error for BrokenCompiler {}
+
+impl std::fmt::Display for BrokenCompiler {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { language, said, .. } = self;
+        write!(
+            formatter,
+            "the {language} compiler fails even on an empty program: {said}; repair it, correct [language.{language}], or give it `allow-read`"
+        )
+    }
+}
+
 /// One language's tools.
 pub struct Toolchain<'a> {
     pub planner: &'a Planner,
@@ -226,14 +247,14 @@ impl Toolchain<'_> {
         if bare != *command && failure.as_ref().is_some_and(is_unlinked) {
             failure = try_with(&bare)?;
         }
-        let Some(FailedCompile { error, .. }) = failure else {
+        let Some(failure) = failure else {
             return Ok(());
         };
-        bail!(
-            "the {0} compiler fails even on an empty program: {1}; repair it, correct [language.{0}], or give it `allow-read`",
-            self.language.name,
-            error.message
-        )
+        bail!(BrokenCompiler {
+            language: self.language.name.clone(),
+            lacks_dialect: failure.log.contains("-std="),
+            said: failure.error.message,
+        })
     }
 
     fn compilation(

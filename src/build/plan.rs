@@ -9,7 +9,7 @@ use super::command::Shebang;
 use super::sources::Sources;
 use crate::config::{Admission, Allowed, Assignment, BuildOptions, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
-use crate::model::Limits;
+use crate::model::{Choice, Limits};
 use crate::text::{show, units};
 
 pub struct BuildPlan {
@@ -23,13 +23,29 @@ pub struct BuildPlan {
     pub written_args: Vec<String>,
     pub reads: Vec<(PathBuf, Role)>,
     pub allowed: Allowed,
-    /// It was named by one source, which may turn out to need those beside it. They are built so.
+    /// Its options, if it was named by one source, which may turn out to need the files beside it.
     pub named: Option<BuildOptions>,
+    pub named_files: NamedFiles,
+    /// Why it has these files.
+    pub choices: Vec<Choice>,
+}
+
+/// The files that stand in for a solver's stdin and stdout, because its source opens them.
+#[derive(Clone, Default)]
+pub struct NamedFiles {
+    /// It gets its input under each of these names too.
+    pub inputs: Vec<String>,
+    /// It always opens one of them, so it would fail for a judge.
+    pub is_needed: bool,
+    /// It sends its stdout here.
+    pub stdout: Option<String>,
+    /// The other files that it may write.
+    pub written: Vec<String>,
 }
 
 pub enum Start {
     Sources(Sources),
-    Project(Box<Project>),
+    Project(Box<ProjectPlan>),
     Executable {
         shebang: Option<Shebang>,
         /// It is a tool of the user's, such as `python3`, and not the code under judgement.
@@ -38,7 +54,7 @@ pub enum Start {
 }
 
 /// A copy of someone's work, with the teacher's files laid over it.
-pub struct Project {
+pub struct ProjectPlan {
     pub folder: tempfile::TempDir,
     /// Of each of the work's own files, in the order of `reads`.
     pub own: Vec<Fingerprint>,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::access::{AccessPolicy, Grants};
 use super::cache::Cache;
 use super::command::{self, ProgramSource};
-use super::plan::{BuildPlan, Role, Start};
+use super::plan::{BuildPlan, NamedFiles, Role, Start};
 use super::secrets::{Secrets, is_code};
 use super::sources::Sources;
 use super::tools::{search_path, which};
@@ -79,6 +79,18 @@ impl Planner {
             .extend(code.into_iter().filter_map(|path| path.real_path().ok()));
     }
 
+    pub fn is_guarded(&self, path: &Path) -> bool {
+        self.secrets.guarded.contains(path)
+    }
+
+    /// The folder of sources, if `spec` names one.
+    pub fn folder_named_by(spec: &Spec) -> Result<Option<PathBuf>> {
+        let source = ProgramSource::parse(spec)?;
+        let path = std::path::absolute(spec.base.join(&source.first))?;
+        Ok((source.args.is_empty() && path.is_dir()).then_some(path))
+    }
+
+    /// The plan of one source file, an executable or a command line.
     pub fn plan(&self, spec: &Spec, allowed: &Allowed) -> Result<BuildPlan> {
         let source = ProgramSource::parse(spec)?;
         source.check_script(&self.languages)?;
@@ -87,17 +99,11 @@ impl Planner {
             local.add_extension("exe");
         }
         let alone = source.args.is_empty();
-        let mut plan = if local.is_dir() && alone || local.is_file() && self.is_source(&local) {
-            let sources = Sources::gather(
-                &local,
-                &self.languages,
-                &self.secrets,
-                self.may_read(&local),
-            )?;
-            let named = local.is_file().then(|| spec.options.clone());
+        let mut plan = if local.is_file() && self.is_source(&local) {
+            let files = [local.clone()];
             BuildPlan {
-                named,
-                ..self.of_sources(sources.with(&spec.options)?, local, allowed)?
+                named: Some(spec.options.clone()),
+                ..self.plan_files(&files, None, local, &spec.options, allowed)?
             }
         } else if local.is_file() || alone && local.exists() {
             self.of_executable(local, alone, allowed)?
@@ -147,25 +153,34 @@ impl Planner {
         }
     }
 
-    /// The program of `files`, the first of which it starts in. Nothing outside `folder` is included.
-    pub fn sources_within(
+    /// The plan of `files`, which starts in the first. `path` is what the user named, and `root` is
+    /// the project's folder, if the files make one.
+    pub fn plan_files(
+        &self,
+        files: &[PathBuf],
+        root: Option<&Path>,
+        path: PathBuf,
+        options: &BuildOptions,
+        allowed: &Allowed,
+    ) -> Result<BuildPlan> {
+        let sources = Sources::of(files, root, &self.languages, self.may_read(&path))?;
+        self.of_sources(sources.with(options)?, path, allowed)
+    }
+
+    /// As [`Self::plan_files`], but nothing outside `folder` is included.
+    pub fn plan_within(
         &self,
         folder: &Path,
         files: &[PathBuf],
         options: &BuildOptions,
-    ) -> Result<Sources> {
-        Sources::of(files, Some(folder), &self.languages, |_, path| {
-            path.starts_with(folder)
-        })?
-        .with(options)
-    }
-
-    pub fn of_sources(
-        &self,
-        sources: Sources,
-        path: PathBuf,
         allowed: &Allowed,
     ) -> Result<BuildPlan> {
+        let is_within = |_: &Language, path: &Path| path.starts_with(folder);
+        let sources = Sources::of(files, Some(folder), &self.languages, is_within)?;
+        self.of_sources(sources.with(options)?, files[0].clone(), allowed)
+    }
+
+    fn of_sources(&self, sources: Sources, path: PathBuf, allowed: &Allowed) -> Result<BuildPlan> {
         let (language, main) = (sources.language.clone(), sources.files[0].path.clone());
         let mut reads: Vec<_> = sources
             .own()
@@ -230,6 +245,8 @@ impl Planner {
             args: Vec::new(),
             written_args: Vec::new(),
             named: None,
+            named_files: NamedFiles::default(),
+            choices: Vec::new(),
             reads,
             allowed: allowed.clone(),
         })

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::compile::CompileError;
-use super::habits::Habits;
-use super::plan::{BuildPlan, Role, Start};
+use super::plan::{BuildPlan, NamedFiles, Role, Start};
 use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Limits, ProgramInfo};
@@ -33,7 +32,7 @@ pub struct Runnable {
     /// What it writes to stderr when an allocation fails.
     pub out_of_memory: Vec<String>,
     pub folder: Option<Folder>,
-    pub habits: Habits,
+    pub named_files: NamedFiles,
 }
 
 /// A built project, a copy of which each case runs in.
@@ -91,6 +90,9 @@ impl Build {
             args: _,
             written_args: _,
             named: _,
+            // These follow from the sources and the settings.
+            named_files: _,
+            choices: _,
         } = &*self.plan;
         let Allowed {
             env,

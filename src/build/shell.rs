@@ -7,13 +7,13 @@ use std::time::UNIX_EPOCH;
 use anyhow::Context;
 
 use super::access::AccessPolicy;
-use super::plan::Project;
+use super::plan::ProjectPlan;
 use super::planner::Planner;
 use super::tools::{Tool, Tools, search_path, which};
 use crate::fingerprint::Fingerprint;
 
 /// The tools of a project's languages, seen through any shims.
-pub fn tools_of(project: &Project, planner: &Planner, tools: &Tools) -> Vec<Arc<Tool>> {
+pub fn tools_of(project: &ProjectPlan, planner: &Planner, tools: &Tools) -> Vec<Arc<Tool>> {
     let words = project
         .languages
         .iter()
@@ -25,7 +25,7 @@ pub fn tools_of(project: &Project, planner: &Planner, tools: &Tools) -> Vec<Arc<
 }
 
 /// Changes when a tool that the commands may call is replaced.
-pub fn fingerprint(project: &Project, tools: &[Arc<Tool>]) -> Fingerprint {
+pub fn fingerprint(project: &ProjectPlan, tools: &[Arc<Tool>]) -> Fingerprint {
     let firsts = project
         .commands
         .split(['\n', ';', '&', '|'])
@@ -56,7 +56,11 @@ pub fn path() -> anyhow::Result<PathBuf> {
 }
 
 /// Grants what commands need, and gives their variables.
-pub fn prepare(project: &Project, tools: &[Arc<Tool>], policy: &mut AccessPolicy) -> Vec<String> {
+pub fn prepare(
+    project: &ProjectPlan,
+    tools: &[Arc<Tool>],
+    policy: &mut AccessPolicy,
+) -> Vec<String> {
     policy.search_path();
     let (mut env, mut folders) = (Vec::new(), Vec::new());
     for tool in tools {

@@ -6,20 +6,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use regex::bytes::Regex;
-use walkdir::WalkDir;
-
-use super::entry::with_helpers;
-use super::entry_points;
-use super::secrets::Secrets;
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::language;
 use crate::text::{self, RealPath, show_path};
+use anyhow::{Context, Result, bail};
+use regex::bytes::Regex;
 
 pub const TESTLIB: &str = "testlib.h";
-const MOST_FILES: usize = 1000;
+pub const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 32 << 20;
 /// Folders that hold other people's code, or a build's.
 pub const FOREIGN: &[&str] = &[
@@ -163,75 +158,9 @@ pub struct Sources {
     pub shares_testlib: bool,
 }
 
-/// The source files in and below `folder`.
-fn under(folder: &Path, languages: &Languages, secrets: &Secrets) -> Vec<PathBuf> {
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .max_depth(12)
-        .sort_by_file_name()
-        .into_iter();
-
-    let own = walk.filter_entry(|entry| {
-        !entry.is_hidden()
-            && !secrets.guarded.contains(entry.path())
-            && !FOREIGN.iter().any(|name| entry.file_name() == *name)
-    });
-    let files = own
-        .flatten()
-        .filter(|entry| !entry.file_type().is_dir())
-        .map(|entry| entry.into_path());
-    files
-        .filter(|path| languages.of(path).is_some() && path.is_file())
-        .take(MOST_FILES + 1)
-        .collect()
-}
-
 impl Sources {
     /// `may_read` says which included files the compiler is given.
-    pub fn gather(
-        path: &Path,
-        languages: &Languages,
-        secrets: &Secrets,
-        may_read: impl Fn(&Language, &Path) -> bool,
-    ) -> Result<Self> {
-        let paths = if path.is_dir() {
-            under(path, languages, secrets)
-        } else {
-            vec![path.into()]
-        };
-        let mut starts = entry_points(&paths, languages);
-        let others: Vec<_> = starts.iter().map(|&path| path.clone()).collect();
-        let named_main = |path: &&PathBuf| {
-            path.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
-        };
-        if starts.iter().any(named_main) {
-            starts.retain(named_main);
-        }
-        let main = match starts[..] {
-            [main] => main.clone(),
-            [] => bail!(
-                "{} holds no source file in a known language; `harness doctor` lists them",
-                show_path(path)
-            ),
-            ref several => {
-                let names: Vec<_> = several.iter().take(6).map(|path| show_path(path)).collect();
-                bail!(
-                    "{} holds several programs ({}); name the one to judge",
-                    show_path(path),
-                    names.join(", ")
-                )
-            }
-        };
-        let root = path.real_path().ok().filter(|path| path.is_dir());
-        Self::of(
-            &with_helpers(&main, &paths, &others),
-            root.as_deref(),
-            languages,
-            may_read,
-        )
-    }
-
+    ///
     /// The first of `paths`, and the others that are in its language. `root` is their project's folder.
     pub fn of(
         paths: &[PathBuf],

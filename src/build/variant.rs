@@ -64,11 +64,10 @@ impl Builder {
             reads: plan.reads.clone(),
             allowed: plan.allowed.clone(),
             named: None,
+            named_files: plan.named_files.clone(),
+            choices: Vec::new(),
         };
-        let mut build = self.as_planned(plan.into(), runner)?;
-        if let (Ok(runnable), Ok(original)) = (&mut build.outcome, &original.outcome) {
-            runnable.habits = original.habits.clone();
-        }
+        let build = self.build(plan.into(), runner)?;
         let variant = Variant::of(build.into());
         Ok(match patch.run_file {
             Some((name, text)) => variant.with_file(name, text),

@@ -9,6 +9,7 @@ use crate::jury::Purpose;
 use crate::jury::solutions::{self, Trial};
 use crate::model::{Outcome, Run};
 use crate::report::{Page, Tone, Verbosity};
+use crate::resolve::Goal;
 use crate::terminal::Console;
 use crate::text::units::millis;
 use crate::text::{brief, count, pad, show, width};
@@ -37,7 +38,8 @@ impl Tally {
 pub fn main(args: &PathsAndOptions) -> Result<Outcome> {
     let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let (collection, judge, _) = project.open(&console, Purpose::Judging)?;
+    let collection = project.select(Goal::Audit, &console)?;
+    let (collection, judge, _) = project.complete(collection, &console, Purpose::Judging)?;
     let mut findings = Findings::default();
     for prepared in judge
         .prepare(&collection.suites)

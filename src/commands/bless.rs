@@ -11,6 +11,7 @@ use crate::config::{Comparison, Matching};
 use crate::judge::{Judge, Solver, Worker};
 use crate::model::Outcome;
 use crate::report::{Destination, Page, Tone};
+use crate::resolve::Goal;
 use crate::suite::{Case, Suite, write_new};
 use crate::terminal::Console;
 use crate::text::{Blob, count, show, show_path};
@@ -27,19 +28,7 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let project = Project::load(&args.target.options, &args.target.paths)?;
     let console = Console::new(&project.options, false);
-    crate::process::interrupt::catch()?;
-    let mut collection = project.find_cases()?;
-    console.warn_all(&collection.warnings);
-    // A solver that nobody named is the one under test, and can't vouch for itself.
-    for settings in collection
-        .suites
-        .iter_mut()
-        .map(|suite| &mut suite.settings)
-    {
-        if collection.is_guessed && project.flags.solver.is_none() {
-            settings.solver.clone_from(&settings.reference);
-        }
-    }
+    let collection = project.select(Goal::Cases, &console)?;
     let (collection, judge, _) =
         project.complete(collection, &console, crate::jury::Purpose::Judging)?;
     if let Some((zip, _)) = collection.unpacked.first() {
@@ -115,13 +104,7 @@ fn bless(
     let data = case
         .load(suite.settings.raw, &judge.conversions)
         .map_err(ours)?;
-    let prints_marks = solver.build().is_some_and(|build| {
-        build
-            .outcome
-            .as_ref()
-            .is_ok_and(|built| built.habits.prints_marks)
-    });
-    if prints_marks || case.rules.matching == Matching::Marks {
+    if case.rules.matching == Matching::Marks {
         return Err(ours(anyhow!(
             "its marks judge it, and an answer would let `#1 0` pass"
         )));

@@ -146,15 +146,8 @@ fn try_language(
         .with_extension(extension);
     std::fs::write(&path, sample)?;
     let planner = &judge.builder.planner;
-    let sources = planner.sources_within(
-        folder.path(),
-        std::slice::from_ref(&path),
-        &Default::default(),
-    )?;
-    let build = judge.builder.build(
-        planner.of_sources(sources, path, allowed)?.into(),
-        &mut worker.solver,
-    )?;
+    let plan = planner.plan_within(folder.path(), &[path], &Default::default(), allowed)?;
+    let build = judge.builder.build(plan.into(), &mut worker.solver)?;
     let runnable = build
         .outcome
         .as_ref()

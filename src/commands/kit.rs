@@ -14,6 +14,7 @@ use crate::config::{FILE_NAME, Spec};
 use crate::fingerprint::FileHashes;
 use crate::judge::Judge;
 use crate::jury::Purpose;
+use crate::resolve::Goal;
 use crate::suite::{Case, Part, Suite, is_companion};
 use crate::terminal::Console;
 use crate::text::{Blob, count, name_below, read_text, show, show_path};
@@ -44,7 +45,8 @@ pub fn main(args: &Arguments) -> Result<()> {
         );
     }
     let console = Console::new(&project.options, false);
-    let (collection, judge, _) = project.open(&console, Purpose::Publishing)?;
+    let collection = project.select(Goal::Class, &console)?;
+    let (collection, judge, _) = project.complete(collection, &console, Purpose::Publishing)?;
     let suites: Vec<_> = collection
         .suites
         .iter()

@@ -3,15 +3,14 @@
 use anyhow::Result;
 
 use super::project::{PathsAndOptions, Project};
+use crate::resolve::Goal;
 use crate::terminal::Console;
 use crate::text::show;
 
 pub fn main(args: &PathsAndOptions) -> Result<()> {
     let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
-    crate::process::interrupt::catch()?;
-    let mut collection = project.find_cases()?;
-    console.warn_all(&collection.warnings);
+    let mut collection = project.select(Goal::Cases, &console)?;
     if collection
         .suites
         .iter()

@@ -1,20 +1,20 @@
 //! What most commands start with: the flags laid over the project's settings.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use crate::build::Secrets;
-use crate::config::{Config, Languages, RunOptions, SuiteOptions};
+use crate::config::{RunOptions, SuiteOptions};
 use crate::judge::{Judge, Progress};
 use crate::jury::Purpose;
 use crate::model::Protection;
-use crate::process::interrupt;
-use crate::suite::{self, Collection, Suite};
+pub use crate::resolve::Project;
+use crate::resolve::{self, Goal};
+use crate::suite::{Collection, Suite};
 use crate::terminal::Console;
-use crate::text::{quote, show_path};
+pub use crate::text::as_word;
 
 #[derive(Args)]
 pub struct PathsAndOptions {
@@ -37,75 +37,23 @@ pub struct SharedOptions {
     pub run: RunOptions,
 }
 
-pub struct Project {
-    pub config: Config,
-    pub languages: Arc<Languages>,
-    pub flags: SuiteOptions,
-    pub options: RunOptions,
-    /// The PATHs, less the solver.
-    pub paths: Vec<PathBuf>,
-    /// The solver, if it was given as a PATH.
-    pub source: Option<PathBuf>,
-}
-
 impl Project {
-    pub fn load(common: &SharedOptions, paths: &[PathBuf]) -> Result<Self> {
-        crate::terminal::set_color(common.run.color);
-        let (config, own_suite) = suite::project_of(common.config.as_deref())?;
-        let languages = Languages::new(&config.layout.language)?;
-        let (sources, mut paths): (Vec<_>, Vec<_>) = paths
-            .iter()
-            .cloned()
-            .partition(|path| languages.of(path).is_some() && !path.is_dir());
-        let mut flags = common.suite.clone();
-        let suites = [&flags, &config.top]
-            .into_iter()
-            .chain(config.layout.suite.values());
-        suites
-            .flat_map(|options| &options.dialect)
-            .try_for_each(|name| languages.check_dialect(name))?;
-        match (&sources[..], &flags.solver) {
-            ([], _) => {}
-            ([source], None) if source.exists() => {
-                flags.solver = Some(crate::text::slashed(source).into())
-            }
-            ([source], None) => bail!("can't find {}", show_path(source)),
-            ([.., last], _) => bail!(
-                "{} would be a second solver; give one, or a folder of sources with -s",
-                show_path(last)
-            ),
-        }
-        let options = common.run.clone().over(&config.run);
-        if let Some(problem) = options
-            .problem
-            .as_ref()
-            .filter(|_| paths.is_empty() || common.run.problem.is_some())
-        {
-            paths.push(super::problem::find(problem, options.archive.as_ref())?);
-        }
-        if paths.is_empty() {
-            paths.extend(own_suite);
-        }
-        Ok(Self {
-            options,
-            config,
-            languages: Arc::new(languages),
-            flags,
-            paths,
-            source: sources.into_iter().next(),
-        })
+    pub fn load(given: &SharedOptions, paths: &[PathBuf]) -> Result<Self> {
+        crate::terminal::set_color(given.run.color);
+        Self::new(given.config.as_deref(), &given.suite, &given.run, paths)
     }
 
-    /// From here on, a signal winds the command down, so that temporary files are cleared away.
-    pub fn discover(&self, console: &Console) -> Result<Collection> {
-        interrupt::catch()?;
-        let collection = self.named_cases()?;
+    /// Chooses what is judged, and says what the user should know of that.
+    pub fn select(&self, goal: Goal, console: &Console) -> Result<Collection> {
+        let collection = resolve::select(self, goal)?;
+        if goal == Goal::Judge
+            && !self.options.quiet
+            && let Some(summary) = resolve::summary(&collection)
+        {
+            console.note(&summary);
+        }
         console.warn_all(&collection.warnings);
         Ok(collection)
-    }
-
-    pub(super) fn named_cases(&self) -> Result<Collection> {
-        suite::discover(&self.paths, &self.config, &self.flags, &self.options)
     }
 
     /// The option that names the solver, if it was given as a PATH.
@@ -116,15 +64,7 @@ impl Project {
             .collect()
     }
 
-    /// The cases, with those that only running a program can show, and what judges them.
-    pub fn open(
-        &self,
-        console: &Console,
-        purpose: Purpose,
-    ) -> Result<(Collection, Judge, Vec<Protection>)> {
-        self.complete(self.discover(console)?, console, purpose)
-    }
-
+    /// Adds the cases that only running a program can show, and gives what judges them.
     pub fn complete(
         &self,
         mut collection: Collection,
@@ -146,22 +86,10 @@ impl Project {
             Secrets::default(),
             &crate::diagnose::UsualHints,
         )?;
-        judge.by_name.is_usual = true;
+
         judge.builder.is_unrecorded = self.options.json.is_none();
         Ok(judge)
     }
-}
-
-/// A path as one more word of a command to copy.
-pub fn as_word(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = crate::text::slashed(path.strip_prefix(here).unwrap_or(path));
-    let guard = if path.is_empty() || path.starts_with('-') {
-        "./"
-    } else {
-        ""
-    };
-    format!(" {}", quote(&format!("{guard}{path}")))
 }
 
 /// The protections in force. It is asked before anything is compiled, and only if a program will run.

@@ -7,15 +7,14 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::project::{Project, SharedOptions, as_word};
-use crate::config::Settings;
 use crate::diagnose::stress::Stress;
 use crate::judge::Solver;
 use crate::jury::Purpose;
 use crate::jury::subject::Subject;
 use crate::model::Outcome;
-use crate::process::interrupt;
 use crate::report::{Page, Tone, evidence};
-use crate::suite::{Collection, Jury, Suite, is_package, next_pair, write_new};
+use crate::resolve::Goal;
+use crate::suite::{Suite, is_package, next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::units::time;
 use crate::text::{RealPath, count, show_path};
@@ -38,12 +37,7 @@ pub struct Arguments {
 pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
     let (project, started) = (Project::load(&args.options, &args.paths)?, Instant::now());
     let console = Console::new(&project.options, false);
-    interrupt::catch()?;
-    let mut collection = collection(&project)?;
-    let own = &mut collection.suites[0].settings.solver;
-    if own.is_none() && !is_package(&project.config.folder) {
-        *own = project.lone_solver()?;
-    }
+    let mut collection = project.select(Goal::Stress, &console)?;
     let validator_args = collection.suites[0]
         .cases
         .pop()
@@ -177,50 +171,4 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
             .put(Tone::Strong, rerun),
     );
     Ok(Outcome::Failed)
-}
-
-/// One suite: the problem that is named or that the current folder is, or else one with the engine's settings.
-fn collection(project: &Project) -> Result<Collection> {
-    let (config, scale) = (&project.config, project.options.time_scale());
-    if let Some(path) = project
-        .paths
-        .iter()
-        .find(|path| path.is_file() && !crate::unpack::is_zip(path))
-    {
-        bail!("{} is not a source file; give it with -s", show_path(path));
-    }
-    let here = std::slice::from_ref(&config.folder);
-    if !project.paths.is_empty() || is_package(&config.folder) {
-        let paths = if project.paths.is_empty() {
-            here
-        } else {
-            &project.paths
-        };
-        let mut found = crate::suite::discover(paths, config, &project.flags, &project.options)?;
-        found.suites.truncate(1);
-        found.suites[0].unit_tests = None;
-        return Ok(found);
-    }
-    let engine = project.flags.engine.as_ref().or(config.top.engine.as_ref());
-    let name = engine.map_or("stress", |engine| engine.0.name());
-    let below = config
-        .layout
-        .suite
-        .get(name)
-        .cloned()
-        .unwrap_or_default()
-        .over(&config.top);
-    let settings = Settings {
-        skip: None,
-        ..Settings::resolve(name, &project.flags, &below, scale)?
-    };
-    let jury = Jury::default().under(&project.flags.clone().over(&below));
-    let suite = Suite {
-        jury,
-        ..Suite::empty(name.into(), config.folder.clone(), settings)
-    };
-    Ok(Collection {
-        suites: vec![suite],
-        ..Collection::default()
-    })
 }

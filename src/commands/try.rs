@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::project::{Project, SharedOptions, check_sandbox};
-use crate::config::Settings;
 use crate::model::Outcome;
 use crate::process::interrupt;
 use crate::report::{Page, Tone, evidence};
-use crate::suite::{Collection, Suite};
+use crate::resolve::{self, Goal};
+
 use crate::terminal::Console;
 use crate::text::units::{millis, size};
-use crate::text::{Blob, RealPath, clean, show_path};
+use crate::text::{Blob, clean, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,27 +49,10 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             .with_context(|| format!("can't read {}", show_path(&path)))
     };
     let input = input.map(read).transpose()?.map(|(input, _)| input);
-    let settings = Settings::resolve(
-        "",
-        &project.flags,
-        &project.config.top,
-        project.options.time_scale(),
-    )?;
-    let spec = match settings.solver.clone() {
-        Some(spec) => spec,
-        None => project
-            .lone_solver()?
-            .context("there is nothing to try; name a source, as in: harness try main.cpp")?,
-    };
-    let mut collection = Collection::default();
-    collection
-        .guarded
-        .extend(project.config.cases_folder().real_path());
-    collection.suites.push(Suite::empty(
-        String::new(),
-        project.config.folder.clone(),
-        settings,
-    ));
+    let collection = project.select(Goal::Try, &console)?;
+    let spec = collection.suites[0].settings.solver.clone();
+    let spec =
+        spec.context("there is nothing to try; name a source, as in: harness try main.cpp")?;
     let (judge, suite) = (project.judge(&collection)?, &collection.suites[0]);
     check_sandbox(&judge, &console, true)?;
     let build = judge.build_solver(&spec, suite)?;
@@ -80,14 +63,13 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             return Ok(Outcome::Failed);
         }
     };
-    let (is_named, habits) = (suite.settings.input_file.is_some(), &runnable.habits);
-    let wants_file = is_named
-        || habits.reachable_inputs().next().is_some()
-            && !(habits.can_do_without && io::stdin().is_terminal());
+    let named = &runnable.named_files;
+    let wants_file = suite.settings.input_file().is_some()
+        || !named.inputs.is_empty() && (named.is_needed || !io::stdin().is_terminal());
     let input = match input {
         Some(input) => Some(input),
         None if wants_file && io::stdin().is_terminal() => {
-            let own = project.opened_by(&build.plan.path, ".".as_ref());
+            let own = resolve::input_opened_by(&build.plan.path, ".".as_ref(), &project.languages);
             let own = own.with_context(|| {
                 format!(
                     "{} reads a file, so give one: harness try SOLVER INPUT",

@@ -16,6 +16,8 @@ pub struct BuildOptions {
     pub by_script: bool,
     /// It is no program, but has this function.
     pub function: Option<String>,
+    /// If it opens its input by name, it finds the input there.
+    pub input_by_name: bool,
 }
 
 /// What a judge adds to a problem's limits for one language or dialect.

@@ -25,6 +25,6 @@ pub use options::{
 pub use package::{Admission, Included, PackageOptions};
 pub use settings::{Allowed, Assignment, Rules, Settings};
 pub use values::{
-    Deduction, EngineName, Factor, FileName, Glob, Mode, Pattern, Patterns, Penalty, Size, Spec,
-    Time, Words,
+    Deduction, EngineName, Factor, FileName, Glob, InputFile, InputSource, Mode, Pattern, Patterns,
+    Penalty, Size, Spec, Time, Words,
 };

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, FunctionName, Glob, Jobs, Mode, Part, Pattern, Patterns, Penalty,
-    Size, Spec, Time, Tolerance, Words, one_or_many,
+    EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Mode, Part, Pattern,
+    Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -52,7 +52,7 @@ pub struct SuiteOptions {
     pub include: Vec<PathBuf>,
     /// Give the input as this file instead of stdin; auto is any that the solver opens, - is none [default: auto, but - in grade]
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
-    pub input_file: Option<FileName>,
+    pub input_file: Option<InputFile>,
     /// Take the output from this file in the solver's folder, instead of stdout
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub output_file: Option<FileName>,
@@ -283,6 +283,9 @@ pub struct RunOptions {
     /// [default: auto, which honours NO_COLOR]
     #[arg(long, value_name = "WHEN", help_heading = "CI")]
     pub color: Option<Color>,
+    /// Print each choice of cases, solver, files and comparison, with its reason
+    #[arg(long, help_heading = "Output")]
+    pub debug: bool,
     /// Show one line for each failure, and the summary
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
@@ -372,35 +375,43 @@ impl SuiteOptions {
 
     /// The teacher's programs and files, which are neither cases nor their data.
     pub fn private_paths(&self) -> Vec<PathBuf> {
-        let wrong = self.wrong.values().map(|wrong| &wrong.solver);
-        let specs = [
-            &self.solver,
+        let mut paths = self.helper_paths();
+        paths.extend(self.solver.iter().flat_map(Spec::paths));
+        paths
+    }
+
+    /// As [`Self::private_paths`], without the solver.
+    pub fn helper_paths(&self) -> Vec<PathBuf> {
+        let helpers = [
             &self.checker,
             &self.interactor,
             &self.against,
             &self.generator,
             &self.validator,
-        ]
-        .into_iter()
-        .flatten()
-        .chain(wrong);
-        let paths = specs.flat_map(|spec| {
-            let words = crate::text::split_words(&spec.text).unwrap_or_default();
-            words
-                .into_iter()
-                .chain([spec.text.clone()])
-                .map(|word| spec.base.join(word))
-        });
+        ];
+        let wrong = self.wrong.values().map(|wrong| &wrong.solver);
+        let specs = helpers.into_iter().flatten().chain(wrong);
+        let mut paths: Vec<_> = specs.flat_map(Spec::paths).collect();
+        paths.extend(self.provide.iter().flat_map(|path| path.real_path()));
         paths
-            .chain(self.provide.iter().cloned())
-            .flat_map(|path| path.real_path())
-            .collect()
     }
 
     /// The file that takes the place of stdin.
-    pub fn named_input(&self) -> Option<&str> {
-        let name = self.input_file.as_ref()?.0.as_str();
-        (!matches!(name, "auto" | "-")).then_some(name)
+    pub fn named_input(&self) -> Option<&String> {
+        self.input_file.as_ref()?.0.file()
+    }
+
+    /// Whether it replaces the default comparison in any way.
+    pub fn says_how_to_compare(&self) -> bool {
+        self.compares()
+            || self.checker.is_some()
+            || self.interactor.is_some()
+            || self.protocol.is_some()
+            || self.function.is_some()
+            || self
+                .package
+                .as_ref()
+                .is_some_and(|it| it.comparison.is_some())
     }
 
     pub fn compares(&self) -> bool {
@@ -451,6 +462,7 @@ impl RunOptions {
         self.fail_fast |= lower.fail_fast;
         self.show_hidden |= lower.show_hidden;
         self.watch |= lower.watch;
+        self.debug |= lower.debug;
         self.shrink |= lower.shrink;
         self.suggest |= lower.suggest;
         self.no_diagnosis |= lower.no_diagnosis;

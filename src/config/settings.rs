@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 
 use super::values::Mode;
 use super::{
-    Admission, BuildOptions, Comparison, Glob, GroupOptions, IcpcFlags, Included, Matching,
-    Patterns, Protocol, Spec, SuiteOptions, WrongSolver,
+    Admission, BuildOptions, Comparison, Glob, GroupOptions, IcpcFlags, Included, InputSource,
+    Matching, Patterns, Protocol, Spec, SuiteOptions, WrongSolver,
 };
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
@@ -32,9 +32,8 @@ pub struct Settings {
     pub protocol: Protocol,
     pub checker_points: f64,
     pub checker_limits: Limits,
-    pub input_file: Option<String>,
-    /// Whether a solver that opens its input by name finds it there, if the user has said.
-    pub input_by_name: Option<bool>,
+    /// `None` if neither the user nor the format says.
+    pub input: Option<InputSource>,
     pub output_file: Option<String>,
     pub disk_limit: u64,
     pub time_scale: f64,
@@ -153,10 +152,12 @@ impl Settings {
             .dialects
             .splice(0..0, options.dialect.clone());
         package.build_options.function = options.function.clone().map(|name| name.0);
+        let input = options.input_file.clone().map(|input| input.0);
+        package.build_options.input_by_name =
+            matches!(input, None | Some(InputSource::Auto)) && options.interactor.is_none();
         let allowed = allowed(&options)?;
         Ok(Self {
-            input_file: options.named_input().map(Into::into),
-            input_by_name: options.input_file.as_ref().map(|name| name.0 == "auto"),
+            input,
             rules: rules(&options)?,
             build_options: package.build_options,
             admission: package.admission,
@@ -203,6 +204,11 @@ impl Settings {
             wrong: options.wrong,
             submission: options.submission,
         })
+    }
+
+    /// The file that takes the place of stdin.
+    pub fn input_file(&self) -> Option<&String> {
+        self.input.as_ref()?.file()
     }
 
     /// `spec`, to be built as the suite's solvers are, but in any dialect of its own.

@@ -93,6 +93,34 @@ value!(
     Pattern((String, String)) = pattern
 );
 
+value!(InputFile(InputSource) = input_source);
+
+/// Where a solver gets its input.
+#[derive(Clone, PartialEq)]
+pub enum InputSource {
+    Stdin,
+    /// On stdin, and under any name that the solver opens it by.
+    Auto,
+    /// In this file, and not on stdin.
+    File(String),
+}
+
+impl InputFile {
+    /// For a package, whose input is stdin unless it names a file.
+    pub fn or_stdin(name: Option<FileName>) -> Self {
+        Self(name.map_or(InputSource::Stdin, |name| InputSource::File(name.0)))
+    }
+}
+
+impl InputSource {
+    pub fn file(&self) -> Option<&String> {
+        match self {
+            Self::File(name) => Some(name),
+            Self::Stdin | Self::Auto => None,
+        }
+    }
+}
+
 /// What each day of lateness costs.
 #[derive(Clone, Copy, serde::Serialize, Deserialize)]
 pub enum Deduction {
@@ -151,6 +179,14 @@ fn file_name(text: &str) -> Result<String, String> {
     Ok(text.into())
 }
 
+fn input_source(text: &str) -> Result<InputSource, String> {
+    match text {
+        "-" => Ok(InputSource::Stdin),
+        "auto" => Ok(InputSource::Auto),
+        name => file_name(name).map(InputSource::File),
+    }
+}
+
 fn function_name(text: &str) -> Result<String, String> {
     let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     if !text.chars().all(is_part) || !text.starts_with(|first: char| !first.is_ascii_digit()) {
@@ -187,6 +223,16 @@ impl Spec {
             base: base.into(),
             options: BuildOptions::default(),
         }
+    }
+
+    /// The files and folders that it names, as a path or as the words of a command.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut words = crate::text::split_words(&self.text).unwrap_or_default();
+        words.push(self.text.clone());
+        let paths = words.iter().map(|word| self.base.join(word));
+        paths
+            .flat_map(|path| crate::text::RealPath::real_path(&*path))
+            .collect()
     }
 
     /// By its path from the current folder, if it lies there.

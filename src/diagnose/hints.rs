@@ -223,6 +223,19 @@ fn has_solution(build: &Build) -> bool {
         .any(|file| memchr::memmem::find(&file.bytes, b" solution(").is_some())
 }
 
+/// An input that the source opens by an absolute path or through `..`, if it opens no other.
+fn input_outside_folder(build: &Build) -> Option<String> {
+    use crate::language::opened::{Purpose, opened_files};
+    let sources = build.plan.sources()?;
+    let files = sources.files.iter().take(8);
+    let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, &sources.language));
+    let mut inputs: Vec<_> = opened.filter(|it| it.purpose == Purpose::Input).collect();
+    if inputs.iter().any(|input| input.is_in_own_folder()) {
+        return None;
+    }
+    Some(inputs.pop()?.name)
+}
+
 /// For a case that is one input and one output.
 fn about_files(
     build: &Build,
@@ -234,16 +247,12 @@ fn about_files(
         |any: &[&str]| execution.stderr.mentions_any(any),
         Vec::new(),
     );
-    let habits = build.outcome.iter().map(|runnable| &runnable.habits);
-    let mut outside = habits
-        .filter(|habits| habits.reachable_inputs().next().is_none())
-        .flat_map(|habits| &habits.inputs);
-    if let Some(name) = outside.next() {
+    if let Some(name) = input_outside_folder(build) {
         hints.push(Hint::for_anyone(format!(
             "it seems to open {}, which lies outside the folder that it runs in; remove that line, since the case comes on stdin",
             brief(name, 80)
         )));
-    } else if settings.input_file.is_none()
+    } else if settings.input_file().is_none()
         && let Some(name) = named_file(build, execution, false)
     {
         let finding =

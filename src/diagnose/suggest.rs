@@ -51,7 +51,12 @@ impl<'a> Suggester<'a> {
         results: &'a [CaseResult],
     ) -> Result<Self> {
         ensure!(build.outcome.is_ok(), "it does not compile");
-        let files = build.editable();
+        let mut files = build.editable();
+        let mut cases = suites.iter().flat_map(|prepared| &prepared.suite.cases);
+        if cases.any(|case| case.rules.matching == crate::config::Matching::Marks) {
+            // A driver that prints its own marks could be made to print any.
+            files.retain(|file| file.place > 0);
+        }
         ensure!(
             !files.is_empty(),
             "only a solver that is given as source files can be edited"

@@ -2,7 +2,8 @@
 
 use super::Fingerprint;
 use crate::config::{
-    Allowed, Assignment, Comparison, IcpcFlags, Language, Matching, Protocol, Rules, Settings,
+    Allowed, Assignment, Comparison, IcpcFlags, InputSource, Language, Matching, Protocol, Rules,
+    Settings,
 };
 use crate::model::Limits;
 
@@ -14,8 +15,7 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         protocol,
         checker_points,
         checker_limits,
-        input_file,
-        input_by_name,
+        input,
         output_file,
         disk_limit,
         time_scale,
@@ -66,8 +66,8 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
     fields
         .add("build", build)
         .add("run", run)
-        .add("input-file", input_file)
-        .add("input-by-name", *input_by_name == Some(true))
+        .add("input-file", settings.input_file())
+        .add("input-by-name", *input == Some(InputSource::Auto))
         .add("output-file", output_file)
         .add("disk-limit", disk_limit)
         .add("time-scale", time_scale)

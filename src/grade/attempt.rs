@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::program::Lack;
+use super::program::Unjudged;
 use super::{Overrides, Submission};
-use crate::build::{Build, BuildPlan, Unclear};
+use crate::build::Build;
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Solver, Worker};
 use crate::model::{CaseResult, Protection, Status};
+use crate::resolve::HandIn;
 use crate::suite::Suite;
 use crate::text::{show, show_path};
 
@@ -33,7 +34,7 @@ pub enum State {
     },
     /// Its sources are more than any compiler is given.
     Refused(String),
-    Lacking(Lack),
+    Lacking(Unjudged),
     Interrupted,
 }
 
@@ -48,56 +49,37 @@ pub struct Intake<'a> {
 
 impl Intake<'_> {
     pub fn state(&self, worker: &mut Worker, submission: &Submission, nth: usize) -> State {
-        let (builder, student) = (&self.judge.builder, &submission.student);
+        let builder = &self.judge.builder;
+        let student = &submission.student;
         if student.status != Status::Graded {
-            return State::Lacking(Lack {
+            return State::Lacking(Unjudged {
                 status: student.status,
                 reason: student.reason.clone(),
                 choices: Vec::new(),
             });
         }
-        let built = match self.plan(submission, nth) {
-            Err(lack) => return State::Lacking(lack),
+        let suite = &self.suites[nth];
+        let overrides = self.overrides.of(&submission.name);
+        let hand_in = HandIn {
+            student: &submission.name,
+            folder: &submission.folder,
+            files: &submission.files,
+            picks: overrides.map_or(&[][..], |own| &own.files),
+            suites: self.suites,
+        };
+        let built = match hand_in.plan(&builder.planner, suite, &self.layouts[nth]) {
+            Err(why) => return State::Lacking(Unjudged::new(why, suite)),
             Ok(Err(error)) if !error.root_cause().is::<std::io::Error>() => {
                 return State::Refused(show(error.root_cause().to_string()));
             }
-            Ok(plan) => plan.and_then(|plan| builder.build(plan.into(), &mut worker.solver)),
+            Ok(plan) => {
+                plan.and_then(|plan| hand_in.build(builder, suite, plan, &mut worker.solver))
+            }
         };
         if built.is_err() && self.judge.interrupted() {
             return State::Interrupted;
         }
         self.keyed(&submission.name, as_handed_in(built, submission).into())
-    }
-
-    fn plan(&self, submission: &Submission, nth: usize) -> Result<Result<BuildPlan>, Lack> {
-        let (planner, suite) = (&self.judge.builder.planner, &self.suites[nth]);
-        let chosen = self
-            .overrides
-            .of(&submission.name)
-            .map_or(&[][..], |own| &own.files);
-        if !suite.is_assignment() {
-            let files = submission.program(suite, self.suites, chosen, &planner.languages)?;
-            let sources =
-                planner.sources_within(&submission.folder, &files, &suite.settings.build_options);
-            return Ok(sources.and_then(|sources| {
-                planner.of_sources(sources, files[0].clone(), &suite.settings.allowed)
-            }));
-        }
-        let plan = planner.project(
-            submission.work(suite, self.suites, chosen, &self.layouts[nth])?,
-            None,
-            suite,
-        );
-        match plan.as_ref().err().and_then(|error| error.downcast_ref()) {
-            Some(Unclear(paths)) if paths.is_empty() => Err(Lack::no_program(suite)),
-            Some(Unclear(paths)) => Err(Lack::rivals(&Vec::from_iter(
-                submission
-                    .files
-                    .iter()
-                    .filter(|file| paths.contains(&file.path)),
-            ))),
-            None => Ok(plan),
-        }
     }
 
     /// The teacher's own solver of an assignment.

@@ -10,7 +10,7 @@ use super::advice::{Advice, Adviser};
 use super::attempt::{Attempt, Intake, Results, State};
 use super::journal::Record;
 use super::keyed::KeyedSuite;
-use super::program::Lack;
+use super::program::Unjudged;
 use super::recorder::Recorder;
 use super::scoring::Policy;
 use super::{Journal, Overrides, Submission, migration};
@@ -122,7 +122,7 @@ impl<'a> Grader<'a> {
         } = *self;
         let layouts = suites
             .iter()
-            .map(|suite| judge.builder.planner.layout(suite))
+            .map(|suite| crate::resolve::reference_layout(&judge.builder.planner, suite))
             .collect();
         Intake {
             judge,
@@ -329,7 +329,7 @@ impl<'a> Grader<'a> {
             }
             State::Interrupted => CaseResult::interrupted(),
             State::Refused(reason) => CaseResult::new(Verdict::Ce, reason),
-            State::Lacking(Lack {
+            State::Lacking(Unjudged {
                 status,
                 reason,
                 choices,

@@ -44,7 +44,7 @@ pub fn student_key(name: &str, build: &Build, sandbox: &[Protection]) -> Option<
 }
 
 pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
-    let is_newer = settings.input_by_name == Some(true)
+    let is_newer = settings.input == Some(crate::config::InputSource::Auto)
         || case.rules.limits.stack.is_some()
         || settings.build_options.function.is_some();
     if settings.checker.is_some() || settings.interactor.is_some() || is_newer {
@@ -82,7 +82,6 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
 fn suite(settings: &Settings) -> String {
     let Settings {
         checker_points,
-        input_file,
         output_file,
         disk_limit,
         time_scale,
@@ -100,7 +99,13 @@ fn suite(settings: &Settings) -> String {
         time: settings.checker_limits.time.mul_f64(*time_scale),
         ..settings.checker_limits
     });
-    let running = (input_file, output_file, disk_limit, time_scale, raw);
+    let running = (
+        settings.input_file(),
+        output_file,
+        disk_limit,
+        time_scale,
+        raw,
+    );
     let granted = (
         allowed.read.len(),
         allowed.write.len(),

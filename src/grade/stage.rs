@@ -10,12 +10,12 @@ use tempfile::TempDir;
 use super::export::{Source, by_student, is_passed_over, list};
 use super::scoring::Policy;
 use super::sites::{self, Owner};
-use super::submission::Staged;
 use super::{Overrides, Submission};
 use crate::config::Languages;
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{Site, Status, Student};
 use crate::process::{interrupt, os};
+use crate::resolve::HandedFile;
 use crate::suite::Suite;
 use crate::text::units::MIB;
 use crate::text::{RealPath, brief, decode_name, natural, show, show_name, show_path};
@@ -245,7 +245,7 @@ impl Stager<'_> {
             };
             copied.with_context(|| brief(given, 80))?;
             if !unpack::is_zip(&path) {
-                self.submission.files.push(Staged {
+                self.submission.files.push(HandedFile {
                     path,
                     given: given.clone(),
                     origin,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::Student;
+use crate::resolve::HandedFile;
 
 #[derive(Default)]
 pub struct Submission {
@@ -10,13 +11,5 @@ pub struct Submission {
     /// Its status is `graded` as long as nothing is known against it.
     pub student: Student,
     pub(super) folder: PathBuf,
-    pub(super) files: Vec<Staged>,
-}
-
-pub struct Staged {
-    pub path: PathBuf,
-    /// Its path as the student gave it, within their own work.
-    pub given: String,
-    /// Its path in the export.
-    pub origin: String,
+    pub(super) files: Vec<HandedFile>,
 }

@@ -7,12 +7,13 @@ use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
 
-use super::named_files::NamedFiles;
+use super::named_files::NamedInputs;
 use super::{HintSource, Pool};
-use crate::build::{self, BuildPlan, Builder, Planner, Secrets};
+use crate::build::{BuildPlan, Builder, Planner, Secrets};
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
+use crate::resolve;
 use crate::suite::{Collection, Conversions, Suite};
 use crate::text::RealPath;
 
@@ -23,7 +24,7 @@ pub struct Judge {
     pub pool: Pool,
     pub builder: Builder,
     pub conversions: Conversions,
-    pub by_name: NamedFiles,
+    pub by_name: NamedInputs,
     /// How many attempts have been `JE`.
     pub faults: AtomicUsize,
     pub(super) hints: &'static dyn HintSource,
@@ -53,8 +54,8 @@ impl<'a> Plans<'a> {
                 suite,
             );
         }
-        let spec = build::expand(spec?, &suite.name, &suite.folder, &self.planner.languages);
-        let plan = spec.and_then(|spec| self.planner.plan_solver(&spec, suite));
+        let spec = resolve::expand(spec?, suite, &self.planner.languages);
+        let plan = spec.and_then(|spec| resolve::plan_solver(self.planner, &spec, suite));
         Some(plan.map(Arc::new).map_err(|error| format!("{error:#}")))
     }
 
@@ -63,19 +64,17 @@ impl<'a> Plans<'a> {
         let (Some(spec), None) = (spec, &suite.settings.skip) else {
             return None;
         };
-        let planned =
-            build::expand(spec, &suite.name, &suite.folder, &self.planner.languages).map(|spec| {
-                let plan = |(spec, _): &(Spec, _)| {
-                    self.planner
-                        .plan_helper(spec, suite)
-                        .map(Arc::new)
-                        .map_err(|error| format!("{error:#}"))
-                };
-                self.known
-                    .entry((spec, suite.settings.allowed.clone()))
-                    .or_insert_with_key(plan)
-                    .clone()
-            });
+        let planned = resolve::expand(spec, suite, &self.planner.languages).map(|spec| {
+            let plan = |(spec, _): &(Spec, _)| {
+                resolve::plan_helper(self.planner, spec, suite)
+                    .map(Arc::new)
+                    .map_err(|error| format!("{error:#}"))
+            };
+            self.known
+                .entry((spec, suite.settings.allowed.clone()))
+                .or_insert_with_key(plan)
+                .clone()
+        });
         Some(planned.unwrap_or_else(|error| Err(format!("{error:#}"))))
     }
 }
@@ -124,7 +123,7 @@ impl Judge {
             pool: Pool::new(jobs, options.sandboxed())?,
             builder: Builder::new(planner),
             conversions: Conversions::default(),
-            by_name: NamedFiles::default(),
+            by_name: NamedInputs::default(),
             faults: AtomicUsize::new(0),
             hints,
             options: options.clone(),

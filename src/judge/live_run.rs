@@ -30,12 +30,11 @@ pub fn run_live(
     };
     let data = CaseData::pair(settings, input.unwrap_or_default(), None);
     let trial = Trial::new(&prepared, &settings.rules, &data);
-    let by_name = judge
-        .by_name
-        .case(&runnable.habits, trial)
-        .filter(|_| !typed);
-    if by_name.is_some() && !runnable.habits.can_do_without {
-        judge.by_name.note(build, &runnable.habits);
+    let mut by_name = None;
+    if !typed {
+        by_name = judge
+            .by_name
+            .give(&build.info.name, &runnable.named_files, trial);
     }
     let trial = Trial {
         data: by_name.as_ref().unwrap_or(&data),
@@ -49,12 +48,12 @@ pub fn run_live(
         job.caps.wall = PATIENCE;
     }
     let execution = runner.attach(&job, typed, stdout, stderr)?;
-    if let Some(name) = settings
-        .output_file
-        .as_ref()
-        .or(runnable.habits.reachable_output())
-    {
-        runner.left_file(name)?.write_to(&mut &mut *stdout)?;
+    let left = match &settings.output_file {
+        Some(name) => Some(runner.left_file(name)?),
+        None => super::named_files::output_file(runner, &runnable.named_files, true)?,
+    };
+    if let Some(file) = left {
+        file.write_to(&mut &mut *stdout)?;
     }
     let fault = exit_verdict::fault(&execution, Exit::Unstated, &limits, &job.caps, runnable);
     Ok(CaseResult {

@@ -1,87 +1,45 @@
-//! For a solver that opens its input by name, as many do while they are being written.
+//! Serves the files that were chosen for a solver that opens its input by name.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::sync::{Mutex, PoisonError};
 
 use super::Trial;
-use crate::build::{Build, Habits};
-use crate::compare::{Output, marks};
+use crate::build::NamedFiles;
+use crate::compare::Output;
 use crate::process::{Caps, Runner};
 use crate::suite::CaseData;
-use crate::text::show;
+use crate::text::{Blob, show};
 
+/// Remembers which solvers needed their input by name, so that they are warned once.
 #[derive(Default)]
-pub struct NamedFiles {
-    /// Where the settings say nothing.
-    pub is_usual: bool,
+pub struct NamedInputs {
     warnings: Mutex<BTreeSet<String>>,
 }
 
-impl NamedFiles {
-    /// The case with its input under the solver's names too, if the solver needs that. A warning is noted.
-    pub fn give(&self, build: &Build, habits: &Habits, trial: Trial) -> Option<CaseData> {
-        if habits.can_do_without {
-            return None;
-        }
-        let data = self.case(habits, trial)?;
-        self.note(build, habits);
-        Some(data)
-    }
-
-    /// The trial as this solver needs it. `named` is what [`Self::give`] returned.
-    pub fn adapt<'a>(
-        &self,
-        habits: &'a Habits,
-        mut trial: Trial<'a>,
-        named: Option<&'a CaseData>,
-    ) -> Trial<'a> {
-        // A student could print any marks.
-        trial.has_marks = habits.prints_marks
-            && self.is_usual
-            && trial.data.answer().is_none()
-            && marks::heading(&trial.data.input()).is_some_and(|(_, mark)| mark.is_some());
-        if let Some(data) = named {
-            trial.data = data;
-            trial.own_output = habits.reachable_output().map(String::as_str);
-        }
-        trial
-    }
-
-    /// The case with its input under each of the solver's names too, if it is to have that.
-    pub fn case(&self, habits: &Habits, trial: Trial) -> Option<CaseData> {
-        let settings = &trial.prepared.suite.settings;
+impl NamedInputs {
+    /// The case with its input under each of the solver's names too, if the solver has any.
+    pub fn give(&self, solver: &str, named: &NamedFiles, trial: Trial) -> Option<CaseData> {
         let input = trial.data.invocation.stdin.as_ref()?;
-        habits.reachable_inputs().next()?;
-        if !settings.input_by_name.unwrap_or(self.is_usual)
-            || !trial.data.is_pair(settings)
-            || trial.interactor().is_some()
-        {
+        if named.inputs.is_empty() || !trial.data.is_pair(&trial.prepared.suite.settings) {
             return None;
+        }
+        if named.is_needed {
+            let names: Vec<_> = named.inputs.iter().chain(&named.stdout).map(show).collect();
+            let warning = format!(
+                "{solver} opens {}, so it was given its input that way. A judge will not do so: use stdin and stdout before you submit",
+                names.join(" and ")
+            );
+            let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            warnings.insert(warning);
         }
         let mut data = trial.data.clone();
-        let files = habits
-            .reachable_inputs()
+        let files = named
+            .inputs
+            .iter()
             .map(|name| (name.clone(), input.clone()));
         data.invocation.shared.splice(0..0, files);
         Some(data)
-    }
-
-    pub fn note(&self, build: &Build, habits: &Habits) {
-        let names: Vec<_> = habits
-            .reachable_inputs()
-            .chain(habits.reachable_output())
-            .map(show)
-            .collect();
-        let warning = format!(
-            "{} opens {}, so it was given its input that way. A judge will not do so: use stdin and stdout before you submit",
-            build.info.name,
-            names.join(" and ")
-        );
-        self.warnings
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(warning);
     }
 
     /// One warning, however many solvers there are.
@@ -94,18 +52,41 @@ impl NamedFiles {
     }
 }
 
-/// If the solver left something in the output file that it names, that replaces its stdout.
+/// The file that holds the solver's output in place of stdout: the one that it sent stdout to, or
+/// else the only one that it wrote, if it printed nothing.
+pub fn output_file(
+    runner: &Runner,
+    named: &NamedFiles,
+    is_silent: bool,
+) -> io::Result<Option<Blob>> {
+    if let Some(name) = &named.stdout {
+        let left = runner.left_file(name)?;
+        return Ok((!left.is_empty()).then_some(left));
+    }
+    if !is_silent {
+        return Ok(None);
+    }
+    let mut left = named
+        .written
+        .iter()
+        .filter(|name| runner.left_path(name.as_ref()).is_some());
+    match (left.next(), left.next()) {
+        (Some(only), None) => runner.left_file(only).map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// Puts the solver's output file, if it has one, in place of its stdout.
 pub fn take_own_output(
     runner: &Runner,
     trial: Trial,
     caps: &Caps,
     outputs: &mut [Output],
 ) -> io::Result<()> {
-    if let (Some(name), [output]) = (trial.own_output, outputs) {
-        let left = runner.left_file(name)?.slice(0..caps.output);
-        if !left.is_empty() {
-            *output = left.into();
-        }
+    if let (Some(named), [output]) = (trial.named_files, outputs)
+        && let Some(file) = output_file(runner, named, output.blob.is_empty())?
+    {
+        *output = file.slice(0..caps.output).into();
     }
     Ok(())
 }

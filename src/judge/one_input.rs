@@ -86,9 +86,14 @@ impl Judge {
         runnable: &Runnable,
         trial: Trial,
     ) -> io::Result<Judgement> {
-        let named = self.by_name.give(build, &runnable.habits, trial);
+        let named_files = &runnable.named_files;
+        let named = self.by_name.give(&build.info.name, named_files, trial);
         let by_name = named.is_some();
-        let adapted = self.by_name.adapt(&runnable.habits, trial, named.as_ref());
+        let adapted = Trial {
+            data: named.as_ref().unwrap_or(trial.data),
+            named_files: by_name.then_some(named_files),
+            ..trial
+        };
         let Ran {
             mut result,
             execution,

@@ -19,7 +19,7 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
         }
         let mut result = match (checker.take(), answer) {
             (Some(checker), _) => checker.check(helper, trial.question(), &output.blob)?,
-            (None, _) if trial.has_marks || trial.rules.matching == Matching::Marks => {
+            (None, _) if trial.rules.matching == Matching::Marks => {
                 compare::marks::judge(&trial.data.input(), &output.blob)?
             }
             (None, Some(answer)) => compare::compare(trial.rules, answer, output)?,

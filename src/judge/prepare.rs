@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use super::context::{Judge, Planned, Plans};
 use super::trial::{Fault, Judges, PreparedSuite, Solver};
-use crate::build::{self, Build};
+use crate::build::Build;
 use crate::compare::JudgeProgram;
 use crate::config::{Settings, Spec};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
+use crate::resolve;
 use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
@@ -20,14 +21,10 @@ pub type Built = Result<Arc<Build>, String>;
 impl Judge {
     pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
         let planner = &self.builder.planner;
-        let plan = planner.plan_solver(
-            &build::expand(spec, &suite.name, &suite.folder, &planner.languages)?,
-            suite,
-        )?;
-        Ok(Arc::new(
-            self.builder
-                .build(plan.into(), &mut self.pool.first().solver)?,
-        ))
+        let spec = resolve::expand(spec, suite, &planner.languages)?;
+        let plan = resolve::plan_solver(planner, &spec, suite)?;
+        let runner = &mut self.pool.first().solver;
+        resolve::build(&self.builder, plan.into(), runner).map(Arc::new)
     }
 
     /// Builds in parallel, each distinct plan once.
@@ -44,7 +41,7 @@ impl Judge {
             });
         }
         let built = self.pool.map(&distinct, |worker, &plan| {
-            let build = self.builder.build(plan.clone(), &mut worker.solver);
+            let build = resolve::build(&self.builder, plan.clone(), &mut worker.solver);
             done();
             build.map(Arc::new).map_err(|error| format!("{error:#}"))
         });
@@ -133,7 +130,7 @@ impl Judge {
             .map(solver)
             .collect();
         let shares_one_solver = |Suite { settings, .. }: &Suite| {
-            let by_pattern = settings.solver.as_ref().is_some_and(build::is_pattern);
+            let by_pattern = settings.solver.as_ref().is_some_and(resolve::is_pattern);
             settings.skip.is_none() && !by_pattern && settings.solver == suites[0].settings.solver
         };
         if let Some(Solver::Unavailable(fault)) = solvers.first()

@@ -101,10 +101,8 @@ pub struct Trial<'a> {
     pub(super) is_kept_whole: bool,
     /// What the validator left in the pass before.
     pub(super) feedback: &'a [(PathBuf, Blob)],
-    /// If the solver leaves something in this file, that is its output.
-    pub(super) own_output: Option<&'a str>,
-    /// With no answer, the marks that the solver's driver prints decide.
-    pub(super) has_marks: bool,
+    /// The files that the solver opens, if it was given its input by name.
+    pub(super) named_files: Option<&'a crate::build::NamedFiles>,
 }
 
 impl<'a> Trial<'a> {
@@ -116,8 +114,7 @@ impl<'a> Trial<'a> {
             continues: false,
             is_kept_whole: false,
             feedback: &[],
-            own_output: None,
-            has_marks: false,
+            named_files: None,
         }
     }
 

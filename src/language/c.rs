@@ -2,7 +2,9 @@
 
 use super::crash::{Checks, Explanation};
 use super::patch::{Instrument, Outline, Patch};
+use super::read_code;
 use super::{Support, c_family};
+use crate::text::tokens::Token;
 
 /// The support for C.
 pub struct C;
@@ -10,6 +12,18 @@ pub struct C;
 impl Support for C {
     fn name(&self) -> &'static str {
         "c"
+    }
+
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        read_code::c_includes(tokens, false)
+    }
+
+    fn modules_used(&self, tokens: &[Token]) -> Vec<String> {
+        read_code::c_includes(tokens, true)
+    }
+
+    fn definitions<'a>(&self, code: &str, tokens: &[Token<'a>]) -> Vec<&'a str> {
+        read_code::c_definitions(code, tokens)
     }
 
     fn extension(&self) -> &'static str {

@@ -1,5 +1,7 @@
 //! C++: a function's driver, and many edits in one compilation. The rest is shared with C.
 
+use super::read_code;
+use crate::text::tokens::Token;
 use std::fmt::Write;
 
 use super::crash::{Checks, Explanation};
@@ -26,6 +28,23 @@ pub struct Cpp;
 impl Support for Cpp {
     fn name(&self) -> &'static str {
         "cpp"
+    }
+
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        read_code::c_includes(tokens, false)
+    }
+
+    fn modules_used(&self, tokens: &[Token]) -> Vec<String> {
+        read_code::c_includes(tokens, true)
+    }
+
+    fn definitions<'a>(&self, code: &str, tokens: &[Token<'a>]) -> Vec<&'a str> {
+        read_code::c_definitions(code, tokens)
+    }
+
+    fn is_unit_test(&self, code: &str, _tokens: &[Token]) -> bool {
+        let headers = ["gtest/gtest.h", "doctest.h", "catch.hpp", "catch2/"];
+        headers.iter().any(|header| code.contains(header))
     }
 
     fn extension(&self) -> &'static str {

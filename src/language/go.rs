@@ -3,7 +3,9 @@
 use super::crash::{BY_ZERO, Explanation, NULL_POINTER, STACK_FULL, Trace};
 use super::loops::{self, Headings, Loop};
 use super::patch::{AddedSource, Instrument, Outline, Patch};
+use super::read_code;
 use super::support::{SourceName, Support};
+use crate::text::tokens::Token;
 
 #[rustfmt::skip]
 const CAUSES: &[Explanation] = &[
@@ -21,6 +23,15 @@ pub struct Go;
 impl Support for Go {
     fn name(&self) -> &'static str {
         "go"
+    }
+
+    fn imports(&self, _tokens: &[Token]) -> Vec<String> {
+        // Its imports name packages, and not files.
+        Vec::new()
+    }
+
+    fn definitions<'a>(&self, _code: &str, tokens: &[Token<'a>]) -> Vec<&'a str> {
+        read_code::declared_at_top(tokens, &["func", "type", "var", "const"])
     }
 
     fn extension(&self) -> &'static str {

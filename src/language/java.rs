@@ -2,7 +2,9 @@
 
 use super::crash::{BY_ZERO, Explanation, NO_MEMORY, STACK_FULL, Trace};
 use super::patch::{AddedSource, Instrument, Outline, Patch, calling};
+use super::read_code;
 use super::support::{Locator, SourceName, Support};
+use crate::text::tokens::Token;
 use crate::text::tokens::{self, Comments, Kind};
 
 const CAUSED_BY: &str = "Caused by: ";
@@ -28,6 +30,20 @@ pub struct Java;
 impl Support for Java {
     fn name(&self) -> &'static str {
         "java"
+    }
+
+    fn definitions<'a>(&self, _code: &str, tokens: &[Token<'a>]) -> Vec<&'a str> {
+        read_code::declared_at_top(tokens, &["class", "interface", "enum", "record"])
+    }
+
+    fn modules_used(&self, tokens: &[Token]) -> Vec<String> {
+        let pairs = tokens.windows(2);
+        let uses = pairs.filter(|pair| [".", "(", "<"].contains(&pair[1].text));
+        uses.map(|pair| pair[0].text.into()).collect()
+    }
+
+    fn is_unit_test(&self, code: &str, _tokens: &[Token]) -> bool {
+        code.contains("import org.junit")
     }
 
     fn extension(&self) -> &'static str {

@@ -3,6 +3,8 @@
 use super::Support;
 use super::crash::{Explanation, STACK_FULL, Trace};
 use super::patch::{Instrument, Outline, Patch, calling};
+use super::read_code;
+use crate::text::tokens::Token;
 
 #[rustfmt::skip]
 const CAUSES: &[Explanation] = &[
@@ -18,6 +20,34 @@ pub struct JavaScript;
 impl Support for JavaScript {
     fn name(&self) -> &'static str {
         "javascript"
+    }
+
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        let mut names = read_code::strings_after(tokens, &["require", "import", "from"]);
+        // Any other name is a package's.
+        names.retain(|name| name.text[1..].starts_with('.'));
+        names.into_iter().filter_map(read_code::stem_in).collect()
+    }
+
+    fn acts(&self, code: &str, tokens: &[Token]) -> Option<bool> {
+        let own = read_code::declared_at_top(tokens, &["function", "const", "let", "var"]);
+        let io = ["log", "write", "readFileSync", "createInterface", "on"];
+        Some(read_code::top_level(tokens).any(|(at, token)| {
+            read_code::is_call(tokens, at, &io)
+                || read_code::is_call(tokens, at, &own) && read_code::indent(code, token).is_some()
+        }))
+    }
+
+    fn is_unit_test(&self, code: &str, tokens: &[Token]) -> bool {
+        let own = read_code::declared_at_top(tokens, &["function"]);
+        read_code::top_level(tokens).any(|(at, token)| {
+            read_code::is_call(tokens, at, &["describe", "test", "it"])
+                && !own.contains(&token.text)
+                && read_code::indent(code, token).is_some()
+                && tokens
+                    .get(at + 2)
+                    .is_some_and(|title| title.string().is_some())
+        })
     }
 
     fn extension(&self) -> &'static str {

@@ -13,9 +13,11 @@ mod java;
 mod javascript;
 mod kotlin;
 mod loops;
+pub mod opened;
 mod patch;
 mod plain;
 mod python;
+mod read_code;
 mod rust;
 mod support;
 

@@ -4,7 +4,9 @@ use super::Support;
 use super::crash::{BY_ZERO, Checks, Explanation, NO_MEMORY, PAST_RECURSION_LIMIT, Trace};
 use super::loops::Loop;
 use super::patch::{Instrument, Outline, Patch, calling};
+use super::read_code;
 use crate::text::tokens::Comments;
+use crate::text::tokens::Token;
 
 const WATCHER: &str = "harness-watch.py";
 /// A `for` over one of these may never end.
@@ -32,6 +34,51 @@ pub struct Python;
 impl Support for Python {
     fn name(&self) -> &'static str {
         "python"
+    }
+
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        let mut names = Vec::new();
+        for (at, _) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.text == "import")
+        {
+            // In `from a.b import c, d`, each of the four may be a file.
+            let before = &tokens[at.saturating_sub(12)..at];
+            if let Some(from) = before.iter().rposition(|token| token.text == "from")
+                && dotted_names(&before[from + 1..]).last() == before.last().map(|it| &it.text)
+            {
+                names.extend(dotted_names(&before[from + 1..]));
+            }
+            names.extend(dotted_names(&tokens[at + 1..]));
+        }
+        names.into_iter().map(Into::into).collect()
+    }
+
+    fn acts(&self, code: &str, tokens: &[Token]) -> Option<bool> {
+        let own = read_code::declared_at_top(tokens, &["def", "class"]);
+        let io = ["print", "input", "write", "read", "readline", "readlines"];
+        let starts: Vec<_> = read_code::top_level(tokens)
+            .filter(|(_, token)| read_code::indent(code, token) == Some(""))
+            .map(|(at, _)| at)
+            .chain([tokens.len()])
+            .collect();
+        let is_definition = |start: usize| ["def", "class", "async"].contains(&tokens[start].text);
+        let statements = starts.windows(2).filter(|span| !is_definition(span[0]));
+        Some(statements.flat_map(|span| span[0]..span[1]).any(|at| {
+            read_code::is_call(tokens, at, &io)
+                || read_code::is_call(tokens, at, &own)
+                    && read_code::indent(code, &tokens[at]).is_some()
+        }))
+    }
+
+    fn is_unit_test(&self, code: &str, tokens: &[Token]) -> bool {
+        let is_framework = |name: &String| ["unittest", "pytest"].contains(&name.as_str());
+        let functions = read_code::declared_at_top(tokens, &["def"]);
+        self.imports(tokens).iter().any(is_framework)
+            || functions.iter().any(|name| name.starts_with("test_"))
+                && self.acts(code, tokens) == Some(false)
+                && !code.contains("__main__")
     }
 
     fn extension(&self) -> &'static str {
@@ -159,4 +206,20 @@ fn loop_at(heading: &CodeLine, following: &[CodeLine]) -> Option<Loop> {
         lines: heading.number..=body.last().unwrap_or(heading).number,
         is_counted: keyword == "for" && !may_grow && !is_endless,
     })
+}
+
+/// The names in a list such as `a.b as c, d` at the start of `tokens`, without those after `as`.
+fn dotted_names<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    let mut before = ",";
+    for token in tokens {
+        let is_word = token.kind == crate::text::tokens::Kind::Word;
+        match (before, token.text) {
+            ("as", _) | (_, "as" | "." | ",") | (",", "(") => {}
+            ("." | "," | "(", name) if is_word => names.push(name),
+            _ => break,
+        }
+        before = token.text;
+    }
+    names
 }

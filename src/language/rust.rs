@@ -4,6 +4,7 @@ use super::crash::{BY_ZERO, Checks, Explanation, NULL_POINTER, Trace};
 use super::loops::{self, Headings, Loop};
 use super::patch::{AddedSource, Instrument, Outline, Patch};
 use super::{Support, c_family};
+use crate::text::tokens::Token;
 
 const LINE_NUMBERS: &[&str] = &["-Cstrip=none", "-Cdebuginfo=1"];
 const PANIC: &str = " panicked at ";
@@ -24,6 +25,12 @@ pub struct Rust;
 impl Support for Rust {
     fn name(&self) -> &'static str {
         "rust"
+    }
+
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        let runs = tokens.windows(3);
+        let modules = runs.filter(|run| run[0].text == "mod" && run[2].text == ";");
+        modules.map(|run| run[1].text.into()).collect()
     }
 
     fn extension(&self) -> &'static str {

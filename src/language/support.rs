@@ -3,7 +3,9 @@
 use super::crash::{Checks, Explanation, Trace};
 use super::loops::{self, Headings, Loop};
 use super::patch::{Instrument, Outline, Patch};
+use super::read_code;
 use crate::text::tokens::Comments;
+use crate::text::tokens::Token;
 
 /// What a compiler wants a source file to be called.
 pub struct SourceName {
@@ -24,6 +26,33 @@ pub struct Locator {
 pub trait Support: Sync {
     /// The name of its table in `languages.toml`.
     fn name(&self) -> &'static str;
+
+    /// The stems of the sources that this code imports or includes.
+    fn imports(&self, tokens: &[Token]) -> Vec<String> {
+        let keywords = ["import", "require", "require_relative", "source"];
+        let names = read_code::strings_after(tokens, &keywords);
+        names.into_iter().filter_map(read_code::stem_in).collect()
+    }
+
+    /// The stems of the other sources that must be compiled with this code, even if they have a `main` of their own.
+    fn modules_used(&self, _tokens: &[Token]) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The names that this code offers to other files without an import.
+    fn definitions<'a>(&self, _code: &str, _tokens: &[Token<'a>]) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// Whether a script reads, prints or calls its own functions when it is loaded. `None` if we can't tell.
+    fn acts(&self, _code: &str, _tokens: &[Token]) -> Option<bool> {
+        None
+    }
+
+    /// Whether this code is written for a test framework.
+    fn is_unit_test(&self, _code: &str, _tokens: &[Token]) -> bool {
+        false
+    }
 
     /// The usual extension of its sources.
     fn extension(&self) -> &'static str;

@@ -1,5 +1,6 @@
 //! The plain data that flows between the layers.
 
+mod choice;
 mod detail;
 mod group;
 mod limits;
@@ -10,6 +11,7 @@ mod score;
 mod student;
 mod verdict;
 
+pub use choice::{Choice, Reason, Topic};
 pub use detail::{Detail, Diff, Finding, Hint, Place, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, GroupScore, Outcome, Points, Status, Student, SuiteInfo, Verdict, score};
+use super::{
+    CaseResult, Choice, GroupScore, Outcome, Points, Status, Student, SuiteInfo, Verdict, score,
+};
 use crate::text::Excerpt;
 
 /// The version of the JSON report. Fields may be added within a version, never changed.
@@ -21,6 +23,9 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
     pub suites: Vec<SuiteInfo>,
+    /// By suite: why it has its cases, its solver and its comparison.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub choices: BTreeMap<String, Vec<Choice>>,
     pub runs: Vec<Run>,
     /// By id, for cases that somebody failed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -136,6 +141,9 @@ pub struct ProgramInfo {
     pub sources: Vec<SourceInfo>,
     pub compile_command: Option<String>,
     pub compiler_version: Option<String>,
+    /// Why it has its entry file, its other files and the files that it opens by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -237,7 +237,7 @@ impl<T> CaseData<T> {
 
     /// With the files that `settings` name in place of stdin and stdout.
     pub fn redirected(mut self, settings: &Settings) -> Self {
-        if let Some(name) = &settings.input_file
+        if let Some(name) = settings.input_file()
             && let Some(input) = self.invocation.stdin.take()
         {
             self.invocation.files.insert(0, (name.clone(), input));
@@ -263,7 +263,7 @@ impl<T> CaseData<T> {
             .map_or(Channel::Stdout, Channel::File);
         args.is_empty()
             && command.is_none()
-            && files.len() == usize::from(settings.input_file.is_some())
+            && files.len() == usize::from(settings.input_file().is_some())
             && self.expectation.exit == Exit::Unstated
             && matches!(&self.expectation.outputs[..], [(only, _)] if *only == channel)
     }

@@ -1,6 +1,6 @@
 //! The suites of one run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use tempfile::TempDir;
@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::case::Secrecy;
 use super::{Case, Jury};
 use crate::config::{Assignment, Settings};
-use crate::model::{CaseResult, Points, Scoring, SuiteInfo};
+use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
 
 #[derive(Default)]
 pub struct Collection {
@@ -17,7 +17,7 @@ pub struct Collection {
     pub places: String,
     pub warnings: Vec<String>,
     /// Its cases or its solvers were not named, but found in a learner's folder.
-    pub is_guessed: bool,
+    pub is_found: bool,
     /// Canonical paths that hold cases, selected or not.
     pub guarded: BTreeSet<PathBuf>,
     /// The folders and files whose change could change the result.
@@ -47,6 +47,8 @@ pub struct Suite {
     pub jury: Jury,
     /// What to know before trusting a verdict.
     pub notes: Vec<String>,
+    /// Why it has these cases, this solver and this comparison.
+    pub choices: Vec<Choice>,
 }
 
 impl Suite {
@@ -64,6 +66,7 @@ impl Suite {
             hidden_sources: Vec::new(),
             jury: Jury::default(),
             notes: Vec::new(),
+            choices: Vec::new(),
         }
     }
 
@@ -164,6 +167,12 @@ impl Suite {
 impl Collection {
     pub fn infos(&self) -> Vec<SuiteInfo> {
         self.suites.iter().map(Suite::info).collect()
+    }
+
+    /// By suite.
+    pub fn choices(&self) -> BTreeMap<String, Vec<Choice>> {
+        let of_suite = |suite: &Suite| (suite.name.clone(), suite.choices.clone());
+        self.suites.iter().map(of_suite).collect()
     }
 
     /// Every case, after its suite's index.

@@ -90,6 +90,24 @@ fn labelled(tone: Tone, label: &str, message: &str) -> Page {
     page
 }
 
+/// Prints our own `log::debug!` lines, for `--debug`.
+struct DebugLog;
+
+impl log::Log for DebugLog {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            let line = record.args().to_string();
+            print(&labelled(Tone::Faint, "debug", &line), true);
+        }
+    }
+
+    fn flush(&self) {}
+}
+
 pub fn print_error(error: &anyhow::Error) {
     print(&labelled(Tone::Bad, "error", &format!("{error:#}")), true);
 }
@@ -97,6 +115,9 @@ pub fn print_error(error: &anyhow::Error) {
 impl Console {
     pub fn new(options: &RunOptions, results_to_stderr: bool) -> Self {
         set_color(options.color);
+        if options.debug && log::set_logger(&DebugLog).is_ok() {
+            log::set_max_level(log::LevelFilter::Debug);
+        }
         let verbosity = if options.quiet {
             Verbosity::Quiet
         } else if options.verbose {

@@ -18,5 +18,5 @@ pub use excerpt::Excerpt;
 pub use order::{natural, words};
 pub use paths::{RealPath, file_name, slashed, split_words};
 pub use visible::{
-    brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
+    as_word, brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
 };

@@ -100,6 +100,15 @@ pub fn quote(word: &str) -> String {
     format!("$'{}'", word.as_bytes().escape_ascii())
 }
 
+/// A path as one more word of a command to copy, after a space.
+pub fn as_word(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = super::paths::slashed(path.strip_prefix(here).unwrap_or(path));
+    let needs_dot = path.is_empty() || path.starts_with('-');
+    let dot = if needs_dot { "./" } else { "" };
+    format!(" {}", quote(&format!("{dot}{path}")))
+}
+
 /// Terminal columns, of which a Korean letter takes two.
 pub fn width(text: &str) -> usize {
     text.width()

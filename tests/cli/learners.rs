@@ -300,9 +300,9 @@ fn the_professional_test_is_judged_by_its_own_marks() {
         .says("would let `#1 0` pass");
     let greedy = "int twice(int n) { volatile char room[2 << 20]; for (auto& c : room) c = n; return n + room[9]; }";
     lab.write("user2.cpp", greedy)
-        .judge("")
-        .verdicts("CE")
-        .says("user.cpp and user2.cpp both have twice");
+        .run("")
+        .exits(2)
+        .warns("several files define twice. Name one of user.cpp, user2.cpp");
     lab.judge("user2.cpp").verdicts("AC");
     lab.judge("user2.cpp --stack-limit 1MB")
         .verdicts("RE")

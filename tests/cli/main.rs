@@ -8,6 +8,7 @@ mod support;
 mod archive;
 mod assignments;
 mod checkers;
+mod choosing;
 mod class;
 mod classroom;
 mod cleanup;

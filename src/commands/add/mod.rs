@@ -11,6 +11,7 @@ use clap::Args;
 use crate::commands::project::{Project, SharedOptions};
 use crate::config::{Config, FILE_NAME};
 use crate::process::os::Keyboard;
+use crate::resolve::Goal;
 use crate::suite::{next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::{Blob, clean, show_path};
@@ -163,7 +164,7 @@ fn named_folder(folder: &Path) -> Result<PathBuf> {
 fn usual_folder(common: &SharedOptions) -> Result<PathBuf> {
     let mut project = Project::load(common, &[])?;
     project.options = Default::default();
-    let Ok(collection) = project.find_cases() else {
+    let Ok(collection) = crate::resolve::select(&project, Goal::Cases) else {
         return Ok(project.config.cases_folder());
     };
     match &collection.suites[..] {

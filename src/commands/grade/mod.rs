@@ -19,6 +19,7 @@ use crate::judge::Judge;
 use crate::jury::Purpose;
 use crate::model::{FORMAT, Outcome, Report, Verdict};
 use crate::report::{Page, Tone, Verbosity, class, json};
+use crate::resolve::Goal;
 use crate::suite::Collection;
 use crate::terminal::Console;
 use crate::text::units::as_millis;
@@ -244,6 +245,7 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
         shard: project.options.shard(),
         class: Some(class.fingerprint(&overrides, &policy).to_string()),
         suites: graded.suites,
+        choices: collection.choices(),
         files: crate::diagnose::files_of_failures(&judge, &collection, &graded.runs, true),
         runs: graded.runs,
     };
@@ -336,13 +338,7 @@ fn teachers_files(collection: &Collection) -> Vec<PathBuf> {
 }
 
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
-    let mut collection = project.discover(console)?;
-    collection
-        .suites
-        .retain(|suite| suite.settings.skip.is_none());
-    if collection.suites.is_empty() {
-        bail!("every suite is marked `skip`, so there is nothing to grade on");
-    }
+    let collection = project.select(Goal::Class, console)?;
     if let Some(folder) = collection
         .suites
         .iter()

@@ -18,6 +18,7 @@ use crate::judge::Solver;
 use crate::model::{FORMAT, Outcome, ProgramInfo, Report, Run};
 use crate::process::interrupt;
 use crate::report::{Page, summary};
+use crate::resolve::Goal;
 use crate::terminal::{Console, on_github, print_error};
 use crate::text::units::as_millis;
 use crate::text::{count, show_path};
@@ -68,7 +69,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
     let outputs = ReportFiles::prepare(options)?;
     options.keep.as_deref().map(try_folder).transpose()?;
     let console = Console::new(options, outputs.take_stdout());
-    let collection = project.find(&console)?;
+    let collection = project.select(Goal::Judge, &console)?;
     last.watcher
         .iter_mut()
         .for_each(|watcher| watcher.add_cases(&collection));
@@ -146,6 +147,7 @@ fn once(project: &Project, repeatable: &str, last: &mut LastRun) -> Result<Outco
         elapsed_ms,
         shard: options.shard(),
         class: None,
+        choices: collection.choices(),
         suites,
         runs,
         files,

@@ -90,7 +90,7 @@ impl PreparedRun<'_> {
             .suites
             .iter()
             .filter(|other| other.folder.starts_with(&suite.folder));
-        (within.count() == 1 && !self.collection.is_guessed).then_some(&suite.folder)
+        (within.count() == 1 && !self.collection.is_found).then_some(&suite.folder)
     }
 
     /// The case's input, if naming that alone keeps its suite's settings.
@@ -101,7 +101,7 @@ impl PreparedRun<'_> {
             false => case.id.starts_with(&format!("{}/", suite.name)),
         };
         (case.path.is_file()
-            && (!self.collection.is_guessed || at_home && self.collection.suites.len() == 1)
+            && (!self.collection.is_found || at_home && self.collection.suites.len() == 1)
             && (at_home || case.path.parent() == Some(&suite.folder)))
         .then_some(&case.path)
     }

@@ -8,7 +8,7 @@ use roxmltree::{Document, Node};
 
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::programs;
-use crate::config::{FileName, PackageOptions, Protocol, Size, Spec, Time};
+use crate::config::{FileName, InputFile, PackageOptions, Protocol, Size, Spec, Time};
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::Generation;
 use crate::suite::case::{Content, Secrecy};
@@ -180,7 +180,8 @@ impl<'a> Package<'a> {
                 .transpose()
                 .map_err(anyhow::Error::msg)
         };
-        (options.input_file, options.output_file) = (file("input-file")?, file("output-file")?);
+        options.input_file = Some(InputFile::or_stdin(file("input-file")?));
+        options.output_file = file("output-file")?;
         options.time_limit = Some(Time(Duration::from_millis(number(testset, "time-limit")?)));
         options.memory_limit = Some(Size(number(testset, "memory-limit")?));
         options.protocol = Some(Protocol::Testlib);

@@ -12,7 +12,9 @@ use self::task::Task;
 use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
 use super::yaml;
-use crate::config::{Comparison, GroupOptions, Included, PackageOptions, Patterns, Protocol, Spec};
+use crate::config::{
+    Comparison, GroupOptions, Included, InputFile, PackageOptions, Patterns, Protocol, Spec,
+};
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::case::{Content, Secrecy};
 use crate::suite::jury::{Claim, Solution};
@@ -132,10 +134,8 @@ impl Task {
             let name = Some(given.as_deref().unwrap_or(usual)).filter(|name| !name.is_empty());
             name.map(str::parse).transpose().map_err(anyhow::Error::msg)
         };
-        (options.input_file, options.output_file) = (
-            file(&self.infile, "input.txt")?,
-            file(&self.outfile, "output.txt")?,
-        );
+        options.input_file = Some(InputFile::or_stdin(file(&self.infile, "input.txt")?));
+        options.output_file = file(&self.outfile, "output.txt")?;
         (options.time_limit, options.memory_limit) =
             (self.time_limit.clone(), self.memory_limit.clone());
         options.protocol = Some(Protocol::Cms);

@@ -14,7 +14,9 @@ use self::files::{GROUPS, Groups, Problem, TestData};
 use self::jury::Programs;
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::yaml;
-use crate::config::{Admission, PackageOptions, Pattern, Patterns, Protocol, SuiteOptions, Words};
+use crate::config::{
+    Admission, InputFile, PackageOptions, Pattern, Patterns, Protocol, SuiteOptions, Words,
+};
 use crate::suite::case::{Content, Secrecy};
 use crate::suite::jury::Timing;
 use crate::suite::names;
@@ -172,6 +174,7 @@ fn options(problem: &Problem, programs: &mut Programs, folder: &Path) -> Result<
     };
     Ok(SuiteOptions {
         protocol: Some(Protocol::Icpc),
+        input_file: Some(InputFile::or_stdin(None)),
         checker_args: Some(Words(problem.validator_flags.0.clone())),
         time_limit: limits
             .time_limit

@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::names::folder_role;
-use super::search::{MOST_CASES, oddity};
-use super::{Collection, formats};
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
+use crate::suite::{Collection, MOST_CASES, folder_role, formats, oddity};
 use crate::text::{RealPath, decode_name, name_below, natural, nfc, show, show_path};
 use crate::unpack::{self, Budget, Zip, is_clutter};
 
@@ -16,7 +14,8 @@ use crate::unpack::{self, Budget, Zip, is_clutter};
 pub const CASE_FOLDERS: &[&str] = &["test", "tests", "testcases", "samples", "res", "cases"];
 const LARGEST_ZIP: u64 = 16 << 30;
 
-pub struct Root {
+/// The folder that acts as `cases/` for one or more PATHs.
+pub struct CasesRoot {
     pub folder: PathBuf,
     pub name: String,
     /// It is the project's own cases folder.
@@ -28,7 +27,7 @@ pub struct Root {
 }
 
 /// A folder that may be a suite.
-pub struct Site {
+pub struct SuiteFolder {
     pub name: String,
     pub folder: PathBuf,
     /// What stands before its cases' ids.
@@ -41,7 +40,7 @@ pub struct Site {
     pub declared: bool,
 }
 
-impl Site {
+impl SuiteFolder {
     /// Whether `path` is a part of it, and not of a suite in one of its folders.
     pub fn holds(&self, path: &Path, top: &SuiteOptions) -> bool {
         let Some(first) = path
@@ -112,7 +111,7 @@ fn tidy(path: &Path) -> Result<PathBuf> {
 }
 
 /// Whether nothing says where the project's cases are.
-pub fn is_homeless(config: &Config) -> bool {
+pub fn lacks_cases_folder(config: &Config) -> bool {
     !config.cases_folder().exists()
         && config.layout.cases.is_none()
         && !config.has_own_cases()
@@ -123,7 +122,7 @@ pub fn gather(
     paths: &[PathBuf],
     config: &Config,
     collection: &mut Collection,
-) -> Result<Vec<Root>> {
+) -> Result<Vec<CasesRoot>> {
     let home = tidy(&config.cases_folder()).unwrap_or_else(|_| config.cases_folder());
     let is_package =
         || formats::package_in(&config.folder).is_some() && config.layout.cases.is_none();
@@ -140,7 +139,7 @@ pub fn gather(
             show_path(&home)
         );
     }
-    let mut roots: Vec<Root> = Vec::new();
+    let mut roots: Vec<CasesRoot> = Vec::new();
     for given in if paths.is_empty() {
         std::slice::from_ref(&home)
     } else {
@@ -164,7 +163,7 @@ pub fn gather(
     Ok(roots)
 }
 
-fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
+fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<CasesRoot> {
     if !path.starts_with(home)
         && let (Ok(real_home), Ok(real)) = (home.real_path(), path.real_path())
         && let Ok(inner) = real.strip_prefix(real_home)
@@ -196,7 +195,7 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
             folder = folder.parent().unwrap_or(folder);
         }
     }
-    Ok(Root {
+    Ok(CasesRoot {
         name: name_of(folder),
         folder: folder.into(),
         home: is_home,
@@ -205,7 +204,7 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<Root> {
     })
 }
 
-fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
+fn unpack(zip: &Path, collection: &mut Collection) -> Result<CasesRoot> {
     let place = crate::process::os::private_folder().context("can't make a temporary folder")?;
     let name = name_of(&zip.with_extension(""));
     let folder = place.path().real_path()?.join(&name);
@@ -217,7 +216,7 @@ fn unpack(zip: &Path, collection: &mut Collection) -> Result<Root> {
     collection.guarded.extend(zip.real_path());
     collection.watched.push(zip.into());
     collection.unpacked.push((zip.into(), place));
-    Ok(Root {
+    Ok(CasesRoot {
         wanted: vec![folder.clone()],
         folder,
         name,
@@ -281,7 +280,7 @@ pub fn is_layout_folder(folder: &Path, options: &SuiteOptions) -> bool {
         .into_iter()
         .flatten();
     folder_role(&name).is_some()
-        || super::names::is_case_folder(folder)
+        || crate::suite::is_case_folder(folder)
         || patterns.any(|pattern| {
             pattern
                 .0
@@ -291,20 +290,20 @@ pub fn is_layout_folder(folder: &Path, options: &SuiteOptions) -> bool {
         })
 }
 
-impl Root {
+impl CasesRoot {
     /// `top` holds the options that apply to every suite.
-    pub fn sites(
+    pub fn suite_folders(
         &self,
         config: &Config,
         top: &SuiteOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<Site>> {
+    ) -> Result<Vec<SuiteFolder>> {
         let below = |folder: PathBuf, declared| {
             let name = name_below(&self.folder, &folder);
             let declared = declared
                 || config.layout.suite.contains_key(&name)
                 || folder.join(FILE_NAME).exists();
-            Site {
+            SuiteFolder {
                 prefix: format!("{name}/"),
                 name,
                 folder,
@@ -333,7 +332,7 @@ impl Root {
                     || config.layout.suite.contains_key(&self.name))
             || self.folder != config.folder && self.folder.join(FILE_NAME).exists()
             || folders.iter().any(is_group);
-        let mut sites = vec![Site {
+        let mut suite_folders = vec![SuiteFolder {
             name: self.name.clone(),
             folder: self.folder.clone(),
             prefix: String::new(),
@@ -342,7 +341,7 @@ impl Root {
             declared: false,
         }];
         if is_suite {
-            return Ok(sites);
+            return Ok(suite_folders);
         }
         if self.home {
             let inline = config
@@ -365,9 +364,9 @@ impl Root {
             {
                 warnings.push(format!("{}, and is passed over", oddity(&folder)));
             } else if !folder.join("CACHEDIR.TAG").exists() {
-                sites.push(below(folder, false));
+                suite_folders.push(below(folder, false));
             }
         }
-        Ok(sites)
+        Ok(suite_folders)
     }
 }

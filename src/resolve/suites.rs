@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::assemble::Layers;
-use super::formats::{self, Request};
-use super::roots::{self, Root, Site};
-use super::{Case, CaseData, Collection, Content, Suite};
-use crate::config::{Comparison, Config, Matching, RunOptions, Spec, SuiteOptions};
+use super::project::Project;
+use super::roots::{self, CasesRoot, SuiteFolder};
+use super::{comparison, solver};
+use crate::config::{Comparison, Config, Matching, RunOptions, Settings, Spec, SuiteOptions};
+use crate::model::{Choice, Reason, Topic};
+use crate::suite::formats::{self, Draft, Request};
+use crate::suite::{Case, CaseData, Collection, Content, Layers, Suite};
 use crate::text::{RealPath, show, show_path};
 
+/// Reads suites, and gathers what they have in common.
 struct Finder<'a> {
+    /// Why these folders are searched, unless a suite's own files give another reason.
+    reason: Reason,
     config: &'a Config,
     flags: &'a SuiteOptions,
     time_scale: f64,
@@ -22,13 +27,14 @@ struct Finder<'a> {
 
 /// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one. Where a suite
 /// is incomplete, selecting is left until its cases are known.
-pub fn discover(
-    paths: &[PathBuf],
-    config: &Config,
-    flags: &SuiteOptions,
-    run: &RunOptions,
-) -> Result<Collection> {
-    let mut finder = Finder::new(config, flags, run);
+pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Collection> {
+    let config = &project.config;
+    let reason = match (paths, &config.layout.cases) {
+        ([_, ..], _) => Reason::CommandLine,
+        ([], Some(_)) => Reason::Settings,
+        ([], None) => Reason::Default,
+    };
+    let mut finder = Finder::new(project, reason);
     let roots = roots::gather(paths, config, &mut finder.collection)?;
     let mut by_root = roots
         .iter()
@@ -45,7 +51,7 @@ pub fn discover(
         .map(|path| show_path(path))
         .collect::<Vec<_>>()
         .join(", ");
-    settle(collection, places, run)
+    settle(collection, places, &project.options)
 }
 
 /// One problem in a learner's folder.
@@ -59,23 +65,19 @@ pub struct Problem {
     /// The ids of its own cases, where it shares its folder.
     pub only: Option<HashSet<String>>,
     /// For where the settings name none.
-    pub solver: Option<PathBuf>,
+    pub solver: Option<(PathBuf, Reason)>,
     pub skip: Option<String>,
     /// An input that its name does not give away.
     pub input: Option<PathBuf>,
 }
 
 /// The id and the input of each case at `place`, in a learner's folder.
-pub fn cases_at(
-    place: &Path,
-    config: &Config,
-    flags: &SuiteOptions,
-) -> Result<Vec<(String, PathBuf)>> {
+pub fn cases_at(project: &Project, place: &Path) -> Result<Vec<(String, PathBuf)>> {
     let problem = Problem {
         place: place.into(),
         ..Problem::default()
     };
-    let suite = Finder::new(config, flags, &RunOptions::default()).problem(&problem)?;
+    let suite = Finder::new(project, Reason::Found).problem(&problem)?;
     Ok(suite
         .cases
         .into_iter()
@@ -84,13 +86,9 @@ pub fn cases_at(
         .collect())
 }
 
-pub fn discover_problems(
-    problems: &[Problem],
-    config: &Config,
-    flags: &SuiteOptions,
-    run: &RunOptions,
-) -> Result<Collection> {
-    let mut finder = Finder::new(config, flags, run);
+/// A suite for each problem in a learner's folder.
+pub fn of_problems(project: &Project, problems: &[Problem]) -> Result<Collection> {
+    let mut finder = Finder::new(project, Reason::Found);
     let suites = problems
         .iter()
         .map(|problem| finder.problem(problem))
@@ -99,10 +97,10 @@ pub fn discover_problems(
     finder.collection.warnings.dedup();
     let collection = Collection {
         suites,
-        is_guessed: true,
+        is_found: true,
         ..finder.collection
     };
-    settle(collection, "this folder".into(), run)
+    settle(collection, "this folder".into(), &project.options)
 }
 
 fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Result<Collection> {
@@ -136,12 +134,15 @@ fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Resul
 }
 
 impl<'a> Finder<'a> {
-    fn new(config: &'a Config, flags: &'a SuiteOptions, run: &RunOptions) -> Self {
+    fn new(project: &'a Project, reason: Reason) -> Self {
+        let config = &project.config;
+        let run = &project.options;
         let mut collection = Collection::default();
         collection.guarded.extend(config.cases_folder().real_path());
         Self {
+            reason,
             config,
-            flags,
+            flags: &project.flags,
             time_scale: run.time_scale(),
             seeds: (0..run.count.unwrap_or(100))
                 .map(|nth| run.seed().wrapping_add(nth.into()))
@@ -153,23 +154,23 @@ impl<'a> Finder<'a> {
     fn problem(&mut self, problem: &Problem) -> Result<Suite> {
         let Problem {
             name,
-            place,
             prefix,
             only,
             solver,
             skip,
             input,
+            place: folder,
         } = problem.clone();
-        let root = Root {
+        let root = CasesRoot {
             name: name.clone(),
-            folder: place.clone(),
+            folder: folder.clone(),
             home: false,
             foreign: false,
             wanted: Vec::new(),
         };
-        let site = Site {
+        let place = SuiteFolder {
             name,
-            folder: place,
+            folder,
             prefix: prefix.clone(),
             shallow: true,
             is_learners: true,
@@ -182,7 +183,8 @@ impl<'a> Finder<'a> {
             .guarded
             .extend(folders.flat_map(|folder| folder.real_path()));
         let warnings = self.collection.warnings.len();
-        let (mut suite, _) = self.suite(site, &root, &self.flags.clone().over(&self.config.top))?;
+        let (mut suite, _) =
+            self.suite(place, &root, &self.flags.clone().over(&self.config.top))?;
         if let Some(only) = only {
             // The folder's other files are not this problem's.
             self.collection.warnings.truncate(warnings);
@@ -204,38 +206,41 @@ impl<'a> Finder<'a> {
         }
         let settings = &mut suite.settings;
         settings.skip = settings.skip.take().or(skip);
-        if settings.solver.is_none() && settings.engine.is_none() {
-            settings.solver = solver.as_deref().map(Spec::of_file);
+        if let Some((source, reason)) = solver
+            && settings.solver.is_none()
+            && self.flags.engine.is_none()
+        {
+            solver::assign(&mut suite, &source, reason);
         }
         Ok(suite)
     }
 
-    fn search(&mut self, root: &Root) -> Result<Vec<Suite>> {
+    fn search(&mut self, root: &CasesRoot) -> Result<Vec<Suite>> {
         self.collection.guarded.extend(root.folder.real_path());
         let top = self.flags.clone().over(&self.config.top);
-        let sites = root.sites(self.config, &top, &mut self.collection.warnings)?;
+        let suite_folders = root.suite_folders(self.config, &top, &mut self.collection.warnings)?;
         if root.home {
-            self.warn_of_absent_suites(root, &sites);
+            self.warn_of_absent_suites(root, &suite_folders);
             self.collection.watched.push(root.folder.clone());
         }
         let mut suites = Vec::new();
-        for site in sites {
-            self.collection.guarded.extend(site.folder.real_path());
+        for place in suite_folders {
+            self.collection.guarded.extend(place.folder.real_path());
             let whole = root
                 .wanted
                 .iter()
-                .any(|wanted| site.folder.starts_with(wanted));
+                .any(|wanted| place.folder.starts_with(wanted));
             let parts: Vec<_> = root
                 .wanted
                 .iter()
-                .filter(|wanted| site.holds(wanted, &top))
+                .filter(|wanted| place.holds(wanted, &top))
                 .collect();
             if !whole && parts.is_empty() {
                 continue;
             }
-            let name = show(&site.name);
+            let name = show(&place.name);
             let (mut suite, refused) = self
-                .suite(site, root, &top)
+                .suite(place, root, &top)
                 .with_context(|| format!("in the suite {name}"))?;
             if refused {
                 suites.push(suite);
@@ -265,8 +270,8 @@ impl<'a> Finder<'a> {
         Ok(suites)
     }
 
-    fn warn_of_absent_suites(&mut self, root: &Root, sites: &[Site]) {
-        let present: HashSet<_> = sites.iter().map(|site| &site.name).collect();
+    fn warn_of_absent_suites(&mut self, root: &CasesRoot, suite_folders: &[SuiteFolder]) {
+        let present: HashSet<_> = suite_folders.iter().map(|place| &place.name).collect();
         for name in self
             .config
             .layout
@@ -282,39 +287,44 @@ impl<'a> Finder<'a> {
     }
 
     /// The suite, and whether it is a package that is refused.
-    fn suite(&mut self, site: Site, root: &Root, top: &SuiteOptions) -> Result<(Suite, bool)> {
-        let format = formats::of(&site.folder);
-        let package_data = format.data_folder(&site.folder);
-        let must_have_cases = site.declared || package_data.is_some();
-        let mut data = package_data.unwrap_or(site.folder.clone());
+    fn suite(
+        &mut self,
+        place: SuiteFolder,
+        root: &CasesRoot,
+        top: &SuiteOptions,
+    ) -> Result<(Suite, bool)> {
+        let format = formats::of(&place.folder);
+        let package_data = format.data_folder(&place.folder);
+        let must_have_cases = place.declared || package_data.is_some();
+        let mut data = package_data.unwrap_or(place.folder.clone());
         let mut chosen = self
             .config
             .layout
             .suite
-            .get(&site.name)
+            .get(&place.name)
             .cloned()
             .unwrap_or_default();
         let mut project = self.config.folder.clone();
-        if let Some(own) = self.own_file(&site, root)? {
-            project = site.folder.clone();
+        if let Some(own) = self.own_file(&place, root)? {
+            project = place.folder.clone();
             if let Some(cases) = own.own_cases() {
-                data = site.folder.join(cases);
+                data = place.folder.join(cases);
                 self.collection.guarded.extend(data.real_path());
                 self.collection
                     .warnings
-                    .extend(stray_case(&site.folder, &data));
+                    .extend(stray_case(&place.folder, &data));
             }
             chosen = own.top.over(&chosen);
         }
         let mut layers = Layers {
-            name: &site.name,
+            name: &place.name,
             flags: self.flags,
             own: chosen,
             top: self.config.top.clone(),
             time_scale: self.time_scale,
         };
         // Cases at the top of the settings are one suite's, not every suite's.
-        if !(root.home && site.folder == root.folder) {
+        if !(root.home && place.folder == root.folder) {
             (layers.top.case, layers.top.unit_tests, layers.top.test_list) = Default::default();
         }
         let options = layers.all();
@@ -328,15 +338,15 @@ impl<'a> Finder<'a> {
         );
         let patterns = options.patterns();
         let request = Request {
-            folder: &site.folder,
+            folder: &place.folder,
             data: &data,
             patterns: patterns.as_ref(),
             enter: &|folder| {
                 !teachers.iter().any(|own| own == folder)
-                    && (!site.shallow
+                    && (!place.shallow
                         || roots::is_layout_folder(folder, top)
-                        || site.is_learners
-                            && (data != site.folder
+                        || place.is_learners
+                            && (data != place.folder
                                 || roots::CASE_FOLDERS
                                     .iter()
                                     .any(|name| folder.ends_with(name))))
@@ -347,26 +357,29 @@ impl<'a> Finder<'a> {
         };
         let mut draft = format.read(&request)?;
         draft.cases.extend(formats::inline::read(&request)?);
-        let mut suite = layers.suite(&mut draft, &request, &site.prefix_for(&data))?;
+        let mut suite = layers.suite(&mut draft, &request, &place.prefix_for(&data))?;
         if suite.cases.is_empty() && !suite.is_incomplete() && must_have_cases {
             let fault = format!(
                 "there are no cases in {}; add one with `harness add`, or set `skip`",
                 show_path(&data)
             );
             suite.add(Case::faulty(
-                site.name.clone(),
+                place.name.clone(),
                 data.clone(),
                 suite.settings.rules.clone(),
                 fault,
             ));
         }
+        suite.choices = self.choices(&suite.settings, &layers, &draft, &request);
         // Such a project is the solver, unless another is named.
         if suite.is_project() && suite.settings.solver.is_none() {
-            let base = if site.folder.is_dir() && data != site.folder {
-                site.folder.clone()
+            let base = if place.folder.is_dir() && data != place.folder {
+                place.folder.clone()
             } else {
                 project
             };
+            let choice = Choice::new(Topic::Solver, show_path(&base), Reason::Assignment);
+            suite.choices.push(choice);
             suite.settings.solver = Some(Spec::new(".", base));
         }
         self.collection.warnings.extend(draft.warnings);
@@ -374,14 +387,54 @@ impl<'a> Finder<'a> {
             .guarded
             .extend(draft.linked.into_iter().chain(data.real_path()));
         if !root.foreign {
-            self.collection.watched.extend([site.folder.clone(), data]);
+            self.collection.watched.extend([place.folder.clone(), data]);
         }
         Ok((suite, draft.refused))
     }
 
+    /// Which layer of the settings gave the suite its cases, its solver and its comparison.
+    fn choices(
+        &self,
+        settings: &Settings,
+        layers: &Layers,
+        draft: &Draft,
+        request: &Request,
+    ) -> Vec<Choice> {
+        let cases_reason = if formats::is_package(request.folder) {
+            Reason::Format
+        } else if request.data != request.folder || request.options.has_own_cases() {
+            Reason::Settings
+        } else {
+            self.reason
+        };
+        let mut choices = vec![Choice::new(
+            Topic::Cases,
+            show_path(request.data),
+            cases_reason,
+        )];
+        choices.extend(named_solver(self.flags, settings));
+        let strongest_first = [
+            (self.flags, Reason::CommandLine),
+            (&layers.own, Reason::Settings),
+            (&draft.options, Reason::Format),
+            (&layers.top, Reason::Settings),
+            (&draft.defaults, Reason::Format),
+        ];
+        let layer = strongest_first
+            .iter()
+            .find(|(options, _)| options.says_how_to_compare());
+        let reason = layer.map_or(Reason::Default, |(_, reason)| *reason);
+        choices.push(Choice::new(
+            Topic::Comparison,
+            comparison::describe(settings),
+            reason,
+        ));
+        choices
+    }
+
     /// The `harness.toml` in the suite's own folder.
-    fn own_file(&mut self, site: &Site, root: &Root) -> Result<Option<Config>> {
-        let own = Config::in_folder(&site.folder)?.filter(|own| own.file != self.config.file);
+    fn own_file(&mut self, place: &SuiteFolder, root: &CasesRoot) -> Result<Option<Config>> {
+        let own = Config::in_folder(&place.folder)?.filter(|own| own.file != self.config.file);
         let Some(mut own) = own else { return Ok(None) };
         let path = own.file.clone().unwrap_or_default();
         let shown = show_path(&path);
@@ -411,6 +464,16 @@ impl<'a> Finder<'a> {
     }
 }
 
+/// The choice of a solver that the user named.
+pub fn named_solver(flags: &SuiteOptions, settings: &Settings) -> Option<Choice> {
+    let reason = match flags.solver {
+        Some(_) => Reason::CommandLine,
+        None => Reason::Settings,
+    };
+    let name = show(&settings.solver.as_ref()?.text);
+    Some(Choice::new(Topic::Solver, name, reason))
+}
+
 /// A case that lies beside its suite's cases folder would be left out of a passing run.
 fn stray_case(suite: &Path, cases: &Path) -> Option<String> {
     if suite == cases {
@@ -431,7 +494,7 @@ fn stray_case(suite: &Path, cases: &Path) -> Option<String> {
 }
 
 /// Puts their PATH's name before the ids of roots that would collide.
-fn tell_apart(roots: &[Root], by_root: &mut [Vec<Suite>]) {
+fn tell_apart(roots: &[CasesRoot], by_root: &mut [Vec<Suite>]) {
     if roots.len() < 2 {
         return;
     }

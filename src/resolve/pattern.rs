@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::config::{Languages, Spec};
 use crate::process::os::is_executable;
+use crate::suite::Suite;
 use crate::text::{quote, show, show_path};
 
 pub fn is_pattern(spec: &Spec) -> bool {
@@ -14,8 +15,10 @@ pub fn is_pattern(spec: &Spec) -> bool {
     (templated || starred) && !spec.base.join(&spec.text).exists()
 }
 
-/// The program that `spec` names for the suite called `name`, which lies in `folder`.
-pub fn expand(spec: &Spec, name: &str, folder: &Path, languages: &Languages) -> Result<Spec> {
+/// The program that `spec` names for `suite`.
+pub fn expand(spec: &Spec, suite: &Suite, languages: &Languages) -> Result<Spec> {
+    let name = suite.name.as_str();
+    let folder = suite.folder.as_path();
     let one_word = !spec.text.contains(char::is_whitespace);
     if !is_pattern(spec) {
         return Ok(spec.clone());

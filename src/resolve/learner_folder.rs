@@ -1,0 +1,188 @@
+//! Finds the problems in a folder that has no `cases/`: beside a source, in a tool's files, or one folder down.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::ambiguity::{Ambiguity, Question};
+use super::contest::{self, Contest};
+use super::named_files::input_opened_by;
+use super::project::Project;
+use super::roots::subfolders;
+use super::solver::candidates_in;
+use super::source::stem;
+use super::suites::{Problem, cases_at};
+use crate::model::Reason;
+use crate::suite::kept_by_tools;
+use crate::text::{count, name_below, show_path};
+
+const MOST_FOLDERS: usize = 2000;
+
+/// The problems beside the named source, or from there up to the current folder. There is at least one.
+pub fn around_here(project: &Project) -> Result<Vec<Problem>> {
+    let here = &project.here;
+    let source = project.named_source();
+    let mut folders = Vec::new();
+    if let Some(beside) = source.as_deref().and_then(Path::parent) {
+        folders.push(beside);
+        let above = beside.ancestors().skip(1);
+        folders.extend(above.take_while(|folder| folder.starts_with(here)));
+    }
+    if here.ends_with("src") {
+        folders.extend(here.parent());
+    } else if here.ends_with("src/bin") {
+        folders.extend(here.ancestors().nth(2));
+    }
+    for folder in folders.into_iter().filter(|folder| folder != here) {
+        let problems = problems_at(project, folder, "")?;
+        if !problems.is_empty() {
+            return Ok(problems);
+        }
+    }
+    let problems = at_or_below(project, here)?;
+    if problems.is_empty() {
+        let whose = source.map(|path| format!(" for {}", show_path(&path)));
+        bail!(
+            "there are no cases{} here: no cases/, test/ or tests/, and no pair such as 1.in and 1.out. \
+             Paste one with `harness add`, name their folder, or give --problem boj/1000",
+            whose.unwrap_or_default()
+        );
+    }
+    Ok(problems)
+}
+
+/// The problems in `folder`. If it has none, those in each of its folders that has a program.
+pub fn at_or_below(project: &Project, folder: &Path) -> Result<Vec<Problem>> {
+    let mut problems = problems_at(project, folder, "")?;
+    if !problems.is_empty() || project.flags.solver.is_some() || project.named_source().is_some() {
+        return Ok(problems);
+    }
+    for inner in subfolders(folder)?.iter().take(MOST_FOLDERS) {
+        if !candidates_in(project, inner).is_empty() {
+            let prefix = format!("{}/", name_below(folder, inner));
+            problems.extend(problems_at(project, inner, &prefix)?);
+        }
+    }
+    Ok(problems)
+}
+
+/// `prefix` goes before each problem's name and each case's id.
+fn problems_at(project: &Project, folder: &Path, prefix: &str) -> Result<Vec<Problem>> {
+    let by_tools = kept_by_a_tool(project, folder, prefix)?;
+    if !by_tools.is_empty() {
+        return Ok(by_tools);
+    }
+    let named = project.named_source();
+    let mut programs = candidates_in(project, folder);
+    if let Some(named) = &named
+        && !programs.contains(named)
+    {
+        programs.push(named.clone());
+    }
+    let name = folder.file_name().unwrap_or_default();
+    let mut whole = Problem {
+        name: name.to_string_lossy().into(),
+        place: folder.into(),
+        prefix: prefix.into(),
+        ..Problem::default()
+    };
+    if let [only] = &programs[..] {
+        whole.solver = Some((only.clone(), Reason::OnlyCandidate));
+    }
+    let cases = cases_at(project, folder)?;
+
+    // Where many programs share a folder of inputs, each opens its own.
+    let opened_by = |source: &PathBuf| input_opened_by(source, folder, &project.languages);
+    let source = named.as_ref().or(whole.solver.as_ref().map(|(it, _)| it));
+    if let Some(input) = source.and_then(opened_by) {
+        if cases.is_empty() {
+            whole.input = Some(input);
+            return Ok(vec![whole]);
+        }
+        if let Some((id, _)) = cases.iter().find(|(_, path)| *path == input)
+            && programs.iter().filter_map(opened_by).any(|it| it != input)
+        {
+            whole.only = Some(HashSet::from([id.clone()]));
+            return Ok(vec![whole]);
+        }
+    }
+    if cases.is_empty() {
+        return Ok(Vec::new());
+    }
+
+    let ids: Vec<_> = cases.into_iter().map(|(id, _)| id).collect();
+    let options = project.top_options();
+    let is_contest = |contest: &Contest| match &named {
+        // A second try at a lone problem may have any name.
+        Some(named) => contest.len() > 1 || contest::is_letter(&stem(named)),
+        None if options.solver.is_some() || options.engine.is_some() => false,
+        None => contest::is_certain(contest, &programs),
+    };
+    match contest::problems(&ids, &programs).filter(is_contest) {
+        Some(contest) => contest_problems(contest, &whole, &programs, named.as_ref()),
+        None => Ok(vec![whole]),
+    }
+}
+
+/// One problem for each source that cph or cargo-compete keeps cases for.
+fn kept_by_a_tool(project: &Project, folder: &Path, prefix: &str) -> Result<Vec<Problem>> {
+    let named = project.named_source();
+    let kept = kept_by_tools(folder);
+    let mut problems = Vec::new();
+    for (source, file) in &kept {
+        let is_wanted = named.as_ref().is_none_or(|named| named == source);
+        if !is_wanted || cases_at(project, file)?.is_empty() {
+            continue;
+        }
+        let mut name = stem(source);
+        if kept
+            .iter()
+            .any(|(other, _)| other != source && stem(other) == name)
+        {
+            name = name_below(folder, source);
+        }
+        problems.push(Problem {
+            name: format!("{prefix}{name}"),
+            prefix: format!("{prefix}{name}/"),
+            place: file.clone(),
+            solver: Some((source.clone(), Reason::Format)),
+            ..Problem::default()
+        });
+    }
+    if problems.len() > 1 && project.flags.solver.is_some() {
+        bail!(
+            "{} has cases for {}; name the one to judge as a source file",
+            show_path(folder),
+            count(problems.len(), "source")
+        );
+    }
+    Ok(problems)
+}
+
+fn contest_problems(
+    contest: Contest,
+    whole: &Problem,
+    programs: &[PathBuf],
+    named: Option<&PathBuf>,
+) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for (name, ids) in contest {
+        let mut sources = named.map_or(programs, std::slice::from_ref).to_vec();
+        sources.retain(|path| stem(path) == name);
+        if named.is_some() && sources.is_empty() {
+            continue;
+        }
+        let source = Ambiguity::check(Question::Solver, sources)?;
+        problems.push(Problem {
+            skip: source
+                .is_none()
+                .then(|| format!("no source is named {name}")),
+            solver: source.map(|source| (source, Reason::ProblemName)),
+            name: format!("{}{name}", whole.prefix),
+            only: Some(ids),
+            ..whole.clone()
+        });
+    }
+    Ok(problems)
+}

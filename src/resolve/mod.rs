@@ -1,0 +1,34 @@
+//! Makes every choice that the user did not make: the cases, the solver, its entry file and its other
+//! files, the files that it opens by name, and the comparison. Each choice is recorded with its reason.
+//!
+//! Evidence counts in this order: the command line, `harness.toml`, a format's own file, and being the
+//! only candidate. Where two candidates remain, the result is an [`Ambiguity`], never a guess.
+
+mod ambiguity;
+mod archive;
+mod assignment;
+mod candidates;
+mod comparison;
+mod contest;
+#[cfg(test)]
+mod folders;
+mod learner_folder;
+mod link;
+mod named_files;
+mod pattern;
+mod plan;
+mod project;
+mod roots;
+mod select;
+mod solver;
+mod source;
+mod student;
+mod suites;
+
+pub use assignment::{plan_helper, plan_solver, reference_layout};
+pub use link::build;
+pub use named_files::input_opened_by;
+pub use pattern::{expand, is_pattern};
+pub use project::Project;
+pub use select::{Goal, select, summary};
+pub use student::{HandIn, HandedFile, NoProgram};
