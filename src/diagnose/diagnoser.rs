@@ -126,15 +126,18 @@ impl<'a> Diagnoser<'a> {
     }
 
     pub(super) fn probe(&self, engine: &Engine, nth: usize) -> Option<Arc<Probe>> {
+        let suite = self.prepared.suite;
         self.cases[nth]
-            .get_or_init(|| probe_of(engine, &self.prepared.suite.cases[nth]))
+            .get_or_init(|| probe_of(engine, suite, &suite.cases[nth]))
             .clone()
     }
 }
 
 /// Only for a case whose answer the engine agrees with.
-fn probe_of(engine: &Engine, case: &Case) -> Option<Arc<Probe>> {
-    let data = case.load(false, &Conversions::default()).ok()?;
+fn probe_of(engine: &Engine, suite: &Suite, case: &Case) -> Option<Arc<Probe>> {
+    let data = case
+        .load(suite.settings.raw, &Conversions::default())
+        .ok()?;
     let probe = Probe::new(crate::jury::subject::instance_of(engine, &data)?);
     (crate::compare::digest(data.answer()?).ok()? == probe.right.to_string()).then_some(probe)
 }
@@ -152,5 +155,5 @@ pub fn fitting_engine(suite: &Suite) -> Option<&'static Engine> {
     }
     engines::ALL
         .into_iter()
-        .find(|engine| answered().all(|case| probe_of(engine, case).is_some()))
+        .find(|engine| answered().all(|case| probe_of(engine, suite, case).is_some()))
 }

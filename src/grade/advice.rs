@@ -272,7 +272,7 @@ impl<'a> Adviser<'a> {
                 .iter()
                 .filter(|case| suite.keeps_from_students(case))
             {
-                let data = case.load(false, &Conversions::default());
+                let data = case.load(suite.settings.raw, &Conversions::default());
                 hidden.extend(data.ok().and_then(|data| digest(&data.input()).ok()));
             }
         }

@@ -354,3 +354,19 @@ fn grade_names_and_counts_the_classs_misreadings() {
             .contains("jump to five or six")
     );
 }
+
+#[test]
+fn a_raw_case_is_shrunk_from_its_own_bytes() {
+    let lab = Lab::new();
+    lab.write(
+        "harness.toml",
+        "raw = true\nagainst = 'echo 0'\nvalidator = 'true'",
+    );
+    lab.case("1", "\u{FEFF}1\n2\n3\n", "0\n");
+    // It is wrong only while the input has its byte order mark.
+    lab.script("solver", "grep -c '\u{FEFF}'; true");
+    lab.run("-s solver --shrink")
+        .exits(1)
+        .never("can't be shrunk")
+        .says("1, shrunk:");
+}

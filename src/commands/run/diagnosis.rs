@@ -168,7 +168,7 @@ impl<'a> PreparedRun<'a> {
             rules: &case.rules,
             ..self.subject(suite)
         };
-        let data = case.load(false, &self.judge.conversions)?;
+        let data = case.load(subject.prepared.suite.settings.raw, &self.judge.conversions)?;
         let suite = subject.prepared.suite;
         self.console.begin_progress("shrinking", 1);
         let (shrunk, by) = match suite.settings.engine {
