@@ -189,6 +189,21 @@ def many(folder: Path) -> None:
     race("many cases, with JUnit", folder, entries[0], entries[1], rounds=3)
 
 
+def inline(folder: Path) -> None:
+    entries = []
+    for count in [1000, 10_000]:
+        cases = (
+            f"[case.'g{nth // 10}/{nth}']\nstdin = '{nth}'\nstdout = '{nth}'\ntime-limit = 3\n"
+            for nth in range(count)
+        )
+        groups = (f"[group.g{nth}]\npoints = 1\n" for nth in range(count // 10))
+        (folder / f"{count}.toml").write_text("".join([*cases, *groups]))
+        command = [HARNESS, "list", "--config", f"{count}.toml"]
+        entries.append(Entry(f"{count:,} cases", command, prints=f"/{count - 1}"))
+    # An older baseline takes minutes to list these, so this row is timed without it.
+    timing.race("listing the cases in harness.toml", folder, entries[0], entries[1])
+
+
 def grade(folder: Path) -> None:
     call(HARNESS, "gen", "new-game-2", "--out", "cases/new-game-2", "--count", "100", folder=folder)
     (folder / "in").mkdir()
@@ -380,7 +395,7 @@ def report(folder: Path) -> None:
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]
-ROWS += [make, modules, roster, generated, edit, crash, talk, report]
+ROWS += [inline, make, modules, roster, generated, edit, crash, talk, report]
 
 
 def main() -> None:

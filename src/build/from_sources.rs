@@ -402,6 +402,9 @@ impl Toolchain<'_> {
         for file in &sources.files {
             key.add_os("source", &file.name).add("bytes", file.hash);
         }
+        for text in &sources.legacy_texts {
+            key.add("encoding", (text.encoding.name(), text.is_stated));
+        }
         let mut libraries: Vec<_> = plan.with_role(&[Role::Granted, Role::Library]).collect();
         libraries.sort();
         for root in libraries {

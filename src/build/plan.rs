@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::command::Shebang;
+use super::encoding::LegacyText;
 use super::sources::Sources;
 use crate::config::{Admission, Allowed, Assignment, BuildOptions, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
@@ -155,6 +156,7 @@ impl BuildPlan {
                         .map(|file| (file.path.file_name(), file.hash.to_string())),
                 );
                 fields.add("driver", sources.driver());
+                fields.add("encoding", sources.converted_from());
             }
             Start::Project(project) => {
                 let program = project
@@ -185,6 +187,18 @@ impl BuildPlan {
                 .add("bytes", bytes);
         }
         fields.finish()
+    }
+
+    /// Its compiled sources that are not UTF-8 on disk.
+    pub fn legacy_texts(&self) -> &[LegacyText] {
+        match &self.start {
+            Start::Sources(sources) => &sources.legacy_texts,
+            Start::Project(project) => match &project.program {
+                Some((plan, _)) => plan.legacy_texts(),
+                None => &[],
+            },
+            Start::Executable { .. } => &[],
+        }
     }
 
     pub fn sources(&self) -> Option<&Sources> {

@@ -107,6 +107,7 @@ impl Build {
         if let Start::Sources(sources) = start {
             fields.add("language", fingerprint::of_language(&sources.language));
             fields.add("driver", sources.driver());
+            fields.add("encoding", sources.converted_from());
             sources
                 .files
                 .iter()

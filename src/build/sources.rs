@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::encoding::LegacyText;
 use crate::config::{Language, Languages};
 use crate::fingerprint::Fingerprint;
 use crate::language;
@@ -156,6 +157,8 @@ pub struct Sources {
     pub include_folders: Vec<PathBuf>,
     /// Other programs will be built with the same `testlib.h`.
     pub shares_testlib: bool,
+    /// The files that the compiler gets, and that are not UTF-8 on disk.
+    pub legacy_texts: Vec<LegacyText>,
 }
 
 impl Sources {
@@ -184,8 +187,15 @@ impl Sources {
             class: String::new(),
             include_folders: Vec::new(),
             shares_testlib: false,
+            legacy_texts: Vec::new(),
         };
         sources.follow_includes(root, |path| may_read(language, path))?;
+        if !language.is_interpreted() {
+            for file in &mut sources.files {
+                let legacy = LegacyText::convert(&file.path, &mut file.bytes, language.comments());
+                sources.legacy_texts.extend(legacy);
+            }
+        }
         sources.hide_other_mains();
         sources.name_files();
         Ok(sources)
@@ -194,6 +204,12 @@ impl Sources {
     /// The files that lie on disk.
     pub fn own(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().filter(|file| file.path.is_absolute())
+    }
+
+    /// The `encoding` setting, if it changed what the compiler gets.
+    pub fn converted_from(&self) -> Option<&'static str> {
+        let converted = self.legacy_texts.iter().find(|text| text.is_stated)?;
+        Some(converted.encoding.name())
     }
 
     pub fn driver(&self) -> Option<Fingerprint> {
@@ -236,6 +252,7 @@ impl Sources {
             class: String::new(),
             include_folders: Vec::new(),
             shares_testlib: false,
+            legacy_texts: Vec::new(),
         };
         sources.name_files();
         sources

@@ -78,7 +78,7 @@ const RUN_ONLY: &[&str] = &["watch", "keep", "shrink", "fail_fast", "show_hidden
 
 #[rustfmt::skip]
 const RUNNING: &[&str] = &[
-    "solver", "dialect", "function", "include", "input_file", "output_file", "provide", "build", "build_time_limit", "run",
+    "solver", "dialect", "encoding", "function", "include", "input_file", "output_file", "provide", "build", "build_time_limit", "run",
     "time_limit", "memory_limit", "stack_limit", "output_limit", "disk_limit", "time_scale",
     "sandbox", "allow_read", "allow_write", "allow_env",
 ];
@@ -88,6 +88,7 @@ fn applies(command: &str, option: &str) -> bool {
     let among = |lists: &[&[&str]]| lists.iter().any(|list| list.contains(&option));
     match command {
         "run" | "grade" | "bless" | "audit" if option == "generator" => false,
+        "list" | "report" if option == "encoding" => true,
         "list" => among(&[FINDING, PROBLEM, &["config", "shard", "color", "engine"]]),
         "try" => among(&[RUNNING, &["config", "color", "quiet"]]),
         "doctor" | "add" | "listen" => among(&[&["config", "color"]]),

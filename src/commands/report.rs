@@ -43,6 +43,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             report.runs.len()
         );
     }
+    crate::text::set_encoding(args.options.run.encoding());
     let outputs = ReportFiles::prepare(&args.options.run)?;
     args.class_outputs.prepare()?;
     let console = Console::new(&args.options.run, outputs.take_stdout());

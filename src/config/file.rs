@@ -3,6 +3,7 @@
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Result, anyhow, bail};
@@ -12,10 +13,11 @@ use toml::de::DeTable;
 use super::keys::{self, Scope};
 use super::options::Layout;
 use super::{RunOptions, SuiteOptions};
+use crate::text::tokens::Lines;
 use crate::text::{self, RealPath, show_path};
 
 pub const FILE_NAME: &str = "harness.toml";
-const LARGEST: u64 = 1 << 20;
+const LARGEST: u64 = 16 << 20;
 
 #[derive(Default)]
 pub struct Config {
@@ -78,30 +80,28 @@ impl Config {
         let read = || {
             let file = fs::metadata(path)?;
             if !file.is_file() || file.len() > LARGEST {
-                bail!("it must be a plain file of at most 1 MiB");
+                bail!("it must be a plain file of at most 16 MiB");
             }
             let folder = std::path::absolute(path)?
                 .parent()
                 .unwrap_or(path)
                 .real_path()?;
-            Ok((text::read_text(path)?, folder))
+            Ok((fs::read(path)?, folder))
         };
-        let (source, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
-        let mut config =
-            Self::parse(&source).map_err(|(span, problem)| point(path, &source, span, &problem))?;
-        for options in config.layout.suite.values_mut().chain([&mut config.top]) {
-            options
-                .case
-                .values_mut()
-                .for_each(|case| case.locate(&show_path(path), &source));
+        let (bytes, folder) = read().with_context(|| format!("can't read {}", show_path(path)))?;
+        let mut config = Self::from_text(path, &text::decode(&bytes).0)?;
+        // The file's `encoding` key holds for the file itself, unless the flag was given.
+        if let Some(encoding) = config.run.encoding()
+            && text::is_legacy(&bytes)
+            && text::stated_encoding().is_none()
+        {
+            config = Self::from_text(path, &encoding.decode(&bytes).0)?;
         }
         config.top.anchor(&folder);
         config.run.anchor(&folder);
-        config
-            .layout
-            .suite
-            .values_mut()
-            .for_each(|suite| suite.anchor(&folder));
+        for suite in config.layout.suite.values_mut() {
+            suite.anchor(&folder);
+        }
         config.layout.suite = config
             .layout
             .suite
@@ -113,6 +113,21 @@ impl Config {
             folder,
             ..config
         })
+    }
+
+    /// `path` is for messages.
+    fn from_text(path: &Path, text: &str) -> Result<Self> {
+        let source = text::with_newlines(text);
+        let mut config =
+            Self::parse(&source).map_err(|(span, problem)| point(path, &source, span, &problem))?;
+        let file = show_path(path);
+        let lines = Lines::of(&source);
+        for options in config.layout.suite.values_mut().chain([&mut config.top]) {
+            for case in Arc::make_mut(&mut options.case).values_mut() {
+                case.locate(&file, &lines);
+            }
+        }
+        Ok(config)
     }
 
     fn parse(source: &str) -> Result<Self, (Range<usize>, String)> {

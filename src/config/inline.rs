@@ -5,6 +5,7 @@ use toml::Spanned;
 
 use super::values::{Mode, Time, Tolerance};
 use crate::model::Points;
+use crate::text::tokens::Lines;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -35,14 +36,12 @@ pub enum Arguments {
 }
 
 impl InlineCase {
-    pub(super) fn locate(&mut self, file: &str, source: &str) {
-        let place = |text: &Spanned<String>| {
-            format!(
-                "{file}:{}",
-                source[..text.span().start].matches('\n').count() + 1
-            )
+    /// Fills in `places`.
+    pub(super) fn locate(&mut self, file: &str, lines: &Lines) {
+        let place = |text: &Option<Spanned<String>>| match text {
+            Some(text) => format!("{file}:{}", lines.number(text.span().start)),
+            None => String::new(),
         };
-        self.places =
-            [&self.stdout, &self.stderr].map(|text| text.as_ref().map(place).unwrap_or_default());
+        self.places = [place(&self.stdout), place(&self.stderr)];
     }
 }

@@ -23,7 +23,7 @@ pub use options::{
     Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
 pub use package::{Admission, Included, PackageOptions};
-pub use settings::{Allowed, Assignment, Rules, Settings};
+pub use settings::{Allowed, Assignment, LayeredRules, Rules, Settings};
 pub use values::{
     Deduction, EngineName, Factor, FileName, Glob, InputFile, InputSource, Mode, Pattern, Patterns,
     Penalty, Size, Spec, Time, Words,

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
 use super::language::LanguageOptions;
 use super::values::{
-    EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Mode, Part, Pattern,
-    Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
+    EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Mode, Part,
+    Pattern, Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -76,8 +77,9 @@ pub struct SuiteOptions {
     /// The unit tests that count, in place of those that the `solver` has.
     #[arg(skip)]
     pub test_list: Option<Vec<String>>,
+    /// Shared, because options are copied often and there may be thousands of cases.
     #[arg(skip)]
-    pub case: BTreeMap<String, InlineCase>,
+    pub case: Arc<BTreeMap<String, InlineCase>>,
 
     /// CPU time for a case: 2s, 500ms [default: 2s]
     #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
@@ -227,6 +229,9 @@ pub struct RunOptions {
     /// A copy of testcase.ac's repository: a folder or a git URL [default: $HARNESS_ARCHIVE]
     #[arg(long, value_name = "DIR|URL", help_heading = "Cases")]
     pub archive: Option<Spec>,
+    /// The encoding of sources, rosters and file names that are not UTF-8: cp949, gbk [default: a guess]
+    #[arg(long, value_name = "NAME", help_heading = "Solver")]
+    pub encoding: Option<EncodingName>,
     /// How many cases a problem's generators add [default: 100]
     #[arg(long, value_name = "N", help_heading = "Making cases")]
     pub count: Option<u16>,
@@ -339,10 +344,13 @@ impl SuiteOptions {
         if self.provide.is_empty() {
             self.provide.clone_from(&lower.provide);
         }
-        for (name, case) in &lower.case {
-            self.case
-                .entry(name.clone())
-                .or_insert_with(|| case.clone());
+        if self.case.is_empty() {
+            self.case = lower.case.clone();
+        } else {
+            for (name, case) in lower.case.iter() {
+                let own = Arc::make_mut(&mut self.case);
+                own.entry(name.clone()).or_insert_with(|| case.clone());
+            }
         }
         inherit!(self, lower; solver, engine, input_file, output_file, time_limit, memory_limit, output_limit);
         inherit!(self, lower; disk_limit, interactor, protocol, checker_args, checker_points, checker_time_limit);
@@ -450,7 +458,7 @@ impl SuiteOptions {
 
 impl RunOptions {
     pub fn over(mut self, lower: &Self) -> Self {
-        inherit!(self, lower; problem, archive, count, seed);
+        inherit!(self, lower; problem, archive, count, seed, encoding);
         inherit!(self, lower; jobs, time_scale, sandbox, shard, junit, json, html, keep, color);
         if self.filter.is_empty() {
             self.filter.clone_from(&lower.filter);
@@ -468,6 +476,10 @@ impl RunOptions {
         self.no_diagnosis |= lower.no_diagnosis;
         self.side_by_side |= lower.side_by_side;
         self
+    }
+
+    pub fn encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.encoding.as_ref().map(|name| name.0)
     }
 
     pub fn sandboxed(&self) -> bool {

@@ -15,7 +15,7 @@ use super::{
 use crate::engines::{self, Engine};
 use crate::model::{GroupInfo, Limits, Scoring};
 use crate::text::units::MIB;
-use crate::text::{RealPath, nfc, show_path};
+use crate::text::{RealPath, natural, nfc, show, show_path};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -45,6 +45,7 @@ pub struct Settings {
     pub submission: Option<Glob>,
     /// For the cases outside every group.
     pub rules: Arc<Rules>,
+    /// In the natural order of their names.
     pub groups: Vec<(GroupInfo, Arc<Rules>)>,
 }
 
@@ -95,57 +96,13 @@ impl Settings {
     ) -> Result<Self> {
         let options = flags.clone().over(below);
         check(&options)?;
+        let layered = LayeredRules::new(flags, below);
         let mut groups = Vec::new();
         for (name, group) in &options.group {
-            let GroupOptions {
-                points,
-                scoring,
-                hidden,
-                requires,
-                time_limit,
-                memory_limit,
-                output_limit,
-                checker_args,
-            } = group.clone();
-            let own = SuiteOptions {
-                time_limit,
-                memory_limit,
-                output_limit,
-                checker_args,
-                ..Default::default()
-            };
-            let (scoring, hidden) = (scoring.unwrap_or_default(), hidden.unwrap_or(false));
-            let requires = requires.unwrap_or_default();
-            if let Some(unknown) = requires
-                .iter()
-                .find(|other| !options.group.contains_key(*other))
-            {
-                bail!(
-                    "the group {} requires {}, which is no group; correct its name",
-                    crate::text::show(name),
-                    crate::text::show(unknown)
-                );
-            }
-            let info = GroupInfo {
-                name: nfc(name.trim_matches('/')),
-                requires: requires
-                    .iter()
-                    .map(|other| nfc(other.trim_matches('/')))
-                    .collect(),
-                points,
-                scoring,
-                hidden,
-                ..GroupInfo::default()
-            };
-            if scoring == Scoring::Manual && points.is_none() {
-                bail!(
-                    "the group {} is marked by a person, so it needs `points`",
-                    crate::text::show(name)
-                );
-            }
-            groups.push((info, rules(&flags.clone().over(&own.over(below)))?));
+            let info = group_info(name, group, &options)?;
+            groups.push((info, layered.of_group(group)?));
         }
-        groups.sort_by(|a, b| crate::text::natural(&a.0.name, &b.0.name));
+        groups.sort_by(|a, b| natural(&a.0.name, &b.0.name));
         let mut package = options.package.clone().unwrap_or_default();
         package
             .build_options
@@ -224,21 +181,113 @@ impl Settings {
 
     /// The innermost group that holds the case at `path` within the suite, and the rules for that case.
     pub fn place(&self, path: &str) -> (Option<usize>, Arc<Rules>) {
-        let holds = |name: &str| {
-            path.strip_prefix(name)
-                .is_some_and(|rest| rest.starts_with('/'))
-        };
-        let group = self
-            .groups
-            .iter()
-            .rposition(|(group, _)| holds(&group.name));
-        (
-            group,
-            group
-                .map_or(&self.rules, |group| &self.groups[group].1)
-                .clone(),
-        )
+        for folder in folders_above(path) {
+            let found = self
+                .groups
+                .binary_search_by(|(group, _)| natural(&group.name, folder));
+            if let Ok(index) = found {
+                return (Some(index), self.groups[index].1.clone());
+            }
+        }
+        (None, self.rules.clone())
     }
+}
+
+/// `a/b` and then `a`, for `a/b/1`.
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(end, _)| &path[..end])
+}
+
+/// Gives the rules of one group or one case, at a cost that does not grow with the suite.
+pub struct LayeredRules<'a> {
+    flags: &'a SuiteOptions,
+    /// Without its groups, which would be copied each time.
+    below: SuiteOptions,
+    groups: BTreeMap<String, GroupOptions>,
+}
+
+impl<'a> LayeredRules<'a> {
+    /// `flags` beat a case's keys, then come a group's, and then `below`.
+    pub fn new(flags: &'a SuiteOptions, below: &SuiteOptions) -> Self {
+        let mut below = below.clone();
+        let groups = std::mem::take(&mut below.group)
+            .into_iter()
+            .map(|(name, group)| (group_name(&name), group))
+            .collect();
+        Self {
+            flags,
+            below,
+            groups,
+        }
+    }
+
+    /// For the case at `path` within the suite, which has the keys `own`.
+    pub fn of_case(&self, path: &str, own: &SuiteOptions) -> Result<Arc<Rules>> {
+        let group = folders_above(path).find_map(|folder| self.groups.get(folder));
+        let below = self.below_group(group.unwrap_or(&GroupOptions::default()));
+        let options = self.flags.clone().over(own).over(&below);
+        check(&options)?;
+        rules(&options)
+    }
+
+    fn of_group(&self, group: &GroupOptions) -> Result<Arc<Rules>> {
+        rules(&self.flags.clone().over(&self.below_group(group)))
+    }
+
+    /// The group's keys, over the suite's.
+    fn below_group(&self, group: &GroupOptions) -> SuiteOptions {
+        let GroupOptions {
+            time_limit,
+            memory_limit,
+            output_limit,
+            checker_args,
+            points: _,
+            scoring: _,
+            hidden: _,
+            requires: _,
+        } = group.clone();
+        let own = SuiteOptions {
+            time_limit,
+            memory_limit,
+            output_limit,
+            checker_args,
+            ..Default::default()
+        };
+        own.over(&self.below)
+    }
+}
+
+fn group_name(written: &str) -> String {
+    nfc(written.trim_matches('/'))
+}
+
+fn group_info(name: &str, group: &GroupOptions, suite: &SuiteOptions) -> Result<GroupInfo> {
+    let mut requires = Vec::new();
+    for other in group.requires.iter().flatten() {
+        if !suite.group.contains_key(other) {
+            bail!(
+                "the group {} requires {}, which is no group; correct its name",
+                show(name),
+                show(other)
+            );
+        }
+        requires.push(group_name(other));
+    }
+    let scoring = group.scoring.unwrap_or_default();
+    if scoring == Scoring::Manual && group.points.is_none() {
+        bail!(
+            "the group {} is marked by a person, so it needs `points`",
+            show(name)
+        );
+    }
+    Ok(GroupInfo {
+        name: group_name(name),
+        requires,
+        points: group.points,
+        scoring,
+        hidden: group.hidden.unwrap_or(false),
+        ..GroupInfo::default()
+    })
 }
 
 /// A library is a folder that may be read, and that each language's own variable names.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
 use serde::Deserialize;
 
 use super::BuildOptions;
@@ -84,6 +85,7 @@ value!(Part(Shard) = shard);
 value!(Penalty(Deduction) = deduction);
 value!(FunctionName(String) = function_name);
 value!(Glob(globset::GlobMatcher) = glob);
+value!(EncodingName(&'static Encoding) = encoding);
 value!(
     /// A name in the scratch folder.
     FileName(String) = file_name
@@ -170,6 +172,22 @@ fn glob(text: &str) -> Result<globset::GlobMatcher, String> {
     let glob =
         globset::Glob::new(&crate::text::nfc(text)).map_err(|error| error.kind().to_string())?;
     Ok(glob.compile_matcher())
+}
+
+fn encoding(text: &str) -> Result<&'static Encoding, String> {
+    let name = text.to_ascii_lowercase();
+    // The Encoding Standard lacks Windows's names for these four.
+    let label = match name.as_str() {
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" | "ms949" => "euc-kr",
+        "cp950" => "big5",
+        other => other,
+    };
+    match Encoding::for_label(label.as_bytes()) {
+        Some(encoding) if encoding.is_ascii_compatible() => Ok(encoding),
+        _ => Err("write an encoding such as cp949, gbk, big5, shift_jis or windows-1252; UTF-16 with a byte order mark needs no setting".into()),
+    }
 }
 
 fn file_name(text: &str) -> Result<String, String> {

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::sites::{self, Owner};
 use crate::build::FOREIGN;
-use crate::text::{RealPath, name_below, show_path};
+use crate::text::{FolderNames, RealPath, show_path};
 use crate::unpack::{self, Entry, Zip, is_clutter};
 
 pub enum Source {
@@ -27,7 +27,9 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
     } else {
         root.parent().unwrap_or(&root)
     };
-    let (mut entries, mut paths) = (Vec::new(), Vec::new());
+    let names = FolderNames::new(&root);
+    let mut entries = Vec::new();
+    let mut paths = Vec::new();
     let mut walk = WalkDir::new(&root)
         .min_depth(usize::from(root.is_dir()))
         .max_depth(unpack::DEEPEST + 1)
@@ -43,7 +45,8 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
                 )
             }
         };
-        let (name, file) = (name_below(base, &path), path.symlink_metadata()?);
+        let name = names.below(base, &path);
+        let file = path.symlink_metadata()?;
         let is_ours = ours.contains(&path);
         if file.is_dir()
             && (is_ours
@@ -109,6 +112,7 @@ pub fn by_student<'e>(
     folders.sort_unstable();
     folders.dedup();
     let prefix = sites::classroom_prefix(&folders, are_clones);
+    let follows_own_scheme = sites::is_one_scheme(all.iter().map(|(_, parts)| parts[0]));
 
     let mut students: BTreeMap<(String, String), (Owner, Vec<_>)> = BTreeMap::new();
     for one @ (entry, parts) in &all {
@@ -128,6 +132,7 @@ pub fn by_student<'e>(
                 id: username.into(),
                 ..Owner::default()
             },
+            None if follows_own_scheme => sites::plain_owner(parts[0], is_folder(one), problems),
             None => sites::owner(parts[0], is_folder(one), problems),
         };
         let given: Vec<_> = [owner.original.as_str()]

@@ -1,5 +1,6 @@
 //! Reads the names that course sites give to students' work.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -22,9 +23,54 @@ pub struct Owner {
 
 /// `problems` are the suites' names, which may end a plain file's name: `kim_forest.py`.
 pub fn owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
-    if let Some(owner) = moodle(entry).or_else(|| canvas(entry)) {
+    if let Some(owner) = moodle(entry) {
         return owner;
     }
+    match canvas(entry) {
+        Some(owner) if !is_numbered_assignment(&owner, problems) => owner,
+        _ => plain_owner(entry, is_folder, problems),
+    }
+}
+
+/// In `hw_1_20231234_kim.py`, what stands where Canvas puts a student is the assignment.
+fn is_numbered_assignment(owner: &Owner, problems: &[&str]) -> bool {
+    #[rustfmt::skip]
+    const WORDS: &[&str] = &[
+        "hw", "homework", "assignment", "lab", "project", "pa", "ex", "exercise", "problem", "task",
+        "quiz", "exam", "week", "과제", "실습",
+    ];
+    let name = owner.name.to_lowercase();
+    let last_word = name.rsplit(['_', '-', ' ']).next().unwrap_or_default();
+    has_small_id(owner) && (WORDS.contains(&last_word) || problems.contains(&name.as_str()))
+}
+
+fn has_small_id(owner: &Owner) -> bool {
+    matches!(owner.id.len(), 1 | 2) && !owner.late && !owner.typed
+}
+
+/// Whether the entries follow a teacher's scheme such as `sort_1_20231234_kim.py`: read as Canvas's
+/// names, the whole class would be one student, whose id is tiny beside the ids of their files.
+pub fn is_one_scheme<'a>(entries: impl Iterator<Item = &'a str>) -> bool {
+    let mut names = HashSet::new();
+    let mut student_numbers = HashSet::new();
+    for entry in entries {
+        if moodle(entry).is_some() {
+            return false;
+        }
+        let Some(owner) = canvas(entry) else { continue };
+        let before_file = entry.strip_suffix(&owner.original).unwrap_or_default();
+        let number = before_file.rsplit('_').nth(1).unwrap_or_default();
+        if !has_small_id(&owner) || number.len() < 6 {
+            return false;
+        }
+        names.insert(owner.name.to_lowercase());
+        student_numbers.insert(number);
+    }
+    names.len() == 1 && student_numbers.len() > 1
+}
+
+/// The owner of an entry that no site has named.
+pub fn plain_owner(entry: &str, is_folder: bool, problems: &[&str]) -> Owner {
     if is_folder {
         return Owner {
             name: entry.into(),

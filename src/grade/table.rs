@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use crate::text::{decode, nfc, show_path, with_newlines};
+use crate::text::{decode, is_legacy, nfc, show_path, with_newlines};
 
 pub struct Table {
     pub bytes: Vec<u8>,
@@ -98,9 +98,16 @@ impl Table {
                 let header = rows.drain(..=start).next_back()?;
                 Some((delimiter, header, rows))
             });
-            let (delimiter, header, rows) = readings
-                .max_by_key(|(_, header, _)| header.cells.len())
-                .with_context(|| advice.to_string())?;
+            let widest = readings.max_by_key(|(_, header, _)| header.cells.len());
+            let Some((delimiter, header, rows)) = widest else {
+                if is_legacy(&bytes) {
+                    bail!(
+                        "{advice}. It was read as {}; if that is wrong, set --encoding or the `encoding` key",
+                        encoding.name()
+                    );
+                }
+                bail!("{advice}");
+            };
             Ok(Self {
                 bytes,
                 text,

@@ -4,6 +4,7 @@
 //! `one_input` runs the solver on it, and `exit_verdict` and `output_verdict` give the verdict.
 
 mod context;
+mod encoding;
 mod exit_verdict;
 mod hint_source;
 mod interactive;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Judge, Judgement, Solver, Task, Trial, Worker};
+use super::{Judge, Judgement, Solver, Task, Trial, Worker, encoding};
 use crate::engines::MAX_INPUT;
 use crate::model::{CaseResult, Verdict};
 use crate::suite::CaseData;
@@ -31,6 +31,7 @@ pub fn judge_case(judge: &Judge, worker: &mut Worker, task: Task, continues: boo
         ..Trial::new(task.prepared, &task.case.rules, &data)
     };
     let mut judgement = judge.attempt(worker, task.solver, trial);
+    encoding::withhold_if_garbled(&mut judgement, task, &data);
     if judgement.result.verdict.is_bad() {
         // Without this, the verdict still stands.
         _ = add_evidence(judge, &mut judgement.result, task, &data);

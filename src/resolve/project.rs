@@ -29,7 +29,10 @@ impl Project {
         run_flags: &RunOptions,
         paths: &[PathBuf],
     ) -> Result<Self> {
+        // The flag holds for `harness.toml` too.
+        crate::text::set_encoding(run_flags.encoding());
         let (config, own_suite) = roots::project_of(config_file)?;
+        crate::text::set_encoding(run_flags.encoding().or(config.run.encoding()));
         let languages = Languages::new(&config.layout.language)?;
         let layers = [flags, &config.top].into_iter();
         for options in layers.chain(config.layout.suite.values()) {

@@ -9,7 +9,8 @@ use super::case::{Case, Content, Part, Secrecy};
 use super::collection::Suite;
 use super::formats::{Draft, DraftCase, OwnRules, Request};
 use super::unit_tests;
-use crate::config::{Matching, Rules, Settings, SuiteOptions};
+use crate::config::{LayeredRules, Matching, Rules, Settings, SuiteOptions};
+use crate::process::interrupt;
 use crate::text::{pattern, read_text, show, show_path};
 
 /// The user's options for one suite, the strongest first.
@@ -34,30 +35,25 @@ impl Layers<'_> {
             .over(&draft.defaults)
     }
 
-    fn resolve(
-        &self,
-        flags: &SuiteOptions,
-        from_format: &SuiteOptions,
-        draft: &Draft,
-    ) -> Result<Settings> {
-        Settings::resolve(
-            self.name,
-            flags,
-            &self.below(from_format, draft),
-            self.time_scale,
-        )
+    fn resolve(&self, from_format: &SuiteOptions, draft: &Draft) -> Result<Settings> {
+        let below = self.below(from_format, draft);
+        Settings::resolve(self.name, self.flags, &below, self.time_scale)
     }
 
     /// `usual` are the rules of the case's place in the suite.
-    fn rules(&self, case: &DraftCase, usual: Arc<Rules>, draft: &Draft) -> Result<Arc<Rules>> {
-        let settings = match &case.rules {
-            OwnRules::None => return Ok(usual),
-            OwnRules::Format(options) => self.resolve(self.flags, options, draft)?,
-            OwnRules::User(options) => {
-                let settings =
-                    self.resolve(&self.flags.clone().over(options), &draft.options, draft);
-                settings.with_context(|| format!("in the case {}", show(&case.id)))?
-            }
+    fn rules(
+        &self,
+        case: &DraftCase,
+        usual: Arc<Rules>,
+        layered: &LayeredRules,
+        draft: &Draft,
+    ) -> Result<Arc<Rules>> {
+        match &case.rules {
+            OwnRules::None => Ok(usual),
+            OwnRules::Format(options) => Ok(self.resolve(options, draft)?.place(&case.id).1),
+            OwnRules::User(options) => layered
+                .of_case(&case.id, options)
+                .with_context(|| format!("in the case {}", show(&case.id))),
             &OwnRules::Step(matching, time) => {
                 let mut rules = Rules {
                     matching,
@@ -65,15 +61,15 @@ impl Layers<'_> {
                     ..Rules::clone(&usual)
                 };
                 rules.limits.time = self.all().time_limit.map_or(time, |own| own.0);
-                return Ok(Arc::new(rules));
+                Ok(Arc::new(rules))
             }
-        };
-        Ok(settings.place(&case.id).1)
+        }
     }
 
     /// `prefix` goes before each id.
     pub fn suite(&self, draft: &mut Draft, request: &Request, prefix: &str) -> Result<Suite> {
-        let settings = self.resolve(self.flags, &draft.options, draft)?;
+        let settings = self.resolve(&draft.options, draft)?;
+        let layered = LayeredRules::new(self.flags, &self.below(&draft.options, draft));
         let mut suite = Suite::empty(self.name.into(), request.folder.into(), settings);
         let said = self.own.clone().over(&self.top).group;
         let cases = std::mem::take(&mut draft.cases);
@@ -87,8 +83,11 @@ impl Layers<'_> {
             }
         }
         for (nth, case) in cases.into_iter().enumerate() {
+            if interrupt::requested() {
+                bail!("interrupted");
+            }
             let (group, usual) = suite.settings.place(&case.id);
-            let rules = self.rules(&case, usual, draft)?;
+            let rules = self.rules(&case, usual, &layered, draft)?;
             let DraftCase {
                 id,
                 path,

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::load;
 use super::names::{ParsedName, Role, Sureness, is_case_folder};
-use crate::text::{RealPath, count, name_below, natural, show_path};
+use crate::text::{FolderNames, RealPath, count, natural, show_path};
 use crate::unpack::{DEEPEST, is_clutter};
 
 pub const MOST_CASES: usize = 1_000_000;
@@ -163,6 +163,7 @@ impl Search<'_> {
             .follow_links(true)
             .into_iter();
         let mut walk = walk.filter_entry(|entry| !self.passes_over(entry));
+        let names = FolderNames::new(self.folder);
         let mut files = Vec::new();
         while let Some(entry) = walk.next() {
             let (path, plain) = match entry {
@@ -180,7 +181,7 @@ impl Search<'_> {
                         if is_case_folder(entry.path()) {
                             found
                                 .others
-                                .push((name_below(self.folder, entry.path()), entry.into_path()));
+                                .push((names.below(self.folder, entry.path()), entry.into_path()));
                             walk.skip_current_dir();
                         }
                         continue;
@@ -189,7 +190,7 @@ impl Search<'_> {
                 }
                 Err(error) => (error.path().unwrap_or(self.folder).to_path_buf(), false),
             };
-            let relative = name_below(self.folder, &path);
+            let relative = names.below(self.folder, &path);
             if relative.split('/').any(is_clutter) {
                 continue;
             }

@@ -4,6 +4,7 @@ mod blob;
 mod clean;
 mod decode;
 mod excerpt;
+mod file_names;
 mod order;
 mod paths;
 pub mod pattern;
@@ -13,8 +14,9 @@ mod visible;
 
 pub use blob::{Blob, Reader, Spool};
 pub use clean::{Cleaning, clean, unix_line_ends};
-pub use decode::{decode, decode_name, name_below, nfc, read_text, with_newlines};
+pub use decode::{decode, is_legacy, nfc, read_text, set_encoding, stated_encoding, with_newlines};
 pub use excerpt::Excerpt;
+pub use file_names::{FolderNames, NameDecoder, decode_name, name_below};
 pub use order::{natural, words};
 pub use paths::{RealPath, file_name, slashed, split_words};
 pub use visible::{

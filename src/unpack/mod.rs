@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use zip::ZipArchive;
 
-use crate::text::{brief, decode_name, units};
+use crate::text::{NameDecoder, brief, units};
 
 pub const DEEPEST: usize = 32;
 
@@ -97,27 +97,24 @@ impl Zip {
         let file =
             File::open(path).map_err(|error| DiskError(format!("can't read it: {error}")))?;
         let archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        let describe = |index| {
-            let entry = archive.by_index_data(index).map_err(damaged)?;
-            let name = decode_name(
-                &entry
-                    .name_raw()
-                    .iter()
-                    .map(|&byte| if byte == b'\\' { b'/' } else { byte })
-                    .collect::<Vec<_>>(),
-            );
-            Ok(Entry {
+        let mut headers = Vec::new();
+        for index in 0..archive.len() {
+            headers.push(archive.by_index_data(index).map_err(damaged)?);
+        }
+        let decoder = NameDecoder::for_names(headers.iter().map(|header| header.name_raw()));
+        let mut entries = Vec::new();
+        for (index, header) in headers.iter().enumerate() {
+            // Only after decoding, since the byte of `\` can be half of a Japanese character.
+            let name = decoder.decode(header.name_raw()).replace('\\', "/");
+            entries.push(Entry {
                 is_folder: name.ends_with('/'),
-                is_link: entry.is_symlink(),
-                size: entry.size(),
+                is_link: header.is_symlink(),
+                size: header.size(),
                 name,
                 index,
-            })
-        };
-        Ok(Self {
-            entries: (0..archive.len()).map(describe).collect::<Result<_>>()?,
-            archive,
-        })
+            });
+        }
+        Ok(Self { archive, entries })
     }
 
     /// Writes one entry, which the caller has paid for. It gets no run bit, whatever the archive says.

@@ -135,7 +135,7 @@ fn java_under_any_name_package_and_encoding() {
     ] {
         finish(
             lab.write("풀이 (1).JAVA", bytes)
-                .command("'풀이 (1).JAVA' -t 20")
+                .command("'풀이 (1).JAVA' -t 20 --encoding cp949")
                 .env("LANG", "C"),
         )
         .exits(0);
@@ -143,7 +143,11 @@ fn java_under_any_name_package_and_encoding() {
     let one_word = r#"class A { public static void main(String[] a) { System.out.print("합"); } }"#;
     lab.case("1", "", "합")
         .write("A.java", encoding_rs::EUC_KR.encode(one_word).0);
-    lab.run("A.java -t 20").exits(0);
+    finish(lab.command("A.java -t 20").env("LC_ALL", "ko_KR.UTF-8")).exits(0);
+    // The same cache must not serve the build of another guess.
+    lab.judge_with(lab.command("A.java -t 20").env("LC_ALL", "zh_CN.UTF-8"))
+        .verdicts("JE")
+        .says("`encoding` key");
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod cleanup;
 mod comparing;
 mod daily;
 mod docs;
+mod encodings;
 mod explaining;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod faults;
@@ -24,6 +25,7 @@ mod formats;
 mod functions;
 mod grading;
 mod icpc;
+mod inline_cases;
 mod interactors;
 mod languages;
 mod launching;

@@ -40,10 +40,14 @@ fn zips_from_korean_windows_and_macos_give_the_right_names() {
     for at in memchr::memmem::find_iter(&windows.clone(), b"AAAAAA") {
         windows[at..at + 6].copy_from_slice(&encoding_rs::EUC_KR.encode("김똠수").0);
     }
-    expect(
-        &graded(windows),
-        &[("김똠수", "10 graded"), ("lee", "10 graded")],
-    );
+    let lab = assignment();
+    lab.write("export.zip", windows);
+    finish(
+        lab.command("grade export.zip --out out")
+            .env("LC_ALL", "ko_KR.UTF-8"),
+    )
+    .exits(0);
+    expect(&lab, &[("김똠수", "10 graded"), ("lee", "10 graded")]);
     let han = "\u{1112}\u{1161}\u{11AB}";
     let macos = zip(&[
         (&format!("export/{han}/main.sh"), CAT),
@@ -52,6 +56,40 @@ fn zips_from_korean_windows_and_macos_give_the_right_names() {
         ("export/lee.sh", CAT),
     ]);
     expect(&graded(macos), &[("한", "10 graded"), ("lee", "10 graded")]);
+}
+
+#[test]
+fn a_teachers_naming_scheme_is_not_taken_for_canvass() {
+    #[rustfmt::skip]
+    let exports: [(&[&str], usize); 7] = [
+        (&["hw_1_20231234_kim.sh", "hw_1_20231235_lee.sh", "hw_1_20231236_park.sh"], 3),
+        (&["hw_1_20231234_kim.sh", "HW_1_20231235_lee.sh", "hw_01_20231236_park.sh", "choi.sh"], 4),
+        (&["sort_1_20231234_kim.sh", "sort_1_20231235_lee.sh", "choi.sh"], 3),
+        (&["sort_1_20231234_kim/a.sh", "sort_1_20231235_lee/a.sh"], 2),
+        // These are Canvas's: one student with two files, a small site, and a student called Lab.
+        (&["kim_4711_20231234_main.sh", "kim_4711_20231235_notes.txt"], 1),
+        (&["kim_7_20231234_main.sh", "kim_7_20231235_notes.txt", "lee_8_20231236_main.sh"], 2),
+        (&["lab_4711_20231234_main.sh", "lab_4711_20231235_notes.txt"], 1),
+    ];
+    for (files, students) in exports {
+        let entries: Vec<_> = files.iter().map(|name| (*name, CAT)).collect();
+        let scores: Vec<_> = results(&graded(zip(&entries))).into_values().collect();
+        assert_eq!(scores, vec!["10 graded"; students], "{files:?}");
+    }
+}
+
+#[test]
+fn a_roster_finds_the_students_of_a_teachers_naming_scheme() {
+    let lab = assignment();
+    lab.write("in/hw_1_20231234_kim.sh", CAT)
+        .write("in/hw_1_20231235_lee.sh", "echo 0")
+        .write("roster.csv", "id,name\n20231234,A Kim\n20231235,B Lee\n");
+    lab.run("grade in --out out --roster roster.csv --fill Score")
+        .exits(0);
+    assert_eq!(
+        lab.read("roster.csv"),
+        "id,name,Score\n20231234,A Kim,10\n20231235,B Lee,0\n"
+    );
 }
 
 #[test]
@@ -208,8 +246,8 @@ fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
         let lab = assignment();
         lab.write("in/kim_007_1_a.sh", CAT)
             .write("roster.csv", save(clean));
-        lab.run("grade in --out out --roster roster.csv --fill Homework")
-            .exits(0);
+        let mut grade = lab.command("grade in --out out --roster roster.csv --fill Homework");
+        finish(grade.env("LC_ALL", "ko_KR.UTF-8")).exits(0);
         expect(&lab, &[("kim", "10 graded"), ("B Lee", "0 missing")]);
         assert_eq!(gradebook(&lab, "out")["B Lee"]["id"], "008");
         assert_eq!(
@@ -273,13 +311,14 @@ fn names_on_disk_that_are_not_utf_8_stay_apart() {
             );
         }
     }
+    lab.run("grade in --out out --encoding cp949").exits(0);
+    let names = ["%fe", "%ff", "김", "박"];
+    expect(&lab, &names.map(|name| (name, "10 graded")));
+    let ran = lab.judge("more -s cat --encoding cp949");
+    assert_eq!(ran.exits(0).column("id"), names);
+
+    // No encoding with Korean letters has all four names, so the guess is wrong, but it merges none.
     lab.run("grade in --out out").exits(0);
-    expect(
-        &lab,
-        &["김", "박", "þ", "ÿ"].map(|name| (name, "10 graded")),
-    );
-    assert_eq!(
-        lab.judge("more -s cat").exits(0).column("id"),
-        ["þ", "ÿ", "김", "박"]
-    );
+    assert_eq!(results(&lab).len(), 4);
+    lab.judge("more -s cat").verdicts("AC AC AC AC");
 }

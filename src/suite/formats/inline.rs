@@ -4,16 +4,18 @@ use anyhow::{Result, bail};
 
 use super::format::{DraftCase, OwnRules, Request};
 use crate::config::{Arguments, InlineCase, Mode, SuiteOptions};
+use crate::process::interrupt;
 use crate::suite::case::{About, CaseData, Channel, Command, Exit, Secrecy};
 use crate::text::{brief, natural, nfc, pattern, show};
 
 pub fn read(request: &Request) -> Result<Vec<DraftCase>> {
-    let cases = request
-        .options
-        .case
-        .iter()
-        .map(|(name, case)| draft(name, case, request));
-    let mut cases = cases.collect::<Result<Vec<_>>>()?;
+    let mut cases = Vec::new();
+    for (name, case) in request.options.case.iter() {
+        if interrupt::requested() {
+            bail!("interrupted");
+        }
+        cases.push(draft(name, case, request)?);
+    }
     cases.sort_by(|a, b| natural(&a.id, &b.id));
     Ok(cases)
 }
