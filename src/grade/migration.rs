@@ -1,11 +1,16 @@
 //! The keys that release 542d4df gave its results: hashes of `Debug` text, spelt out here so that
 //! our types are free to change. Nothing in this file may be reworded or reordered.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
 use crate::build::{Build, Role};
-use crate::config::{Comparison, Language, Matching, Protocol, Rules, Settings};
+use crate::config::{Comparison, Language, Languages, Matching, Protocol, Rules, Settings};
 use crate::model::{Limits, Protection};
 use crate::suite::Case;
-use crate::text::Blob;
+use crate::text::{Blob, split_words};
 
 /// Nothing, where the old key left out something that decides the verdict.
 pub fn student_key(name: &str, build: &Build, sandbox: &[Protection]) -> Option<String> {
@@ -16,6 +21,9 @@ pub fn student_key(name: &str, build: &Build, sandbox: &[Protection]) -> Option<
         .next()
         .is_some()
     {
+        return None;
+    }
+    if sources.converted_from().is_some() {
         return None;
     }
     let names: Vec<_> = sources.files.iter().map(|file| &file.name).collect();
@@ -145,27 +153,16 @@ fn rules(rules: &Rules, comparison: Comparison) -> String {
 }
 
 fn language(language: &Language) -> String {
-    // What the built-in table has gained since.
-    let mut extensions = language.extensions.clone();
-    extensions.retain(|extension| {
-        !matches!(
-            (&*language.name, &**extension),
-            ("cpp", "C") | ("python", "py3")
-        )
-    });
-    let (tools, locate) = match &*language.name {
-        "java" => (&[][..], &[][..]),
-        _ => (&language.tools[..], &language.locate[..]),
-    };
+    let then = as_it_was(language);
     let fields: [(&str, &dyn std::fmt::Debug); 19] = [
         ("name", &language.name),
-        ("extensions", &extensions),
+        ("extensions", &then.extensions),
         ("compile", &language.compile),
         ("run", &language.run),
         ("env", &language.env),
         ("version", &language.version),
-        ("tools", &tools),
-        ("locate", &locate),
+        ("tools", &then.tools),
+        ("locate", &then.locate),
         ("time_multiplier", &language.time_multiplier),
         ("extra_time", &language.extra_time),
         // That release had no multiplier, so with one no key may match.
@@ -178,13 +175,13 @@ fn language(language: &Language) -> String {
             },
         ),
         ("compile_time_limit", &language.compile_time_limit),
-        ("include_pattern", &language.include_pattern),
-        ("include_files", &language.include_files),
-        ("headers", &language.headers),
-        ("entry", &language.entry),
+        ("include_pattern", &then.include_pattern),
+        ("include_files", &then.include_files),
+        ("headers", &then.headers),
+        ("entry", &then.entry),
         ("out_of_memory", &language.out_of_memory),
-        ("sample", &language.sample),
-        ("install", &language.install),
+        ("sample", &then.sample),
+        ("install", &then.install),
     ];
     format!(
         "Language {{ {} }}",
@@ -193,3 +190,122 @@ fn language(language: &Language) -> String {
             .join(", ")
     )
 }
+
+/// The keys of a language that only find sources and tools, or give advice. They change no verdict,
+/// so today's table may differ in them. The other keys must be as they were, or a result is stale.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct OldLanguage {
+    extensions: Vec<String>,
+    tools: Vec<String>,
+    locate: String,
+    include_pattern: Option<String>,
+    include_files: Option<Vec<String>>,
+    headers: Vec<String>,
+    entry: Option<String>,
+    sample: Option<String>,
+    install: String,
+}
+
+/// `language`, with that release's value for each such key that the user has not set.
+fn as_it_was(language: &Language) -> Language {
+    static OLD: LazyLock<BTreeMap<String, OldLanguage>> =
+        LazyLock::new(|| toml::from_str(OLD_LANGUAGES).expect("a valid table"));
+    static BUILT_IN: LazyLock<Languages> =
+        LazyLock::new(|| Languages::new(&BTreeMap::new()).expect("a valid table"));
+
+    fn restore<T: Clone + PartialEq>(value: &mut T, built_in: &T, old: &T) {
+        if value == built_in {
+            value.clone_from(old);
+        }
+    }
+
+    let mut then = language.clone();
+    let Some(old) = OLD.get(&language.name) else {
+        return then;
+    };
+    let Some(today) = BUILT_IN.0.iter().find(|one| one.name == language.name) else {
+        return then;
+    };
+    let locate = split_words(&old.locate).unwrap_or_default();
+    let include_files = old.include_files.clone().unwrap_or(vec!["{name}".into()]);
+    restore(&mut then.extensions, &today.extensions, &old.extensions);
+    restore(&mut then.tools, &today.tools, &old.tools);
+    restore(&mut then.locate, &today.locate, &locate);
+    restore(
+        &mut then.include_pattern,
+        &today.include_pattern,
+        &old.include_pattern,
+    );
+    restore(
+        &mut then.include_files,
+        &today.include_files,
+        &include_files,
+    );
+    restore(&mut then.headers, &today.headers, &old.headers);
+    restore(&mut then.entry, &today.entry, &old.entry);
+    restore(&mut then.sample, &today.sample, &old.sample);
+    restore(&mut then.install, &today.install, &old.install);
+    then
+}
+
+/// Those keys, from that release's `languages.toml`.
+const OLD_LANGUAGES: &str = r##"
+[c]
+extensions = ["c"]
+include-pattern = '#\s*include\s*"([^"\n]+)"'
+headers = ["h", "inc"]
+entry = '\bmain\s*\('
+sample = "int main(void) { return 0; }"
+install = "install gcc (Debian and Ubuntu: apt install gcc)"
+
+[cpp]
+extensions = ["cpp", "cc", "cxx", "c++"]
+include-pattern = '#\s*include\s*"([^"\n]+)"'
+headers = ["h", "hpp", "hh", "hxx", "inc", "inl", "ipp", "tcc", "c"]
+entry = '\bmain\s*\('
+sample = "int main() { return 0; }"
+install = "install g++ (Debian and Ubuntu: apt install g++)"
+
+[rust]
+extensions = ["rs"]
+tools = ["rustc"]
+locate = "--print sysroot"
+include-pattern = '\bmod\s+(\w+)\s*;|(?:\binclude!\s*\(|#\[path\s*=)\s*"([^"\n]+)"'
+include-files = ["{name}", "{name}.rs", "{name}/mod.rs", "{stem}/{name}.rs"]
+entry = '\bfn\s+main\s*\('
+sample = "fn main() {}"
+install = "install Rust with rustup"
+
+[python]
+extensions = ["py"]
+tools = ["python", "pypy"]
+locate = '''-c "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path[1:], 'PYTHONUSERBASE=' + site.getuserbase(), sep='\n')"'''
+entry = '__main__'
+sample = "pass"
+install = "install Python 3 (Debian and Ubuntu: apt install python3)"
+
+[java]
+extensions = ["java"]
+entry = '\bvoid\s+main\s*\('
+sample = "class Main { public static void main(String[] args) {} }"
+install = "install a JDK (Debian and Ubuntu: apt install default-jdk-headless)"
+
+[javascript]
+extensions = ["js", "mjs", "cjs"]
+tools = ["node"]
+locate = "-p process.execPath"
+include-pattern = '\A()'
+include-files = ["package.json"]
+headers = ["json"]
+sample = ";"
+install = "install Node.js (Debian and Ubuntu: apt install nodejs)"
+
+[go]
+extensions = ["go"]
+tools = ["go"]
+locate = "env GOROOT"
+entry = '\bfunc\s+main\s*\('
+sample = "package main\nfunc main() {}"
+install = "install Go (Debian and Ubuntu: apt install golang-go)"
+"##;

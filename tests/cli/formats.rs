@@ -11,7 +11,7 @@ fn stored() -> Lab {
 }
 
 /// Fields may have been added since.
-fn holds_all_of(new: &Value, old: &Value) -> bool {
+pub fn holds_all_of(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => old
             .iter()

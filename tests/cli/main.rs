@@ -53,5 +53,6 @@ mod settings;
 mod snapshots;
 mod submissions;
 mod terminal;
+mod upgrading;
 mod week;
 mod whole_cases;
