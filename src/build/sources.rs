@@ -191,8 +191,9 @@ impl Sources {
         };
         sources.follow_includes(root, |path| may_read(language, path))?;
         if !language.is_interpreted() {
+            let comments = crate::language::of(language).comments();
             for file in &mut sources.files {
-                let legacy = LegacyText::convert(&file.path, &mut file.bytes, language.comments());
+                let legacy = LegacyText::convert(&file.path, &mut file.bytes, comments);
                 sources.legacy_texts.extend(legacy);
             }
         }
