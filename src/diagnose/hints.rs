@@ -228,7 +228,8 @@ fn input_outside_folder(build: &Build) -> Option<String> {
     use crate::language::opened::{Purpose, opened_files};
     let sources = build.plan.sources()?;
     let files = sources.files.iter().take(8);
-    let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, &sources.language));
+    let comments = crate::language::of(&sources.language).comments();
+    let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, comments));
     let mut inputs: Vec<_> = opened.filter(|it| it.purpose == Purpose::Input).collect();
     if inputs.iter().any(|input| input.is_in_own_folder()) {
         return None;

@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::path::{Component, Path};
 
-use crate::config::Language;
-use crate::text::tokens::{self, Lines, Token};
+use crate::text::tokens::{self, Comments, Lines, Token};
 
 #[rustfmt::skip]
 const READERS: &[&str] = &[
@@ -52,9 +51,9 @@ impl OpenedFile {
     }
 }
 
-pub fn opened_files(code: &str, language: &Language) -> Vec<OpenedFile> {
+pub fn opened_files(code: &str, comments: Comments) -> Vec<OpenedFile> {
     let code = Code {
-        tokens: tokens::of(code, super::of(language).comments()),
+        tokens: tokens::of(code, comments),
         lines: Lines::of(code),
     };
     let mut files: Vec<_> = (0..code.tokens.len())
@@ -205,7 +204,8 @@ mod tests {
             ("A.java", r#"System.setOut(new PrintStream(new FileOutputStream("o.txt")));"#, &[(Stdout, Always)]),
         ];
         for (file, code, expected) in table {
-            let opened = super::opened_files(code, languages.of(file.as_ref()).unwrap());
+            let language = crate::language::of(languages.of(file.as_ref()).unwrap());
+            let opened = super::opened_files(code, language.comments());
             let found: Vec<_> = opened.iter().map(|it| (it.purpose, it.need)).collect();
             assert_eq!(&found, expected, "{code}");
         }

@@ -62,11 +62,20 @@ pub fn indent<'a>(code: &'a str, token: &Token) -> Option<&'a str> {
 /// The stems of the local files that C or C++ code includes: its headers if `headers`, and else its sources.
 pub fn c_includes(tokens: &[Token], headers: bool) -> Vec<String> {
     let is_header = |name: &Token| name.string().is_some_and(|it| it.contains(".h"));
-    let names = strings_after(tokens, &["include"]).into_iter();
-    names
-        .filter(|name| is_header(name) == headers)
-        .filter_map(stem_in)
-        .collect()
+    let quoted = strings_after(tokens, &["include"]).into_iter();
+    let quoted = quoted.filter(|name| is_header(name) == headers);
+    let mut stems: Vec<_> = quoted.filter_map(stem_in).collect();
+    // A project's `include/` folder is searched for `<name.h>` too.
+    for run in tokens.windows(4) {
+        if headers
+            && run[1].text == "."
+            && ["h", "hpp"].contains(&run[2].text)
+            && run[3].text == ">"
+        {
+            stems.push(run[0].text.into());
+        }
+    }
+    stems
 }
 
 /// The functions and variables that C or C++ code defines for other files.

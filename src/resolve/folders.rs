@@ -14,7 +14,17 @@ use crate::config::{Config, Languages, Matching, Spec, SuiteOptions};
 use crate::suite::Suite;
 use crate::text::{RealPath, name_below};
 
-/// What a file holds, by the word after its `=`. With no word, a source is a program, and any other file is `1 2`.
+/// What a file holds, by the end of its name.
+const USUAL_TEXTS: &[(&str, &str)] = &[
+    (".py", "print(input())"),
+    (".js", "console.log(1)"),
+    (".c", "int main() {}"),
+    (".cpp", "int main() {}"),
+    (".rs", "fn main() {}"),
+    ("", "1 2"),
+];
+
+/// What a file holds instead, by the word after its `=`.
 #[rustfmt::skip]
 const TEXTS: &[(&str, &str)] = &[
     ("empty", ""),
@@ -328,14 +338,13 @@ impl Folder {
 
 fn put(root: &Path, file: &str) {
     let (name, kind) = file.split_once('=').unwrap_or((file, ""));
-    let text = match name.rsplit('.').next().unwrap() {
-        _ if !kind.is_empty() => TEXTS.iter().find(|(own, _)| *own == kind).unwrap().1,
-        "py" => "print(input())",
-        "js" => "console.log(1)",
-        "c" | "cpp" => "int main() {}",
-        "rs" => "fn main() {}",
-        _ => "1 2",
+    let text = match kind {
+        "" => USUAL_TEXTS
+            .iter()
+            .find(|(ending, _)| name.ends_with(ending)),
+        kind => TEXTS.iter().find(|(own, _)| *own == kind),
     };
+    let text = text.unwrap().1;
     let path = root.join(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, text).unwrap();

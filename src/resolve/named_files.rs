@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::source::Source;
 use crate::build::{BuildPlan, NamedFiles};
 use crate::config::{BuildOptions, Languages};
+use crate::language;
 use crate::language::opened::{Need, OpenedFile, Purpose, opened_files};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Content, Suite};
@@ -18,7 +19,8 @@ pub fn choose(mut plan: BuildPlan, options: &BuildOptions) -> BuildPlan {
         return plan;
     };
     let files = sources.files.iter().take(MOST_FILES_READ);
-    let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, &sources.language));
+    let comments = language::of(&sources.language).comments();
+    let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, comments));
     let named = of_opened(opened.filter(OpenedFile::is_in_own_folder).collect());
     for name in &named.inputs {
         let choice = Choice::new(Topic::InputFile, show(name), Reason::Opened);
@@ -60,7 +62,7 @@ fn opened_by(path: &Path, languages: &Languages) -> Vec<OpenedFile> {
     let Some(source) = Source::read(path, languages) else {
         return Vec::new();
     };
-    opened_files(&source.code, &source.language)
+    opened_files(&source.code, language::of(&source.language).comments())
 }
 
 /// The input file that `source` would open if it were run in `folder`.

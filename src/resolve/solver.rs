@@ -72,30 +72,20 @@ pub fn choose(project: &Project, collection: &mut Collection) -> Result<()> {
     if !collection.suites.iter().any(is_open) {
         return Ok(());
     }
-    let search = Search {
-        project,
-        at_top: candidates_in(project, &project.config.folder),
-        is_alone: collection.suites.len() == 1,
-        all_are_open: collection.suites.iter().all(is_open),
-    };
-    let has_namesakes = collection
-        .suites
-        .iter()
-        .any(|suite| !search.namesakes(suite).is_empty());
+    let search = Search::new(project, &collection.suites, is_open);
     for suite in collection.suites.iter_mut().filter(|suite| is_open(suite)) {
-        let (paths, reason) = search.candidates(suite, has_namesakes);
+        let (paths, place) = search.candidates(suite);
         match Ambiguity::check(Question::Solver, paths) {
             Ok(Some(path)) => {
+                let reason = match place {
+                    Place::Namesake => Reason::ProblemName,
+                    Place::OwnFolder | Place::Top => Reason::OnlyCandidate,
+                };
                 assign(suite, &path, reason);
                 collection.is_found = true;
             }
             Ok(None) => note_engine(project, suite),
-            Err(ambiguity)
-                if search.is_alone
-                    || reason == Reason::OnlyCandidate
-                        && !has_namesakes
-                        && ambiguity.candidates == search.at_top =>
-            {
+            Err(ambiguity) if search.is_alone || place == Place::Top => {
                 return Err(ambiguity.into());
             }
             Err(ambiguity) => {
@@ -127,67 +117,78 @@ fn note_engine(project: &Project, suite: &mut Suite) {
     }
 }
 
+/// Where a suite's candidates were found.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    OwnFolder,
+    /// At the top, under the suite's name.
+    Namesake,
+    /// At the top, where they serve every suite.
+    Top,
+}
+
+/// What is known of the whole project, for the search in each suite.
 struct Search<'a> {
     project: &'a Project,
-    /// The candidates beside the settings.
+    /// The candidates in the current folder, or else beside the settings.
     at_top: Vec<PathBuf>,
+    /// Those are all named by a letter, as in a contest.
+    are_letters: bool,
     is_alone: bool,
-    all_are_open: bool,
+    has_namesakes: bool,
+    some_suite_has_a_solver: bool,
 }
 
-impl Search<'_> {
-    fn namesakes(&self, suite: &Suite) -> Vec<PathBuf> {
-        let name = words(&suite.name);
-        let found = self.at_top.iter().filter(|path| words(&stem(path)) == name);
-        found.cloned().collect()
+impl<'a> Search<'a> {
+    fn new(project: &'a Project, suites: &[Suite], is_open: impl Fn(&Suite) -> bool) -> Self {
+        let mut at_top = candidates_in(project, &project.here);
+        if at_top.is_empty() && project.here != project.config.folder {
+            at_top = candidates_in(project, &project.config.folder);
+        }
+        Self {
+            project,
+            are_letters: at_top.iter().all(|path| contest::is_letter(&stem(path))),
+            is_alone: suites.len() == 1,
+            has_namesakes: suites.iter().any(|it| !namesakes(&at_top, it).is_empty()),
+            some_suite_has_a_solver: !suites.iter().all(is_open),
+            at_top,
+        }
     }
 
-    /// The files that could solve `suite`, and the reason that would choose a lone one.
-    fn candidates(&self, suite: &Suite, has_namesakes: bool) -> (Vec<PathBuf>, Reason) {
+    fn candidates(&self, suite: &Suite) -> (Vec<PathBuf>, Place) {
         let project = self.project;
-        if project.flags.engine.is_some() {
-            return (Vec::new(), Reason::CommandLine);
-        }
+        let is_package = is_package(&suite.folder);
         // The programs in a package are the jury's.
-        let is_jurys = is_package(&suite.folder);
+        if project.flags.engine.is_some() || is_package && project.here.starts_with(&suite.folder) {
+            return (Vec::new(), Place::Top);
+        }
         let mut own = Vec::new();
-        if !is_jurys {
+        if !is_package {
             own = candidates_in(project, &suite.folder);
         }
-        let is_under_top = suite
+        let is_in_cases = suite
             .folder
             .starts_with(project.config.folder.join("cases"));
-        if !own.is_empty() && !(self.is_alone && is_under_top) {
-            return (own, Reason::OnlyCandidate);
+        let shares_top = self.is_alone && is_in_cases;
+        if !own.is_empty() && !shares_top {
+            return (own, Place::OwnFolder);
         }
         // With one problem, a name says little: `cases/sum/` may be solved by `sum.py` or by `main.py`.
-        if has_namesakes && (!self.is_alone || self.at_top.iter().all(|path| is_lettered(path))) {
-            return (self.namesakes(suite), Reason::ProblemName);
+        if self.has_namesakes && (!self.is_alone || self.are_letters) {
+            return (namesakes(&self.at_top, suite), Place::Namesake);
         }
-        let is_inside_package = is_jurys && project.here.starts_with(&suite.folder);
         // `B.py` is not meant for `cases/A/` and `cases/C/`.
-        let is_for_another = !self.is_alone
-            && self.at_top.iter().all(|path| is_lettered(path))
-            && suite.settings.engine.is_none();
-        if is_inside_package
-            || is_for_another
-            || !self.all_are_open && suite.settings.engine.is_none()
-        {
-            return (own, Reason::OnlyCandidate);
+        let is_for_another = self.some_suite_has_a_solver || !self.is_alone && self.are_letters;
+        if is_for_another && suite.settings.engine.is_none() {
+            return (own, Place::OwnFolder);
         }
-        let mut found = self.at_top.clone();
-        if project.here != project.config.folder {
-            let here = candidates_in(project, &project.here);
-            if !here.is_empty() {
-                found = here;
-            }
-        }
-        own.retain(|path| !found.contains(path));
-        found.extend(own);
-        (found, Reason::OnlyCandidate)
+        own.retain(|path| !self.at_top.contains(path));
+        ([self.at_top.clone(), own].concat(), Place::Top)
     }
 }
 
-fn is_lettered(path: &Path) -> bool {
-    contest::is_letter(&stem(path))
+fn namesakes(paths: &[PathBuf], suite: &Suite) -> Vec<PathBuf> {
+    let name = words(&suite.name);
+    let found = paths.iter().filter(|path| words(&stem(path)) == name);
+    found.cloned().collect()
 }
