@@ -1,15 +1,15 @@
-//! Parses the command line.
+//! The list of commands, and the parsing of the command line.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::project::{PathsAndOptions, SharedOptions};
-use super::{add, r#gen, help, init, listen, report, solve};
-use super::{bless, grade, stress, r#try};
+use super::shared::options::{OptionSet, PathsAndOptions, REPEATED_IN_RERUN, SharedOptions};
+use super::{add, audit, bless, completions, doctor, r#gen, grade, help, init, kit};
+use super::{list, listen, report, run, solve, stress, r#try};
 use crate::text::quote;
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
@@ -44,7 +44,7 @@ pub enum Command {
     /// Judge a whole class, and write a gradebook and feedback
     Grade(grade::Arguments),
     /// Write what students need to check their own work
-    Kit(super::kit::Arguments),
+    Kit(kit::Arguments),
     /// Find a failing input, and shrink it
     Stress(stress::Arguments),
     /// Write seeded cases for a built-in engine
@@ -66,158 +66,158 @@ pub enum Command {
     /// Say what this machine enforces, and which languages it has
     Doctor(SharedOptions),
     /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
+    Completions(completions::Arguments),
     /// Print the manual page, for `man -l -`
     Man,
 }
 
-const FINDING: &[&str] = &["filter", "exclude", "input_pattern", "answer_pattern"];
-const REPORTS: &[&str] = &["junit", "json", "html"];
-const DISPLAY: &[&str] = &["color", "quiet", "verbose", "side_by_side"];
-const RUN_ONLY: &[&str] = &["watch", "keep", "shrink", "fail_fast", "show_hidden"];
-
-#[rustfmt::skip]
-const RUNNING: &[&str] = &[
-    "solver", "dialect", "encoding", "function", "include", "input_file", "output_file", "provide", "build", "build_time_limit", "run",
-    "time_limit", "memory_limit", "stack_limit", "output_limit", "disk_limit", "time_scale",
-    "sandbox", "allow_read", "allow_write", "allow_env",
-];
-const PROBLEM: &[&str] = &["problem", "archive", "count", "seed"];
-
-fn applies(command: &str, option: &str) -> bool {
-    let among = |lists: &[&[&str]]| lists.iter().any(|list| list.contains(&option));
-    match command {
-        "run" | "grade" | "bless" | "audit" if option == "generator" => false,
-        "list" | "report" if option == "encoding" => true,
-        "list" => among(&[FINDING, PROBLEM, &["config", "shard", "color", "engine"]]),
-        "try" => among(&[RUNNING, &["config", "color", "quiet"]]),
-        "doctor" | "add" | "listen" => among(&[&["config", "color"]]),
-        "kit" => among(&[&["config", "color", "provide", "sandbox"]]),
-        "report" => among(&[REPORTS, DISPLAY]),
-        "grade" => !among(&[RUN_ONLY, &["solver"]]),
-        "stress" => !among(&[
-            RUN_ONLY,
-            REPORTS,
-            FINDING,
-            &["shard", "raw", "side_by_side", "count", "suggest"],
-        ]),
-        "bless" | "audit" => !among(&[
-            RUN_ONLY,
-            REPORTS,
-            &["shard", "no_diagnosis", "suggest", "side_by_side"],
-        ]),
-        _ => true,
-    }
+/// The shared options that a command accepts, or `None` if it has only options of its own.
+fn accepted_options(command: &str) -> Option<OptionSet> {
+    Some(match command {
+        "add" => add::OPTIONS,
+        "audit" => audit::OPTIONS,
+        "bless" => bless::OPTIONS,
+        "doctor" => doctor::OPTIONS,
+        "grade" => grade::OPTIONS,
+        "kit" => kit::OPTIONS,
+        "list" => list::OPTIONS,
+        "listen" => listen::OPTIONS,
+        "report" => report::OPTIONS,
+        "run" => run::OPTIONS,
+        "stress" => stress::OPTIONS,
+        "try" => r#try::OPTIONS,
+        _ => return None,
+    })
 }
 
-pub fn common_options() -> Vec<clap::Arg> {
-    SharedOptions::augment_args(clap::Command::new(""))
-        .get_arguments()
-        .cloned()
-        .collect()
+/// The commands as users see them: options under their headings, and refused options hidden.
+pub fn documented() -> clap::Command {
+    let harness = help::arrange_options(Cli::command(), run::OPTIONS);
+    harness.mut_subcommands(|command| match accepted_options(command.get_name()) {
+        Some(accepted) => help::arrange_options(command, accepted),
+        None => command,
+    })
 }
 
-/// With each command's help cut to the options that it takes.
-pub fn command() -> clap::Command {
-    let common = common_options();
-    help::group_options(Cli::command())
-        .mut_arg("generator", |option| option.hide(true))
-        .mut_subcommands(|command| {
-            let name = command.get_name().to_string();
-            help::group_options(command).mut_args(|option| {
-                let foreign = common.iter().any(|one| one.get_id() == option.get_id())
-                    && !applies(&name, option.get_id().as_str());
-                option.hide(foreign)
-            })
-        })
-}
-
+/// A parsed command line.
 pub struct CommandLine {
     pub command: Command,
-    /// The options that were given and that bear on a verdict, each with a space before it.
-    pub repeatable: String,
+    /// The given options that a rerun command must repeat, each with a space before it.
+    pub rerun_options: String,
 }
 
+/// Exits after printing the help or a usage error.
 pub fn parse() -> CommandLine {
     let mut words: Vec<_> = std::env::args_os().collect();
-    let mut matches = help::group_commands(command()).get_matches_from(&words);
-    if let Some(at) = late_command(&matches, &words) {
-        words[1..=at].rotate_right(1);
-        matches = command().get_matches_from(&words);
+    let mut matches = match_words(&words);
+    if let Some(place) = late_command(&matches, &words) {
+        words[1..=place].rotate_right(1);
+        matches = match_words(&words);
     }
-    let (name, own) = matches.subcommand().unwrap_or(("run", &matches));
-    let given: Vec<_> = common_options()
-        .into_iter()
-        .filter(|option| was_given(own, option))
-        .collect();
-    if let Some(option) = given
-        .iter()
-        .find(|option| !applies(name, option.get_id().as_str()))
-    {
-        let problem = format!(
-            "--{} has no meaning for `harness {name}`; leave it out",
-            option.get_long().unwrap_or_default()
-        );
-        command().error(ErrorKind::ArgumentConflict, problem).exit();
-    }
-    let passing = [
-        REPORTS,
-        DISPLAY,
-        RUN_ONLY,
-        &["filter", "exclude", "shard", "jobs", "suggest"],
-    ]
-    .concat();
-    // A case that `stress` has saved needs nothing to make it.
-    let making: &[&str] = if name == "stress" {
-        &["generator", "against", "validator", "seed"]
-    } else {
-        &[]
-    };
-    let lasting = given
-        .iter()
-        .filter(|option| !making.contains(&option.get_id().as_str()))
-        .filter(|option| {
-            !passing.contains(&option.get_id().as_str()) || option.get_id() == "show_hidden"
-        });
-    let repeatable = lasting.map(|option| spell(own, option)).collect();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+
+    let (name, matches) = matches.subcommand().unwrap_or(("run", &matches));
+    let mut rerun_options = String::new();
+    if let Some(accepted) = accepted_options(name) {
+        for option in given_options(matches) {
+            if !accepted.contains(&option) {
+                refuse(&option, name);
+            }
+            if is_repeated(&option, &command) {
+                rerun_options += &as_typed(&option, matches);
+            }
+        }
+    }
     CommandLine {
-        command: cli.command.unwrap_or(Command::Run(cli.run)),
-        repeatable,
+        command,
+        rerun_options,
+    }
+}
+
+/// Arranging the help takes time, so it is done only when clap has something to print.
+fn match_words(words: &[OsString]) -> ArgMatches {
+    match Cli::command().try_get_matches_from(words) {
+        Ok(matches) => matches,
+        Err(_) => help::arrange_commands(documented()).get_matches_from(words),
     }
 }
 
 /// The place of a command that follows options, as in `harness -q list`, and was taken for a PATH.
 fn late_command(matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
-    let first = matches
-        .get_one::<PathBuf>("paths")
-        .filter(|path| !path.exists())?;
-    command().find_subcommand(first)?;
-    words.iter().rposition(|word| word == first)
+    let first_path = matches.get_one::<PathBuf>("paths")?;
+    let is_command = first_path.to_str().is_some_and(Command::has_subcommand);
+    if !is_command || first_path.exists() {
+        return None;
+    }
+    words.iter().rposition(|word| word == first_path)
 }
 
-fn was_given(matches: &ArgMatches, option: &clap::Arg) -> bool {
-    matches.ids().any(|id| id == option.get_id())
-        && matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+/// The shared options that the user typed.
+fn given_options(matches: &ArgMatches) -> Vec<Arg> {
+    let mut options = SharedOptions::definitions();
+    options.retain(|option| {
+        matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+    });
+    options
 }
 
-fn spell(matches: &ArgMatches, option: &clap::Arg) -> String {
-    let flag = option.get_short().map_or_else(
-        || format!("--{}", option.get_long().unwrap_or_default()),
-        |short| format!("-{short}"),
-    );
-    if !option.get_action().takes_values()
-        || option
-            .get_num_args()
-            .is_some_and(|count| !count.takes_values())
-    {
+fn refuse(option: &Arg, command: &str) -> ! {
+    let long = option.get_long().unwrap_or_default();
+    let problem = format!("--{long} has no meaning for `harness {command}`; leave it out");
+    documented()
+        .error(ErrorKind::ArgumentConflict, problem)
+        .exit()
+}
+
+fn is_repeated(option: &Arg, command: &Command) -> bool {
+    if matches!(command, Command::Stress(_)) && stress::MAKING_CASES.contains(option) {
+        return false;
+    }
+    REPEATED_IN_RERUN.contains(option)
+}
+
+/// The option and its values as words of a command, each with a space before it.
+fn as_typed(option: &Arg, matches: &ArgMatches) -> String {
+    let flag = match option.get_short() {
+        Some(short) => format!("-{short}"),
+        None => format!("--{}", option.get_long().unwrap_or_default()),
+    };
+    let allows_values = option
+        .get_num_args()
+        .is_none_or(|count| count.takes_values());
+    if !option.get_action().takes_values() || !allows_values {
         return format!(" {flag}");
     }
     let values = matches
         .get_raw(option.get_id().as_str())
-        .into_iter()
-        .flatten();
+        .unwrap_or_default();
     values
         .map(|value| format!(" {flag} {}", quote(&value.to_string_lossy())))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_command_that_parses_the_shared_options_says_which_it_accepts() {
+        for command in Cli::command().get_subcommands() {
+            let name = command.get_name();
+            let mut options = command.get_arguments();
+            let parses_them = options.any(|option| option.get_id() == "config");
+            assert_eq!(accepted_options(name).is_some(), parses_them, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_new_option_reaches_each_command_that_runs_a_solver() {
+        let new_option = Arg::new("new_option");
+        for name in ["run", "grade", "stress", "bless", "audit", "try"] {
+            let accepted = accepted_options(name).unwrap();
+            assert!(accepted.contains(&new_option), "{name}");
+        }
+        assert!(!add::OPTIONS.contains(&new_option));
+    }
 }

@@ -1,8 +1,11 @@
-//! `harness audit`.
+//! `harness audit`: checks a problem's inputs and solutions, and which known mistakes its cases miss.
 
 use anyhow::{Context, Result, bail};
 
-use super::project::{PathsAndOptions, Project};
+use super::project::Project;
+use super::shared::options::{
+    DIAGNOSIS, OptionSet, PathsAndOptions, REPORT_FILES, RUN_ONLY, STRESS_ONLY, group,
+};
 use crate::diagnose::audit::{Catch, audit};
 use crate::judge::{Judge, PreparedSuite};
 use crate::jury::Purpose;
@@ -10,28 +13,48 @@ use crate::jury::solutions::{self, Trial};
 use crate::model::{Outcome, Run};
 use crate::report::{Page, Tone, Verbosity};
 use crate::resolve::Goal;
+use crate::suite::Suite;
 use crate::terminal::Console;
 use crate::text::units::millis;
 use crate::text::{brief, count, pad, show, width};
 
+pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
+    RUN_ONLY,
+    STRESS_ONLY,
+    REPORT_FILES,
+    DIAGNOSIS,
+    group![run.shard, run.side_by_side],
+]);
+
 /// How many things were checked, and how many of them are not as they should be.
 #[derive(Default)]
-struct Tally {
+struct Checked {
     all: usize,
     bad: usize,
 }
 
 #[derive(Default)]
 struct Findings {
-    mistakes: Tally,
-    inputs: Tally,
-    solutions: Tally,
+    mistakes: Checked,
+    inputs: Checked,
+    solutions: Checked,
     not_run: usize,
 }
 
-impl Tally {
+impl Checked {
     fn add(&mut self, all: usize, bad: usize) {
-        (self.all, self.bad) = (self.all + all, self.bad + bad);
+        self.all += all;
+        self.bad += bad;
+    }
+
+    /// Adds a line that starts with `good` or `bad`, unless nothing was checked.
+    fn show(&self, page: &mut Page, noun: &str, good: &str, bad: &str) {
+        let all = count(self.all, noun);
+        match (self.all, self.bad) {
+            (0, _) => page,
+            (_, 0) => page.line(Tone::Good, format!("{good} all of {all}")),
+            (_, some) => page.line(Tone::Bad, format!("{bad} {some} of {all}")),
+        };
     }
 }
 
@@ -76,111 +99,90 @@ pub fn main(args: &PathsAndOptions) -> Result<Outcome> {
 impl Findings {
     /// Audits one suite.
     fn add(&mut self, judge: &Judge, prepared: &PreparedSuite, console: &Console) -> Result<Page> {
-        let (suite, is_quiet) = (prepared.suite, console.verbosity == Verbosity::Quiet);
+        let suite = prepared.suite;
+        let is_quiet = console.verbosity == Verbosity::Quiet;
         let has_jury = !suite.jury.validators.is_empty() || !suite.jury.solutions.is_empty();
-        if let Some(fault) = suite
-            .cases
-            .iter()
-            .map(|case| case.files.as_ref().err())
-            .collect::<Option<Vec<_>>>()
+        if suite.cases.iter().all(|case| case.files.is_err())
+            && let Some(first) = suite.cases.first()
+            && let Err(fault) = &first.files
         {
-            bail!("{}", show(fault[0]));
+            bail!("{}", show(fault));
         }
         let catches = audit(judge, prepared)?;
-        self.mistakes.add(
-            catches.len(),
-            catches
-                .iter()
-                .filter(|catch| catch.cases.is_empty())
-                .count(),
-        );
-        let lack = if catches.is_empty() && !has_jury {
-            ": no mistakes are known for it"
-        } else {
-            ""
-        };
-        let mut page = Page::of(Tone::Strong, show(&suite.name) + lack);
-        page.append(2, mistakes(&catches, is_quiet));
-        if !has_jury {
-            return Ok(page);
+        let missed = catches.iter().filter(|catch| catch.cases.is_empty());
+        self.mistakes.add(catches.len(), missed.count());
+        let mut title = show(&suite.name);
+        if catches.is_empty() && !has_jury {
+            title += ": no mistakes are known for it";
         }
+        let mut page = Page::of(Tone::Strong, title);
+        page.append(2, mistakes(&catches, is_quiet));
+        if has_jury {
+            self.check_inputs(judge, suite, &mut page)?;
+            self.check_solutions(judge, prepared, console, &mut page)?;
+            for note in &suite.notes {
+                page.line(Tone::Plain, format!("  {}", show(note)));
+            }
+        }
+        Ok(page)
+    }
+
+    fn check_inputs(&mut self, judge: &Judge, suite: &Suite, page: &mut Page) -> Result<()> {
         let invalid = solutions::invalid_inputs(judge, suite)?;
-        self.inputs.add(
-            if suite.jury.validators.is_empty() {
-                invalid.len()
-            } else {
-                suite.cases.len()
-            },
-            invalid.len(),
-        );
+        let checked = if suite.jury.validators.is_empty() {
+            invalid.len()
+        } else {
+            suite.cases.len()
+        };
+        self.inputs.add(checked, invalid.len());
         for fault in invalid.iter().take(10) {
             page.line(Tone::Bad, "  invalid  ").put(Tone::Plain, fault);
         }
+        Ok(())
+    }
+
+    fn check_solutions(
+        &mut self,
+        judge: &Judge,
+        prepared: &PreparedSuite,
+        console: &Console,
+        page: &mut Page,
+    ) -> Result<()> {
+        let suite = prepared.suite;
         let trials = solutions::try_all(judge, prepared, console)?;
-        let stated = trials
-            .iter()
-            .filter(|trial| trial.run.is_ok() && !trial.solution.claims.is_empty());
-        self.solutions.add(
-            stated.clone().count(),
-            stated.filter(|trial| trial.breach.is_some()).count(),
-        );
-        let is_scored = suite
-            .settings
-            .groups
-            .iter()
-            .any(|(group, _)| group.points.or(group.case_points).is_some());
-        page.append(2, table(&trials, is_scored, is_quiet));
-        let unavailable = trials.iter().filter_map(|trial| {
-            Some(format!(
-                "{}: {}",
-                trial.solution.name,
-                trial.run.as_ref().err()?
-            ))
-        });
-        for reason in unavailable.chain(suite.jury.left_out.iter().cloned()) {
-            page.line(Tone::Warning, "  not run  ").put(
-                Tone::Plain,
-                brief(reason.split("; ").next().unwrap_or_default(), 200),
-            );
-            self.not_run += 1;
+        let mut not_run = Vec::new();
+        for trial in &trials {
+            if let Err(reason) = &trial.run {
+                not_run.push(format!("{}: {reason}", trial.solution.name));
+            } else if !trial.solution.claims.is_empty() {
+                self.solutions.add(1, usize::from(trial.breach.is_some()));
+            }
         }
-        suite
-            .notes
-            .iter()
-            .for_each(|note| _ = page.line(Tone::Plain, format!("  {}", show(note))));
-        Ok(page)
+        not_run.extend(suite.jury.left_out.iter().cloned());
+        self.not_run += not_run.len();
+
+        let mut groups = suite.settings.groups.iter();
+        let is_scored = groups.any(|(group, _)| group.points.or(group.case_points).is_some());
+        let is_quiet = console.verbosity == Verbosity::Quiet;
+        page.append(2, table(&trials, is_scored, is_quiet));
+        for reason in &not_run {
+            let first_clause = reason.split("; ").next().unwrap_or_default();
+            page.line(Tone::Warning, "  not run  ");
+            page.put(Tone::Plain, brief(first_clause, 200));
+        }
+        Ok(())
     }
 
     fn summary(&self) -> Page {
         let mut page = Page::default();
-        let mut say = |tally: &Tally,
-                       noun,
-                       good: &dyn Fn(String) -> String,
-                       bad: &dyn Fn(String) -> String| {
-            let all = count(tally.all, noun);
-            match tally {
-                Tally { all: 0, .. } => {}
-                Tally { bad: 0, .. } => _ = page.line(Tone::Good, good(all)),
-                _ => _ = page.line(Tone::Bad, bad(format!("{} of {all}", tally.bad))),
-            }
-        };
-        say(
-            &self.inputs,
-            "input",
-            &|all| format!("valid: all of {all}"),
-            &|some| format!("not valid: {some}"),
-        );
-        say(
-            &self.solutions,
-            "solution",
-            &|all| format!("as stated: all of {all}"),
-            &|some| format!("not as stated: {some}"),
-        );
-        say(
-            &self.mistakes,
+        self.inputs.show(&mut page, "input", "valid:", "not valid:");
+        self.solutions
+            .show(&mut page, "solution", "as stated:", "not as stated:");
+        self.mistakes.show(
+            &mut page,
             "known mistake",
-            &|all| format!("the cases catch all of {all}"),
-            &|some| format!("the cases let through {some}"),
+            "the cases catch",
+            "the cases let through",
         );
         if self.mistakes.bad > 0 {
             page.put(
@@ -199,14 +201,9 @@ impl Findings {
 }
 
 fn mistakes(catches: &[Catch], is_quiet: bool) -> Page {
-    let (mut page, widest) = (
-        Page::default(),
-        catches
-            .iter()
-            .map(|catch| width(&catch.mistake))
-            .max()
-            .unwrap_or(0),
-    );
+    let mut page = Page::default();
+    let widths = catches.iter().map(|catch| width(&catch.mistake));
+    let widest = widths.max().unwrap_or(0);
     for catch in catches {
         let mistake = format!("{}  ", pad(&catch.mistake, widest));
         match catch.cases.first() {
@@ -272,7 +269,8 @@ fn table(trials: &[Trial], is_scored: bool, is_quiet: bool) -> Page {
             .max()
             .unwrap_or(0)
     };
-    let (mut page, widths) = (Page::default(), [0, 1, 2, 3].map(widest));
+    let widths = [0, 1, 2, 3].map(widest);
+    let mut page = Page::default();
     for (trial, cells) in &rows {
         let used = cells.iter().zip(widths).filter(|(_, widest)| *widest > 0);
         page.line(

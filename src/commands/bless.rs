@@ -1,11 +1,14 @@
-//! `harness bless`.
+//! `harness bless`: writes the missing answers, from an engine or a solver.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
-use super::project::{PathsAndOptions, Project};
+use super::project::Project;
+use super::shared::options::{
+    DIAGNOSIS, OptionSet, PathsAndOptions, REPORT_FILES, RUN_ONLY, STRESS_ONLY, group,
+};
 use crate::compare;
 use crate::config::{Comparison, Matching};
 use crate::judge::{Judge, Solver, Worker};
@@ -15,6 +18,14 @@ use crate::resolve::Goal;
 use crate::suite::{Case, Suite, write_new};
 use crate::terminal::Console;
 use crate::text::{Blob, count, show, show_path};
+
+pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
+    RUN_ONLY,
+    STRESS_ONLY,
+    REPORT_FILES,
+    DIAGNOSIS,
+    group![run.shard, run.side_by_side],
+]);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,17 +50,18 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     }
 
     let solvers = judge.solvers(&collection.suites, || {})?;
-    let (wanted, kept): (Vec<_>, Vec<_>) = collection
-        .cases()
-        .filter(|(suite, _)| collection.suites[*suite].settings.skip.is_none())
-        .filter(|(_, case)| case.part.is_none())
-        .partition(|(_, case)| {
-            let lacks_answer = |data: &crate::suite::CaseData<_>| {
-                matches!(data.expectation.outputs[..], [(_, None), ..])
-            };
-            args.force && case.answer_path().is_some()
-                || case.files.as_ref().map_or(true, lacks_answer)
-        });
+    let mut wanted = Vec::new();
+    let mut kept = 0;
+    for (suite, case) in collection.cases() {
+        if collection.suites[suite].settings.skip.is_some() || case.part.is_some() {
+            continue;
+        }
+        if lacks_answer(case) || (args.force && case.answer_path().is_some()) {
+            wanted.push((suite, case));
+        } else {
+            kept += 1;
+        }
+    }
 
     console.begin_progress("solving", wanted.len());
     let results = judge.pool.map(&wanted, |worker, &(nth, case)| {
@@ -58,16 +70,16 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         written
     });
     console.end_progress();
-    let (mut outcome, mut written) = (Outcome::Passed, 0);
+    let mut outcome = Outcome::Passed;
+    let mut written = 0;
     for ((_, case), result) in wanted.iter().zip(results) {
         match result {
             Ok(None) => {}
             Ok(Some(path)) => {
                 written += 1;
-                let verb = if case.answer_path().is_some() {
-                    "replaced"
-                } else {
-                    "wrote"
+                let verb = match case.answer_path() {
+                    Some(_) => "replaced",
+                    None => "wrote",
                 };
                 console.say(format!("  {verb} {}", show_path(&path)));
             }
@@ -78,13 +90,20 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             }
         }
     }
-    let kept = if kept.is_empty() {
-        String::new()
-    } else {
-        format!("; kept {}, which --force would replace", kept.len())
-    };
-    console.say(format!("wrote {}{kept}", count(written, "answer")));
+    let mut summary = format!("wrote {}", count(written, "answer"));
+    if kept > 0 {
+        summary += &format!("; kept {kept}, which --force would replace");
+    }
+    console.say(summary);
     Ok(outcome)
+}
+
+/// A case that can't be read counts too, so that its error is shown.
+fn lacks_answer(case: &Case) -> bool {
+    match &case.files {
+        Ok(data) => matches!(data.expectation.outputs[..], [(_, None), ..]),
+        Err(_) => true,
+    }
 }
 
 /// The file written, unless it was right already; or whose fault it is that none was.

@@ -1,17 +1,20 @@
-//! `harness doctor`.
+//! `harness doctor`: says what this machine enforces, and which languages it has.
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::project::{Project, SharedOptions};
+use super::project::Project;
+use super::shared::options::{BASIC, OptionSet, SharedOptions};
 use crate::config::{Allowed, Language, Settings, SuiteOptions};
 use crate::judge::{Judge, Worker};
 use crate::model::{Outcome, Protection};
-use crate::process::{interrupt, os};
+use crate::process::{Isolation, interrupt, os};
 use crate::report::{Page, Tone};
 use crate::terminal::Console;
 use crate::text::{RealPath, pad, show_path};
+
+pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 
 const OPEN: &[&str] = &[
     "children that nobody waits for are sampled, so up to a millisecond of each goes uncounted",
@@ -24,103 +27,109 @@ pub fn main(args: &SharedOptions) -> Result<Outcome> {
     let mut project = Project::load(args, &[])?;
     project.options.sandbox = None;
     interrupt::catch()?;
-    let (console, judge) = (
-        Console::new(&project.options, false),
-        project.judge(&Default::default())?,
-    );
-    let row = |page: &mut Page, name: &str, found: Result<&String, &String>| {
-        let (tone, mark) = if found.is_ok() {
-            (Tone::Good, "yes")
-        } else {
-            (Tone::Warning, "no ")
-        };
-        page.line(tone, format!("  {mark} ")).put(
-            Tone::Plain,
-            format!(
-                "{} {}",
-                pad(name, 11),
-                found.unwrap_or_else(|reason| reason)
-            ),
-        );
-    };
+    let console = Console::new(&project.options, false);
+    let judge = project.judge(&Default::default())?;
     let isolation = judge.pool.first().solver.isolation()?;
+
+    let mut page = sandbox_page(&isolation);
+    page.append(0, limits_page(&isolation, &project.config.top)?);
+    page.append(0, unprotected_page(&isolation));
+    page.line(Tone::Strong, "languages");
+    console.show(&page);
+
+    // Trying the languages is slow, so the rest is shown first.
+    let mut page = languages_page(&judge, &project.config.top);
+    let settings = match &project.config.file {
+        Some(file) => show_path(file),
+        None => "none: there is no harness.toml here or above".into(),
+    };
+    page.line(Tone::Strong, "settings ")
+        .put(Tone::Plain, settings);
+    console.show(&page);
+    Ok(Outcome::Passed)
+}
+
+/// A line that says yes and what was found, or no and why.
+fn add_row(page: &mut Page, name: &str, found: &Result<String, String>) {
+    let (tone, mark, text) = match found {
+        Ok(detail) => (Tone::Good, "  yes ", detail),
+        Err(reason) => (Tone::Warning, "  no  ", reason),
+    };
+    page.line(tone, mark);
+    page.put(Tone::Plain, format!("{} {text}", pad(name, 11)));
+}
+
+fn sandbox_page(isolation: &Isolation) -> Page {
     let mut page = Page::of(Tone::Strong, "sandbox layers");
-    isolation
-        .layers
-        .iter()
-        .for_each(|(name, found)| row(&mut page, name, found.as_ref()));
+    for (name, found) in &isolation.layers {
+        add_row(&mut page, name, found);
+    }
     page.line(Tone::Strong, "protected from a solver");
     for protection in Protection::ALL {
-        let held = isolation.protections.contains(&protection);
-        let found = if held {
+        let found = if isolation.protections.contains(&protection) {
             Ok(String::new())
         } else {
             Err("`--sandbox required` refuses to run here".into())
         };
-        row(&mut page, protection.name(), found.as_ref());
+        add_row(&mut page, protection.name(), &found);
     }
-    let (memory_limit, disk_limit) = (
-        project.config.top.memory_limit.clone(),
-        project.config.top.disk_limit.clone(),
-    );
-    let top = SuiteOptions {
-        memory_limit,
-        disk_limit,
+    page
+}
+
+fn limits_page(isolation: &Isolation, options: &SuiteOptions) -> Result<Page> {
+    let wanted = SuiteOptions {
+        memory_limit: options.memory_limit.clone(),
+        disk_limit: options.disk_limit.clone(),
         ..SuiteOptions::default()
     };
-    let settings = Settings::resolve("", &top, &Default::default(), 1.0)?;
+    let settings = Settings::resolve("", &wanted, &Default::default(), 1.0)?;
     let mut limits = os::low_limits(settings.rules.limits.memory, settings.disk_limit);
-    limits.extend(isolation.gaps.into_iter().map(|gap| gap.text));
-    page.line(
+    limits.extend(isolation.gaps.iter().map(|gap| gap.text.clone()));
+    let mut page = Page::of(
         Tone::Strong,
         "limits of this machine, which can turn a verdict into JE",
     );
     if limits.is_empty() {
         page.line(Tone::Good, "  none");
     }
-    limits
-        .into_iter()
-        .for_each(|limit| _ = page.line(Tone::Warning, format!("  {limit}")));
-    page.line(Tone::Strong, "open to a solver");
-    let has_namespaces = isolation
-        .layers
-        .iter()
-        .any(|(name, found)| name == "namespaces" && found.is_ok());
-    let open = OPEN.iter().chain(if has_namespaces {
-        &[][..]
-    } else {
-        OPEN_WITHOUT_NAMESPACES
-    });
-    match isolation.protections.is_empty() {
-        true => _ = page.line(Tone::Warning, "  all that is open to you"),
-        false => open.for_each(|text| _ = page.line(Tone::Plain, format!("  {text}"))),
+    for limit in limits {
+        page.line(Tone::Warning, format!("  {limit}"));
     }
-    console.show(page.line(Tone::Strong, "languages"));
+    Ok(page)
+}
 
+fn unprotected_page(isolation: &Isolation) -> Page {
+    let mut page = Page::of(Tone::Strong, "open to a solver");
+    if isolation.protections.is_empty() {
+        page.line(Tone::Warning, "  all that is open to you");
+        return page;
+    }
+    let mut open = OPEN.to_vec();
+    let mut layers = isolation.layers.iter();
+    if !layers.any(|(name, found)| name == "namespaces" && found.is_ok()) {
+        open.extend(OPEN_WITHOUT_NAMESPACES);
+    }
+    for text in open {
+        page.line(Tone::Plain, format!("  {text}"));
+    }
+    page
+}
+
+fn languages_page(judge: &Judge, options: &SuiteOptions) -> Page {
     let languages = &judge.builder.planner.languages.0;
     let allowed = Allowed {
-        read: project.config.top.allow_read.clone(),
+        read: options.allow_read.clone(),
         write: Vec::new(),
-        env: project.config.top.allow_env.clone(),
+        env: options.allow_env.clone(),
     };
     let tried = judge.pool.map(languages, |worker, language| {
-        try_language(&judge, worker, language, &allowed).map_err(|error| format!("{error:#}"))
+        try_language(judge, worker, language, &allowed).map_err(|error| format!("{error:#}"))
     });
     let mut page = Page::default();
-    languages
-        .iter()
-        .zip(&tried)
-        .for_each(|(language, found)| row(&mut page, &language.name, found.as_ref()));
-    let file = project.config.file.as_deref();
-    let settings = file.map_or(
-        "none: there is no harness.toml here or above".into(),
-        show_path,
-    );
-    console.show(
-        page.line(Tone::Strong, "settings ")
-            .put(Tone::Plain, settings),
-    );
-    Ok(Outcome::Passed)
+    for (language, found) in languages.iter().zip(&tried) {
+        add_row(&mut page, &language.name, found);
+    }
+    page
 }
 
 /// Builds and runs an empty program in the sandbox.

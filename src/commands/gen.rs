@@ -1,7 +1,7 @@
-//! `harness gen`.
+//! `harness gen`: writes seeded cases for a built-in engine.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -29,65 +29,63 @@ pub struct Arguments {
     cover: bool,
 }
 
+/// The sizes of the cases, repeated as often as needed.
+const SCALES: [Scale; 10] = [
+    Scale::Tiny,
+    Scale::Small,
+    Scale::Small,
+    Scale::Medium,
+    Scale::Small,
+    Scale::Tiny,
+    Scale::Small,
+    Scale::Medium,
+    Scale::Small,
+    Scale::Largest,
+];
+
 pub fn main(args: &Arguments) -> Result<()> {
     let engine = args.engine.0;
-    let covering = if args.cover {
-        cover(engine, args.seed)
-    } else {
-        Vec::new()
+    let covering = args.cover.then(|| cover(engine, args.seed));
+    let total = covering.as_ref().map_or(args.count as usize, Vec::len);
+    // Each case is made twice, to check and to write, so that only one is in memory.
+    let files_of = |nth: usize| match &covering {
+        Some(inputs) => case_files(&args.out, nth, &*inputs[nth]),
+        None => {
+            let scale = SCALES[nth % SCALES.len()];
+            let input = engine.generate(&mut search::rng(args.seed, nth), scale);
+            case_files(&args.out, nth, &*input)
+        }
     };
-    let total = if args.cover {
-        covering.len()
-    } else {
-        args.count as usize
-    };
-    let scales = [
-        Scale::Tiny,
-        Scale::Small,
-        Scale::Small,
-        Scale::Medium,
-        Scale::Small,
-        Scale::Tiny,
-        Scale::Small,
-        Scale::Medium,
-        Scale::Small,
-        Scale::Largest,
-    ];
-    let files = |nth: usize| {
-        let texts = |input: &dyn Instance| {
-            [
-                ("in", input.to_string()),
-                ("out", format!("{}\n", input.answer())),
-            ]
-        };
-        let texts = covering.get(nth).map_or_else(
-            || texts(&*engine.generate(&mut search::rng(args.seed, nth), scales[nth % 10])),
-            |input| texts(&**input),
-        );
-        texts.map(|(extension, text)| (args.out.join(format!("{:03}.{extension}", nth + 1)), text))
-    };
-    let differs = |(path, text): &(PathBuf, String)| {
-        path.symlink_metadata().is_ok() && fs::read(path).ok().as_deref() != Some(text.as_bytes())
-    };
-    if args.out.exists()
-        && let Some((path, _)) = (0..total).flat_map(files).find(differs)
-    {
-        bail!(
-            "{} exists, with other content; remove it, or give another --out",
-            show_path(&path)
-        );
+    if args.out.exists() {
+        for (path, text) in (0..total).flat_map(files_of) {
+            refuse_other_content(&path, &text)?;
+        }
     }
-    for (path, text) in (0..total)
-        .flat_map(files)
-        .filter(|(path, _)| !path.exists())
-    {
-        write_new(&path, &text.as_str().into())?;
+    for (path, text) in (0..total).flat_map(files_of) {
+        if !path.exists() {
+            write_new(&path, &text.as_str().into())?;
+        }
     }
-    Console::default().say(format!(
-        "wrote {} of {} in {}",
-        count(total, "case"),
-        engine.name(),
-        show_path(&args.out)
-    ));
+    let cases = count(total, "case");
+    let out = show_path(&args.out);
+    Console::default().say(format!("wrote {cases} of {} in {out}", engine.name()));
+    Ok(())
+}
+
+/// The path and the text of a case's input and of its answer.
+fn case_files(folder: &Path, nth: usize, input: &dyn Instance) -> [(PathBuf, String); 2] {
+    let stem = folder.join(format!("{:03}", nth + 1));
+    [
+        (stem.with_extension("in"), input.to_string()),
+        (stem.with_extension("out"), format!("{}\n", input.answer())),
+    ]
+}
+
+fn refuse_other_content(path: &Path, text: &str) -> Result<()> {
+    let exists = path.symlink_metadata().is_ok();
+    if exists && !fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+        let path = show_path(path);
+        bail!("{path} exists, with other content; remove it, or give another --out");
+    }
     Ok(())
 }

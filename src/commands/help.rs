@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use clap::Command;
 
+use super::shared::options::{OptionSet, SharedOptions};
+
 const COMMANDS: [(&str, &[&str]); 4] = [
     (
         "Commands for learners",
@@ -18,7 +20,7 @@ const COMMANDS: [(&str, &[&str]); 4] = [
 ];
 
 /// An option's own heading, and the title that is shown for it, in order.
-const OPTIONS: [(&str, &str); 9] = [
+const HEADINGS: [(&str, &str); 9] = [
     ("Solver", "For learners: the solver"),
     ("Limits", "For learners: limits"),
     ("Cases", "For learners: the cases"),
@@ -30,37 +32,42 @@ const OPTIONS: [(&str, &str); 9] = [
     ("CI", "For CI"),
 ];
 
-/// clap shows headings in the order of their first options, and puts a changed option last.
-pub fn group_options(mut command: Command) -> Command {
-    for (heading, title) in OPTIONS {
-        let own = command
-            .get_arguments()
-            .filter(|option| option.get_help_heading() == Some(heading));
-        for id in Vec::from_iter(own.map(|option| option.get_id().clone())) {
-            command = command.mut_arg(id, |option| option.help_heading(title));
+/// Hides the shared options that are not `accepted`, and sorts the rest under their titles.
+pub fn arrange_options(mut command: Command, accepted: OptionSet) -> Command {
+    let shared = SharedOptions::definitions();
+    // clap shows headings in the order of their first options, and puts a changed option last.
+    for (heading, title) in HEADINGS {
+        for option in &shared {
+            if option.get_help_heading() == Some(heading) {
+                command = command.mut_arg(option.get_id(), |option| option.help_heading(title));
+            }
         }
     }
-    command
+    command.mut_args(|option| {
+        let is_shared = shared.iter().any(|one| one.get_id() == option.get_id());
+        let is_refused = is_shared && !accepted.contains(&option);
+        option.hide(is_refused)
+    })
 }
 
 /// clap has only one heading for commands, so its own list is hidden. Completions need it shown.
-pub fn group_commands(command: Command) -> Command {
-    let (mut list, styles) = (String::new(), command.get_styles());
-    let (header, literal) = (styles.get_header(), styles.get_literal());
+pub fn arrange_commands(harness: Command) -> Command {
+    let header = harness.get_styles().get_header();
+    let literal = harness.get_styles().get_literal();
+    let mut list = String::new();
     for (title, names) in COMMANDS {
         _ = writeln!(list, "{header}{title}:{header:#}");
-        for own in names
-            .iter()
-            .filter_map(|name| command.find_subcommand(name))
-        {
-            let about = own.get_about().unwrap_or_default();
-            _ = writeln!(list, "  {literal}{:13}{literal:#}{about}", own.get_name());
+        for name in names {
+            if let Some(command) = harness.find_subcommand(name) {
+                let about = command.get_about().unwrap_or_default();
+                _ = writeln!(list, "  {literal}{name:13}{literal:#}{about}");
+            }
         }
         list.push('\n');
     }
-    command
-        .help_template(format!(
-            "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{{all-args}}{{after-help}}"
-        ))
-        .mut_subcommands(|own| own.hide(true))
+    let template =
+        format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{{all-args}}{{after-help}}");
+    harness
+        .help_template(template)
+        .mut_subcommands(|command| command.hide(true))
 }

@@ -1,13 +1,13 @@
-//! `harness init`.
+//! `harness init`: starts a problem.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use include_dir::{Dir, include_dir};
 
 use crate::config::{EngineName, FILE_NAME};
-use crate::engines;
+use crate::engines::{self, Engine};
 use crate::suite::write_new;
 use crate::terminal::Console;
 use crate::text::{count, quote, show, show_path};
@@ -32,98 +32,108 @@ pub struct Arguments {
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
+    let console = Console::default();
     let target = args.target.as_deref().unwrap_or_default();
-    let named = engines::find(target).ok();
-    let nearly = engines::ALL
-        .into_iter()
-        .find(|engine| strsim::levenshtein(engine.name(), target) <= 2);
-    if let Some(engine) = nearly
-        && named.is_none()
-        && !target.contains('/')
-    {
-        bail!(
-            "there is no engine {0}; write {1}, or ./{0} for a folder",
-            show(target),
-            engine.name()
-        );
-    }
-    let (engine, folder) = (
-        named.or(args.engine.as_ref().map(|engine| engine.0)),
-        PathBuf::from(if named.is_some() { "" } else { target }),
-    );
-    let mut settings = include_str!("templates/harness.toml").to_string();
-    let mut cases = Vec::new();
-    if let Some(engine) = engine {
-        let own_table = LIMITS
-            .split("\n\n")
-            .find(|table| table.contains(&format!("[suite.{}]", engine.name())));
-        settings = format!("{settings}\n{}\n", own_table.unwrap_or_default().trim());
-        let files = CASES
-            .get_dir(engine.name())
-            .into_iter()
-            .flat_map(Dir::files);
-        cases = files
-            .map(|file| (PathBuf::from("cases").join(file.path()), file.contents()))
-            .collect();
-    }
-    let mut files = vec![(FILE_NAME, settings.as_str())];
-    files.extend(args.ci.then_some((
-        ".github/workflows/harness.yml",
-        include_str!("templates/workflow.yml"),
-    )));
-    files.extend(
-        args.generator
-            .then_some(("gen.py", include_str!("templates/gen.py"))),
-    );
+    let (engine, folder) = match engine_named(target)? {
+        Some(engine) => (Some(engine), ""),
+        None => (args.engine.as_ref().map(|name| name.0), target),
+    };
+    let path = Path::new(folder);
 
     // In a folder that is there already, an empty `cases/` would hide the cases that it has.
-    if !target.is_empty() && named.is_none() && !folder.exists() {
-        std::fs::create_dir_all(folder.join("cases"))
-            .with_context(|| format!("can't make {}", show_path(&folder)))?;
+    if !folder.is_empty() && !path.exists() {
+        std::fs::create_dir_all(path.join("cases"))
+            .with_context(|| format!("can't make {}", show_path(path)))?;
     }
-    let console = Console::default();
-    for (name, text) in files {
-        let (path, exists) = (
-            folder.join(name),
-            folder.join(name).symlink_metadata().is_ok(),
-        );
-        if !exists {
-            write_new(&path, &text.into())?;
-        }
-        console.say(format!(
-            "{} {}",
-            if exists { "kept your" } else { "wrote" },
-            show_path(&path)
-        ));
+    write_unless_present(&path.join(FILE_NAME), &settings(engine), &console)?;
+    if args.ci {
+        let workflow = path.join(".github/workflows/harness.yml");
+        write_unless_present(&workflow, include_str!("templates/workflow.yml"), &console)?;
     }
-    // Our answer must not land beside the user's own input, or the other way round.
-    let is_free = |name: &PathBuf| {
-        ["in", "out"].iter().all(|end| {
-            folder
-                .join(name)
-                .with_extension(end)
-                .symlink_metadata()
-                .is_err()
-        })
-    };
-    cases.retain(|(name, _)| is_free(name));
-    cases
-        .iter()
-        .try_for_each(|(name, bytes)| write_new(&folder.join(name), &bytes.to_vec().into()))?;
-    if let Some((name, _)) = cases.first() {
-        let what = count(cases.len() / 2, "case");
-        console.say(format!(
-            "wrote {what} in {}",
-            show_path(folder.join(name).parent().unwrap_or(&folder))
-        ));
+    if args.generator {
+        write_unless_present(
+            &path.join("gen.py"),
+            include_str!("templates/gen.py"),
+            &console,
+        )?;
     }
-    let enter = if folder.as_os_str().is_empty() {
-        String::new()
-    } else {
-        format!("cd {} && ", quote(target))
+    if let Some(engine) = engine {
+        write_cases(engine, path, &console)?;
+    }
+
+    let enter = match folder {
+        "" => String::new(),
+        _ => format!("cd {} && ", quote(folder)),
     };
     console.say(format!(
         "next: `{enter}harness add` saves a pasted case, and `harness` judges your solver"
     ));
     Ok(())
+}
+
+/// `None` if `target` is a folder. A misspelt engine is an error, and does not become a folder.
+fn engine_named(target: &str) -> Result<Option<&'static dyn Engine>> {
+    if let Ok(engine) = engines::find(target) {
+        return Ok(Some(engine));
+    }
+    for engine in engines::ALL {
+        let name = engine.name();
+        if strsim::levenshtein(name, target) <= 2 && !target.contains('/') {
+            let target = show(target);
+            bail!("there is no engine {target}; write {name}, or ./{target} for a folder");
+        }
+    }
+    Ok(None)
+}
+
+/// The text of `harness.toml`, with the engine's limits.
+fn settings(engine: Option<&dyn Engine>) -> String {
+    let template = include_str!("templates/harness.toml");
+    let Some(engine) = engine else {
+        return template.into();
+    };
+    let heading = format!("[suite.{}]", engine.name());
+    let table = LIMITS.split("\n\n").find(|table| table.contains(&heading));
+    format!("{template}\n{}\n", table.unwrap_or_default().trim())
+}
+
+fn write_unless_present(path: &Path, text: &str, console: &Console) -> Result<()> {
+    if is_present(path) {
+        console.say(format!("kept your {}", show_path(path)));
+    } else {
+        write_new(path, &text.into())?;
+        console.say(format!("wrote {}", show_path(path)));
+    }
+    Ok(())
+}
+
+fn write_cases(engine: &dyn Engine, project: &Path, console: &Console) -> Result<()> {
+    let Some(embedded) = CASES.get_dir(engine.name()) else {
+        return Ok(());
+    };
+    let cases = project.join("cases");
+    let mut files = Vec::new();
+    for file in embedded.files() {
+        let path = cases.join(file.path());
+        // Our answer must not land beside the user's own input, or the other way round.
+        if !is_present(&path.with_extension("in")) && !is_present(&path.with_extension("out")) {
+            files.push((path, file.contents()));
+        }
+    }
+    for (path, bytes) in &files {
+        write_new(path, &bytes.to_vec().into())?;
+    }
+    if !files.is_empty() {
+        let folder = show_path(&cases.join(engine.name()));
+        console.say(format!(
+            "wrote {} in {folder}",
+            count(files.len() / 2, "case")
+        ));
+    }
+    Ok(())
+}
+
+/// A broken link is present too.
+fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }

@@ -8,7 +8,8 @@ use clap::Args;
 use toml::{Table, Value};
 use walkdir::WalkDir;
 
-use super::project::{Project, SharedOptions};
+use super::project::Project;
+use super::shared::options::{BASIC, OptionSet, SharedOptions, group};
 use crate::build::Role;
 use crate::config::{FILE_NAME, Spec};
 use crate::fingerprint::FileHashes;
@@ -26,6 +27,8 @@ Put your files in this folder, and run `harness`. It judges them as the grader w
 tests. The grader may have others.
 ";
 
+pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC, group![suite.provide, run.sandbox]]);
+
 #[derive(Args)]
 pub struct Arguments {
     /// A new or empty folder
@@ -36,10 +39,9 @@ pub struct Arguments {
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
-    let (project, out) = (Project::load(&args.options, &[])?, show_path(&args.out));
-    if args.out.read_dir().is_ok_and(|mut entries| {
-        entries.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
-    }) {
+    let project = Project::load(&args.options, &[])?;
+    let out = show_path(&args.out);
+    if has_files(&args.out) {
         bail!(
             "{out} is not empty, and what is in it would reach the students; remove it, or give another --out"
         );
@@ -47,59 +49,14 @@ pub fn main(args: &Arguments) -> Result<()> {
     let console = Console::new(&project.options, false);
     let collection = project.select(Goal::Class, &console)?;
     let (collection, judge, _) = project.complete(collection, &console, Purpose::Publishing)?;
-    let suites: Vec<_> = collection
-        .suites
-        .iter()
-        .filter(|suite| suite.settings.skip.is_none() && public(suite).next().is_some())
-        .collect();
+    let mut suites: Vec<_> = collection.suites.iter().collect();
+    suites.retain(|suite| suite.settings.skip.is_none() && public(suite).next().is_some());
     if suites.is_empty() {
         bail!("every case is hidden, so there is nothing to check against");
     }
-    let root = &project.config.folder;
-    let mut files = BTreeMap::new();
-    for suite in &suites {
-        for path in public_files(suite, &judge)
-            .with_context(|| format!("in the suite {}", show(&suite.name)))?
-        {
-            let path = std::path::absolute(path)?;
-            let name = path
-                .strip_prefix(root)
-                .ok()
-                .filter(|name| !name.iter().any(|part| part == ".."));
-            let name = name.with_context(|| {
-                format!(
-                    "{} lies outside the project; move it into {}",
-                    show_path(&path),
-                    show_path(root)
-                )
-            })?;
-            files.insert(name.to_path_buf(), Blob::open(&path)?);
-        }
-        let own = suite.folder.join(FILE_NAME);
-        if own.is_file() && suite.folder != *root {
-            let mut table = read_text(&own)?.parse()?;
-            publish_options(&mut table, &[suite], &suite.folder);
-            files.insert(
-                own.strip_prefix(root)?.into(),
-                table.to_string().as_str().into(),
-            );
-        }
-    }
-    files.insert(
-        FILE_NAME.into(),
-        settings(&project, &suites)?.to_string().as_str().into(),
-    );
-    files.insert(
-        ".github/workflows/harness.yml".into(),
-        include_str!("templates/workflow.yml").into(),
-    );
-    files.entry("README.md".into()).or_insert(README.into());
-    let written = std::fs::create_dir_all(&args.out).and_then(|()| {
-        files
-            .iter()
-            .try_for_each(|(name, bytes)| crate::process::put_file(&args.out, name, bytes))
-    });
-    written.with_context(|| format!("can't write in {out}"))?;
+    let files = kit_files(&project, &suites, &judge)?;
+    write_files(&args.out, &files).with_context(|| format!("can't write in {out}"))?;
+
     if suites
         .iter()
         .any(|suite| !suite.settings.allowed.read.is_empty())
@@ -107,13 +64,69 @@ pub fn main(args: &Arguments) -> Result<()> {
         console
             .warn("the files under `allow-read` are not copied; `provide` gives students a file");
     }
-    let cases = count(
-        suites.iter().flat_map(|suite| public(suite)).count(),
-        "public case",
-    );
+    let cases = suites.iter().flat_map(|suite| public(suite)).count();
     console.say(format!(
-        "wrote {cases} in {out}; students put their work there and run `harness`"
+        "wrote {} in {out}; students put their work there and run `harness`",
+        count(cases, "public case")
     ));
+    Ok(())
+}
+
+/// A folder with only `.git` in it counts as empty.
+fn has_files(folder: &Path) -> bool {
+    let Ok(entries) = folder.read_dir() else {
+        return false;
+    };
+    entries.flatten().any(|entry| entry.file_name() != ".git")
+}
+
+/// The content of each file, by its path in the kit.
+fn kit_files(
+    project: &Project,
+    suites: &[&Suite],
+    judge: &Judge,
+) -> Result<BTreeMap<PathBuf, Blob>> {
+    let root = &project.config.folder;
+    let mut files = BTreeMap::new();
+    for suite in suites {
+        let paths = public_files(suite, judge)
+            .with_context(|| format!("in the suite {}", show(&suite.name)))?;
+        for path in paths {
+            let path = std::path::absolute(path)?;
+            files.insert(path_in_kit(&path, root)?, Blob::open(&path)?);
+        }
+        let own_settings = suite.folder.join(FILE_NAME);
+        if own_settings.is_file() && suite.folder != *root {
+            let mut table = read_text(&own_settings)?.parse()?;
+            publish_options(&mut table, &[suite], &suite.folder);
+            let name = own_settings.strip_prefix(root)?;
+            files.insert(name.into(), table.to_string().as_str().into());
+        }
+    }
+    let top_settings = settings(project, suites)?.to_string();
+    files.insert(FILE_NAME.into(), top_settings.as_str().into());
+    let workflow = include_str!("templates/workflow.yml");
+    files.insert(".github/workflows/harness.yml".into(), workflow.into());
+    files.entry("README.md".into()).or_insert(README.into());
+    Ok(files)
+}
+
+fn path_in_kit(path: &Path, root: &Path) -> Result<PathBuf> {
+    match path.strip_prefix(root) {
+        Ok(name) if !name.iter().any(|part| part == "..") => Ok(name.into()),
+        _ => bail!(
+            "{} lies outside the project; move it into {}",
+            show_path(path),
+            show_path(root)
+        ),
+    }
+}
+
+fn write_files(folder: &Path, files: &BTreeMap<PathBuf, Blob>) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    for (name, bytes) in files {
+        crate::process::put_file(folder, name, bytes)?;
+    }
     Ok(())
 }
 

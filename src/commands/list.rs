@@ -1,11 +1,22 @@
-//! `harness list`.
+//! `harness list`: prints the cases' ids.
 
 use anyhow::Result;
 
-use super::project::{PathsAndOptions, Project};
+use super::project::Project;
+use super::shared::options::{
+    BASIC, FILE_PATTERNS, FILTERS, OptionSet, PROBLEM, PathsAndOptions, group,
+};
 use crate::resolve::Goal;
 use crate::terminal::Console;
 use crate::text::show;
+
+pub const OPTIONS: OptionSet = OptionSet::Only(&[
+    BASIC,
+    FILTERS,
+    FILE_PATTERNS,
+    PROBLEM,
+    group![suite.engine, run.encoding, run.shard],
+]);
 
 pub fn main(args: &PathsAndOptions) -> Result<()> {
     let project = Project::load(&args.options, &args.paths)?;

@@ -1,9 +1,11 @@
-//! The command line: it parses the arguments, and wires each command to the layers below.
+//! One file or folder for each command, named for it. `args.rs` parses the command line, `help.rs`
+//! arranges `--help`, and `shared/` holds what several commands use.
 
 mod add;
 mod args;
 mod audit;
 mod bless;
+mod completions;
 mod doctor;
 mod r#gen;
 mod grade;
@@ -25,11 +27,16 @@ use anyhow::Result;
 
 use crate::model::Outcome;
 use crate::process::interrupt;
-use crate::terminal::{Console, print_error};
+use crate::terminal::print_error;
 use args::{Command, CommandLine};
 
+/// Runs the command that was typed, and returns the exit code.
 pub fn main() -> u8 {
-    let outcome = dispatch(args::parse()).unwrap_or_else(|error| {
+    let CommandLine {
+        command,
+        rerun_options,
+    } = args::parse();
+    let outcome = dispatch(command, &rerun_options).unwrap_or_else(|error| {
         if !interrupt::requested() {
             print_error(&error);
         }
@@ -38,20 +45,15 @@ pub fn main() -> u8 {
     interrupt::exit_code().unwrap_or(outcome.exit_code())
 }
 
-fn dispatch(
-    CommandLine {
-        command,
-        repeatable,
-    }: CommandLine,
-) -> Result<Outcome> {
+fn dispatch(command: Command, rerun_options: &str) -> Result<Outcome> {
     let done = |()| Outcome::Passed;
     match command {
-        Command::Run(args) => run::main(&args, &repeatable),
+        Command::Run(args) => run::main(&args, rerun_options),
         Command::List(args) => list::main(&args).map(done),
         Command::Solve(args) => solve::main(&args).map(done),
-        Command::Grade(args) => grade::main(&args, &repeatable),
+        Command::Grade(args) => grade::main(&args, rerun_options),
         Command::Kit(args) => kit::main(&args).map(done),
-        Command::Stress(args) => stress::main(&args, &repeatable),
+        Command::Stress(args) => stress::main(&args, rerun_options),
         Command::Gen(args) => r#gen::main(&args).map(done),
         Command::Audit(args) => audit::main(&args),
         Command::Bless(args) => bless::main(&args),
@@ -61,13 +63,7 @@ fn dispatch(
         Command::Listen(args) => listen::main(&args).map(done),
         Command::Try(args) => r#try::main(&args),
         Command::Doctor(args) => doctor::main(&args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut args::command(), "harness", &mut script);
-            Console::default()
-                .raw(&String::from_utf8_lossy(&script))
-                .map(done)
-        }
-        Command::Man => Console::default().raw(&man::page()?).map(done),
+        Command::Completions(args) => completions::main(&args, args::documented()).map(done),
+        Command::Man => man::main(args::documented()).map(done),
     }
 }

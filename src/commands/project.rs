@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
 
+use super::shared::options::SharedOptions;
 use crate::build::Secrets;
 use crate::config::{RunOptions, SuiteOptions};
 use crate::judge::{Judge, Progress};
@@ -15,27 +15,6 @@ use crate::resolve::{self, Goal};
 use crate::suite::{Collection, Suite};
 use crate::terminal::Console;
 pub use crate::text::as_word;
-
-#[derive(Args)]
-pub struct PathsAndOptions {
-    /// Folders, zips or input files [default: cases/]. A source file among them is the solver
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub options: SharedOptions,
-}
-
-/// All the options of `run`. Each other command takes a part of them.
-#[derive(Args, Clone, Default)]
-pub struct SharedOptions {
-    /// The settings [default: the nearest harness.toml]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-    #[command(flatten)]
-    pub suite: SuiteOptions,
-    #[command(flatten)]
-    pub run: RunOptions,
-}
 
 impl Project {
     pub fn load(given: &SharedOptions, paths: &[PathBuf]) -> Result<Self> {

@@ -1,17 +1,19 @@
-//! `harness report`.
+//! `harness report`: merges JSON reports, and renders them again.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::project::SharedOptions;
 use super::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
+use super::shared::options::{DISPLAY, OptionSet, REPORT_FILES, SharedOptions, group};
 use super::shared::report_files::ReportFiles;
-use crate::model::Outcome;
+use crate::model::{Outcome, Report};
 use crate::report::{Page, Verbosity, class, json, merge};
 use crate::terminal::Console;
 use crate::text::show_path;
+
+pub const OPTIONS: OptionSet = OptionSet::Only(&[REPORT_FILES, DISPLAY, group![run.encoding]]);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,15 +30,7 @@ pub struct Arguments {
 }
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
-    let read = |path: &PathBuf| {
-        let file = if path.is_dir() {
-            path.join(crate::grade::REPORT)
-        } else {
-            path.clone()
-        };
-        Ok((show_path(path), json::read(&file)?))
-    };
-    let mut report = merge(args.files.iter().map(read).collect::<Result<_>>()?)?;
+    let mut report = read_and_merge(&args.files)?;
     if args.class_outputs.for_service().is_some() && report.runs.len() != 1 {
         bail!(
             "--gradescope and --classroom50 take the report of one submission, and this one has {}",
@@ -44,28 +38,41 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         );
     }
     crate::text::set_encoding(args.options.run.encoding());
-    let outputs = ReportFiles::prepare(&args.options.run)?;
+    let report_files = ReportFiles::prepare(&args.options.run)?;
     args.class_outputs.prepare()?;
-    let console = Console::new(&args.options.run, outputs.take_stdout());
-    outputs.write(&report)?;
+    let console = Console::new(&args.options.run, report_files.uses_stdout());
+    report_files.write(&report)?;
+
     let mut summary = Page::default();
-    match report.class {
-        Some(_) => summary = class::page(&report, console.verbosity == Verbosity::Verbose),
-        None => report
-            .runs
-            .iter()
-            .for_each(|run| console.show_run(&report, run, console.verbosity)),
+    if report.class.is_some() {
+        summary = class::page(&report, console.verbosity == Verbosity::Verbose);
+    } else {
+        for run in &report.runs {
+            console.show_run(&report, run, console.verbosity);
+        }
     }
-    let mut journal = args
-        .out
-        .as_deref()
-        .map(|out| open_journal(out, &console))
-        .transpose()?;
-    if let Some(journal) = &journal {
-        note_changes(&mut report, journal);
+    let mut journal = None;
+    if let Some(out) = &args.out {
+        let opened = open_journal(out, &console)?;
+        note_changes(&mut report, &opened);
+        journal = Some(opened);
     }
     let out = journal.as_mut().zip(args.out.as_deref());
     args.class_outputs
         .deliver(&report, out, summary, Page::default(), &console)?;
     Ok(report.outcome())
+}
+
+/// Each path is a JSON report, or a grading folder that holds one.
+fn read_and_merge(paths: &[PathBuf]) -> Result<Report> {
+    let mut reports = Vec::new();
+    for path in paths {
+        let report = if path.is_dir() {
+            json::read(&path.join(crate::grade::REPORT))?
+        } else {
+            json::read(path)?
+        };
+        reports.push((show_path(path), report));
+    }
+    merge(reports)
 }

@@ -1,15 +1,15 @@
-//! `harness solve`.
+//! `harness solve`: answers one input with a built-in engine, or draws its run.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use crate::config::{Color, EngineName};
-use crate::engines::MAX_INPUT;
+use crate::engines::{Instance, MAX_INPUT};
 use crate::report::{Page, Tone, trace};
 use crate::terminal::{Console, set_color};
 use crate::text::{clean, show_path};
@@ -27,74 +27,70 @@ pub struct Arguments {
     #[arg(long)]
     plain: bool,
     /// Trace only these steps, as the trace numbers them: 3, 3-8 or 3-
-    #[arg(long, value_name = "RANGE", value_parser = range)]
+    #[arg(long, value_name = "RANGE", value_parser = parse_steps)]
     steps: Option<RangeInclusive<usize>>,
     #[arg(long, value_name = "WHEN")]
     color: Option<Color>,
 }
 
-fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (first, last) = text
-        .split_once("..")
-        .or(text.split_once('-'))
-        .unwrap_or((text, text));
-    let bound = |text: &str, open| {
-        if text.is_empty() {
-            Some(open)
-        } else {
-            text.parse().ok()
-        }
+fn parse_steps(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let bounds = text.split_once("..").or(text.split_once('-'));
+    let (first, last) = bounds.unwrap_or((text, text));
+    let parse_or = |text: &str, default| match text {
+        "" => Ok(default),
+        _ => text.parse(),
     };
-    let range = bound(first, 1)
-        .zip(bound(last, usize::MAX))
-        .map(|(first, last)| first..=last);
-    range
-        .filter(|range| *range.start() > 0 && !range.is_empty())
-        .ok_or("write a step or a range, counting from 1: 3, 3-8 or 3-".into())
+    match (parse_or(first, 1), parse_or(last, usize::MAX)) {
+        (Ok(first), Ok(last)) if 0 < first && first <= last => Ok(first..=last),
+        _ => Err("write a step or a range, counting from 1: 3, 3-8 or 3-".into()),
+    }
 }
 
 pub fn main(args: &Arguments) -> Result<()> {
     set_color(args.color);
-    let file = args.file.as_ref().filter(|file| file.as_os_str() != "-");
-    let name = file.map_or("stdin".into(), |file| show_path(file));
-    let read = || {
-        let source: Box<dyn Read> = if let Some(file) = file {
-            Box::new(File::open(file)?)
-        } else {
-            Box::new(io::stdin())
-        };
-        let mut bytes = Vec::new();
-        source.take(4 * MAX_INPUT).read_to_end(&mut bytes)?;
-        clean(bytes.into())?.0.read(0..MAX_INPUT)
-    };
-    let bytes = read().with_context(|| format!("can't read {name}"))?;
-    let input = args
-        .engine
-        .0
+    let file = args.file.as_deref().filter(|file| file.as_os_str() != "-");
+    let name = file.map_or("stdin".into(), show_path);
+    let bytes = read_input(file).with_context(|| format!("can't read {name}"))?;
+    let engine = args.engine.0;
+    let input = engine
         .parse(&bytes)
         .map_err(|error| anyhow!("{name}, {error}"))?;
     let console = Console::default();
     if args.trace || args.plain || args.steps.is_some() {
-        let mut drawn = false;
-        input.trace(args.steps.clone().unwrap_or(1..=usize::MAX), &mut |step| {
-            if args.plain {
-                console.say(step.line);
-            } else {
-                console.show(
-                    if drawn {
-                        Page::default()
-                    } else {
-                        Page::of(Tone::Faint, step.legend)
-                    }
-                    .append(0, trace::page(&step))
-                    .gap(),
-                );
-            }
-            drawn = true;
-        });
-        if !drawn {
-            console.note("the run ends before those steps");
-        }
+        draw_steps(&*input, args, &console);
     }
     console.raw(&format!("{}\n", input.answer()))
+}
+
+/// Reads the file, or else stdin.
+fn read_input(file: Option<&Path>) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> = match file {
+        Some(file) => Box::new(File::open(file)?),
+        None => Box::new(io::stdin()),
+    };
+    let mut bytes = Vec::new();
+    source.take(4 * MAX_INPUT).read_to_end(&mut bytes)?;
+    let (text, _) = clean(bytes.into())?;
+    Ok(text.read(0..MAX_INPUT)?.to_vec())
+}
+
+fn draw_steps(input: &dyn Instance, args: &Arguments, console: &Console) {
+    let steps = args.steps.clone().unwrap_or(1..=usize::MAX);
+    let mut has_drawn = false;
+    input.trace(steps, &mut |step| {
+        if args.plain {
+            console.say(step.line);
+        } else {
+            let mut page = Page::default();
+            if !has_drawn {
+                page.line(Tone::Faint, step.legend);
+            }
+            page.append(0, trace::page(&step)).gap();
+            console.show(&page);
+        }
+        has_drawn = true;
+    });
+    if !has_drawn {
+        console.note("the run ends before those steps");
+    }
 }

@@ -1,12 +1,16 @@
-//! `harness stress`.
+//! `harness stress`: finds a failing input, and shrinks it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::project::{Project, SharedOptions, as_word};
+use super::project::{Project, as_word};
+use super::shared::options::{
+    FILE_PATTERNS, FILTERS, OptionSet, REPORT_FILES, RUN_ONLY, SharedOptions, group,
+};
+use crate::diagnose::Counterexample;
 use crate::diagnose::stress::Stress;
 use crate::judge::Solver;
 use crate::jury::Purpose;
@@ -18,6 +22,28 @@ use crate::suite::{Suite, is_package, next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::units::time;
 use crate::text::{RealPath, count, show_path};
+
+pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
+    RUN_ONLY,
+    REPORT_FILES,
+    FILTERS,
+    FILE_PATTERNS,
+    group![
+        suite.raw,
+        run.shard,
+        run.side_by_side,
+        run.count,
+        run.suggest
+    ],
+]);
+
+/// A saved case is already made, so the command that reruns it leaves these options out.
+pub const MAKING_CASES: OptionSet = OptionSet::Only(&[group![
+    suite.generator,
+    suite.against,
+    suite.validator,
+    run.seed
+]]);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,8 +60,9 @@ pub struct Arguments {
     options: SharedOptions,
 }
 
-pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
-    let (project, started) = (Project::load(&args.options, &args.paths)?, Instant::now());
+pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
+    let project = Project::load(&args.options, &args.paths)?;
+    let started = Instant::now();
     let console = Console::new(&project.options, false);
     let mut collection = project.select(Goal::Stress, &console)?;
     let validator_args = collection.suites[0]
@@ -92,83 +119,78 @@ pub fn main(args: &Arguments, repeatable: &str) -> Result<Outcome> {
         runs: args.runs as usize,
         with_diagnosis: !project.options.no_diagnosis,
     };
-    stress.doubt_of_seeds().inspect(|doubt| console.warn(doubt));
+    if let Some(doubt) = stress.doubt_of_seeds() {
+        console.warn(&doubt);
+    }
     console.begin_progress("trying", stress.runs);
     let mut tried = 0usize;
     let mut found = stress.run(|| {
         tried += 1;
         console.advance();
     })?;
-    if let Some((_, failure)) = found.as_mut().filter(|_| stress.with_diagnosis) {
-        failure
-            .find_line(stress.subject)
-            .inspect(|lack| console.note(lack));
+    if stress.with_diagnosis
+        && let Some((_, failure)) = &mut found
+        && let Some(missing_tool) = failure.find_line(stress.subject)
+    {
+        console.note(missing_tool);
     }
     console.end_progress();
-    judge
-        .by_name
-        .warning()
-        .inspect(|warning| console.warn(warning));
+    if let Some(warning) = judge.by_name.warning() {
+        console.warn(&warning);
+    }
 
+    let seed = stress.seed;
     let mut page = Page::of(Tone::Strong, format!("{}: ", solver.info.name));
     let Some((round, failure)) = found else {
-        let (tone, end) = if judge.interrupted() {
-            (Tone::Warning, ", then interrupted")
+        let no_failure = format!("no failure on {}", count(tried, "input"));
+        if judge.interrupted() {
+            page.put(Tone::Warning, format!("{no_failure}, then interrupted"));
         } else {
-            (Tone::Good, "")
-        };
-        page.put(
-            tone,
-            format!("no failure on {}{end}", count(tried, "input")),
-        )
-        .put(
-            Tone::Plain,
-            format!(" from seed {}, in {}", stress.seed, time(started.elapsed())),
-        );
+            page.put(Tone::Good, no_failure);
+        }
+        let elapsed = time(started.elapsed());
+        page.put(Tone::Plain, format!(" from seed {seed}, in {elapsed}"));
         console.show(&page.indented(2));
         return Ok(Outcome::Passed);
     };
     page.put(
         Tone::Bad,
-        format!("fails input {} of seed {}", round + 1, stress.seed),
-    )
-    .gap()
-    .append(0, failure.page()?);
+        format!("fails input {} of seed {seed}", round + 1),
+    );
+    page.gap().append(0, failure.page()?);
     console.show(&page.indented(2));
-    let Some(folder) = &args.save else {
-        console.show(
-            Page::default()
-                .gap()
-                .line(Tone::Plain, "  --save DIR keeps it as a case"),
-        );
-        return Ok(Outcome::Failed);
+
+    let ending = match &args.save {
+        Some(folder) => {
+            let input = save_case(&failure, folder)?;
+            saved_page(&input, suite, &project, rerun_options)
+        }
+        None => Page::of(Tone::Plain, "--save DIR keeps it as a case"),
     };
-    let (input, answer) = next_pair(folder);
-    write_new(&input, &failure.data.input())?;
-    failure
-        .data
-        .answer()
-        .map(|bytes| write_new(&answer, bytes))
-        .transpose()?;
-    // Elsewhere it would be judged without the package's checker and limits.
-    if is_package(&suite.folder) {
-        console.show(
-            Page::default()
-                .gap()
-                .line(Tone::Plain, format!("  saved as {}", show_path(&input))),
-        );
-        return Ok(Outcome::Failed);
-    }
-    let rerun = format!(
-        "harness{}{}{repeatable}",
-        as_word(&input),
-        project.solver_option()
-    );
-    console.show(
-        Page::default()
-            .gap()
-            .line(Tone::Plain, "  saved; rerun: ")
-            .put(Tone::Strong, rerun),
-    );
+    console.show(Page::default().gap().append(2, ending));
     Ok(Outcome::Failed)
+}
+
+/// Writes the folder's next case, and returns the path of its input.
+fn save_case(failure: &Counterexample, folder: &Path) -> Result<PathBuf> {
+    let (input_path, answer_path) = next_pair(folder);
+    write_new(&input_path, &failure.data.input())?;
+    if let Some(answer) = failure.data.answer() {
+        write_new(&answer_path, answer)?;
+    }
+    Ok(input_path)
+}
+
+fn saved_page(input: &Path, suite: &Suite, project: &Project, rerun_options: &str) -> Page {
+    // A rerun would judge it without the package's checker and limits.
+    if is_package(&suite.folder) {
+        return Page::of(Tone::Plain, format!("saved as {}", show_path(input)));
+    }
+    let solver = project.solver_option();
+    let mut page = Page::of(Tone::Plain, "saved; rerun: ");
+    page.put(
+        Tone::Strong,
+        format!("harness{}{solver}{rerun_options}", as_word(input)),
+    );
+    page
 }

@@ -1,13 +1,17 @@
-//! `harness try`.
+//! `harness try`: builds a solver and runs it once, showing all that it prints.
 
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::project::{Project, SharedOptions, check_sandbox};
-use crate::model::Outcome;
+use super::project::{Project, check_sandbox};
+use super::shared::options::{
+    CHECKING, DIAGNOSIS, FILE_PATTERNS, FILTERS, OptionSet, PROBLEM, REPORT_FILES, RUN_ONLY,
+    STRESS_ONLY, SharedOptions, group,
+};
+use crate::model::{CaseResult, Outcome};
 use crate::process::interrupt;
 use crate::report::{Page, Tone, evidence};
 use crate::resolve::{self, Goal};
@@ -15,6 +19,19 @@ use crate::resolve::{self, Goal};
 use crate::terminal::Console;
 use crate::text::units::{millis, size};
 use crate::text::{Blob, clean, show_path};
+
+pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
+    RUN_ONLY,
+    STRESS_ONLY,
+    REPORT_FILES,
+    FILTERS,
+    FILE_PATTERNS,
+    PROBLEM,
+    CHECKING,
+    DIAGNOSIS,
+    group![suite.engine, suite.against, suite.validator, suite.raw],
+    group![run.shard, run.jobs, run.verbose, run.side_by_side],
+]);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,17 +60,13 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         Some(word) => project.flags.solver = Some(word.clone().into()),
         None => {}
     }
-    let read = |path: PathBuf| {
-        Blob::open(&path)
-            .and_then(clean)
-            .with_context(|| format!("can't read {}", show_path(&path)))
-    };
-    let input = input.map(read).transpose()?.map(|(input, _)| input);
+    let input = input.as_deref().map(read_input).transpose()?;
     let collection = project.select(Goal::Try, &console)?;
     let spec = collection.suites[0].settings.solver.clone();
     let spec =
         spec.context("there is nothing to try; name a source, as in: harness try main.cpp")?;
-    let (judge, suite) = (project.judge(&collection)?, &collection.suites[0]);
+    let judge = project.judge(&collection)?;
+    let suite = &collection.suites[0];
     check_sandbox(&judge, &console, true)?;
     let build = judge.build_solver(&spec, suite)?;
     let runnable = match &build.outcome {
@@ -63,12 +76,13 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
             return Ok(Outcome::Failed);
         }
     };
+    let is_typed = io::stdin().is_terminal();
     let named = &runnable.named_files;
     let wants_file = suite.settings.input_file().is_some()
-        || !named.inputs.is_empty() && (named.is_needed || !io::stdin().is_terminal());
+        || !named.inputs.is_empty() && (named.is_needed || !is_typed);
     let input = match input {
         Some(input) => Some(input),
-        None if wants_file && io::stdin().is_terminal() => {
+        None if wants_file && is_typed => {
             let own = resolve::input_opened_by(&build.plan.path, ".".as_ref(), &project.languages);
             let own = own.with_context(|| {
                 format!(
@@ -76,15 +90,16 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
                     build.info.name
                 )
             })?;
-            Some(read(own)?.0)
+            Some(read_input(&own)?)
         }
         None if wants_file => Some(whole_stdin()?),
         None => None,
     };
-    if input.is_none() && io::stdin().is_terminal() {
+    if input.is_none() && is_typed {
         console.note("type the input; Ctrl-D ends it");
     }
-    let (mut stdout, mut stderr) = (Shown::new(io::stdout()), Shown::new(io::stderr()));
+    let mut stdout = LiveStream::new(io::stdout());
+    let mut stderr = LiveStream::new(io::stderr());
     let result = crate::judge::run_live(
         &judge,
         &build,
@@ -93,28 +108,38 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         input,
         [&mut stdout, &mut stderr],
     )?;
-    judge
-        .by_name
-        .warning()
-        .inspect(|warning| console.warn(warning));
-    let mut page = Page::default();
-    if stdout.is_mid_line || stderr.is_mid_line {
-        page.gap();
+    if let Some(warning) = judge.by_name.warning() {
+        console.warn(&warning);
     }
-    match result.verdict.is_bad() {
-        true => page
-            .line(Tone::Bad, format!("{} ", result.verdict))
-            .put(Tone::Plain, format!("{}; ", result.message)),
-        false => page.line(Tone::Faint, "ended well; "),
-    };
-    let (cpu, memory) = (
-        result.cpu_ms.unwrap_or(0.0),
-        result.memory_kib.unwrap_or(0) << 10,
-    );
     if !project.options.quiet || result.verdict.is_bad() {
-        console.show(page.put(Tone::Faint, format!("{}, {}", millis(cpu), size(memory))));
+        let is_mid_line = stdout.is_mid_line || stderr.is_mid_line;
+        console.show(&ending(&result, is_mid_line));
     }
     Ok(result.verdict.outcome())
+}
+
+/// How the run ended, and what it used.
+fn ending(result: &CaseResult, is_mid_line: bool) -> Page {
+    let mut page = Page::default();
+    if is_mid_line {
+        page.gap();
+    }
+    if result.verdict.is_bad() {
+        page.line(Tone::Bad, format!("{} ", result.verdict));
+        page.put(Tone::Plain, format!("{}; ", result.message));
+    } else {
+        page.line(Tone::Faint, "ended well; ");
+    }
+    let cpu = millis(result.cpu_ms.unwrap_or(0.0));
+    let memory = size(result.memory_kib.unwrap_or(0) << 10);
+    page.put(Tone::Faint, format!("{cpu}, {memory}"));
+    page
+}
+
+fn read_input(path: &Path) -> Result<Blob> {
+    let read = Blob::open(path).and_then(clean);
+    let (input, _) = read.with_context(|| format!("can't read {}", show_path(path)))?;
+    Ok(input)
 }
 
 fn whole_stdin() -> io::Result<Blob> {
@@ -124,12 +149,12 @@ fn whole_stdin() -> io::Result<Blob> {
 }
 
 /// One of our streams. Nothing waits in it, and a terminal gets no escape codes.
-struct Shown<W: anstream::stream::RawStream> {
+struct LiveStream<W: anstream::stream::RawStream> {
     stream: anstream::AutoStream<W>,
     is_mid_line: bool,
 }
 
-impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Shown<W> {
+impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> LiveStream<W> {
     fn new(stream: W) -> Self {
         let stream = match stream.is_terminal() {
             true => anstream::AutoStream::never(stream),
@@ -142,7 +167,7 @@ impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Shown<W> 
     }
 }
 
-impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Write for Shown<W> {
+impl<W: anstream::stream::RawStream + anstream::stream::AsLockedWrite> Write for LiveStream<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.is_mid_line = bytes.last().map_or(self.is_mid_line, |last| *last != b'\n');
         match self.stream.write_all(bytes).and_then(|()| self.flush()) {

@@ -24,7 +24,8 @@ fn is_heading(line: &str) -> bool {
 
 /// Each row's input, with a value a line, and its answer.
 pub fn rows(text: &str) -> Result<Vec<(String, String)>> {
-    let (mut rows, mut columns) = (Vec::new(), None);
+    let mut rows = Vec::new();
+    let mut columns = None;
     let start = text.lines().position(is_heading).map_or(0, |nth| nth + 1);
     for (number, line) in (1..).zip(text.lines()).skip(start) {
         if line.chars().all(|sign| "|-: \t".contains(sign)) {

@@ -1,4 +1,4 @@
-//! `harness add`.
+//! `harness add`: saves a pasted input and answer as the next case.
 
 mod examples_table;
 
@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use crate::commands::project::{Project, SharedOptions};
+use crate::commands::project::Project;
+use crate::commands::shared::options::{BASIC, OptionSet, SharedOptions};
 use crate::config::{Config, FILE_NAME};
 use crate::process::os::Keyboard;
 use crate::resolve::Goal;
@@ -17,6 +18,10 @@ use crate::terminal::Console;
 use crate::text::{Blob, clean, show_path};
 
 const SEPARATOR: &[u8] = b"---";
+/// A larger paste is never taken for a table of examples.
+const LARGEST_TABLE: u64 = 1 << 20;
+
+pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 
 #[derive(Args)]
 #[command(
@@ -37,39 +42,40 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<()> {
     let console = Console::default();
-    let folder = args
-        .dir
-        .as_deref()
-        .map_or_else(|| usual_folder(&args.options), named_folder)?;
-    let pastes = args.input.is_none() || args.answer.is_none();
-    let keyboard = (pastes && io::stdin().is_terminal())
-        .then(Keyboard::open)
-        .transpose()?;
-    let part = |file: &Option<PathBuf>, what: &str, separated: bool| {
+    let folder = match &args.dir {
+        Some(dir) => named_folder(dir)?,
+        None => usual_folder(&args.options)?,
+    };
+    let is_terminal = io::stdin().is_terminal();
+    let needs_paste = args.input.is_none() || args.answer.is_none();
+    let keyboard = if needs_paste && is_terminal {
+        Some(Keyboard::open()?)
+    } else {
+        None
+    };
+    let read_part = |file: &Option<PathBuf>, what: &str, ends_at_separator: bool| {
         let blob = match file {
             Some(file) => {
                 Blob::open(file).with_context(|| format!("can't read {}", show_path(file)))?
             }
-            None => paste(&console, keyboard.as_ref(), what, separated)?,
+            None => paste(&console, keyboard.as_ref(), what, ends_at_separator)?,
         };
-        anyhow::Ok(clean(blob)?.0.terminated()?)
+        let (text, _) = clean(blob)?;
+        anyhow::Ok(text.terminated()?)
     };
-    let input = part(&args.input, "input", args.answer.is_none())?;
-    let text = String::from_utf8_lossy(&input.read(0..1 << 20)?).into_owned();
+    let input = read_part(&args.input, "input", args.answer.is_none())?;
+    let text = String::from_utf8_lossy(&input.read(0..LARGEST_TABLE)?).into_owned();
     let is_table =
-        args.answer.is_none() && input.len() < 1 << 20 && examples_table::has_heading(&text);
-    let answer = match is_table && keyboard.is_some() {
-        true => Blob::default(),
-        false => part(&args.answer, "answer", io::stdin().is_terminal())?,
+        args.answer.is_none() && input.len() < LARGEST_TABLE && examples_table::has_heading(&text);
+    let answer = if is_table && keyboard.is_some() {
+        Blob::default()
+    } else {
+        read_part(&args.answer, "answer", is_terminal)?
     };
     if is_table && answer.is_empty() {
         for (input, answer) in examples_table::rows(&text)? {
-            save(
-                &console,
-                &folder,
-                &input.as_str().into(),
-                Some(&answer.as_str().into()),
-            )?;
+            let answer = Blob::from(answer.as_str());
+            save(&console, &folder, &input.as_str().into(), Some(&answer))?;
         }
         return name_function(&console, &args.options);
     }
@@ -85,10 +91,11 @@ pub fn main(args: &Arguments) -> Result<()> {
 fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -> Result<()> {
     let (input_path, answer_path) = next_pair(folder);
     write_new(&input_path, input)?;
-    answer
-        .map(|answer| write_new(&answer_path, answer))
-        .transpose()?;
-    let (input_path, answer_path) = (show_path(&input_path), show_path(&answer_path));
+    if let Some(answer) = answer {
+        write_new(&answer_path, answer)?;
+    }
+    let input_path = show_path(&input_path);
+    let answer_path = show_path(&answer_path);
     console.say(match answer {
         Some(_) => format!("saved {input_path} and {answer_path}"),
         None => format!("saved {input_path} with no answer; write {answer_path}, or have a solver that you trust write it with `harness bless -s`"),
@@ -97,9 +104,9 @@ fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -
 }
 
 /// A table's cases are of no use until the settings name the function.
-fn name_function(console: &Console, common: &SharedOptions) -> Result<()> {
+fn name_function(console: &Console, options: &SharedOptions) -> Result<()> {
     const SETTING: &str = "function = \"solution\"";
-    let config = Project::load(common, &[])?.config;
+    let config = Project::load(options, &[])?.config;
     match &config.file {
         _ if config.top.function.is_some() => {}
         Some(file) => console.note(&format!(
@@ -118,7 +125,7 @@ fn paste(
     console: &Console,
     keyboard: Option<&Keyboard>,
     what: &str,
-    separated: bool,
+    ends_at_separator: bool,
 ) -> io::Result<Blob> {
     if keyboard.is_some() {
         console.note(&format!("paste the {what}, then press {}", Keyboard::END));
@@ -130,7 +137,7 @@ fn paste(
             Some(keyboard) => keyboard.read_line(&mut line)?,
             None => _ = io::stdin().lock().read_until(b'\n', &mut line)?,
         }
-        if separated && line.trim_ascii_end() == SEPARATOR {
+        if ends_at_separator && line.trim_ascii_end() == SEPARATOR {
             break;
         }
         bytes.extend(&line);
@@ -161,8 +168,8 @@ fn named_folder(folder: &Path) -> Result<PathBuf> {
 }
 
 /// The one suite that can be meant.
-fn usual_folder(common: &SharedOptions) -> Result<PathBuf> {
-    let mut project = Project::load(common, &[])?;
+fn usual_folder(options: &SharedOptions) -> Result<PathBuf> {
+    let mut project = Project::load(options, &[])?;
     project.options = Default::default();
     let Ok(collection) = crate::resolve::select(&project, Goal::Cases) else {
         return Ok(project.config.cases_folder());

@@ -1,5 +1,6 @@
-//! `harness grade`.
+//! `harness grade`: judges a whole class, and writes the gradebook and the feedback.
 
+mod next_steps;
 mod overrides_file;
 mod remembered;
 
@@ -10,14 +11,15 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use crate::build::Secrets;
-use crate::commands::project::{Project, SharedOptions, check_sandbox};
+use crate::commands::project::{Project, check_sandbox};
 use crate::commands::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
+use crate::commands::shared::options::{OptionSet, RUN_ONLY, STRESS_ONLY, SharedOptions, group};
 use crate::commands::shared::report_files::ReportFiles;
 use crate::config::{Factor, Penalty};
-use crate::grade::{Class, Grader, Names, Overrides, Policy, REPORT, Roster, settling_rows};
+use crate::grade::{Class, Grader, Journal, Names, Overrides, Policy, REPORT, Roster, Submission};
 use crate::judge::Judge;
 use crate::jury::Purpose;
-use crate::model::{FORMAT, Outcome, Report, Verdict};
+use crate::model::{FORMAT, Outcome, Report};
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::resolve::Goal;
 use crate::suite::Collection;
@@ -25,6 +27,8 @@ use crate::terminal::Console;
 use crate::text::units::as_millis;
 use crate::text::{RealPath, count, show_path};
 use remembered::Remembered;
+
+pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[RUN_ONLY, STRESS_ONLY, group![suite.solver]]);
 
 #[derive(Args, Clone)]
 pub struct Arguments {
@@ -55,8 +59,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// With what the folder remembers in place of what is left out.
-    fn recalled(&self, last: &Remembered) -> Result<(Self, PathBuf)> {
+    /// With no SUBMISSIONS, the paths that are left out come from the last grading.
+    fn or_remembered(&self, last: &Remembered) -> Self {
         let mut args = self.clone();
         if args.submissions.is_none() {
             args.submissions.clone_from(&last.submissions);
@@ -66,178 +70,77 @@ impl Arguments {
                 args.cases.clone_from(&last.cases);
             }
         }
-        let submissions = args.submissions.clone().with_context(|| {
-            format!(
-                "{} remembers no submissions; name their folder or zip",
-                show_path(&self.out)
-            )
-        })?;
-        Ok((args, submissions))
-    }
-
-    fn policy(total: &Option<Factor>, late_penalty: &Option<Penalty>, below: Policy) -> Policy {
-        let total = total.as_ref().and_then(|total| total.0.try_into().ok());
-        Policy {
-            total: total.or(below.total),
-            late_penalty: late_penalty
-                .as_ref()
-                .map(|cost| cost.0)
-                .or(below.late_penalty),
-        }
+        args
     }
 }
 
-/// `repeatable` holds the flags that bear on a verdict.
-pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
+/// `rerun_options` holds the given options that can change a verdict.
+pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let last = Remembered::read(&given.out)?;
-    let (args, submissions) = &given.recalled(&last)?;
-    let (project, started) = (Project::load(&args.options, &args.cases)?, Instant::now());
-    let outputs = ReportFiles::prepare(&project.options)?;
-    let console = Console::new(&project.options, outputs.take_stdout());
-    let roster = args.class_outputs.prepare()?;
-    let mut collection = suites_to_grade(&project, &console)?;
-    submissions
-        .metadata()
-        .with_context(|| format!("can't find {}", show_path(submissions)))?;
-    if given.submissions.is_none() && !last.flags.is_empty() && last.flags != repeatable {
-        console.warn(&format!(
-            "the last grading had{}, which is not remembered; put lasting settings in harness.toml",
-            last.flags
-        ));
-    }
-    let by_flags = Arguments::policy(&args.total, &args.late_penalty, last.policy);
-    let by_keys = Arguments::policy(
-        &project.config.layout.total,
-        &project.config.layout.late_penalty,
-        Policy::default(),
-    );
-    let policy = Policy {
-        total: by_flags.total.or(by_keys.total),
-        late_penalty: by_flags.late_penalty.or(by_keys.late_penalty),
+    let args = &given.or_remembered(&last);
+    let Some(submissions) = &args.submissions else {
+        let out = show_path(&args.out);
+        bail!("{out} remembers no submissions; name their folder or zip");
     };
-    if let Some(roster) = &roster
-        && roster.path.real_path().ok() == args.out.join("gradebook.csv").real_path().ok()
-    {
-        bail!(
-            "the roster would be replaced by the gradebook; move it out of {}",
-            show_path(&args.out)
-        );
-    }
-    let mut journal = open_journal(&args.out, &console)?;
-    let overrides = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
-
-    let files = [
-        Some(&args.out),
-        overrides.as_ref(),
-        args.class_outputs.roster.as_ref(),
-        project.config.file.as_ref(),
-    ];
-    let mut ours: Vec<_> = files
-        .into_iter()
-        .flatten()
-        .filter_map(|path| path.real_path().ok())
-        .collect();
-    ours.extend(collection.guarded.iter().cloned());
-    ours.extend(teachers_files(&collection));
-    let class = stage(
+    let project = &Project::load(&args.options, &args.cases)?;
+    let started = Instant::now();
+    let report_files = ReportFiles::prepare(&project.options)?;
+    let console = &Console::new(&project.options, report_files.uses_stdout());
+    let grading = Grading {
         args,
         submissions,
-        &project,
-        &collection,
-        &ours,
-        roster.as_ref(),
-        &console,
-    )?;
-    ours.extend(
-        [submissions, class.staging.path()]
-            .into_iter()
-            .flat_map(Path::real_path),
-    );
-    let secrets = Secrets {
-        guarded: ours.into_iter().collect(),
-        ..Secrets::default()
-    };
-    let judge = Judge::new(
-        &project.config.folder,
-        project.languages.clone(),
-        &project.options,
-        &collection,
-        secrets,
-        &crate::diagnose::UsualHints,
-    )?;
-    let sandbox = check_sandbox(&judge, &console, true)?;
-    crate::jury::complete(&judge, &mut collection, Purpose::Grading, &console)?;
-    let overrides_path = overrides.clone().unwrap_or(args.out.join("overrides.csv"));
-    let overrides = match overrides {
-        Some(path) => {
-            let (overrides, warnings) =
-                Overrides::read(&path, &class.submissions, &collection.suites)?;
-            warnings.iter().for_each(|warning| console.warn(warning));
-            let named = args.overrides.is_some();
-            match overrides_file::doubt(&path, named, &overrides, &collection, &mut journal)? {
-                Some(doubt) if args.class_outputs.fill.is_some() => bail!("{doubt}"),
-                doubt => _ = doubt.inspect(|doubt| console.warn(doubt)),
-            }
-            overrides
-        }
-        None => Overrides::default(),
-    };
-    let chosen: Vec<_> = match &args.student {
-        Some(wanted) => vec![Names::of(&class.submissions).find(wanted)?],
-        None => class
-            .submissions
-            .iter()
-            .filter(|one| project.options.in_shard(&one.name))
-            .collect(),
+        project,
+        console,
     };
 
-    if args.student.is_none() {
-        let config = project.config.file.clone();
-        let cases = if project.paths.is_empty() && config.is_none() {
-            vec![project.config.cases_folder()]
-        } else {
-            project.paths.clone()
-        };
-        let cases = cases
-            .into_iter()
-            .map(|path| {
-                if path.exists() {
-                    path
-                } else {
-                    project.config.folder.clone()
-                }
-            })
-            .collect();
-        let (submissions, roster) = (Some(submissions.clone()), args.class_outputs.roster.clone());
-        Remembered {
-            submissions,
-            cases,
-            roster,
-            config,
-            policy: by_flags,
-            flags: repeatable.into(),
-        }
-        .write(&args.out)?;
+    let roster = args.class_outputs.prepare()?;
+    let mut collection = suites_to_grade(project, console)?;
+    grading.check_submissions_exist()?;
+    if given.submissions.is_none() {
+        last.warn_of_dropped_options(rerun_options, console);
     }
+    grading.check_roster_is_safe(roster.as_ref())?;
+    let mut journal = open_journal(&args.out, console)?;
+    let overrides_file = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
+    let overrides_file = overrides_file.as_deref();
+
+    let teachers_files = grading.teachers_files(&collection, overrides_file);
+    let class = grading.stage_class(&collection, &teachers_files, roster.as_ref())?;
+    let judge = grading.judge(&collection, &class, teachers_files)?;
+    let sandbox = check_sandbox(&judge, console, true)?;
+    crate::jury::complete(&judge, &mut collection, Purpose::Grading, console)?;
+    let overrides = grading.read_overrides(overrides_file, &class, &collection, &mut journal)?;
+    let students = grading.students_to_judge(&class)?;
+
+    let layout = &project.config.layout;
+    let flags_policy = policy_over(&args.total, &args.late_penalty, last.policy);
+    let settings_policy = policy_over(&layout.total, &layout.late_penalty, Policy::default());
+    let policy = Policy {
+        total: flags_policy.total.or(settings_policy.total),
+        late_penalty: flags_policy.late_penalty.or(settings_policy.late_penalty),
+    };
+    if args.student.is_none() {
+        grading.remember(flags_policy, rerun_options)?;
+    }
+
     let grader = Grader {
         policy,
         judge: &judge,
         suites: &collection.suites,
         overrides: &overrides,
         sandbox: &sandbox,
-        console: &console,
+        console,
         afresh: args.student.is_some(),
         with_diagnosis: !project.options.no_diagnosis,
         // The key in harness.toml is for the teacher's own runs.
         with_suggestions: args.options.run.suggest,
     };
     console.begin_progress("grading", 0);
-    let graded = grader.grade(&chosen, &mut journal)?;
+    let graded = grader.grade(&students, &mut journal)?;
     console.end_progress();
-    judge
-        .conversions
-        .notice()
-        .inspect(|notice| console.note(notice));
+    if let Some(notice) = judge.conversions.notice() {
+        console.note(&notice);
+    }
     let mut report = Report {
         format: FORMAT,
         complete: !judge.interrupted(),
@@ -252,89 +155,22 @@ pub fn main(given: &Arguments, repeatable: &str) -> Result<Outcome> {
     note_changes(&mut report, &journal);
 
     let outcome = report.outcome();
-    outputs.write(&report)?;
-    if let (Some(_), [run]) = (&args.student, &report.runs[..]) {
-        console.show_run(&report, run, Verbosity::Verbose);
-        console.show(Page::default().append(2, class::remarks(run)).gap());
-    }
-    let mut summary = class::page(&report, console.verbosity == Verbosity::Verbose);
-    summary.append(0, advice(&report, &overrides_path));
-    if !class.write_sources(
-        &args.out.join("sources"),
-        &collection.suites,
-        &project.languages,
-    )? {
-        console.warn(&format!(
-            "{} is not ours, so the students' sources are not put there",
-            show_path(&args.out.join("sources"))
-        ));
-    }
-    let whole = if args.student.is_some() {
-        patched(report, &args.out.join(REPORT), &console)
-    } else {
-        Some(report)
-    };
-    let Some(report) = whole else {
-        console.show(&summary.indented(2));
-        return Ok(outcome);
-    };
-    let (judged, out) = (count(graded.judged, "case"), show_path(&args.out));
-    let ending = format!(
-        "judged {judged} now; gradebook.csv, report.html, report.json and feedback/ are in {out}"
-    );
-    let out = Some((&mut journal, args.out.as_path()));
-    args.class_outputs.deliver(
-        &report,
-        out,
-        summary,
-        Page::of(Tone::Plain, ending),
-        &console,
-    )?;
+    report_files.write(&report)?;
+    grading.show_single_student(&report);
+    let summary = grading.summary(&report, overrides_file);
+    grading.write_sources(&class, &collection)?;
+    grading.publish(report, summary, graded.judged, &mut journal)?;
     Ok(outcome)
 }
 
-/// What the grader should do next.
-fn advice(report: &Report, overrides: &Path) -> Page {
-    let mut page = Page::default();
-    if report
-        .runs
-        .iter()
-        .flat_map(|run| &run.student)
-        .any(|student| !student.choices.is_empty())
-    {
-        page.line(Tone::Warning, "to choose: ").put(
-            Tone::Plain,
-            format!(
-                "keep one of each student's rows, in {}",
-                show_path(overrides)
-            ),
-        );
-        settling_rows(overrides, report)
-            .into_iter()
-            .for_each(|row| _ = page.line(Tone::Plain, format!("  {row}")));
+/// The policy that two options give, with what they leave out taken from `lower`.
+fn policy_over(total: &Option<Factor>, late_penalty: &Option<Penalty>, lower: Policy) -> Policy {
+    let total = total.as_ref().and_then(|total| total.0.try_into().ok());
+    let late_penalty = late_penalty.as_ref().map(|cost| cost.0);
+    Policy {
+        total: total.or(lower.total),
+        late_penalty: late_penalty.or(lower.late_penalty),
     }
-    let mut tried = report
-        .runs
-        .iter()
-        .flat_map(|run| &run.cases)
-        .filter(|case| case.verdict != Verdict::Skip)
-        .peekable();
-    if report.runs.len() > 2
-        && tried.peek().is_some()
-        && tried.all(|case| case.verdict == Verdict::Ce)
-    {
-        page.line(Tone::Warning, "nobody's work builds; name a right `solver` in harness.toml, which shows whether the fault is yours");
-    }
-    page
-}
-
-/// These are no student's work, even where they lie among it.
-fn teachers_files(collection: &Collection) -> Vec<PathBuf> {
-    let provided = collection
-        .suites
-        .iter()
-        .flat_map(|suite| &suite.settings.assignment.provide);
-    provided.flat_map(|folder| folder.real_path()).collect()
 }
 
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
@@ -362,56 +198,244 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
     Ok(collection)
 }
 
-/// What lies in `ours` is nobody's work.
-fn stage(
-    args: &Arguments,
-    submissions: &Path,
-    project: &Project,
-    collection: &Collection,
-    ours: &[PathBuf],
-    roster: Option<&Roster>,
-    console: &Console,
-) -> Result<Class> {
-    let single = args.class_outputs.for_service().is_some();
-    let mut class = Class::stage(
-        submissions,
-        single,
-        &collection.suites,
-        ours,
-        &project.languages,
-    )?;
-    if class.submissions.is_empty() {
-        let shown = show_path(submissions);
-        bail!("{shown} holds no submissions; it needs a file, a folder or a zip for each student");
-    }
-    if let Some(roster) = roster {
-        roster
-            .add_missing_students(&mut class.submissions)
-            .iter()
-            .for_each(|warning| console.warn(warning));
-    }
-    class.settle_names();
-    Ok(class)
+/// What every step of one grading needs. Its methods are the steps, in order.
+struct Grading<'a> {
+    args: &'a Arguments,
+    submissions: &'a Path,
+    project: &'a Project,
+    console: &'a Console,
 }
 
-/// The class's last report, with one student's new results in it.
-fn patched(mut own: Report, path: &Path, console: &Console) -> Option<Report> {
-    if !own.complete {
-        return None;
+impl Grading<'_> {
+    fn check_submissions_exist(&self) -> Result<()> {
+        let context = || format!("can't find {}", show_path(self.submissions));
+        self.submissions.metadata().with_context(context)?;
+        Ok(())
     }
-    let run = own.runs.pop()?;
-    let whole = json::read(path)
-        .ok()
-        .filter(|whole| whole.suites == own.suites)
-        .and_then(|mut whole| {
-            let place = whole.runs.iter().position(|old| old.name == run.name)?;
-            whole.runs[place] = run;
-            whole.files.extend(own.files);
-            Some(whole)
-        });
-    if whole.is_none() {
-        console
-            .note("the result is saved, and enters the gradebook when the command is run without --student");
+
+    fn check_roster_is_safe(&self, roster: Option<&Roster>) -> Result<()> {
+        let gradebook = self.args.out.join("gradebook.csv");
+        if let Some(roster) = roster
+            && roster.path.real_path().ok() == gradebook.real_path().ok()
+        {
+            let out = show_path(&self.args.out);
+            bail!("the roster would be replaced by the gradebook; move it out of {out}");
+        }
+        Ok(())
     }
-    whole
+
+    /// These paths are never a submission, even if they are in the folder of submissions.
+    fn teachers_files(&self, collection: &Collection, overrides: Option<&Path>) -> Vec<PathBuf> {
+        let named = [
+            Some(self.args.out.as_path()),
+            overrides,
+            self.args.class_outputs.roster.as_deref(),
+            self.project.config.file.as_deref(),
+        ];
+        let mut files = Vec::new();
+        for path in named.into_iter().flatten() {
+            files.extend(path.real_path());
+        }
+        files.extend(collection.guarded.iter().cloned());
+        for suite in &collection.suites {
+            for folder in &suite.settings.assignment.provide {
+                files.extend(folder.real_path());
+            }
+        }
+        files
+    }
+
+    /// Unpacks the submissions, and adds the roster's students who have none.
+    fn stage_class(
+        &self,
+        collection: &Collection,
+        teachers_files: &[PathBuf],
+        roster: Option<&Roster>,
+    ) -> Result<Class> {
+        let is_one_student = self.args.class_outputs.for_service().is_some();
+        let mut class = Class::stage(
+            self.submissions,
+            is_one_student,
+            &collection.suites,
+            teachers_files,
+            &self.project.languages,
+        )?;
+        if class.submissions.is_empty() {
+            let shown = show_path(self.submissions);
+            bail!(
+                "{shown} holds no submissions; it needs a file, a folder or a zip for each student"
+            );
+        }
+        if let Some(roster) = roster {
+            for warning in roster.add_missing_students(&mut class.submissions) {
+                self.console.warn(&warning);
+            }
+        }
+        class.settle_names();
+        Ok(class)
+    }
+
+    /// A judge whose sandbox hides the teacher's files and the other submissions.
+    fn judge(
+        &self,
+        collection: &Collection,
+        class: &Class,
+        teachers_files: Vec<PathBuf>,
+    ) -> Result<Judge> {
+        let mut guarded = teachers_files;
+        guarded.extend(self.submissions.real_path());
+        guarded.extend(class.staging.path().real_path());
+        let secrets = Secrets {
+            guarded: guarded.into_iter().collect(),
+            ..Secrets::default()
+        };
+        Judge::new(
+            &self.project.config.folder,
+            self.project.languages.clone(),
+            &self.project.options,
+            collection,
+            secrets,
+            &crate::diagnose::UsualHints,
+        )
+    }
+
+    fn read_overrides(
+        &self,
+        file: Option<&Path>,
+        class: &Class,
+        collection: &Collection,
+        journal: &mut Journal,
+    ) -> Result<Overrides> {
+        let Some(file) = file else {
+            return Ok(Overrides::default());
+        };
+        let (overrides, warnings) = Overrides::read(file, &class.submissions, &collection.suites)?;
+        for warning in &warnings {
+            self.console.warn(warning);
+        }
+        let is_named = self.args.overrides.is_some();
+        let warning =
+            overrides_file::warning_if_stale(file, is_named, &overrides, collection, journal)?;
+        if let Some(warning) = warning {
+            if self.args.class_outputs.fill.is_some() {
+                bail!("{warning}");
+            }
+            self.console.warn(&warning);
+        }
+        Ok(overrides)
+    }
+
+    /// The student that `--student` names, or else all of this shard.
+    fn students_to_judge<'c>(&self, class: &'c Class) -> Result<Vec<&'c Submission>> {
+        if let Some(wanted) = &self.args.student {
+            return Ok(vec![Names::of(&class.submissions).find(wanted)?]);
+        }
+        let options = &self.project.options;
+        let all = class.submissions.iter();
+        Ok(all.filter(|one| options.in_shard(&one.name)).collect())
+    }
+
+    /// Saves the command, so that `harness grade --out DIR` can repeat it.
+    fn remember(&self, policy: Policy, rerun_options: &str) -> Result<()> {
+        let config = &self.project.config;
+        let mut cases = self.project.paths.clone();
+        if cases.is_empty() && config.file.is_none() {
+            cases.push(config.cases_folder());
+        }
+        for path in &mut cases {
+            if !path.exists() {
+                path.clone_from(&config.folder);
+            }
+        }
+        let remembered = Remembered {
+            submissions: Some(self.submissions.into()),
+            cases,
+            roster: self.args.class_outputs.roster.clone(),
+            config: config.file.clone(),
+            policy,
+            flags: rerun_options.into(),
+        };
+        remembered.write(&self.args.out)
+    }
+
+    /// Under `--student`, prints every result in full.
+    fn show_single_student(&self, report: &Report) {
+        if self.args.student.is_some()
+            && let [run] = &report.runs[..]
+        {
+            self.console.show_run(report, run, Verbosity::Verbose);
+            self.console.show(class::remarks(run).indented(2).gap());
+        }
+    }
+
+    fn summary(&self, report: &Report, overrides_file: Option<&Path>) -> Page {
+        let default_file = self.args.out.join("overrides.csv");
+        let overrides_file = overrides_file.unwrap_or(&default_file);
+        let mut summary = class::page(report, self.console.verbosity == Verbosity::Verbose);
+        summary.append(0, next_steps::page(report, overrides_file));
+        summary
+    }
+
+    fn write_sources(&self, class: &Class, collection: &Collection) -> Result<()> {
+        let folder = self.args.out.join("sources");
+        let is_written =
+            class.write_sources(&folder, &collection.suites, &self.project.languages)?;
+        if !is_written {
+            self.console.warn(&format!(
+                "{} is not ours, so the students' sources are not put there",
+                show_path(&folder)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Writes the gradebook, the reports and the feedback, and prints the summary.
+    fn publish(
+        &self,
+        report: Report,
+        summary: Page,
+        cases_judged: usize,
+        journal: &mut Journal,
+    ) -> Result<()> {
+        let class_report = match self.args.student {
+            Some(_) => self.merge_into_class_report(report),
+            None => Some(report),
+        };
+        let Some(report) = class_report else {
+            self.console.show(&summary.indented(2));
+            return Ok(());
+        };
+        let judged = count(cases_judged, "case");
+        let out = show_path(&self.args.out);
+        let ending = format!(
+            "judged {judged} now; gradebook.csv, report.html, report.json and feedback/ are in {out}"
+        );
+        self.args.class_outputs.deliver(
+            &report,
+            Some((journal, &self.args.out)),
+            summary,
+            Page::of(Tone::Plain, ending),
+            self.console,
+        )
+    }
+
+    /// The class's last report, with one student's new results in it.
+    fn merge_into_class_report(&self, mut student_report: Report) -> Option<Report> {
+        if !student_report.complete {
+            return None;
+        }
+        let run = student_report.runs.pop()?;
+        if let Ok(mut report) = json::read(&self.args.out.join(REPORT))
+            && report.suites == student_report.suites
+            && let Some(place) = report.runs.iter().position(|old| old.name == run.name)
+        {
+            report.runs[place] = run;
+            report.files.extend(student_report.files);
+            return Some(report);
+        }
+        self.console.note(
+            "the result is saved, and enters the gradebook when the command is run without --student",
+        );
+        None
+    }
 }

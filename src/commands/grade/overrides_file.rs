@@ -37,9 +37,9 @@ pub fn find(given: Option<&Path>, out: &Path, journal: &mut Journal) -> Result<O
 }
 
 /// Says so if the overrides were last written, or named, for cases that have nothing in common with these.
-pub fn doubt(
+pub fn warning_if_stale(
     path: &Path,
-    named: bool,
+    is_named: bool,
     overrides: &Overrides,
     collection: &Collection,
     journal: &mut Journal,
@@ -58,7 +58,7 @@ pub fn doubt(
     let last: Option<(String, BTreeSet<String>)> = journal.get(SUBJECT);
     if let Some((_, before)) = last.filter(|(last_file, _)| *last_file == file) {
         let names = overrides.names();
-        if !named && !names.is_empty() && before.is_disjoint(&now) {
+        if !is_named && !names.is_empty() && before.is_disjoint(&now) {
             return Ok(Some(format!(
                 "{0} was written for other cases, and has rows for {1}; empty it, or confirm it with --overrides {0}",
                 show_path(path),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grade::Policy;
 use crate::report::Destination;
+use crate::terminal::Console;
 use crate::text::show_path;
 
 const FILE: &str = "state/command.json";
@@ -39,12 +40,19 @@ impl Remembered {
         })
     }
 
+    /// Warns if the last grading had options that this one lacks.
+    pub fn warn_of_dropped_options(&self, rerun_options: &str, console: &Console) {
+        if !self.flags.is_empty() && self.flags != rerun_options {
+            console.warn(&format!(
+                "the last grading had{}, which is not remembered; put lasting settings in harness.toml",
+                self.flags
+            ));
+        }
+    }
+
     pub fn write(mut self, out: &Path) -> Result<()> {
-        for path in [&mut self.submissions, &mut self.roster, &mut self.config]
-            .into_iter()
-            .flatten()
-            .chain(&mut self.cases)
-        {
+        let files = [&mut self.submissions, &mut self.roster, &mut self.config];
+        for path in files.into_iter().flatten().chain(&mut self.cases) {
             *path = std::path::absolute(&path)?;
         }
         // A path that is not text can't be remembered, and is asked for again.

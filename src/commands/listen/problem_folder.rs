@@ -10,6 +10,7 @@ use crate::text::{Blob, brief, count, nfc, read_text, show_path};
 
 const MOST_SAMPLES: usize = 1000;
 
+/// The source that each new problem starts with.
 pub struct Template {
     name: PathBuf,
     text: Vec<u8>,
@@ -27,7 +28,7 @@ impl Template {
     }
 }
 
-/// Gives the news, in one line.
+/// Returns one line that says what was written.
 pub fn save(problem: &Posted, template: Option<&Template>) -> Result<String> {
     if problem.tests.len() > MOST_SAMPLES {
         bail!("it has over {MOST_SAMPLES} cases");
@@ -75,57 +76,60 @@ pub fn save(problem: &Posted, template: Option<&Template>) -> Result<String> {
     })
 }
 
+/// The text of `harness.toml`.
 fn settings(problem: &Posted) -> String {
-    let (mut table, (time, memory)) = (toml::Table::new(), problem.limits());
-    let mut set = |key: &str, value: Option<String>| {
-        table.extend(value.map(|value| (key.into(), value.into())))
-    };
-    set(
-        "time-limit",
-        time.map(|time| format!("{}ms", time.0.as_millis())),
-    );
-    set(
-        "memory-limit",
-        memory.map(|size| format!("{}MiB", size.0.div_ceil(1 << 20))),
-    );
+    let mut table = toml::Table::new();
+    let (time, memory) = problem.limits();
+    if let Some(time) = time {
+        let limit = format!("{}ms", time.0.as_millis());
+        table.insert("time-limit".into(), limit.into());
+    }
+    if let Some(memory) = memory {
+        let limit = format!("{}MiB", memory.0.div_ceil(1 << 20));
+        table.insert("memory-limit".into(), limit.into());
+    }
     for (key, stream) in [
         ("input-file", &problem.input),
         ("output-file", &problem.output),
     ] {
-        let name = stream.as_ref().and_then(|stream| stream.file_name.clone());
-        set(key, name.filter(|name| name.parse::<FileName>().is_ok()));
+        if let Some(stream) = stream
+            && let Some(name) = &stream.file_name
+            && name.parse::<FileName>().is_ok()
+        {
+            table.insert(key.into(), name.as_str().into());
+        }
     }
     table.to_string()
 }
 
 /// A new folder, or the one that this problem was given before.
 fn folder_for(problem: &Posted, heading: &str) -> Result<PathBuf> {
-    let is_contest = problem.batch.as_ref().is_some_and(|batch| batch.size > 1);
-    let parent = PathBuf::from_iter(is_contest.then(|| slug(&problem.group, "contest")));
-    let name = slug(&problem.name, "problem");
-    let names = (1..1000).map(|nth| {
-        if nth == 1 {
-            name.clone()
-        } else {
-            format!("{name}-{nth}")
-        }
-    });
-    let is_usable = |folder: &PathBuf| {
-        let is_own =
-            || read_text(&folder.join(FILE_NAME)).is_ok_and(|text| text.starts_with(heading));
-        let has_link = folder.is_symlink() || folder.join("cases").is_symlink();
-        !has_link && (!folder.exists() || is_own())
-    };
+    let mut parent = PathBuf::new();
+    if problem.batch.as_ref().is_some_and(|batch| batch.size > 1) {
+        parent.push(slug(&problem.group, "contest"));
+    }
     if parent.is_symlink() {
         bail!(
             "{} is a link, and could lead out of this folder",
             show_path(&parent)
         );
     }
-    names
-        .map(|name| parent.join(name))
-        .find(is_usable)
-        .context("no name is free for its folder")
+    let name = slug(&problem.name, "problem");
+    for nth in 1..1000 {
+        let folder = match nth {
+            1 => parent.join(&name),
+            _ => parent.join(format!("{name}-{nth}")),
+        };
+        if folder.is_symlink() || folder.join("cases").is_symlink() {
+            continue;
+        }
+        if !folder.exists()
+            || read_text(&folder.join(FILE_NAME)).is_ok_and(|text| text.starts_with(heading))
+        {
+            return Ok(folder);
+        }
+    }
+    bail!("no name is free for its folder")
 }
 
 /// Letters and digits of any script, joined by `-`.

@@ -9,7 +9,6 @@ use crate::config::Protocol;
 use crate::diagnose::line;
 use crate::diagnose::stress::Stress;
 use crate::diagnose::{Counterexample, Diagnoser, Suggester};
-use crate::judge::Solver;
 use crate::jury::subject::Subject;
 use crate::jury::subject::instance_of;
 use crate::model::{CaseResult, Diagnosis, Outcome, Run, Suggestion, Verdict};
@@ -20,7 +19,27 @@ use crate::text::show;
 /// So many failures are looked into, however many suites have some.
 const MOST_LOCATED: usize = 10;
 
+/// The smallest input is sought among this many of a suite's failures.
+const MOST_SHRINK_CANDIDATES: usize = 500;
+
 impl<'a> PreparedRun<'a> {
+    /// Adds all that can be found out about the failures. It changes no verdict.
+    pub fn explain_failures(&self, run: &mut Run) -> Result<()> {
+        let options = &self.project.options;
+        if !options.no_diagnosis {
+            self.find_lines(run);
+            run.diagnosis = self.diagnose(run);
+            if options.suggest {
+                run.suggestion = self.suggest(run);
+            }
+        }
+        if options.shrink {
+            self.shrink(run)?;
+        }
+        self.console.end_progress();
+        Ok(())
+    }
+
     fn subject(&self, suite: usize) -> Subject<'a> {
         let prepared = &self.prepared[suite];
         Subject {
@@ -31,8 +50,8 @@ impl<'a> PreparedRun<'a> {
         }
     }
 
-    pub fn find_lines(&self, run: &mut Run) {
-        if self.project.options.no_diagnosis || !run.cases.iter().any(ran_and_failed) {
+    fn find_lines(&self, run: &mut Run) {
+        if !run.cases.iter().any(ran_and_failed) {
             return;
         }
         let suites = self.collection.suites.iter().enumerate();
@@ -49,7 +68,13 @@ impl<'a> PreparedRun<'a> {
         });
         let chosen: Vec<_> = chosen.take(MOST_LOCATED).collect();
         self.console.begin_progress("looking for the line", 1);
-        let (judge, prepared, solvers) = (self.judge, self.prepared, self.solvers);
+        // The console stays on this thread, so the workers can't borrow all of `self`.
+        let Self {
+            judge,
+            prepared,
+            solvers,
+            ..
+        } = *self;
         let found = judge.pool.map(&chosen, |worker, (nth, chosen)| {
             chosen.examine(judge, worker, &prepared[*nth], &solvers[*nth])
         });
@@ -61,37 +86,31 @@ impl<'a> PreparedRun<'a> {
         }
     }
 
-    /// For the first solver that fails, over all the suites that it is judged on.
-    pub fn suggest(&self, run: &Run) -> Option<Suggestion> {
-        let options = &self.project.options;
-        if !options.suggest || options.no_diagnosis {
-            return None;
+    /// An edit for the first solver that fails, tried on all the suites that it is judged on.
+    fn suggest(&self, run: &Run) -> Option<Suggestion> {
+        let (failed_suite, _) = self.first_bad(&run.cases)?;
+        let build = self.solvers[failed_suite].build()?;
+        let mut suites = Vec::new();
+        for (prepared, solver) in self.prepared.iter().zip(self.solvers) {
+            if let Some(other) = solver.build()
+                && other.info.sources == build.info.sources
+            {
+                suites.push(prepared);
+            }
         }
-        let build = self.solvers[self.first_bad(&run.cases)?.0].build()?;
-        let shares = |solver: &Solver| {
-            solver
-                .build()
-                .is_some_and(|own| own.info.sources == build.info.sources)
-        };
-        let suites = self
-            .prepared
-            .iter()
-            .zip(self.solvers)
-            .filter(|(_, solver)| shares(solver));
-        let suites: Vec<_> = suites.map(|(prepared, _)| prepared).collect();
         self.console.begin_progress("trying edits", 1);
-        let found = Suggester::new(self.judge, build, &suites, &run.cases)
-            .and_then(|suggester| suggester.search());
-        found
-            .inspect_err(|why| self.console.note(&format!("no suggestion: {why}")))
-            .ok()
+        let suggester = Suggester::new(self.judge, build, &suites, &run.cases);
+        match suggester.and_then(|suggester| suggester.search()) {
+            Ok(suggestion) => Some(suggestion),
+            Err(why) => {
+                self.console.note(&format!("no suggestion: {why}"));
+                None
+            }
+        }
     }
 
-    pub fn diagnose(&self, run: &Run) -> Vec<Diagnosis> {
+    fn diagnose(&self, run: &Run) -> Vec<Diagnosis> {
         let mut found = Vec::new();
-        if self.project.options.no_diagnosis {
-            return found;
-        }
         for results in run.cases.chunk_by(|a, b| a.suite == b.suite) {
             let Some((suite, _)) = self.first_bad(results) else {
                 continue;
@@ -104,63 +123,56 @@ impl<'a> PreparedRun<'a> {
             {
                 self.console.begin_progress("looking for the mistake", 1);
                 let mut diagnoser = Diagnoser::new(self.judge, subject.prepared);
-                diagnoser
-                    .study(self.judge)
-                    .iter()
-                    .for_each(|warning| self.console.warn(warning));
+                for warning in diagnoser.study(self.judge) {
+                    self.console.warn(&warning);
+                }
                 found.extend(diagnoser.diagnose(&results, &mut |inputs| subject.answers(inputs)));
             }
         }
         if self.judge.interrupted() {
-            Vec::new()
-        } else {
-            found
+            found.clear();
         }
+        found
     }
 
-    /// The failure to shrink: the first with an engine, and otherwise the smallest that is quick to try.
-    pub fn shrinkable(&self, run: &Run) -> Option<(usize, &'a Case)> {
-        let can_shrink = |Suite { settings, jury, .. }: &Suite| {
-            let has_answers = jury.reference.is_some()
-                || settings.protocol != Protocol::Icpc && settings.checker.is_some();
-            settings.engine.is_some() || has_answers && !jury.validators.is_empty()
-        };
-        let mut suites = self.collection.suites.iter().enumerate();
-        suites.find_map(|(nth, suite)| {
-            let own = run
-                .cases
-                .iter()
-                .filter(|result| ran_and_failed(result))
-                .filter(|result| result.suite == suite.name);
-            let own = own
-                .take_while(|_| can_shrink(suite) && self.solvers[nth].build().is_some())
-                .take(500);
-            let mut cases = own.filter_map(|result| Some((result.verdict, self.locate(result)?.1)));
-            if suite.settings.engine.is_some() {
-                return Some((nth, cases.next()?.1));
+    /// The failure to shrink, from the first suite that has one, and the index of that suite.
+    pub fn case_to_shrink(&self, run: &Run) -> Option<(usize, &'a Case)> {
+        for (nth, suite) in self.collection.suites.iter().enumerate() {
+            if can_shrink(suite)
+                && self.solvers[nth].build().is_some()
+                && let Some(case) = self.case_to_shrink_in(suite, run)
+            {
+                return Some((nth, case));
             }
-            let pairs = cases.filter(|(_, case)| {
-                case.files
-                    .as_ref()
-                    .is_ok_and(|data| data.is_pair(&suite.settings))
-            });
-            Some((
-                nth,
-                pairs
-                    .min_by_key(|(verdict, case)| (*verdict == Verdict::Tle, case.size()))?
-                    .1,
-            ))
-        })
+        }
+        None
     }
 
-    pub fn shrink(&self, run: &Run) -> Result<()> {
-        if !self.project.options.shrink
-            || self.judge.interrupted()
-            || !run.cases.iter().any(ran_and_failed)
-        {
+    /// With an engine, the first failure. Otherwise the smallest one that is quick to try.
+    fn case_to_shrink_in(&self, suite: &Suite, run: &Run) -> Option<&'a Case> {
+        let mut failures = run
+            .cases
+            .iter()
+            .filter(|result| ran_and_failed(result) && result.suite == suite.name)
+            .take(MOST_SHRINK_CANDIDATES)
+            .filter_map(|result| Some((result.verdict, self.case_of(result)?.1)));
+        let is_pair =
+            |case: &Case| matches!(&case.files, Ok(data) if data.is_pair(&suite.settings));
+        let (_, case) = if suite.settings.engine.is_some() {
+            failures.next()?
+        } else {
+            failures
+                .filter(|(_, case)| is_pair(case))
+                .min_by_key(|(verdict, case)| (*verdict == Verdict::Tle, case.size()))?
+        };
+        Some(case)
+    }
+
+    fn shrink(&self, run: &Run) -> Result<()> {
+        if self.judge.interrupted() || !run.cases.iter().any(ran_and_failed) {
             return Ok(());
         }
-        let Some((suite, case)) = self.shrinkable(run) else {
+        let Some((suite, case)) = self.case_to_shrink(run) else {
             self.console.warn("--shrink needs a solver that fails a case of a suite with an engine, or with `against` and `validator`");
             return Ok(());
         };
@@ -211,6 +223,14 @@ impl<'a> PreparedRun<'a> {
         }
         Ok(())
     }
+}
+
+/// Shrinking must be able to tell whether a smaller input is valid, and what its answer is.
+fn can_shrink(suite: &Suite) -> bool {
+    let Suite { settings, jury, .. } = suite;
+    let checker_needs_no_answer = settings.protocol != Protocol::Icpc && settings.checker.is_some();
+    let has_answers = jury.reference.is_some() || checker_needs_no_answer;
+    settings.engine.is_some() || (has_answers && !jury.validators.is_empty())
 }
 
 /// Only such a case has an input to blame: a `CE` or a `JE` explains itself.

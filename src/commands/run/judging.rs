@@ -1,15 +1,15 @@
-//! One run, with its programs built and its cases found.
+//! Judges the cases of one run, once they are found and its programs are built.
 
 use std::collections::HashSet;
 
 use crate::commands::project::Project;
 use crate::judge::{Judge, PreparedSuite, Solver, Task};
-use crate::model::{CaseResult, Outcome};
+use crate::model::CaseResult;
 use crate::report::Listing;
 use crate::suite::{Case, Collection};
 use crate::terminal::Console;
-use crate::text::show_path;
 
+/// A run that is ready to judge. `prepared` and `solvers` have one item for each suite.
 pub struct PreparedRun<'a> {
     pub project: &'a Project,
     pub judge: &'a Judge,
@@ -20,52 +20,28 @@ pub struct PreparedRun<'a> {
 }
 
 impl<'a> PreparedRun<'a> {
-    /// Lists the results as they come, those that `failed` before first, and gives them in case order.
-    /// `brief` drops what no report will need.
-    pub fn judge_all(&self, failed: &HashSet<String>, brief: bool) -> Vec<CaseResult> {
-        let Self {
-            project,
-            judge,
-            collection,
-            prepared,
-            solvers,
-            console,
-        } = self;
-
-        let options = &project.options;
-        let own = collection
-            .cases()
-            .filter(|(_, case)| options.in_shard(&case.id));
-        let mut order: Vec<_> = own.enumerate().collect();
-        order.sort_by_key(|(_, (_, case))| !failed.contains(&case.id));
-        let (mut places, mut tasks, mut begun) =
-            (Vec::new(), Vec::new(), vec![false; prepared.len()]);
-        for (place, (suite, case)) in order {
-            let first = !std::mem::replace(&mut begun[suite], true);
-            tasks.push(Task {
-                prepared: &prepared[suite],
-                solver: &solvers[suite],
-                case,
-                first,
-            });
-            places.push(place);
-        }
-        let mut listing = Listing::new(
-            tasks.iter().map(|task| task.case.id.as_str()),
-            console.verbosity,
-            console.columns,
-        );
+    /// Lists the results as they come, and returns them in case order. The cases in `judge_first`
+    /// go before the others. Unless `keep_details` is set, a detail is dropped once it is printed.
+    pub fn judge_all(
+        &self,
+        judge_first: Option<&HashSet<String>>,
+        keep_details: bool,
+    ) -> Vec<CaseResult> {
+        let console = self.console;
+        let (places, tasks) = self.tasks(judge_first);
+        let ids = tasks.iter().map(|task| task.case.id.as_str());
+        let mut listing = Listing::new(ids, console.verbosity, console.columns);
         let mut results = vec![CaseResult::default(); tasks.len()];
         console.begin_progress("judging", tasks.len());
-        judge.run(
+        self.judge.run(
             &tasks,
             || console.advance(),
             |nth, mut result| {
-                if judge.conceals(tasks[nth]) {
+                if self.judge.conceals(tasks[nth]) {
                     result = result.concealed();
                 }
                 console.show(&listing.add(&result));
-                if brief {
+                if !keep_details {
                     result.detail = None;
                 }
                 results[places[nth]] = result;
@@ -75,46 +51,47 @@ impl<'a> PreparedRun<'a> {
         results
     }
 
-    /// The result's suite, by its place, and its case.
-    pub fn locate(&self, result: &CaseResult) -> Option<(usize, &'a Case)> {
-        let suite = self
+    /// This shard's cases in the order of judging: each one's place in the report, and its task.
+    fn tasks(&self, judge_first: Option<&HashSet<String>>) -> (Vec<usize>, Vec<Task<'a>>) {
+        let options = &self.project.options;
+        let in_shard = self
             .collection
-            .suites
-            .iter()
-            .position(|suite| suite.name == result.suite)?;
-        Some((
-            suite,
-            self.collection.suites[suite]
-                .cases
-                .iter()
-                .find(|case| case.id == result.id)?,
-        ))
-    }
-
-    pub fn first_bad(&self, results: &[CaseResult]) -> Option<(usize, &'a Case)> {
-        self.locate(results.iter().find(|result| result.verdict.is_bad())?)
-    }
-
-    /// The file in the repository that a failure is pinned to.
-    pub fn file_of(&self, result: &CaseResult) -> Option<String> {
-        let (suite, case) = self.locate(result)?;
-        let source = match (self.solvers[suite].build(), result.verdict.outcome()) {
-            (Some(build), Outcome::Failed) => build.plan.own_files().next(),
-            _ => None,
-        };
-        let root = std::env::var_os("GITHUB_WORKSPACE")
-            .map_or_else(|| std::env::current_dir().unwrap_or_default(), Into::into);
-        if let Some(at) = result.detail.as_ref().and_then(|detail| detail.at.as_ref()) {
-            return Some(show_path(
-                std::path::absolute(&at.file)
-                    .ok()?
-                    .strip_prefix(&root)
-                    .ok()?,
-            ));
+            .cases()
+            .filter(|(_, case)| options.in_shard(&case.id));
+        let mut order: Vec<_> = in_shard.enumerate().collect();
+        if let Some(ids) = judge_first {
+            order.sort_by_key(|(_, (_, case))| !ids.contains(&case.id));
         }
-        [source, Some(case.path.as_path())]
-            .into_iter()
-            .flatten()
-            .find_map(|path| Some(show_path(path.strip_prefix(&root).ok()?)))
+        let mut places = Vec::new();
+        let mut tasks = Vec::new();
+        let mut has_begun = vec![false; self.prepared.len()];
+        for (place, (suite, case)) in order {
+            places.push(place);
+            tasks.push(Task {
+                prepared: &self.prepared[suite],
+                solver: &self.solvers[suite],
+                case,
+                first: !has_begun[suite],
+            });
+            has_begun[suite] = true;
+        }
+        (places, tasks)
+    }
+
+    /// The index of a result's suite, and its case.
+    pub fn case_of(&self, result: &CaseResult) -> Option<(usize, &'a Case)> {
+        let suites = &self.collection.suites;
+        let suite = suites.iter().position(|suite| suite.name == result.suite)?;
+        let case = suites[suite]
+            .cases
+            .iter()
+            .find(|case| case.id == result.id)?;
+        Some((suite, case))
+    }
+
+    /// The suite's index and the case of the first result with a bad verdict.
+    pub fn first_bad(&self, results: &[CaseResult]) -> Option<(usize, &'a Case)> {
+        let result = results.iter().find(|result| result.verdict.is_bad())?;
+        self.case_of(result)
     }
 }

@@ -10,73 +10,94 @@ use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
 use crate::text::{RealPath, quote};
 
+/// Two ways to select a suite or a case on the command line.
+struct Selector<'a> {
+    /// Set only if naming this path selects it with the same settings.
+    path: Option<&'a Path>,
+    filter: String,
+}
+
 impl PreparedRun<'_> {
-    /// `repeatable` holds the options that each command must keep.
-    pub fn next_steps(&self, run: &Run, repeatable: &str) -> Page {
-        let source = self.project.solver_option();
-        let command = |selection: String| format!("harness{selection}{source}{repeatable}");
-        let (mut page, meant) = (Page::default(), self.meant_for(run));
-        let failure = meant.iter().find_map(|results| self.first_bad(results));
+    /// The hints and the rerun command. Each command ends with `rerun_options`.
+    pub fn rerun_hint(&self, run: &Run, rerun_options: &str) -> Page {
+        let mut page = Page::default();
+        let intended = self.intended_suites(run);
+        let failure = intended.iter().find_map(|results| self.first_bad(results));
         let Some((suite, case)) = failure.or_else(|| self.first_bad(&run.cases)) else {
             return page;
         };
         let suite = &self.collection.suites[suite];
 
-        let mut hint = |text: String| _ = page.line(Tone::Warning, "hint: ").put(Tone::Plain, text);
-        let own = meant
-            .iter()
-            .filter_map(|results| self.locate(&results[0]))
-            .map(|(nth, _)| &self.collection.suites[nth]);
-        let selection: Vec<_> = own
-            .map(|own| (self.own_folder(own), globset::escape(&own.name)))
-            .collect();
-        if !selection.is_empty() {
-            let narrower = command(self.selection(&selection));
-            hint(format!(
-                "it fails every case of some suites; to judge it on the others alone: {narrower}"
-            ));
+        let mut hints = Vec::new();
+        hints.extend(self.narrowing_hint(&intended, rerun_options));
+        hints.extend(self.diagnosis_hint(run, suite));
+        for hint in hints {
+            page.line(Tone::Warning, "hint: ").put(Tone::Plain, hint);
         }
-        let ran = |result: &CaseResult| {
-            result.suite == suite.name && result.has_run() && result.verdict != Verdict::Na
+        let selector = Selector {
+            path: self.path_of_case(suite, case),
+            filter: format!("/{}", globset::escape(&case.id)),
         };
-        if run.cases.iter().any(ran)
-            && let Some(engine) = fitting_engine(suite)
-        {
-            hint(format!(
-                "these are cases of {0}; with --engine {0} the mistake can be named and the input shrunk",
-                engine.name()
-            ));
-        } else if run.diagnosis.is_empty()
-            && !self.project.options.shrink
-            && self.shrinkable(run).is_some()
-        {
-            hint("--shrink cuts a failing input down to a small one".into());
-        }
-        let rerun = self.selection(&[(
-            self.own_path(suite, case),
-            format!("/{}", globset::escape(&case.id)),
-        )]);
-        page.line(Tone::Plain, "rerun: ")
-            .put(Tone::Strong, command(rerun));
+        let command = self.command(&[selector], rerun_options);
+        page.line(Tone::Plain, "rerun: ").put(Tone::Strong, command);
         page
     }
 
-    /// The results of the suites that one solver seems meant for, when it fails all of the others.
-    fn meant_for<'r>(&self, run: &'r Run) -> Vec<&'r [CaseResult]> {
-        let by_suite = run.cases.chunk_by(|a, b| a.suite == b.suite);
-        let (hopeless, others): (Vec<_>, Vec<_>) = by_suite.partition(|results| {
-            results
-                .iter()
-                .all(|result| result.verdict.outcome() == Outcome::Failed)
+    /// Says how to judge only the `intended` suites.
+    fn narrowing_hint(&self, intended: &[&[CaseResult]], rerun_options: &str) -> Option<String> {
+        let mut selectors = Vec::new();
+        for results in intended {
+            if let Some((suite, _)) = self.case_of(&results[0]) {
+                let suite = &self.collection.suites[suite];
+                selectors.push(Selector {
+                    path: self.folder_of_suite(suite),
+                    filter: globset::escape(&suite.name),
+                });
+            }
+        }
+        if selectors.is_empty() {
+            return None;
+        }
+        let command = self.command(&selectors, rerun_options);
+        Some(format!(
+            "it fails every case of some suites; to judge it on the others alone: {command}"
+        ))
+    }
+
+    /// Names an option that would say more about a failure in `suite`.
+    fn diagnosis_hint(&self, run: &Run, suite: &Suite) -> Option<String> {
+        let has_run = run.cases.iter().any(|result| {
+            result.suite == suite.name && result.has_run() && result.verdict != Verdict::Na
         });
-        let one_solver = run.programs.len() == hopeless.len() + others.len()
+        if has_run && let Some(engine) = fitting_engine(suite) {
+            return Some(format!(
+                "these are cases of {0}; with --engine {0} the mistake can be named and the input shrunk",
+                engine.name()
+            ));
+        }
+        if run.diagnosis.is_empty()
+            && !self.project.options.shrink
+            && self.case_to_shrink(run).is_some()
+        {
+            return Some("--shrink cuts a failing input down to a small one".into());
+        }
+        None
+    }
+
+    /// The results of the suites that one solver seems meant for, when it fails all of the others.
+    fn intended_suites<'r>(&self, run: &'r Run) -> Vec<&'r [CaseResult]> {
+        let is_failure = |result: &CaseResult| result.verdict.outcome() == Outcome::Failed;
+        let by_suite = run.cases.chunk_by(|a, b| a.suite == b.suite);
+        let (all_failed, others): (Vec<_>, Vec<_>) =
+            by_suite.partition(|results| results.iter().all(is_failure));
+        let has_one_solver = run.programs.len() == all_failed.len() + others.len()
             && run.programs.iter().all(|program| program.name == run.name)
             && self.solvers[0].build().is_some();
-        let clear = others.len() == 1
-            || others
-                .iter()
-                .all(|results| self.first_bad(results).is_none());
-        if one_solver && clear && !hopeless.is_empty() {
+        let others_pass = others
+            .iter()
+            .all(|results| self.first_bad(results).is_none());
+        let is_clear = others.len() == 1 || others_pass;
+        if has_one_solver && is_clear && !all_failed.is_empty() {
             others
         } else {
             Vec::new()
@@ -84,54 +105,72 @@ impl PreparedRun<'_> {
     }
 
     /// The suite's folder, if it holds no other suite.
-    fn own_folder<'s>(&self, suite: &'s Suite) -> Option<&'s Path> {
-        let within = self
-            .collection
-            .suites
-            .iter()
-            .filter(|other| other.folder.starts_with(&suite.folder));
-        (within.count() == 1 && !self.collection.is_found).then_some(&suite.folder)
+    fn folder_of_suite<'s>(&self, suite: &'s Suite) -> Option<&'s Path> {
+        let suites = self.collection.suites.iter();
+        let inside = suites.filter(|other| other.folder.starts_with(&suite.folder));
+        if inside.count() == 1 && !self.collection.is_found {
+            Some(&suite.folder)
+        } else {
+            None
+        }
     }
 
     /// The case's input, if naming that alone keeps its suite's settings.
-    fn own_path<'c>(&self, suite: &Suite, case: &'c Case) -> Option<&'c Path> {
+    fn path_of_case<'c>(&self, suite: &Suite, case: &'c Case) -> Option<&'c Path> {
         let config = &self.project.config;
-        let at_home = match config.layout.suites.is_empty() {
-            true => case.path.starts_with(config.cases_folder()),
-            false => case.id.starts_with(&format!("{}/", suite.name)),
+        let is_in_project = if config.layout.suites.is_empty() {
+            case.path.starts_with(config.cases_folder())
+        } else {
+            case.id.starts_with(&format!("{}/", suite.name))
         };
-        (case.path.is_file()
-            && (!self.collection.is_found || at_home && self.collection.suites.len() == 1)
-            && (at_home || case.path.parent() == Some(&suite.folder)))
-        .then_some(&case.path)
+        let keeps_settings = if self.collection.is_found {
+            is_in_project && self.collection.suites.len() == 1
+        } else {
+            is_in_project || case.path.parent() == Some(&suite.folder)
+        };
+        (keeps_settings && case.path.is_file()).then_some(&case.path)
     }
 
-    /// Each part has a path and a filter. The filters serve where a path is missing or lies in a zip.
-    fn selection(&self, parts: &[(Option<&Path>, String)]) -> String {
-        let unpacked: Vec<_> = self
-            .collection
-            .unpacked
-            .iter()
-            .flat_map(|(_, folder)| folder.path().real_path())
-            .collect();
-        let lasting = |path: &&Path| !unpacked.iter().any(|folder| path.starts_with(folder));
-        let paths: Option<String> = parts
-            .iter()
-            .map(|(path, _)| path.filter(lasting).map(as_word))
-            .collect();
-        // The problem is among the options that each command keeps.
-        let is_problem = self.project.options.problem.is_some();
-        paths.filter(|_| !is_problem).unwrap_or_else(|| {
-            let filters = parts
-                .iter()
-                .map(|(_, filter)| format!(" --filter {}", quote(filter)));
-            self.project
-                .paths
-                .iter()
-                .filter(|_| !is_problem)
-                .map(|path| as_word(path))
-                .chain(filters)
-                .collect()
-        })
+    fn command(&self, selectors: &[Selector], rerun_options: &str) -> String {
+        let cases = match self.select_by_path(selectors) {
+            Some(paths) => paths,
+            None => self.select_by_filter(selectors),
+        };
+        let solver = self.project.solver_option();
+        format!("harness{cases}{solver}{rerun_options}")
+    }
+
+    /// `None` if a path is missing, or is in the temporary folder of an unpacked zip.
+    fn select_by_path(&self, selectors: &[Selector]) -> Option<String> {
+        // `--problem` is among the rerun options, and takes the place of a path.
+        if self.project.options.problem.is_some() {
+            return None;
+        }
+        let mut temporary = Vec::new();
+        for (_, folder) in &self.collection.unpacked {
+            temporary.extend(folder.path().real_path());
+        }
+        let mut words = String::new();
+        for selector in selectors {
+            let path = selector.path?;
+            if temporary.iter().any(|folder| path.starts_with(folder)) {
+                return None;
+            }
+            words += &as_word(path);
+        }
+        Some(words)
+    }
+
+    fn select_by_filter(&self, selectors: &[Selector]) -> String {
+        let mut words = String::new();
+        if self.project.options.problem.is_none() {
+            for path in &self.project.paths {
+                words += &as_word(path);
+            }
+        }
+        for selector in selectors {
+            words += &format!(" --filter {}", quote(&selector.filter));
+        }
+        words
     }
 }

@@ -13,6 +13,7 @@ use notify::{Event, PollWatcher, RecursiveMode, Watcher as _};
 use crate::build::{BuildPlan, FOREIGN, Role};
 use crate::commands::project::Project;
 use crate::config::{FILE_NAME, Languages, Patterns};
+use crate::judge::{PreparedSuite, Solver};
 use crate::process::interrupt;
 use crate::suite::{Collection, fits_patterns, looks_like_case};
 use crate::text::name_below;
@@ -20,6 +21,7 @@ use crate::unpack::is_clutter;
 
 const POLL: Duration = Duration::from_millis(100);
 
+/// Waits for a change to any file that a run depends on.
 pub struct Watcher {
     poller: PollWatcher,
     events: Receiver<notify::Result<Event>>,
@@ -36,13 +38,12 @@ impl Watcher {
     pub fn new(languages: Arc<Languages>) -> Result<Self> {
         let (sender, events) = channel();
         let poller = PollWatcher::new(sender, notify::Config::default().with_manual_polling())?;
-        let (files, folders, parents) = Default::default();
         Ok(Self {
             poller,
             events,
-            files,
-            folders,
-            parents,
+            files: HashSet::new(),
+            folders: BTreeSet::new(),
+            parents: HashSet::new(),
             patterns: Vec::new(),
             languages,
         })
@@ -59,21 +60,30 @@ impl Watcher {
             // A source that is saved beside the settings may be the solver.
             self.add(FILE_NAME.as_ref());
         }
-        project.paths.iter().for_each(|path| self.add(path));
+        for path in &project.paths {
+            self.add(path);
+        }
         self.patterns = Vec::from_iter(project.flags.clone().over(&config.top).patterns());
     }
 
     pub fn add_cases(&mut self, collection: &Collection) {
-        collection.watched.iter().for_each(|path| self.add(path));
-        self.patterns.extend(
-            collection
-                .suites
-                .iter()
-                .filter_map(|suite| suite.settings.patterns.clone()),
-        );
+        for path in &collection.watched {
+            self.add(path);
+        }
+        for suite in &collection.suites {
+            self.patterns.extend(suite.settings.patterns.clone());
+        }
     }
 
-    pub fn add_program(&mut self, plan: &BuildPlan) {
+    /// Watches the solvers, and each suite's checker or interactor.
+    pub fn add_programs(&mut self, solvers: &[Solver], suites: &[PreparedSuite]) {
+        let judges = suites.iter().flat_map(|suite| &suite.builds);
+        for build in solvers.iter().filter_map(Solver::build).chain(judges) {
+            self.add_program(&build.plan);
+        }
+    }
+
+    fn add_program(&mut self, plan: &BuildPlan) {
         let is_named = |path: &Path| {
             plan.allowed
                 .read

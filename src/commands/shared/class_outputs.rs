@@ -50,14 +50,17 @@ impl ClassOutputs {
         if self.fill.is_some() && self.roster.is_none() {
             bail!("--fill needs the file to fill; give it with --roster");
         }
-        self.for_service().map(Destination::prepare).transpose()?;
-        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        roster
-            .as_ref()
-            .and_then(|roster| self.fill(roster))
-            .map(|fill| fill.check())
-            .transpose()?;
-        Ok(roster)
+        if let Some(path) = self.for_service() {
+            Destination::prepare(path)?;
+        }
+        let Some(path) = &self.roster else {
+            return Ok(None);
+        };
+        let roster = Roster::read(path)?;
+        if let Some(fill) = self.fill(&roster) {
+            fill.check()?;
+        }
+        Ok(Some(roster))
     }
 
     fn fill<'a>(&'a self, roster: &'a Roster) -> Option<Fill<'a>> {
@@ -91,20 +94,22 @@ impl ClassOutputs {
         {
             console.show(&fill.write(report, &before, out)?.indented(2));
         }
-        self.for_service().map_or(Ok(()), |path| {
-            to_service(report, path, self.gradescope.is_some())
-        })
+        if let Some(path) = self.for_service() {
+            write_for_service(report, path, self.gradescope.is_some())?;
+        }
+        Ok(())
     }
 }
 
-fn subject(student: &str) -> String {
+fn score_key(student: &str) -> String {
     format!("score {student}")
 }
 
-/// Gives each student whose score differs from the last grading's that earlier score.
+/// Sets the previous score of each student whose score differs from the last grading's.
 pub fn note_changes(report: &mut Report, journal: &Journal) {
     for run in &mut report.runs {
-        if let (Some(student), Some(before)) = (&mut run.student, journal.get(&subject(&run.name)))
+        if let Some(student) = &mut run.student
+            && let Some(before) = journal.get(&score_key(&run.name))
             && run.score.is_some_and(|score| score != before)
         {
             student.previous_score = Some(before);
@@ -112,36 +117,41 @@ pub fn note_changes(report: &mut Report, journal: &Journal) {
     }
 }
 
-/// Saves the scores, lists those that changed, and gives the last ones by name.
+/// Saves the scores, lists the changed ones on `page`, and returns the previous ones by name.
 fn exchange_scores(
     report: &Report,
     journal: &mut Journal,
     page: &mut Page,
 ) -> Result<HashMap<String, Points>> {
-    let mut last = HashMap::new();
+    let mut previous = HashMap::new();
     for run in &report.runs {
-        let subject = subject(&run.name);
-        let before: Option<Points> = journal.get(&subject);
-        last.extend(before.map(|before| (run.name.clone(), before)));
-        let Some(score) = run.score.filter(|&score| before != Some(score)) else {
-            continue;
-        };
+        let key = score_key(&run.name);
+        let before: Option<Points> = journal.get(&key);
         if let Some(before) = before {
-            page.line(Tone::Warning, "changed: ").put(
-                Tone::Plain,
-                format!("{} from {before} to {score}", run.name),
-            );
+            previous.insert(run.name.clone(), before);
         }
-        journal.put(&subject, &score)?;
+        if let Some(score) = run.score
+            && before != Some(score)
+        {
+            if let Some(before) = before {
+                page.line(Tone::Warning, "changed: ");
+                page.put(
+                    Tone::Plain,
+                    format!("{} from {before} to {score}", run.name),
+                );
+            }
+            journal.put(&key, &score)?;
+        }
     }
-    Ok(last)
+    Ok(previous)
 }
 
 /// A service reports an autograder's failure when there is no file or no score, which is better than a zero.
-fn to_service(report: &Report, path: &Path, is_gradescope: bool) -> Result<()> {
-    let (Some(run), shown) = (report.runs.first(), show_path(path)) else {
+fn write_for_service(report: &Report, path: &Path, is_gradescope: bool) -> Result<()> {
+    let Some(run) = report.runs.first() else {
         return Ok(());
     };
+    let shown = show_path(path);
     if report.outcome() == Outcome::Unjudged || run.score.is_none() && !is_gradescope {
         if path.is_file() {
             std::fs::remove_file(path)?;

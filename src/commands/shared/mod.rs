@@ -1,4 +1,5 @@
 //! What several commands use.
 
 pub mod class_outputs;
+pub mod options;
 pub mod report_files;

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use crate::config::{Languages, RunOptions};
-use crate::model::{CaseResult, Report};
-use crate::report::{Destination, github, html, json, junit};
-use crate::terminal::{Console, on_github};
+use crate::model::Report;
+use crate::report::{Destination, html, json, junit};
 use crate::text::show_path;
 
 type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
+/// Where each of `--junit`, `--json` and `--html` goes, and what writes it.
 pub struct ReportFiles(Vec<(Destination, Render)>);
 
 impl ReportFiles {
@@ -23,11 +23,11 @@ impl ReportFiles {
             (&options.html, html::write),
         ];
         let mut outputs = Vec::new();
-        for (path, render) in formats
-            .into_iter()
-            .filter_map(|(path, render)| Some((path.as_ref()?, render)))
-        {
-            refuse_precious(path)?;
+        for (path, render) in formats {
+            let Some(path) = path else {
+                continue;
+            };
+            refuse_overwriting_work(path)?;
             let destination = Destination::prepare(path)?;
             if outputs.iter().any(|(known, _)| *known == destination) {
                 bail!(
@@ -40,7 +40,7 @@ impl ReportFiles {
         Ok(Self(outputs))
     }
 
-    pub fn take_stdout(&self) -> bool {
+    pub fn uses_stdout(&self) -> bool {
         self.0
             .iter()
             .any(|(destination, _)| *destination == Destination::Stdout)
@@ -52,17 +52,17 @@ impl ReportFiles {
 
     /// One failure does not keep the others from being written.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let written: Vec<_> = self
-            .0
-            .iter()
-            .map(|(destination, render)| destination.write(|out| render(report, out)))
-            .collect();
-        written.into_iter().collect()
+        let mut outcome = Ok(());
+        for (destination, render) in &self.0 {
+            let written = destination.write(|out| render(report, out));
+            outcome = outcome.and(written);
+        }
+        outcome
     }
 }
 
 /// `harness --json main.py` has lost its file name, and must not cost the source.
-fn refuse_precious(path: &Path) -> Result<()> {
+fn refuse_overwriting_work(path: &Path) -> Result<()> {
     if !path.is_file() {
         return Ok(());
     }
@@ -76,28 +76,6 @@ fn refuse_precious(path: &Path) -> Result<()> {
             "a report would replace {}; put the report's own file name after the option",
             show_path(path)
         );
-    }
-    Ok(())
-}
-
-pub fn tell_github(
-    report: &Report,
-    console: &Console,
-    file_of: impl Fn(&CaseResult) -> Option<String>,
-) -> Result<()> {
-    if !on_github() {
-        return Ok(());
-    }
-    for run in &report.runs {
-        console.raw(&github::annotations(run, &file_of))?;
-        if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") {
-            let file = std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(&path);
-            file.and_then(|mut file| file.write_all(github::job_summary(report, run).as_bytes()))
-                .context("can't write the job summary")?;
-        }
     }
     Ok(())
 }
