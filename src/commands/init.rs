@@ -72,7 +72,7 @@ pub fn main(args: &Arguments) -> Result<()> {
 }
 
 /// `None` if `target` is a folder. A misspelt engine is an error, and does not become a folder.
-fn engine_named(target: &str) -> Result<Option<&'static dyn Engine>> {
+fn engine_named(target: &str) -> Result<Option<&'static Engine>> {
     if let Ok(engine) = engines::find(target) {
         return Ok(Some(engine));
     }
@@ -87,7 +87,7 @@ fn engine_named(target: &str) -> Result<Option<&'static dyn Engine>> {
 }
 
 /// The text of `harness.toml`, with the engine's limits.
-fn settings(engine: Option<&dyn Engine>) -> String {
+fn settings(engine: Option<&Engine>) -> String {
     let template = include_str!("templates/harness.toml");
     let Some(engine) = engine else {
         return template.into();
@@ -107,7 +107,7 @@ fn write_unless_present(path: &Path, text: &str, console: &Console) -> Result<()
     Ok(())
 }
 
-fn write_cases(engine: &dyn Engine, project: &Path, console: &Console) -> Result<()> {
+fn write_cases(engine: &Engine, project: &Path, console: &Console) -> Result<()> {
     let Some(embedded) = CASES.get_dir(engine.name()) else {
         return Ok(());
     };

@@ -71,7 +71,7 @@ fn read_input(file: Option<&Path>) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(4 * MAX_INPUT).read_to_end(&mut bytes)?;
     let (text, _) = clean(bytes.into())?;
-    Ok(text.read(0..MAX_INPUT)?.to_vec())
+    text.read(0..MAX_INPUT)
 }
 
 fn draw_steps(input: &dyn Instance, args: &Arguments, console: &Console) {

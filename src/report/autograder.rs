@@ -3,14 +3,14 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::page::{Page, Tone};
 use super::{evidence, summary};
 use crate::model::{CaseResult, Points, Report, Run, Verdict};
 
 /// A group, or a case outside every group.
-struct Test {
+struct ScoredTest {
     name: String,
     score: Points,
     max_score: Points,
@@ -18,7 +18,7 @@ struct Test {
     output: String,
 }
 
-fn tests(run: &Run) -> Vec<Test> {
+fn tests(run: &Run) -> Vec<ScoredTest> {
     let describe = |case: &CaseResult| {
         format!(
             "{} {}\n{}",
@@ -34,17 +34,16 @@ fn tests(run: &Run) -> Vec<Test> {
             .iter()
             .filter(|case| (&case.suite, &case.group) == (&group.suite, &group.group));
         if group.group.is_some() {
-            let (passed, output) = (group.passed == group.cases, cases.map(describe).collect());
-            tests.push(Test {
+            tests.push(ScoredTest {
                 name: group.title(),
                 score: group.score,
                 max_score: group.max_score,
-                passed,
-                output,
+                passed: group.passed == group.cases,
+                output: cases.map(describe).collect(),
             });
             continue;
         }
-        tests.extend(cases.map(|case| Test {
+        tests.extend(cases.map(|case| ScoredTest {
             name: case.id.clone(),
             score: case.earned(),
             max_score: case.worth(),
@@ -69,49 +68,55 @@ pub fn gradescope(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result
             json!({ "output": reason, "output_format": "text" })
         );
     };
-    let test = |Test {
-                    name,
-                    score,
-                    max_score,
-                    passed,
-                    output,
-                }| {
-        let status = if passed { "passed" } else { "failed" };
-        json!({
-            "name": name, "score": score, "max_score": max_score, "status": status,
-            "output": output, "output_format": "text", "visibility": "visible",
-        })
-    };
     let mut output = Page::of(Tone::Plain, summary::tally(&run).1);
-    let remarks = run
-        .student
-        .iter()
-        .flat_map(|student| student.steps.iter().chain([&student.reason, &student.note]));
-    for remark in remarks.filter(|remark| !remark.is_empty()) {
-        output.line(Tone::Plain, remark);
+    if let Some(student) = &run.student {
+        for remark in student.steps.iter().chain([&student.reason, &student.note]) {
+            if !remark.is_empty() {
+                output.line(Tone::Plain, remark);
+            }
+        }
     }
     output.append(0, evidence::of_run(&run));
-    let tests: Vec<_> = tests(&run).into_iter().map(test).collect();
-    writeln!(
-        out,
-        "{:#}",
-        json!({ "score": score, "output": output.plain(), "output_format": "text", "tests": tests })
-    )
+    let tests: Vec<_> = tests(&run).iter().map(gradescope_test).collect();
+    let result = json!({
+        "score": score,
+        "output": output.plain(),
+        "output_format": "text",
+        "tests": tests,
+    });
+    writeln!(out, "{result:#}")
 }
 
-/// Its runner says in variables whose work this is. Its schema takes whole points only.
+fn gradescope_test(test: &ScoredTest) -> Value {
+    json!({
+        "name": test.name,
+        "score": test.score,
+        "max_score": test.max_score,
+        "status": if test.passed { "passed" } else { "failed" },
+        "output": test.output,
+        "output_format": "text",
+        "visibility": "visible",
+    })
+}
+
+/// Classroom 50's schema takes whole points only.
+fn whole(points: Points) -> u64 {
+    points.as_f64().round() as u64
+}
+
+fn classroom50_test(test: &ScoredTest) -> Value {
+    json!({
+        "test-name": test.name,
+        "passed": test.passed,
+        "score": whole(test.score),
+        "max-score": whole(test.max_score),
+        "output": test.output,
+    })
+}
+
+/// Classroom 50's runner says in environment variables whose submission this is.
 pub fn classroom50(report: &Report, run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let run = run.clone().for_student(&report.suites);
-    let whole = |points: Points| points.as_f64().round() as u64;
-    let test = |Test {
-                    name,
-                    score,
-                    max_score,
-                    passed,
-                    output,
-                }| {
-        json!({ "test-name": name, "passed": passed, "score": whole(score), "max-score": whole(max_score), "output": output })
-    };
     let variable = |names: &[&str]| {
         names
             .iter()
@@ -131,7 +136,7 @@ pub fn classroom50(report: &Report, run: &Run, out: &mut dyn Write) -> io::Resul
         "datetime": chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true),
         "score": whole(run.score.unwrap_or_default().min(run.max_score)),
         "max-score": whole(run.max_score),
-        "tests": Vec::from_iter(tests(&run).into_iter().map(test)),
+        "tests": Vec::from_iter(tests(&run).iter().map(classroom50_test)),
     });
     writeln!(out, "{result:#}")
 }

@@ -33,20 +33,17 @@ fn mistakes(report: &Report) -> Vec<(&str, usize)> {
 
 /// How the score was reached, where more than the cases went into it.
 pub fn steps(run: &Run) -> Vec<String> {
-    match &run.student {
-        Some(student)
-            if student.steps.is_empty()
-                && run.score.is_some()
-                && student.automatic_score != run.score =>
-        {
-            vec![format!(
-                "the grader set the score; the automatic one is {}",
-                score(student.automatic_score)
-            )]
-        }
-        Some(student) => student.steps.clone(),
-        None => Vec::new(),
+    let Some(student) = &run.student else {
+        return Vec::new();
+    };
+    let is_set_by_hand = run.score.is_some() && student.automatic_score != run.score;
+    if student.steps.is_empty() && is_set_by_hand {
+        let automatic = score(student.automatic_score);
+        return vec![format!(
+            "the grader set the score; the automatic one is {automatic}"
+        )];
     }
+    student.steps.clone()
 }
 
 /// How a student came by the score, and what was judged.
@@ -66,104 +63,37 @@ pub fn remarks(run: &Run) -> Page {
         }
     }
     for program in &run.programs {
-        let built = [&program.compile_command, &program.compiler_version]
-            .into_iter()
-            .flatten()
-            .cloned();
-        let sources = program
-            .sources
+        for source in &program.sources {
+            page.line(
+                Tone::Faint,
+                format!("{} (blake3 {:.12})", source.path, source.blake3),
+            );
+        }
+        for line in program
+            .compile_command
             .iter()
-            .map(|source| format!("{} (blake3 {:.12})", source.path, source.blake3));
-        sources
-            .chain(built)
-            .for_each(|line| _ = page.line(Tone::Faint, line));
+            .chain(&program.compiler_version)
+        {
+            page.line(Tone::Faint, line);
+        }
     }
     page
 }
 
+/// The students, the common mistakes and the totals. `everyone` lists all of a large class too.
 pub fn page(report: &Report, everyone: bool) -> Page {
-    let mut page = Page::default();
-    let reason = |run: &Run| {
-        run.student
-            .as_ref()
-            .map(|student| student.reason.clone())
-            .unwrap_or_default()
-    };
-    let shown: Vec<_> = report
-        .runs
-        .iter()
-        .filter(|run| everyone || report.runs.len() <= SMALL_CLASS || !reason(run).is_empty())
-        .collect();
-    let names = shown
-        .iter()
-        .map(|run| width(&run.name))
-        .max()
-        .unwrap_or(0)
-        .min(40);
-    for run in &shown {
-        page.line(Tone::Plain, pad(&run.name, names)).put(
-            Tone::Strong,
-            format!("  {:>7} / {}  ", score(run.score), run.max_score),
-        );
-        match (status(run), summary::tally(run)) {
-            (Status::Graded, (tone, tally)) => page
-                .put(tone, tally)
-                .put(Tone::Warning, format!("  {}", reason(run))),
-            (Status::Excused, _) => page.put(Tone::Warning, "excused"),
-            (status, _) => page
-                .put(Tone::Warning, format!("{status}: "))
-                .put(Tone::Plain, reason(run)),
-        };
-    }
-    if !shown.is_empty() {
-        page.gap();
-    }
+    let mut page = student_lines(report, everyone);
     let mistakes: Vec<_> = mistakes(report)
         .iter()
         .map(|(mistake, students)| format!("{mistake} ({students})"))
         .collect();
     if !mistakes.is_empty() {
-        page.line(Tone::Warning, "mistakes: ")
-            .put(Tone::Plain, mistakes.join(", "));
+        page.line(Tone::Warning, "mistakes: ");
+        page.put(Tone::Plain, mistakes.join(", "));
     }
-    let mut statuses = BTreeMap::new();
-    report
-        .runs
-        .iter()
-        .for_each(|run| *statuses.entry(status(run)).or_insert(0) += 1);
-    let statuses: Vec<_> = statuses
-        .iter()
-        .map(|(status, students)| format!("{students} {status}"))
-        .collect();
-    page.line(
-        Tone::Strong,
-        format!(
-            "{}: {}",
-            count(report.runs.len(), "student"),
-            statuses.join(", ")
-        ),
-    );
-    page.put(Tone::Plain, format!(" in {}", millis(report.elapsed_ms)));
-    let scores: Vec<_> = report
-        .runs
-        .iter()
-        .filter_map(|run| run.score)
-        .map(Points::as_f64)
-        .collect();
-    if let Some(run) = report.runs.first()
-        && !scores.is_empty()
-    {
-        let mean = decimal(scores.iter().sum::<f64>() / scores.len() as f64, 1);
-        page.put(
-            Tone::Plain,
-            format!("; mean score {mean} of {}", run.max_score),
-        );
-    }
-    let waiting = report
-        .runs
-        .iter()
-        .filter(|run| run.score.is_none() && status(run) != Status::Excused)
-        .count();
+    page.append(0, totals(report));
+    let is_waiting = |run: &&Run| run.score.is_none() && status(run) != Status::Excused;
+    let waiting = report.runs.iter().filter(is_waiting).count();
     if waiting > 0 {
         page.line(
             Tone::Warning,
@@ -175,6 +105,68 @@ pub fn page(report: &Report, everyone: bool) -> Page {
             Tone::Warning,
             "interrupted: the same command goes on from here",
         );
+    }
+    page
+}
+
+/// Why the student needs the grader's attention, or an empty string.
+fn reason(run: &Run) -> &str {
+    run.student.as_ref().map_or("", |student| &student.reason)
+}
+
+fn student_lines(report: &Report, everyone: bool) -> Page {
+    let mut shown: Vec<_> = report.runs.iter().collect();
+    if !everyone && shown.len() > SMALL_CLASS {
+        shown.retain(|run| !reason(run).is_empty());
+    }
+    let widest_name = shown.iter().map(|run| width(&run.name)).max().unwrap_or(0);
+    let mut page = Page::default();
+    for run in &shown {
+        page.line(Tone::Plain, pad(&run.name, widest_name.min(40)));
+        page.put(
+            Tone::Strong,
+            format!("  {:>7} / {}  ", score(run.score), run.max_score),
+        );
+        match status(run) {
+            Status::Graded => {
+                let (tone, tally) = summary::tally(run);
+                page.put(tone, tally);
+                page.put(Tone::Warning, format!("  {}", reason(run)));
+            }
+            Status::Excused => {
+                page.put(Tone::Warning, "excused");
+            }
+            status => {
+                page.put(Tone::Warning, format!("{status}: "));
+                page.put(Tone::Plain, reason(run));
+            }
+        }
+    }
+    if !shown.is_empty() {
+        page.gap();
+    }
+    page
+}
+
+/// One line: the number of students with each status, the time and the mean score.
+fn totals(report: &Report) -> Page {
+    let mut by_status = BTreeMap::new();
+    let mut scores = Vec::new();
+    for run in &report.runs {
+        *by_status.entry(status(run)).or_insert(0) += 1;
+        scores.extend(run.score.map(Points::as_f64));
+    }
+    let statuses: Vec<_> = by_status
+        .iter()
+        .map(|(status, students)| format!("{students} {status}"))
+        .collect();
+    let students = count(report.runs.len(), "student");
+    let mut page = Page::of(Tone::Strong, format!("{students}: {}", statuses.join(", ")));
+    page.put(Tone::Plain, format!(" in {}", millis(report.elapsed_ms)));
+    if !scores.is_empty() {
+        let mean = decimal(scores.iter().sum::<f64>() / scores.len() as f64, 1);
+        let max_score = report.runs[0].max_score;
+        page.put(Tone::Plain, format!("; mean score {mean} of {max_score}"));
     }
     page
 }

@@ -12,14 +12,15 @@ pub fn page(diff: &Diff, columns: Option<usize>) -> Page {
     } else {
         0
     };
-    let widest = |other: Side| {
+    let widest_without = |other: Side| {
         diff.rows
             .iter()
             .filter(|row| row.side != other)
-            .map(|row| width(&margin(row, digits)) + row_width(row))
+            .map(|row| row_width(row, digits))
             .fold(8, usize::max)
     };
-    let (left, right) = (widest(Side::Got), widest(Side::Expected));
+    let left = widest_without(Side::Got);
+    let right = widest_without(Side::Expected);
     let mut page = match columns {
         Some(columns) if left + 4 + right <= columns => side_by_side(&diff.rows, digits, left + 4),
         _ => stacked(&diff.rows, digits),
@@ -30,8 +31,10 @@ pub fn page(diff: &Diff, columns: Option<usize>) -> Page {
     page
 }
 
-fn row_width(row: &Row) -> usize {
-    row.spans.iter().map(|span| width(&span.0)).sum()
+/// With its margin.
+fn row_width(row: &Row, digits: usize) -> usize {
+    let text: usize = row.spans.iter().map(|span| width(&span.0)).sum();
+    width(&margin(row, digits)) + text
 }
 
 fn margin(row: &Row, digits: usize) -> String {
@@ -90,23 +93,22 @@ fn stacked(rows: &[Row], digits: usize) -> Page {
 fn side_by_side(mut rows: &[Row], digits: usize, split: usize) -> Page {
     let mut page = Page::of(Tone::Faint, pad("expected", split) + "got");
     while let Some(first) = rows.first() {
-        let left = Some(first).filter(|row| row.side != Side::Got);
-        let right = if first.side == Side::Expected {
-            rows.get(1).filter(|row| row.side == Side::Got)
-        } else {
-            Some(first)
+        let (left, right, rest) = match (first.side, &rows[1..]) {
+            (Side::Both, rest) => (Some(first), Some(first), rest),
+            (Side::Got, rest) => (None, Some(first), rest),
+            (Side::Expected, [next, rest @ ..]) if next.side == Side::Got => {
+                (Some(first), Some(next), rest)
+            }
+            (Side::Expected, rest) => (Some(first), None, rest),
         };
-        rows = &rows[if first.side == Side::Expected && right.is_some() {
-            2
-        } else {
-            1
-        }..];
+        rows = rest;
         page.gap();
-        left.inspect(|row| put(&mut page, row, digits));
-        page.put(
-            Tone::Plain,
-            " ".repeat(split - left.map_or(0, |row| width(&margin(row, digits)) + row_width(row))),
-        );
+        let mut left_width = 0;
+        if let Some(row) = left {
+            put(&mut page, row, digits);
+            left_width = row_width(row, digits);
+        }
+        page.put(Tone::Plain, " ".repeat(split - left_width));
         if let Some(row) = right {
             put(&mut page, row, digits);
             carets(&mut page, row, split + width(&margin(row, digits)));

@@ -25,17 +25,11 @@ pub fn as_judged(case: &CaseResult, columns: Option<usize>) -> Page {
     if let Some(diff) = &detail.diff {
         page.append(0, diff::page(diff, columns));
     }
-    let private = detail
-        .for_grader
-        .iter()
-        .map(|excerpt| ("for the grader", excerpt));
-    for (title, excerpt) in detail
-        .excerpts
-        .iter()
-        .map(|(title, excerpt)| (title.as_str(), excerpt))
-        .chain(private)
-    {
+    for (title, excerpt) in &detail.excerpts {
         page.append(0, quoted(title, excerpt));
+    }
+    if let Some(excerpt) = &detail.for_grader {
+        page.append(0, quoted("for the grader", excerpt));
     }
     for hint in &detail.hints {
         page.line(Tone::Warning, "hint: ").put(Tone::Plain, hint);
@@ -137,13 +131,11 @@ pub fn of_diagnosis(diagnosis: &Diagnosis) -> Page {
 /// The diagnoses and the suggestion, each with an empty line after it.
 pub fn of_run(run: &Run) -> Page {
     let mut page = Page::default();
-    for part in run
-        .diagnosis
-        .iter()
-        .map(of_diagnosis)
-        .chain(run.suggestion.iter().map(of_suggestion))
-    {
-        page.append(0, part).gap();
+    for diagnosis in &run.diagnosis {
+        page.append(0, of_diagnosis(diagnosis)).gap();
+    }
+    if let Some(suggestion) = &run.suggestion {
+        page.append(0, of_suggestion(suggestion)).gap();
     }
     page
 }

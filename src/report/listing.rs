@@ -20,6 +20,7 @@ pub enum Verbosity {
     Verbose,
 }
 
+/// Decides how much of each result to print, and folds runs of equal results.
 pub struct Listing {
     verbosity: Verbosity,
     total: usize,
@@ -38,9 +39,12 @@ impl Listing {
         verbosity: Verbosity,
         columns: Option<usize>,
     ) -> Self {
-        let (total, id_width) = ids.fold((0, 0), |(total, widest), id| {
-            (total + 1, widest.max(width(id).min(60)))
-        });
+        let mut total = 0;
+        let mut id_width = 0;
+        for id in ids {
+            total += 1;
+            id_width = id_width.max(width(id).min(60));
+        }
         let columns = columns.map(|columns| columns.saturating_sub(INDENT));
         Self {
             verbosity,
@@ -53,53 +57,59 @@ impl Listing {
         }
     }
 
+    /// What to print now for this result.
     pub fn add(&mut self, case: &CaseResult) -> Page {
-        let (verbose, bad) = (self.verbosity == Verbosity::Verbose, case.verdict.is_bad());
-        let listed = verbose
-            || bad
-            || self.verbosity == Verbosity::Normal
-                && (self.total <= LONG_RUN || case.verdict == Verdict::Skip);
-        if let Some((last, repeats)) = &mut self.last
-            && !verbose
+        let is_verbose = self.verbosity == Verbosity::Verbose;
+        if !is_verbose
+            && let Some((last, repeats)) = &mut self.last
             && case.repeats(last)
         {
             *repeats += 1;
             return Page::default();
         }
         let mut page = self.repeats();
-        self.failures += usize::from(bad);
-        if !listed || !verbose && bad && self.failures > MOST_FAILURES {
+        self.failures += usize::from(case.verdict.is_bad());
+        if !self.is_listed(case) {
             return page;
         }
-        self.last = Some((
-            CaseResult {
-                detail: None,
-                ..case.clone()
-            },
-            0,
-        ));
-        let in_full =
-            bad && (verbose || self.verbosity == Verbosity::Normal && self.failures <= IN_FULL);
-        if in_full && (verbose || self.total <= SHORT_RUN) {
-            page.append(0, self.heading(case))
-                .append(INDENT, evidence::as_judged(case, self.columns));
-            return page;
+        let without_detail = CaseResult {
+            detail: None,
+            ..case.clone()
+        };
+        self.last = Some((without_detail, 0));
+        if self.is_shown_in_full(case) {
+            let mut full = self.heading(case);
+            full.append(INDENT, evidence::as_judged(case, self.columns));
+            if is_verbose || self.total <= SHORT_RUN {
+                page.append(0, full);
+                return page;
+            }
+            if let Some(detail) = &case.detail
+                && **detail != Default::default()
+            {
+                self.deferred.gap().append(0, full);
+            }
         }
-        if in_full
-            && case
-                .detail
-                .as_ref()
-                .is_some_and(|detail| **detail != Default::default())
-        {
-            let heading = self.heading(case);
-            self.deferred
-                .gap()
-                .append(0, heading)
-                .append(INDENT, evidence::as_judged(case, self.columns));
-        }
-        page.append(0, self.heading(case))
-            .put(Tone::Plain, format!("  {}", case.message));
+        page.append(0, self.heading(case));
+        page.put(Tone::Plain, format!("  {}", case.message));
         page
+    }
+
+    fn is_listed(&self, case: &CaseResult) -> bool {
+        match self.verbosity {
+            Verbosity::Verbose => true,
+            _ if case.verdict.is_bad() => self.failures <= MOST_FAILURES,
+            Verbosity::Normal => self.total <= LONG_RUN || case.verdict == Verdict::Skip,
+            Verbosity::Quiet => false,
+        }
+    }
+
+    fn is_shown_in_full(&self, case: &CaseResult) -> bool {
+        match self.verbosity {
+            Verbosity::Verbose => case.verdict.is_bad(),
+            Verbosity::Normal => case.verdict.is_bad() && self.failures <= IN_FULL,
+            Verbosity::Quiet => false,
+        }
     }
 
     pub fn finish(mut self) -> Page {

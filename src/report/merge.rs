@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Report, Run};
+use crate::model::{ProgramInfo, Report, Run};
 use crate::text::{natural, show};
 
 /// Each report comes after the name of its file.
@@ -53,7 +53,8 @@ fn check(parts: &[(String, Report)]) -> Result<()> {
     };
     let count = |report: &Report| report.shard.map(|shard| shard.count);
     for pair in parts.windows(2) {
-        let ((before_name, before), (name, report)) = (&pair[0], &pair[1]);
+        let (before_name, before) = &pair[0];
+        let (name, report) = &pair[1];
         if count(report) != count(first) {
             bail!(
                 "{first_name} and {name} are not shards of one run; give every shard the same N in --shard K/N"
@@ -79,37 +80,29 @@ fn check(parts: &[(String, Report)]) -> Result<()> {
             );
         }
     }
-    let held = |index| {
-        parts
-            .iter()
-            .any(|(_, report)| report.shard.is_some_and(|shard| shard.index == index))
-    };
-    match count(first).and_then(|count| Some(((1..=count).find(|&index| !held(index))?, count))) {
-        Some((index, count)) => {
-            bail!("shard {index}/{count} is missing; run it, and give its report too")
+    let shard_count = count(first).unwrap_or(0);
+    for index in 1..=shard_count {
+        let mut shards = parts.iter().filter_map(|(_, report)| report.shard);
+        if !shards.any(|shard| shard.index == index) {
+            bail!("shard {index}/{shard_count} is missing; run it, and give its report too");
         }
-        None => Ok(()),
     }
+    Ok(())
 }
 
 fn same_programs(one: &Run, other: &Run) -> bool {
-    let essence = |run: &Run| {
-        let programs = run.programs.iter().map(|program| {
-            let hashes: Vec<_> = program
-                .sources
-                .iter()
-                .map(|source| source.blake3.clone())
-                .collect();
-            (
-                program.suite.clone(),
-                hashes.is_empty().then(|| program.name.clone()),
-                hashes,
-                program.compile_command.clone(),
-            )
-        });
-        programs.collect::<Vec<_>>()
-    };
-    essence(one) == essence(other)
+    let mut pairs = one.programs.iter().zip(&other.programs);
+    one.programs.len() == other.programs.len() && pairs.all(|(a, b)| same_program(a, b))
+}
+
+/// A program is known by its sources, or by its name if it has none.
+fn same_program(one: &ProgramInfo, other: &ProgramInfo) -> bool {
+    let own_hashes = one.sources.iter().map(|source| &source.blake3);
+    let other_hashes = other.sources.iter().map(|source| &source.blake3);
+    one.suite == other.suite
+        && one.compile_command == other.compile_command
+        && own_hashes.eq(other_hashes)
+        && (!one.sources.is_empty() || one.name == other.name)
 }
 
 fn join(whole: &mut Run, part: Run) {
@@ -118,16 +111,13 @@ fn join(whole: &mut Run, part: Run) {
         .retain(|protection| part.sandbox.contains(protection));
     whole.cases.extend(part.cases);
     // An edit is known to pass only the cases of the shards that found it.
-    whole
-        .suggestion
-        .take_if(|own| Some(&*own) != part.suggestion.as_ref());
-    for diagnosis in part.diagnosis {
-        if whole
-            .diagnosis
-            .iter()
-            .all(|known| (&known.suite, &known.mistake) != (&diagnosis.suite, &diagnosis.mistake))
-        {
-            whole.diagnosis.push(diagnosis);
+    if whole.suggestion != part.suggestion {
+        whole.suggestion = None;
+    }
+    for new in part.diagnosis {
+        let mut known = whole.diagnosis.iter();
+        if !known.any(|old| old.suite == new.suite && old.mistake == new.mistake) {
+            whole.diagnosis.push(new);
         }
     }
 }

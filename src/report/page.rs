@@ -49,6 +49,7 @@ impl Tone {
     }
 }
 
+/// Lines of text for a terminal, each made of pieces with a tone.
 #[derive(Clone, Default)]
 pub struct Page {
     lines: Vec<Vec<(String, Tone)>>,

@@ -40,26 +40,29 @@ pub fn tally(run: &Run) -> (Tone, String) {
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let (total, passed) = (run.cases.len(), number(Outcome::Passed));
-    let (tone, mut text) = match (number(Outcome::Failed), number(Outcome::Unjudged)) {
-        (0, 0) if passed == 0 => (Tone::Warning, format!("0 of {total} passed")),
-        (0, 0) => (Tone::Good, format!("{passed} of {total} passed")),
-        (0, _) => (Tone::Warning, format!("{passed} of {total} passed")),
-        (failed, _) => (
-            Tone::Bad,
-            format!(
-                "{failed} of {total} failed ({}), {passed} passed",
-                kinds(Outcome::Failed)
-            ),
-        ),
+    let total = run.cases.len();
+    let passed = number(Outcome::Passed);
+    let failed = number(Outcome::Failed);
+    let unjudged = number(Outcome::Unjudged);
+    let skipped = number(Outcome::Skipped);
+    let tone = if failed > 0 {
+        Tone::Bad
+    } else if unjudged > 0 || passed == 0 {
+        Tone::Warning
+    } else {
+        Tone::Good
     };
-    if let unjudged @ 1.. = number(Outcome::Unjudged) {
-        text += &format!(
-            ", {unjudged} could not be judged ({})",
-            kinds(Outcome::Unjudged)
-        );
+    let mut text = if failed > 0 {
+        let kinds = kinds(Outcome::Failed);
+        format!("{failed} of {total} failed ({kinds}), {passed} passed")
+    } else {
+        format!("{passed} of {total} passed")
+    };
+    if unjudged > 0 {
+        let kinds = kinds(Outcome::Unjudged);
+        text += &format!(", {unjudged} could not be judged ({kinds})");
     }
-    if let skipped @ 1.. = number(Outcome::Skipped) {
+    if skipped > 0 {
         text += &format!(", {skipped} skipped");
     }
     (tone, text)
@@ -135,14 +138,16 @@ pub fn scores(run: &Run) -> Page {
         } else {
             Tone::Red
         };
-        match tried.contains(&(&group.suite, &group.group)) {
-            true => page.put(
+        if tried.contains(&(&group.suite, &group.group)) {
+            page.put(
                 tone,
                 format!("  {} of {} passed", group.passed, group.cases),
-            ),
-            false if group.cases == 0 => page.put(Tone::Plain, "  marked by a person"),
-            false => page.put(Tone::Faint, "  skipped"),
-        };
+            );
+        } else if group.cases == 0 {
+            page.put(Tone::Plain, "  marked by a person");
+        } else {
+            page.put(Tone::Faint, "  skipped");
+        }
         if grouped {
             page.put(
                 Tone::Plain,

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::parts::{Line, Part};
+use super::parts::{HtmlPart, NumberedLine};
 use crate::engines::{self, Ink, Step};
 use crate::model::{Example, Run, Suggestion};
 use crate::text::Excerpt;
@@ -11,12 +11,12 @@ const MOST_STEPS: usize = 60;
 
 #[derive(Template)]
 #[template(path = "advice.html")]
-pub struct Advice<'a> {
+pub struct AdviceSection<'a> {
     pub run: &'a Run,
 }
 
-fn example_parts(example: &Example, is_phase: &bool) -> [Part; 3] {
-    let part = |class, title, text| Part::numbered(class, title, &Excerpt::whole(text));
+fn example_parts(example: &Example, is_phase: &bool) -> [HtmlPart; 3] {
+    let part = |class, title, text| HtmlPart::numbered(class, title, &Excerpt::whole(text));
     let got = if *is_phase {
         "Got"
     } else {
@@ -55,13 +55,17 @@ fn class_of(ink: &Ink) -> Option<&'static str> {
     }
 }
 
-fn edit_parts(edit: &Suggestion) -> [Part; 2] {
+fn edit_parts(edit: &Suggestion) -> [HtmlPart; 2] {
     [
-        Part::lines("got", "Now", [Line::new(edit.line, &edit.before, true)]),
-        Part::lines(
+        HtmlPart::lines(
+            "got",
+            "Now",
+            [NumberedLine::new(edit.line, &edit.before, true)],
+        ),
+        HtmlPart::lines(
             "expected",
             "After the edit",
-            [Line::new(edit.line, &edit.after, true)],
+            [NumberedLine::new(edit.line, &edit.after, true)],
         ),
     ]
 }

@@ -43,7 +43,7 @@ pub fn needs(run: &Run) -> BTreeMap<String, String> {
 }
 
 #[derive(Serialize)]
-pub struct Mistake {
+pub struct CommonMistake {
     title: String,
     text: String,
     /// Places among the runs.
@@ -51,9 +51,10 @@ pub struct Mistake {
 }
 
 /// Those with one diagnosis, and those who fail the same cases in the same way. The commonest come first.
-pub fn mistakes(report: &Report) -> Vec<Mistake> {
-    let (mut diagnosed, mut alike) = (BTreeMap::new(), BTreeMap::new());
-    let new = |title, text| Mistake {
+pub fn mistakes(report: &Report) -> Vec<CommonMistake> {
+    let mut diagnosed = BTreeMap::new();
+    let mut alike = BTreeMap::new();
+    let new = |title, text| CommonMistake {
         title,
         text,
         students: Vec::new(),
@@ -95,7 +96,7 @@ pub fn mistakes(report: &Report) -> Vec<Mistake> {
             .students
             .push(nth);
     }
-    let is_new = |one: &Mistake| {
+    let is_new = |one: &CommonMistake| {
         one.students.len() > 1
             && diagnosed
                 .values()

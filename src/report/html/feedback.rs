@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::advice::Advice;
-use super::parts::{self, Part};
+use super::advice::AdviceSection;
+use super::parts::{self, HtmlPart};
 use super::score::Score;
 use crate::model::{CaseResult, Outcome, Report, Run, Verdict};
 use crate::report::listing;
@@ -17,21 +17,21 @@ struct Feedback<'a> {
     title: String,
     run: &'a Run,
     score: Score<'a>,
-    advice: Advice<'a>,
-    first: Option<Entry<'a>>,
-    failures: Vec<Entry<'a>>,
+    advice: AdviceSection<'a>,
+    first: Option<FailedCase<'a>>,
+    failures: Vec<FailedCase<'a>>,
     passes: Vec<&'a CaseResult>,
 }
 
-struct Entry<'a> {
+struct FailedCase<'a> {
     case: &'a CaseResult,
     /// The number of later cases with just this result.
     alike: usize,
     is_hidden: bool,
-    parts: Vec<Part>,
+    parts: Vec<HtmlPart>,
 }
 
-impl Entry<'_> {
+impl FailedCase<'_> {
     fn lead(&self) -> &'static str {
         match self.case.verdict {
             Verdict::Ce => "Your program did not compile. Start with the compiler's first error.",
@@ -72,13 +72,15 @@ pub fn write(run: &Run, report: &Report, out: &mut dyn Write) -> io::Result<()> 
     let logs = parts::Logs::of(run);
     let mut failures = Vec::new();
     for alike in others.chunk_by(|first, next| next.repeats(first)) {
-        let (case, is_hidden) = (alike[0], alike[0].is_hidden(&report.suites));
+        let case = alike[0];
+        let is_hidden = case.is_hidden(&report.suites);
         // The name that a hidden case is given here may be another hidden case's own.
-        let files = report
-            .files
-            .get(&case.id)
-            .filter(|_| !is_hidden && case.verdict.outcome() == Outcome::Failed);
-        failures.push(Entry {
+        let files = if !is_hidden && case.verdict.outcome() == Outcome::Failed {
+            report.files.get(&case.id)
+        } else {
+            None
+        };
+        failures.push(FailedCase {
             case,
             alike: alike.len() - 1,
             is_hidden,
@@ -95,7 +97,7 @@ pub fn write(run: &Run, report: &Report, out: &mut dyn Write) -> io::Result<()> 
             run,
             suites: &report.suites,
         },
-        advice: Advice { run },
+        advice: AdviceSection { run },
         first: first.map(|nth| failures.remove(nth)),
         failures,
         passes,

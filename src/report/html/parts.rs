@@ -14,7 +14,7 @@ const TALL: usize = 12;
 
 #[derive(Template)]
 #[template(path = "part.html")]
-pub enum Part {
+pub enum HtmlPart {
     Sentence {
         class: &'static str,
         text: String,
@@ -22,7 +22,7 @@ pub enum Part {
     Lines {
         class: &'static str,
         title: String,
-        lines: Vec<Line>,
+        lines: Vec<NumberedLine>,
         omitted: String,
     },
     /// Its lines have no known numbers.
@@ -32,14 +32,14 @@ pub enum Part {
     },
 }
 
-pub struct Line {
+pub struct NumberedLine {
     number: u64,
     /// It differs from the other side, or is at fault.
     marked: bool,
     spans: Vec<(String, bool)>,
 }
 
-impl Line {
+impl NumberedLine {
     pub fn new(number: impl Into<u64>, text: &str, marked: bool) -> Self {
         Self {
             number: number.into(),
@@ -49,7 +49,7 @@ impl Line {
     }
 }
 
-impl Part {
+impl HtmlPart {
     pub fn sentence(class: &'static str, text: impl Into<String>) -> Self {
         Self::Sentence {
             class,
@@ -60,7 +60,7 @@ impl Part {
     pub fn lines(
         class: &'static str,
         title: impl Into<String>,
-        lines: impl IntoIterator<Item = Line>,
+        lines: impl IntoIterator<Item = NumberedLine>,
     ) -> Self {
         Self::Lines {
             class,
@@ -73,7 +73,7 @@ impl Part {
     pub fn numbered(class: &'static str, title: &str, excerpt: &Excerpt) -> Self {
         let lines = (1_u64..)
             .zip(&excerpt.lines)
-            .map(|(number, text)| Line::new(number, text, false));
+            .map(|(number, text)| NumberedLine::new(number, text, false));
         Self::Lines {
             class,
             title: title.into(),
@@ -112,89 +112,95 @@ pub struct Logs<'a>(HashMap<&'a str, &'a Detail>);
 
 impl<'a> Logs<'a> {
     pub fn of(run: &'a Run) -> Self {
-        let unbuilt = run
-            .cases
-            .iter()
-            .rev()
-            .filter(|case| case.verdict == Verdict::Ce);
-        Self(
-            unbuilt
-                .filter_map(|case| Some((&*case.suite, case.detail.as_deref()?)))
-                .collect(),
-        )
+        let mut logs = HashMap::new();
+        for case in &run.cases {
+            if case.verdict == Verdict::Ce
+                && let Some(detail) = case.detail.as_deref()
+            {
+                logs.entry(case.suite.as_str()).or_insert(detail);
+            }
+        }
+        Self(logs)
     }
 }
 
-pub fn of_case(case: &CaseResult, logs: &Logs, files: Option<&CaseFiles>) -> Vec<Part> {
-    let (none, no_files) = (Detail::default(), CaseFiles::default());
+/// `files` gives the input and the answer where the result itself does not.
+pub fn of_case(case: &CaseResult, logs: &Logs, files: Option<&CaseFiles>) -> Vec<HtmlPart> {
+    let no_detail = Detail::default();
     let detail = match case.verdict {
         Verdict::Ce => logs.0.get(&*case.suite).copied(),
         _ => case.detail.as_deref(),
     };
-    let detail = detail.unwrap_or(&none);
-    let files = files
-        .filter(|_| case.verdict.is_bad() && case.verdict != Verdict::Ce)
-        .unwrap_or(&no_files);
+    let detail = detail.unwrap_or(&no_detail);
+    let files = match files {
+        Some(files) if case.verdict.is_bad() && case.verdict != Verdict::Ce => files,
+        _ => &CaseFiles::default(),
+    };
     let excerpt = |wanted: &str| {
-        detail
-            .excerpts
-            .iter()
-            .find(|(title, _)| title == wanted)
-            .map(|(_, excerpt)| excerpt)
+        let found = detail.excerpts.iter().find(|(title, _)| title == wanted);
+        found.map(|(_, excerpt)| excerpt)
     };
 
-    let mut parts = Vec::from_iter(
-        (!case.message.is_empty()).then(|| Part::sentence("message", &case.message)),
-    );
+    let mut parts = Vec::new();
+    if !case.message.is_empty() {
+        parts.push(HtmlPart::sentence("message", &case.message));
+    }
     parts.extend(detail.findings.iter().map(of_finding));
-    parts.extend(excerpt("command").map(|command| Part::text("Command", command)));
-    parts.extend(excerpt("arguments").map(|arguments| Part::text("Arguments", arguments)));
+    if let Some(command) = excerpt("command") {
+        parts.push(HtmlPart::text("Command", command));
+    }
+    if let Some(arguments) = excerpt("arguments") {
+        parts.push(HtmlPart::text("Arguments", arguments));
+    }
     let input = excerpt("input").unwrap_or(&files.input);
-    parts.extend((!input.is_empty()).then(|| Part::numbered("input", "Input", input)));
+    if !input.is_empty() {
+        parts.push(HtmlPart::numbered("input", "Input", input));
+    }
     if let Some(diff) = &detail.diff {
         parts.extend(of_diff(diff));
     } else {
         let answer = excerpt("answer").unwrap_or(&files.answer);
-        parts.extend((!answer.is_empty()).then(|| Part::numbered("expected", "Expected", answer)));
-        parts.extend(excerpt("output").map(|output| match output.is_tail() {
-            true => Part::text("Got", output),
-            false => Part::numbered("got", "Got", output),
-        }));
+        if !answer.is_empty() {
+            parts.push(HtmlPart::numbered("expected", "Expected", answer));
+        }
+        match excerpt("output") {
+            Some(output) if output.is_tail() => parts.push(HtmlPart::text("Got", output)),
+            Some(output) => parts.push(HtmlPart::numbered("got", "Got", output)),
+            None => {}
+        }
     }
-    let is_placed =
-        |title: &str| ["command", "arguments", "input", "answer", "output"].contains(&title);
-    let others = detail
-        .excerpts
-        .iter()
-        .filter(|(title, _)| !is_placed(title));
-    parts.extend(others.map(|(title, excerpt)| Part::text(title, excerpt)));
-    parts.extend(
-        detail
-            .for_grader
-            .iter()
-            .map(|said| Part::text("For the grader", said)),
-    );
-    parts.extend(detail.hints.iter().map(|hint| Part::sentence("hint", hint)));
+    let already_shown = ["command", "arguments", "input", "answer", "output"];
+    for (title, excerpt) in &detail.excerpts {
+        if !already_shown.contains(&title.as_str()) {
+            parts.push(HtmlPart::text(title, excerpt));
+        }
+    }
+    if let Some(excerpt) = &detail.for_grader {
+        parts.push(HtmlPart::text("For the grader", excerpt));
+    }
+    for hint in &detail.hints {
+        parts.push(HtmlPart::sentence("hint", hint));
+    }
     parts
 }
 
-fn of_finding(finding: &Finding) -> Part {
+fn of_finding(finding: &Finding) -> HtmlPart {
     let Some(Place { file, line }) = &finding.at else {
-        return Part::sentence("finding", &finding.text);
+        return HtmlPart::sentence("finding", &finding.text);
     };
     let code = finding
         .code
         .iter()
-        .map(|(number, text)| Line::new(*number, text, number == line));
-    Part::lines("finding", format!("{file}:{line}: {}", finding.text), code)
+        .map(|(number, text)| NumberedLine::new(*number, text, number == line));
+    HtmlPart::lines("finding", format!("{file}:{line}: {}", finding.text), code)
 }
 
-fn of_diff(diff: &Diff) -> Vec<Part> {
+fn of_diff(diff: &Diff) -> Vec<HtmlPart> {
     let without = |other| {
         diff.rows
             .iter()
             .filter(move |row| row.side != other)
-            .map(|row| Line {
+            .map(|row| NumberedLine {
                 number: row.line,
                 marked: row.side != Side::Both,
                 spans: row
@@ -205,16 +211,18 @@ fn of_diff(diff: &Diff) -> Vec<Part> {
             })
     };
     let mut parts = vec![
-        Part::lines("expected", "Expected", without(Side::Got)),
-        Part::lines("got", "Got", without(Side::Expected)),
+        HtmlPart::lines("expected", "Expected", without(Side::Got)),
+        HtmlPart::lines("got", "Got", without(Side::Expected)),
     ];
-    parts.extend((!diff.omitted.is_empty()).then(|| Part::sentence("omitted", &diff.omitted)));
+    if !diff.omitted.is_empty() {
+        parts.push(HtmlPart::sentence("omitted", &diff.omitted));
+    }
     parts
 }
 
-pub fn of_source(source: &SourceInfo, run: &Run) -> Part {
+pub fn of_source(source: &SourceInfo, run: &Run) -> HtmlPart {
     let Some(text) = &source.text else {
-        return Part::sentence(
+        return HtmlPart::sentence(
             "omitted",
             format!("{} is not in this report", show(&source.path)),
         );
@@ -229,6 +237,6 @@ pub fn of_source(source: &SourceInfo, run: &Run) -> Part {
         .collect();
     let lines = (1..)
         .zip(&text.lines)
-        .map(|(number, text)| Line::new(number, text, faults.contains(&number)));
-    Part::lines("source", &source.path, lines)
+        .map(|(number, text)| NumberedLine::new(number, text, faults.contains(&number)));
+    HtmlPart::lines("source", &source.path, lines)
 }

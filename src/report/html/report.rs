@@ -1,15 +1,15 @@
 //! The grader's page, for a class or for one run. It shows everything that the report holds.
 
-use std::collections::HashMap;
-use std::fmt::Display;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::io::{self, Write};
 
 use askama::Template;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::advice::Advice;
+use super::advice::AdviceSection;
+use super::parts::HtmlPart;
 use super::score::Score;
 use super::{attention, parts};
 use crate::model::{Report, Run, Verdict};
@@ -27,9 +27,9 @@ struct ReportPage<'a> {
 }
 
 /// Students fail the same cases in the same few ways, so each thing is stored once and named by its place.
-struct Store<T>(HashMap<T, usize>);
+struct Deduplicated<T>(HashMap<T, usize>);
 
-impl<T: Hash + Eq> Store<T> {
+impl<T: Hash + Eq> Deduplicated<T> {
     fn place_of(&mut self, thing: T) -> usize {
         let next = self.0.len();
         *self.0.entry(thing).or_insert(next)
@@ -44,7 +44,7 @@ impl<T: Hash + Eq> Store<T> {
 
 /// The case, the verdict, the time, its limit, the memory and the parts.
 #[derive(Serialize)]
-struct Cell(
+struct ResultCell(
     usize,
     Verdict,
     Option<f64>,
@@ -59,71 +59,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         [run] if single => format!("Results of {}", show(&run.name)),
         runs => format!("Results of {}", count(runs.len(), "student")),
     };
-    let (mut pieces, mut cases) = (Store(HashMap::new()), Store(HashMap::new()));
-    let mut piece = |html: &dyn Display| pieces.place_of(html.to_string());
-    let (mut runs, mut meanings) = (Vec::new(), std::collections::BTreeMap::new());
-    for run in &report.runs {
-        let (mut cells, logs) = (Vec::with_capacity(run.cases.len()), parts::Logs::of(run));
-        for case in &run.cases {
-            meanings.insert(case.verdict, parts::meaning(&case.verdict));
-            let place = cases.place_of((&case.id, case.is_hidden(&report.suites)));
-            let title = case
-                .title
-                .iter()
-                .map(|title| parts::Part::sentence("omitted", title));
-            let parts = title.chain(parts::of_case(case, &logs, report.files.get(&case.id)));
-            let parts = parts.map(|part| piece(&part)).collect();
-            cells.push(Cell(
-                place,
-                case.verdict,
-                case.cpu_ms,
-                case.time_limit_ms,
-                case.memory_kib,
-                parts,
-            ));
-        }
-        let mut sources = Vec::new();
-        for program in &run.programs {
-            let files = program
-                .sources
-                .iter()
-                .map(|source| parts::of_source(source, run));
-            let built = program
-                .compile_command
-                .iter()
-                .chain(&program.compiler_version);
-            for part in files.chain(built.map(|line| parts::Part::sentence("omitted", line))) {
-                let place = piece(&part);
-                sources.extend((!sources.contains(&place)).then_some(place));
-            }
-        }
-        let about = json!({
-            "name": run.name,
-            "id": run.student.as_ref().map_or("", |student| &student.id),
-            "late": run.student.as_ref().is_some_and(|student| student.late),
-            "status": class::status(run),
-            "score": run.score,
-            "max": run.max_score,
-            "tally": summary::tally(run).1,
-            "needs": attention::needs(run),
-            "override": override_rows(run, report)?,
-            "standing": piece(&Score { run, suites: &report.suites }),
-            "advice": piece(&Advice { run }),
-            "sources": sources,
-        });
-        runs.push((about, cells));
-    }
-    let cases: Vec<_> = cases
-        .in_order()
-        .into_iter()
-        .map(|(id, hidden)| (show(id), hidden))
-        .collect();
-    let text = serde_json::to_string(&(cases, runs, attention::mistakes(report), meanings))?;
-    let data = format!(
-        "[{},{}]",
-        text.replace('<', "\\u003c"),
-        serde_json::to_string(&pieces.in_order())?
-    );
+    let data = script_data(report)?;
     ReportPage {
         title,
         report,
@@ -133,15 +69,99 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     .write_into(out)
 }
 
+fn script_data(report: &Report) -> io::Result<String> {
+    let mut pieces = Deduplicated(HashMap::new());
+    let mut cases = Deduplicated(HashMap::new());
+    let mut meanings = BTreeMap::new();
+    let mut runs = Vec::new();
+    for run in &report.runs {
+        let logs = parts::Logs::of(run);
+        let mut cells = Vec::with_capacity(run.cases.len());
+        for case in &run.cases {
+            meanings.insert(case.verdict, parts::meaning(&case.verdict));
+            let place = cases.place_of((&case.id, case.is_hidden(&report.suites)));
+            let mut shown = Vec::new();
+            if let Some(title) = &case.title {
+                shown.push(pieces.place_of(HtmlPart::sentence("omitted", title).to_string()));
+            }
+            for part in parts::of_case(case, &logs, report.files.get(&case.id)) {
+                shown.push(pieces.place_of(part.to_string()));
+            }
+            cells.push(ResultCell(
+                place,
+                case.verdict,
+                case.cpu_ms,
+                case.time_limit_ms,
+                case.memory_kib,
+                shown,
+            ));
+        }
+        runs.push((about_run(run, report, &mut pieces)?, cells));
+    }
+    let cases: Vec<_> = cases
+        .in_order()
+        .into_iter()
+        .map(|(id, hidden)| (show(id), hidden))
+        .collect();
+    let text = serde_json::to_string(&(cases, runs, attention::mistakes(report), meanings))?;
+    let html = serde_json::to_string(&pieces.in_order())?;
+    Ok(format!("[{},{html}]", text.replace('<', "\\u003c")))
+}
+
+/// All that the page shows of a run, apart from its cases.
+fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> io::Result<Value> {
+    let mut sources = Vec::new();
+    for part in source_parts(run) {
+        let place = pieces.place_of(part.to_string());
+        if !sources.contains(&place) {
+            sources.push(place);
+        }
+    }
+    let score = Score {
+        run,
+        suites: &report.suites,
+    };
+    Ok(json!({
+        "name": run.name,
+        "id": run.student.as_ref().map_or("", |student| &student.id),
+        "late": run.student.as_ref().is_some_and(|student| student.late),
+        "status": class::status(run),
+        "score": run.score,
+        "max": run.max_score,
+        "tally": summary::tally(run).1,
+        "needs": attention::needs(run),
+        "override": override_rows(run, report)?,
+        "standing": pieces.place_of(score.to_string()),
+        "advice": pieces.place_of(AdviceSection { run }.to_string()),
+        "sources": sources,
+    }))
+}
+
+/// Each program's files, and how it was compiled.
+fn source_parts(run: &Run) -> Vec<HtmlPart> {
+    let mut found = Vec::new();
+    for program in &run.programs {
+        for source in &program.sources {
+            found.push(parts::of_source(source, run));
+        }
+        for line in program
+            .compile_command
+            .iter()
+            .chain(&program.compiler_version)
+        {
+            found.push(HtmlPart::sentence("omitted", line));
+        }
+    }
+    found
+}
+
 /// A header, and then a row for each file that could be the program or one that adjusts the score.
 fn override_rows(run: &Run, report: &Report) -> io::Result<String> {
     let Some(student) = &run.student else {
         return Ok(String::new());
     };
-    let (mut csv, name) = (
-        csv::Writer::from_writer(Vec::new()),
-        gradebook::text(&run.name),
-    );
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    let name = gradebook::text(&run.name);
     if student.choices.is_empty() {
         csv.write_record(["student", "adjust", "note"])?;
         csv.write_record([&name, "+0", ""])?;
