@@ -11,13 +11,13 @@ use crate::build::FOREIGN;
 use crate::text::{FolderNames, RealPath, show_path};
 use crate::unpack::{self, Entry, Zip, is_clutter};
 
-pub enum Source {
+pub enum ExportFiles {
     /// By each entry's index, where it lies.
     Folder(Vec<PathBuf>),
     Zip(Zip),
 }
 
-pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, Source)> {
+pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, ExportFiles)> {
     let root = export.real_path()?;
     if !root.is_dir() && !single {
         bail!("it is neither a folder nor a zip");
@@ -68,7 +68,7 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
             paths.push(path);
         }
     }
-    Ok((entries, Source::Folder(paths)))
+    Ok((entries, ExportFiles::Folder(paths)))
 }
 
 pub fn is_passed_over(part: &str) -> bool {

@@ -9,7 +9,7 @@ use super::Journal;
 use super::matching::{Matches, plain};
 use super::roster::{Person, Roster};
 use super::table::{key, number};
-use crate::model::{Points, Report, Run, Site, Status, Student};
+use crate::model::{CourseSite, Points, Report, Run, Status, Student};
 use crate::report::{Destination, Page, Tone};
 use crate::text::{count, show, show_name, show_path};
 
@@ -91,7 +91,7 @@ impl Fill<'_> {
         let is_moodle = |run: &Run| {
             run.student
                 .as_ref()
-                .is_some_and(|student| student.site == Some(Site::Moodle))
+                .is_some_and(|student| student.site == Some(CourseSite::Moodle))
         };
         let is_worksheet = participant.is_some() && report.runs.iter().any(is_moodle);
         let named = table.columns(&["maximumgrade"]).first().copied();
@@ -200,7 +200,7 @@ impl Fill<'_> {
         let (mut page, mut unchanged, mut changed) = (Page::default(), 0, 0);
         for (person, run) in people.iter().zip(runs) {
             let who = identity(person);
-            let cell = Cell {
+            let cell = ScoreCell {
                 text: person.row.cell(column),
                 run,
                 maximum: maximum.as_ref(),
@@ -275,7 +275,7 @@ fn identity(person: &Person) -> String {
 }
 
 /// One person's cell, and all that decides what becomes of it.
-struct Cell<'a> {
+struct ScoreCell<'a> {
     text: String,
     run: Option<&'a Run>,
     maximum: Option<&'a Maximum>,
@@ -285,7 +285,7 @@ struct Cell<'a> {
     takes_ex: bool,
 }
 
-impl Cell<'_> {
+impl ScoreCell<'_> {
     fn spell(&self, score: Points, run: &Run) -> String {
         let Some(maximum) = self.maximum else {
             return score.to_string();

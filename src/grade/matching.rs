@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::roster::{Person, Roster};
 use super::submission::Submission;
 use super::table::key;
-use crate::model::{Site, Status, Student};
+use crate::model::{CourseSite, Status, Student};
 use crate::text::words;
 use crate::text::{nfc, show, show_name, show_path};
 
@@ -18,7 +18,7 @@ pub struct Matches {
 
 /// Who a submission's name points to.
 #[derive(Default)]
-struct Claim {
+struct NameMatch {
     owner: Option<usize>,
     members: Vec<usize>,
     doubt: Option<&'static str>,
@@ -29,9 +29,9 @@ const GROUP: &str = "may be a group's work, and its other members are not marked
 
 /// The people who go by each key.
 #[derive(Default)]
-struct Index(HashMap<String, BTreeSet<usize>>);
+struct PeopleByKey(HashMap<String, BTreeSet<usize>>);
 
-impl Index {
+impl PeopleByKey {
     fn add(&mut self, key: String, person: usize) {
         if !key.is_empty() {
             self.0.entry(key).or_default().insert(person);
@@ -59,10 +59,10 @@ fn bare(id: &str) -> String {
 struct Directory<'a> {
     roster: &'a Roster,
     /// One for each column of ids.
-    ids: Vec<Index>,
-    bare_ids: Index,
-    names: Index,
-    groups: Index,
+    ids: Vec<PeopleByKey>,
+    bare_ids: PeopleByKey,
+    names: PeopleByKey,
+    groups: PeopleByKey,
 }
 
 impl<'a> Directory<'a> {
@@ -78,7 +78,7 @@ impl<'a> Directory<'a> {
         for (nth, person) in roster.people.iter().enumerate() {
             for (column, id) in person.ids.iter().enumerate() {
                 if directory.ids.len() == column {
-                    directory.ids.push(Index::default());
+                    directory.ids.push(PeopleByKey::default());
                 }
                 directory.ids[column].add(id.clone(), nth);
                 directory.bare_ids.add(bare(id), nth);
@@ -119,7 +119,7 @@ impl<'a> Directory<'a> {
     }
 
     /// With `ids_agree`, the roster has the site's ids, so a student with another id is somebody else.
-    fn claim(&self, name: &str, student: &Student, ids_agree: bool) -> Claim {
+    fn claim(&self, name: &str, student: &Student, ids_agree: bool) -> NameMatch {
         let by_id = self.by_id(&student.id);
         let by_name = || {
             if student.id.is_empty() || !ids_agree {
@@ -129,8 +129,8 @@ impl<'a> Directory<'a> {
             }
         };
         let owner = match (student.site, by_id) {
-            (Some(Site::Moodle), _) => return self.moodle_claim(name, by_id, by_name()),
-            (Some(Site::Canvas), Some(person))
+            (Some(CourseSite::Moodle), _) => return self.moodle_claim(name, by_id, by_name()),
+            (Some(CourseSite::Canvas), Some(person))
                 if !is_spelt_from(name, &self.roster.people[person]) =>
             {
                 // Canvas names a group's work after the group, with one member's id.
@@ -139,14 +139,14 @@ impl<'a> Directory<'a> {
             }
             _ => by_id.or_else(by_name),
         };
-        Claim {
+        NameMatch {
             owner,
-            ..Claim::default()
+            ..NameMatch::default()
         }
     }
 
     /// Groups and participants are numbered apart, so an id counts only beside its participant's name.
-    fn moodle_claim(&self, name: &str, by_id: Option<usize>, by_name: Option<usize>) -> Claim {
+    fn moodle_claim(&self, name: &str, by_id: Option<usize>, by_name: Option<usize>) -> NameMatch {
         let is_blind = self
             .roster
             .participant
@@ -159,9 +159,9 @@ impl<'a> Directory<'a> {
             is_blind || given == own
         };
         if let Some(owner) = by_id.filter(is_named).or(by_name) {
-            return Claim {
+            return NameMatch {
                 owner: Some(owner),
-                ..Claim::default()
+                ..NameMatch::default()
             };
         }
         // Some releases put the group's name before a member's.
@@ -169,10 +169,10 @@ impl<'a> Directory<'a> {
         self.group_claim(group, only(&self.names.all(&key(member))))
     }
 
-    fn group_claim(&self, group: &str, owner: Option<usize>) -> Claim {
+    fn group_claim(&self, group: &str, owner: Option<usize>) -> NameMatch {
         let members = Vec::from_iter(self.groups.all(&key(group)));
         let doubt = (members.is_empty() && owner.is_some()).then_some(GROUP);
-        Claim {
+        NameMatch {
             owner,
             members,
             doubt,
@@ -244,7 +244,7 @@ impl Roster {
             })
             .collect();
         let used: BTreeSet<_> = places.iter().flatten().collect();
-        let doubt = |(nth, claim): &(usize, Claim)| {
+        let doubt = |(nth, claim): &(usize, NameMatch)| {
             Some((
                 *nth,
                 if used.contains(nth) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::Submission;
-use super::table::{self, Row, Table, key};
+use super::table::{self, CsvRow, Table, key};
 use crate::fingerprint::Fingerprint;
 use crate::model::{GroupInfo, Points, Report, Scoring};
 use crate::suite::Suite;
@@ -127,7 +127,7 @@ pub fn settling_rows(path: &Path, report: &Report) -> Vec<String> {
     rows
 }
 
-fn find_header(rows: &[Row]) -> Option<usize> {
+fn find_header(rows: &[CsvRow]) -> Option<usize> {
     rows.iter().position(|row| row.has_any(&COLUMNS[..2]))
 }
 
@@ -179,7 +179,7 @@ impl Overrides {
         }
         if table.columns(&COLUMNS[2..]).is_empty()
             && marks.is_empty()
-            && !table.rows.iter().all(Row::is_blank)
+            && !table.rows.iter().all(CsvRow::is_blank)
         {
             warnings.push(format!(
                 "{} changes nothing; its columns can be {}",
@@ -207,7 +207,7 @@ impl Overrides {
     fn add(
         &mut self,
         table: &Table,
-        row: &Row,
+        row: &CsvRow,
         class: &Names,
         suites: &[Suite],
     ) -> Result<&mut Override> {
@@ -346,7 +346,7 @@ impl Override {
             .finish()
     }
 
-    fn add_marks(&mut self, row: &Row, columns: &[MarkColumn]) -> Result<()> {
+    fn add_marks(&mut self, row: &CsvRow, columns: &[MarkColumn]) -> Result<()> {
         for MarkColumn { column, part, most } in columns
             .iter()
             .filter(|mark| !row.cell(mark.column).is_empty())

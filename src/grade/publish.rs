@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Report, Run, Site};
+use crate::model::{CourseSite, Report, Run};
 use crate::report::{Destination, gradebook, html, json};
 use crate::text::{name_below, show, show_path};
 
@@ -18,7 +18,7 @@ fn moodle_name(run: &Run) -> Option<String> {
     let student = run
         .student
         .as_ref()
-        .filter(|student| student.site == Some(Site::Moodle) && !student.id.is_empty())?;
+        .filter(|student| student.site == Some(CourseSite::Moodle) && !student.id.is_empty())?;
     let name = super::matching::plain(&run.name, student).replace(['_', '/', '\\'], " ");
     Some(format!(
         "{name}_{}_assignsubmission_file_feedback.html",

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use regex::Regex;
 
-use super::table::{self, Row, Table, key};
+use super::table::{self, CsvRow, Table, key};
 use crate::text::{show, show_path};
 
 #[rustfmt::skip]
@@ -40,7 +40,7 @@ pub struct Roster {
 }
 
 pub struct Person {
-    pub row: Row,
+    pub row: CsvRow,
     pub name: String,
     /// One for each column of ids.
     pub ids: Vec<String>,
@@ -73,7 +73,7 @@ fn identifier(cell: &str) -> Option<(&str, &str)> {
 }
 
 /// The word that all of `rows` start with, if they are those of Moodle's worksheet.
-fn participant(rows: &[Row]) -> Option<String> {
+fn participant(rows: &[CsvRow]) -> Option<String> {
     let mut cells = rows
         .iter()
         .filter(|row| !row.is_blank())
@@ -84,7 +84,7 @@ fn participant(rows: &[Row]) -> Option<String> {
         .then_some(word)
 }
 
-fn find_header(rows: &[Row]) -> Option<usize> {
+fn find_header(rows: &[CsvRow]) -> Option<usize> {
     let by_heading = rows
         .iter()
         .position(|row| row.has_any(IDS) || row.has_any(NAMES) || row.has_any(NAME_PARTS));

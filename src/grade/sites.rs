@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::Site;
+use crate::model::CourseSite;
 
 /// Whose an entry at the top of an export is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Owner {
     pub late: bool,
     /// What the student called the entry. It is empty for a folder that stands for the student.
     pub original: String,
-    pub site: Option<Site>,
+    pub site: Option<CourseSite>,
     /// It is a text or a link that was typed into the site, not a file.
     pub typed: bool,
 }
@@ -110,7 +110,7 @@ fn moodle(entry: &str) -> Option<Owner> {
         id: parts.get(2).map_or("", |id| id.as_str()).into(),
         late: false,
         original: parts[4].into(),
-        site: Some(Site::Moodle),
+        site: Some(CourseSite::Moodle),
         typed: &parts[3] == "onlinetext",
     })
 }
@@ -136,7 +136,7 @@ fn canvas(entry: &str) -> Option<Owner> {
         id: part(&["id"]).unwrap_or_default(),
         late: part(&["early", "late"]).is_some(),
         original: part(&["file", "typed"])?,
-        site: Some(Site::Canvas),
+        site: Some(CourseSite::Canvas),
         typed: part(&["typed"]).is_some(),
     })
 }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
-use super::export::{Source, by_student, is_passed_over, list};
+use super::export::{ExportFiles, by_student, is_passed_over, list};
 use super::scoring::Policy;
 use super::sites::{self, Owner};
 use super::{Overrides, Submission};
 use crate::config::Languages;
 use crate::fingerprint::{FileHashes, Fingerprint};
-use crate::model::{Site, Status, Student};
+use crate::model::{CourseSite, Status, Student};
 use crate::process::{interrupt, os};
 use crate::resolve::HandedFile;
 use crate::suite::Suite;
@@ -59,7 +59,7 @@ impl Class {
             if !unpack::is_zip(export) {
                 return list(export, single, ours);
             }
-            Zip::open(export).map(|zip| (zip.entries.clone(), Source::Zip(zip)))
+            Zip::open(export).map(|zip| (zip.entries.clone(), ExportFiles::Zip(zip)))
         };
         let (entries, mut source) = read()
             .with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
@@ -81,7 +81,12 @@ impl Class {
                     .map(|entry| (entry, entry.name.clone()))
                     .collect(),
             )],
-            false => by_student(&entries, &label, matches!(source, Source::Zip(_)), problems),
+            false => by_student(
+                &entries,
+                &label,
+                matches!(source, ExportFiles::Zip(_)),
+                problems,
+            ),
         };
         let staging = os::private_folder().context("can't make a temporary folder")?;
         let mut submissions = Vec::new();
@@ -193,7 +198,7 @@ impl Stager<'_> {
     /// `within` is the path in the export of the zip that `source` is, if it is an inner one.
     fn take(
         &mut self,
-        source: &mut Source,
+        source: &mut ExportFiles,
         entries: &[(&Entry, String)],
         within: &str,
         nesting: usize,
@@ -214,7 +219,7 @@ impl Stager<'_> {
                     .0
                     .iter()
                     .any(|language| language.may_include(name));
-            if is_code || unpack::is_zip(name) || matches!(source, Source::Zip(_)) {
+            if is_code || unpack::is_zip(name) || matches!(source, ExportFiles::Zip(_)) {
                 self.budget.spend(entry.size)?;
             }
             match is_code || unpack::is_zip(name) {
@@ -236,8 +241,8 @@ impl Stager<'_> {
                     .join(unpack::inside(given)?);
             }
             let copied = match source {
-                Source::Zip(zip) => zip.extract(entry, &path),
-                Source::Folder(paths) => File::open(&paths[entry.index])
+                ExportFiles::Zip(zip) => zip.extract(entry, &path),
+                ExportFiles::Folder(paths) => File::open(&paths[entry.index])
                     .map_err(|error| {
                         DiskError(format!("can't read {}: {error}", show(&origin))).into()
                     })
@@ -263,7 +268,7 @@ impl Stager<'_> {
                 .map(|entry| (entry, format!("{given}/{}", entry.name)))
                 .collect();
             self.take(
-                &mut Source::Zip(zip),
+                &mut ExportFiles::Zip(zip),
                 &inner,
                 &format!("{origin}/"),
                 nesting + 1,
@@ -273,7 +278,7 @@ impl Stager<'_> {
     }
 
     fn finish(self, outcome: Result<()>, owner: &Owner) -> Result<Submission> {
-        let renumbered = owner.site == Some(Site::Canvas);
+        let renumbered = owner.site == Some(CourseSite::Canvas);
         let Self {
             mut submission,
             mut others,

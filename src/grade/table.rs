@@ -14,18 +14,18 @@ pub struct Table {
     encoding: &'static Encoding,
     line_end: &'static str,
     pub delimiter: u8,
-    pub header: Row,
-    pub rows: Vec<Row>,
+    pub header: CsvRow,
+    pub rows: Vec<CsvRow>,
 }
 
 #[derive(Clone)]
-pub struct Row {
+pub struct CsvRow {
     pub cells: Vec<String>,
     pub line: usize,
     span: Range<usize>,
 }
 
-impl Row {
+impl CsvRow {
     pub fn has_any(&self, headings: &[&str]) -> bool {
         self.cells
             .iter()
@@ -81,7 +81,7 @@ impl Table {
     /// `find_header` gives the header's place among the first rows; title rows may stand above it.
     pub fn read(
         path: &Path,
-        find_header: impl Fn(&[Row]) -> Option<usize>,
+        find_header: impl Fn(&[CsvRow]) -> Option<usize>,
         advice: &str,
     ) -> Result<Self> {
         let read = || {
@@ -135,7 +135,7 @@ impl Table {
     }
 
     /// The file with `changed` in place of those rows, in its own encoding and line ends.
-    pub fn with(&self, changed: &[Row]) -> Result<Vec<u8>> {
+    pub fn with(&self, changed: &[CsvRow]) -> Result<Vec<u8>> {
         let (mut text, mut end) = (String::new(), 0);
         for row in changed {
             let mut writer = csv::WriterBuilder::new()
@@ -176,7 +176,7 @@ impl Table {
     }
 }
 
-fn split(text: &str, delimiter: u8) -> Vec<Row> {
+fn split(text: &str, delimiter: u8) -> Vec<CsvRow> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -189,7 +189,7 @@ fn split(text: &str, delimiter: u8) -> Vec<Row> {
         let blank_lines = whole.len() - whole.trim_start_matches('\n').len();
         let span =
             before + blank_lines..before + whole.trim_end_matches('\n').len().max(blank_lines);
-        rows.push(Row {
+        rows.push(CsvRow {
             cells: record.iter().map(String::from).collect(),
             line: line + blank_lines,
             span,

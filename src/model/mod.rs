@@ -22,5 +22,5 @@ pub use report::{
 };
 pub use result::CaseResult;
 pub use score::GroupScore;
-pub use student::{Site, Status, Student};
+pub use student::{CourseSite, Status, Student};
 pub use verdict::{Outcome, Verdict};

@@ -21,7 +21,7 @@ pub struct Student {
     pub page: String,
     /// The course site that named the submission, and so whose `id` it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub site: Option<Site>,
+    pub site: Option<CourseSite>,
     /// How the score was reached, where more than cases and overrides went into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<String>,
@@ -60,7 +60,7 @@ pub enum Status {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Site {
+pub enum CourseSite {
     Canvas,
     Moodle,
 }

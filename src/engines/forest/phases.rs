@@ -44,18 +44,20 @@ const NORTH: usize = 0;
 /// So many inputs must agree before a phase is blamed on a pattern.
 const VOTES: usize = 3;
 
-type Paper = LazyLock<Vec<Input>>;
+type ProbeInputs = LazyLock<Vec<Input>>;
 
-static LONE: Paper =
+static LONE: ProbeInputs =
     LazyLock::new(|| exam::paper(6, |rng| generate::random(rng, Scale::Small).prefix(1)));
-static PILES: Paper = LazyLock::new(|| exam::paper(30, |rng| Some(facing_north(&tall(rng)?))));
-static TOUCHING: Paper = LazyLock::new(|| {
+static PILES: ProbeInputs =
+    LazyLock::new(|| exam::paper(30, |rng| Some(facing_north(&tall(rng)?))));
+static TOUCHING: ProbeInputs = LazyLock::new(|| {
     let touches = |input: &Input| turns(input).any(|other| other.answer() != input.answer());
     exam::paper(16, |rng| Some(facing_north(&tall(rng)?)).filter(touches))
 });
-static STRAIGHT: Paper = LazyLock::new(|| exam::paper(12, |rng| tall(rng).filter(is_straight)));
-static TALL: Paper = LazyLock::new(|| exam::paper(30, tall));
-static FULL: Paper = LazyLock::new(|| {
+static STRAIGHT: ProbeInputs =
+    LazyLock::new(|| exam::paper(12, |rng| tall(rng).filter(is_straight)));
+static TALL: ProbeInputs = LazyLock::new(|| exam::paper(30, tall));
+static FULL: ProbeInputs = LazyLock::new(|| {
     exam::paper(20, |rng| {
         Some(generate::random(rng, Scale::Tiny)).filter(|input| !is_tall(input))
     })

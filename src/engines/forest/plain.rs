@@ -17,7 +17,7 @@ pub struct Cell {
     pub exit: Option<usize>,
 }
 
-pub struct Forest {
+pub struct PlainForest {
     pub rows: i32,
     pub columns: i32,
     cells: Vec<Option<Cell>>,
@@ -39,11 +39,11 @@ pub struct Landing {
 pub fn simulate(
     input: &Input,
     mistakes: MistakeSet,
-    mut observe: impl FnMut(&Forest, &Landing),
+    mut observe: impl FnMut(&PlainForest, &Landing),
 ) -> i64 {
     let (rows, columns) = (input.rows as i32, input.columns as i32);
     let cells = vec![None; ((rows + ABOVE + 2) * (columns + 2)) as usize];
-    let mut forest = Forest {
+    let mut forest = PlainForest {
         rows,
         columns,
         cells,
@@ -93,7 +93,7 @@ pub fn simulate(
     total
 }
 
-impl Forest {
+impl PlainForest {
     fn is(&self, any: &[Mistake]) -> bool {
         any.iter().any(|&mistake| self.mistakes.has(mistake))
     }

@@ -1,12 +1,12 @@
 //! Draws the forest after a golem has landed.
 
-use super::plain::{Forest, Landing};
+use super::plain::{Landing, PlainForest};
 use crate::engines::{Ink, Step};
 
 const LEGEND: &str =
     "a letter for each golem, in capitals for the new one; ^ > v < an exit; * the spirit's way";
 
-pub fn draw(forest: &Forest, landing: &Landing) -> Step {
+pub fn draw(forest: &PlainForest, landing: &Landing) -> Step {
     let Landing {
         number,
         centre: (row, column),

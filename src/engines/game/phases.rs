@@ -43,7 +43,7 @@ const ENDINGS: (usize, usize) = (8, 6);
 const SHORT: i64 = 12;
 
 /// A kind of game, and inputs of that kind.
-struct Paper {
+struct GameKind {
     phase: Phase,
     fits: fn(&Input, &Events) -> bool,
     /// How many must be wrong.
@@ -51,12 +51,12 @@ struct Paper {
     inputs: Vec<Input>,
 }
 
-static PAPERS: LazyLock<[Paper; 9]> = LazyLock::new(|| {
+static PAPERS: LazyLock<[GameKind; 9]> = LazyLock::new(|| {
     use Colour::{Blue, Red, White};
     let paper = |phase,
                  (count, votes),
                  make: &dyn Fn(&mut Rng) -> Input,
-                 fits: fn(&Input, &Events) -> bool| Paper {
+                 fits: fn(&Input, &Events) -> bool| GameKind {
         phase,
         fits,
         votes,

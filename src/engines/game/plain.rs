@@ -4,7 +4,7 @@ use super::input::{Colour, Input, LAST_TURN, Piece};
 use super::misreadings::Mistake::*;
 use crate::engines::MistakeSet;
 
-pub struct Game<'a> {
+pub struct PlainGame<'a> {
     pub board: &'a [Vec<Colour>],
     pub pieces: Vec<Piece>,
     /// By square, the pieces from the bottom up.
@@ -13,15 +13,19 @@ pub struct Game<'a> {
     mistakes: MistakeSet,
 }
 
-pub struct Move {
+pub struct PlainMove {
     pub turn: i64,
     pub piece: usize,
     pub from: (usize, usize),
 }
 
-pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Game, &Move)) -> i64 {
+pub fn simulate(
+    input: &Input,
+    mistakes: MistakeSet,
+    mut observe: impl FnMut(&PlainGame, &PlainMove),
+) -> i64 {
     let stacks = vec![Vec::new(); input.board.len().pow(2)];
-    let mut game = Game {
+    let mut game = PlainGame {
         board: &input.board,
         pieces: input.pieces.clone(),
         stacks,
@@ -32,7 +36,7 @@ pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Ga
         game.stack_mut(piece.square()).push(number);
     }
     let exact = mistakes.has(ExactlyFour) || mistakes.has(ExactlyFourAnywhere);
-    let ends = |game: &Game, square| {
+    let ends = |game: &PlainGame, square| {
         if exact {
             game.stack(square).len() == 4
         } else {
@@ -43,7 +47,7 @@ pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Ga
         for piece in 0..input.pieces.len() {
             let from = game.pieces[piece].square();
             game.play(piece);
-            observe(&game, &Move { turn, piece, from });
+            observe(&game, &PlainMove { turn, piece, from });
             let to = game.pieces[piece].square();
             if !mistakes.has(EndOfTurnCheck)
                 && (ends(&game, to) || mistakes.has(ExactlyFourAnywhere) && ends(&game, from))
@@ -60,7 +64,7 @@ pub fn simulate(input: &Input, mistakes: MistakeSet, mut observe: impl FnMut(&Ga
     -1
 }
 
-impl Game<'_> {
+impl PlainGame<'_> {
     pub fn stack(&self, (row, column): (usize, usize)) -> &[usize] {
         &self.stacks[row * self.board.len() + column]
     }

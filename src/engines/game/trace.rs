@@ -1,12 +1,12 @@
 //! Draws the board after a piece has moved.
 
 use super::input::Colour;
-use super::plain::{Game, Move};
+use super::plain::{PlainGame, PlainMove};
 use crate::engines::{Ink, Step};
 
 const LEGEND: &str = ". white, R red, B blue; then the pieces from the bottom up, with their directions; * the mover's square";
 
-pub fn draw(game: &Game, &Move { turn, piece, from }: &Move) -> Step {
+pub fn draw(game: &PlainGame, &PlainMove { turn, piece, from }: &PlainMove) -> Step {
     let (mover, side) = (game.pieces[piece], game.board.len());
     let stack: Vec<_> = game
         .stack(mover.square())

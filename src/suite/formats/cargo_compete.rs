@@ -16,14 +16,14 @@ use crate::text::{RealPath, show_path};
 pub struct CargoCompete;
 
 #[derive(Deserialize)]
-struct File {
+struct TestSuiteYaml {
     #[serde(rename = "type")]
     kind: String,
     timelimit: Option<String>,
     #[serde(rename = "match")]
     matching: Option<Match>,
     #[serde(default)]
-    cases: Vec<Sample>,
+    cases: Vec<CaseYaml>,
     #[serde(default)]
     extend: Vec<Extension>,
 }
@@ -41,7 +41,7 @@ enum Match {
 }
 
 #[derive(Deserialize)]
-struct Sample {
+struct CaseYaml {
     name: Option<String>,
     #[serde(rename = "in")]
     input: String,
@@ -70,7 +70,7 @@ impl Format for CargoCompete {
 
     fn read(&self, request: &Request) -> Result<Draft> {
         let path = request.folder;
-        let file: File =
+        let file: TestSuiteYaml =
             yaml::read(path)?.with_context(|| format!("{} is empty", show_path(path)))?;
         if file.kind != "Batch" {
             return Ok(Draft::refusal(
@@ -111,7 +111,7 @@ impl Format for CargoCompete {
             let time = time.with_context(|| format!("{}: `timelimit`", show_path(path)))?;
             draft.defaults.time_limit = Some(crate::config::Time(time));
         }
-        for (nth, Sample { name, input, out }) in (1..).zip(file.cases) {
+        for (nth, CaseYaml { name, input, out }) in (1..).zip(file.cases) {
             let is_new = |name: &String| draft.cases.iter().all(|case| case.id != *name);
             let id = name.filter(is_new).unwrap_or(nth.to_string());
             draft

@@ -32,7 +32,7 @@ impl Format for Polygon {
         let read = || {
             let text = read_text(&path)?;
             let document = Document::parse(&text)?;
-            let package = Package {
+            let package = PolygonPackage {
                 folder: request.folder,
                 root: document.root_element(),
             };
@@ -93,12 +93,12 @@ fn numbered(pattern: &str, number: usize) -> Result<String> {
     Ok(format!("{before}{number:0width$}{after}"))
 }
 
-struct Package<'a> {
+struct PolygonPackage<'a> {
     folder: &'a Path,
     root: Node<'a, 'a>,
 }
 
-impl<'a> Package<'a> {
+impl<'a> PolygonPackage<'a> {
     fn property(&self, name: &str) -> Option<&'a str> {
         all(self.root, "properties/property")
             .into_iter()

@@ -40,7 +40,7 @@ const BAEKJOON: &[Allowance] = &[
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Metadata {
+struct ProblemMetadata {
     time_limit_ms: Option<u32>,
     memory_limit_mb: Option<Size>,
     is_special_judge: bool,
@@ -76,7 +76,7 @@ impl Format for TestcaseAc {
         };
         let mut files = programs::entries(folder);
         files.sort();
-        let problem = Problem {
+        let problem = ProblemFolder {
             folder,
             files,
             metadata: metadata.unwrap_or_default(),
@@ -116,14 +116,14 @@ fn answer_of(input: &Path) -> Option<PathBuf> {
         .then(|| input.with_file_name(name.replacen(".in", ".out", 1)))
 }
 
-struct Problem<'a> {
+struct ProblemFolder<'a> {
     folder: &'a Path,
     /// In the order of their names' bytes, which picks the reference.
     files: Vec<PathBuf>,
-    metadata: Metadata,
+    metadata: ProblemMetadata,
 }
 
-impl Problem<'_> {
+impl ProblemFolder<'_> {
     fn build_options(&self) -> BuildOptions {
         let site = site_of(self.folder);
         let is_baekjoon = site.is_none_or(|site| site.ends_with("boj"));

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use self::subtasks::{Source, Subtask};
-use self::task::Task;
+use self::subtasks::{InputSource, Subtask};
+use self::task::CmsTask;
 use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
 use super::yaml;
@@ -53,7 +53,7 @@ impl Format for Cms {
     fn read(&self, request: &Request) -> Result<Draft> {
         let folder = request.folder;
         let path = self.data_folder(folder).context("task.yaml is gone")?;
-        let Some(mut task) = yaml::read::<Task>(&path)? else {
+        let Some(mut task) = yaml::read::<CmsTask>(&path)? else {
             return Ok(Draft::refusal(&path, "it is empty; restore it"));
         };
         // In task-maker's own file, the streams are the default.
@@ -126,7 +126,7 @@ fn program(folder: &Path, names: &[&str]) -> Option<Spec> {
     find(folder, names).map(|path| programs::at(folder, &path))
 }
 
-impl Task {
+impl CmsTask {
     fn settings(&self, folder: &Path) -> Result<Draft> {
         let mut draft = Draft::default();
         let (options, jury) = (&mut draft.options, &mut draft.jury);
@@ -178,14 +178,14 @@ impl Task {
 /// `total` is shared among the cases of a task with no subtasks.
 fn add_cases(draft: &mut Draft, folder: &Path, subtasks: &[Subtask], total: f64) {
     let generator = program(folder, &["gen/generatore", "gen/generator"]);
-    let case = |subtask: &Subtask, place: usize, (number, source): &(usize, Source)| {
+    let case = |subtask: &Subtask, place: usize, (number, source): &(usize, InputSource)| {
         let (id, input) = (
             format!("{}/{number}", subtask.name),
             folder.join(format!("input/input{number}.txt")),
         );
         let content = match (source, &generator) {
-            (Source::Copy(path), _) if !input.exists() => Content::File(folder.join(path)),
-            (Source::Arguments(args), Some(generator)) if !input.exists() => {
+            (InputSource::Copy(path), _) if !input.exists() => Content::File(folder.join(path)),
+            (InputSource::Arguments(args), Some(generator)) if !input.exists() => {
                 Content::Generated(Generation::new(generator.clone(), args.clone()).into())
             }
             _ => Content::File(input.clone()),

@@ -5,13 +5,13 @@ use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail};
 
-use super::task::Task;
+use super::task::CmsTask;
 use crate::suite::formats::programs;
 use crate::suite::search::MOST_CASES;
 use crate::text::{read_text, show, show_path};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum InputSource {
     OnDisk,
     Copy(String),
     Arguments(Vec<String>),
@@ -23,13 +23,13 @@ pub struct Subtask {
     /// `None` for all the cases of a task that has no subtasks.
     pub points: Option<f64>,
     /// Each after its number in the task.
-    pub cases: Vec<(usize, Source)>,
+    pub cases: Vec<(usize, InputSource)>,
     /// By name, where `*` is all before it.
     needs: Vec<String>,
 }
 
 /// The subtasks and the task's whole value, or else the scoring that is not supported.
-pub fn of(task: &Task, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), String>> {
+pub fn of(task: &CmsTask, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), String>> {
     let path = folder.join("gen/GEN");
     let mut subtasks = if path.is_file() {
         parse(&read_text(&path)?).with_context(|| format!("can't read {}", show_path(&path)))?
@@ -50,7 +50,9 @@ pub fn of(task: &Task, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), Stri
             .unwrap_or(0)
             .min(MOST_CASES);
         vec![whole(
-            (0..count).map(|number| (number, Source::OnDisk)).collect(),
+            (0..count)
+                .map(|number| (number, InputSource::OnDisk))
+                .collect(),
         )]
     };
     subtasks.retain(|subtask| {
@@ -69,7 +71,7 @@ pub fn of(task: &Task, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), Stri
         known
             .get(number)
             .cloned()
-            .unwrap_or((number, Source::OnDisk))
+            .unwrap_or((number, InputSource::OnDisk))
     });
     let sizes = serde_json::from_value::<Vec<(f64, usize)>>(parameters.clone());
     Ok(match (kind.as_str(), parameters.as_f64(), sizes) {
@@ -86,7 +88,7 @@ pub fn of(task: &Task, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), Stri
     })
 }
 
-fn whole(cases: Vec<(usize, Source)>) -> Subtask {
+fn whole(cases: Vec<(usize, InputSource)>) -> Subtask {
     Subtask {
         name: "all".into(),
         cases,
@@ -111,7 +113,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
             .map_or(("", ""), |(key, value)| (key.trim(), value.trim()));
         let (place, last) = (format!("line {}", nth + 1), subtasks.len() - 1);
         let source = match key {
-            _ if !words.trim().is_empty() => Source::Arguments(
+            _ if !words.trim().is_empty() => InputSource::Arguments(
                 shlex::split(words)
                     .with_context(|| format!("{place}: a quotation mark is not closed"))?,
             ),
@@ -120,7 +122,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
                     .components()
                     .all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) =>
             {
-                Source::Copy(value.into())
+                InputSource::Copy(value.into())
             }
             "COPY" => bail!("{place}: {} lies outside the task", show(value)),
             "ST" => {
@@ -196,10 +198,10 @@ mod tests {
         let subtasks =
             parse("# note: x\n# ST: 30\n#COPY: a/b.txt\n5 'x y' # small\n\n#ST:70\n#STDEP: *\n9\n")
                 .unwrap();
-        let words = Source::Arguments(vec!["5".into(), "x y".into()]);
+        let words = InputSource::Arguments(vec!["5".into(), "x y".into()]);
         assert_eq!(
             subtasks[0].cases,
-            [(0, Source::Copy("a/b.txt".into())), (1, words)]
+            [(0, InputSource::Copy("a/b.txt".into())), (1, words)]
         );
         assert_eq!(
             (subtasks[1].points, subtasks[1].cases[0].0),

@@ -6,7 +6,7 @@ use crate::config::{Size, Time};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Task {
+pub struct CmsTask {
     #[serde(alias = "nome_breve")]
     pub name: Option<String>,
     #[serde(alias = "timeout")]

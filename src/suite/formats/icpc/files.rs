@@ -38,13 +38,13 @@ type OtherKeys = BTreeMap<String, IgnoredAny>;
 /// `problem.yaml`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Problem {
+pub struct ProblemYaml {
     problem_format_version: Option<String>,
     r#type: WordList,
     validation: WordList,
     pub validator_flags: WordList,
     #[serde(deserialize_with = "or_default")]
-    pub limits: Limits,
+    pub limits: LimitsYaml,
     pub languages: WordList,
     #[serde(deserialize_with = "or_default")]
     constants: BTreeMap<String, Constant>,
@@ -70,7 +70,7 @@ enum Constant {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Limits {
+pub struct LimitsYaml {
     pub time_limit: Option<Time>,
     pub time_resolution: Option<Time>,
     time_multiplier: Option<Factor>,
@@ -134,7 +134,7 @@ fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
 
-impl Problem {
+impl ProblemYaml {
     fn kinds(&self) -> impl Iterator<Item = &str> {
         self.r#type
             .0
@@ -154,7 +154,7 @@ impl Problem {
     }
 
     pub fn time_multiplier(&self) -> f64 {
-        let Limits {
+        let LimitsYaml {
             time_multiplier,
             time_multipliers,
             ..

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::files::{self, Problem};
+use super::files::{self, ProblemYaml};
 use crate::config::{Included, Spec};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Pc, Re, Tle, Wa};
 use crate::process::os;
@@ -125,7 +125,7 @@ impl<'a> Programs<'a> {
         Ok(included)
     }
 
-    pub fn jury(mut self, problem: &Problem) -> Result<Jury> {
+    pub fn jury(mut self, problem: &ProblemYaml) -> Result<Jury> {
         let mut jury = Jury {
             valid_code: Some(42),
             ..Jury::default()
@@ -213,7 +213,7 @@ fn verdicts(names: &[&str]) -> Result<Vec<Verdict>> {
 }
 
 /// What a submission's folder says by its name.
-fn usual(kind: &str, problem: &Problem) -> Result<Claim> {
+fn usual(kind: &str, problem: &ProblemYaml) -> Result<Claim> {
     let (permitted, required): (&[&str], &[&str]) = match (kind, problem.is_legacy()) {
         ("accepted", _) => (&["AC"], &[]),
         ("rejected", _) => (&[], &["RTE", "TLE", "WA"]),
@@ -258,7 +258,7 @@ fn restated(mut claim: Claim, stated: &Value) -> Result<Claim> {
 /// The claims about the submission called `name`, and the file that it starts in.
 fn claims<'a>(
     name: &str,
-    problem: &Problem,
+    problem: &ProblemYaml,
     stated: &'a BTreeMap<String, Value>,
 ) -> Result<(Vec<Claim>, Option<&'a str>)> {
     let kind = name.split('/').next().unwrap_or_default();

@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use walkdir::WalkDir;
 
-use self::files::{GROUPS, Groups, Problem, TestData};
+use self::files::{GROUPS, Groups, ProblemYaml, TestData};
 use self::jury::Programs;
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::yaml;
@@ -36,9 +36,9 @@ impl Format for Icpc {
         let (folder, path) = (request.folder, request.folder.join("problem.yaml"));
         let shown = show_path(&path);
         let mut draft = find_cases(request.data)?;
-        let problem: Problem = yaml::read(&path)?.unwrap_or_else(|| {
+        let problem: ProblemYaml = yaml::read(&path)?.unwrap_or_else(|| {
             draft.warnings.push(yaml::empty_warning(&path));
-            Problem::default()
+            ProblemYaml::default()
         });
         let recipes = folder.join("generators/generators.yaml");
         if !draft
@@ -158,7 +158,7 @@ fn lists_secret_cases(path: &Path) -> bool {
     path.is_file() && !yaml::read(path).is_ok_and(|file| file.is_none_or(is_empty))
 }
 
-fn options(problem: &Problem, programs: &mut Programs, folder: &Path) -> Result<SuiteOptions> {
+fn options(problem: &ProblemYaml, programs: &mut Programs, folder: &Path) -> Result<SuiteOptions> {
     let limits = &problem.limits;
     let languages = problem.languages.0.iter().filter(|code| *code != "all");
     let package = PackageOptions {

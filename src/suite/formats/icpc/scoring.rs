@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::files::{GROUPS, Groups, Problem, TestData, ancestors};
+use super::files::{GROUPS, Groups, ProblemYaml, TestData, ancestors};
 use crate::config::GroupOptions;
 use crate::model::{Points, Scoring};
 use crate::suite::formats::yaml::WordList;
@@ -30,7 +30,7 @@ fn lies_in(path: &str, folder: &str) -> bool {
     ancestors(path).any(|above| above == folder)
 }
 
-pub fn of(problem: &Problem, groups: &Groups, ids: &[&str]) -> Result<Scores> {
+pub fn of(problem: &ProblemYaml, groups: &Groups, ids: &[&str]) -> Result<Scores> {
     if !problem.is("scoring") {
         let present = GROUPS
             .into_iter()
@@ -182,7 +182,7 @@ impl Legacy<'_> {
 }
 
 /// Each folder that holds cases is a group, and those above it must only add up.
-fn legacy(problem: &Problem, groups: &Groups, ids: &[&str]) -> Result<Scores> {
+fn legacy(problem: &ProblemYaml, groups: &Groups, ids: &[&str]) -> Result<Scores> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     ids.iter()
         .filter(|id| id.contains('/'))
