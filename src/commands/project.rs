@@ -6,7 +6,6 @@ use anyhow::Result;
 
 use super::shared::options::SharedOptions;
 use crate::build::Secrets;
-use crate::config::{RunOptions, SuiteOptions};
 use crate::judge::{Judge, Progress};
 use crate::jury::Purpose;
 use crate::model::Protection;
