@@ -10,7 +10,7 @@ use super::shared::options::{
     DIAGNOSIS, OptionSet, PathsAndOptions, REPORT_FILES, RUN_ONLY, STRESS_ONLY, group,
 };
 use crate::compare;
-use crate::config::{Comparison, Matching};
+use crate::config::{Equality, Matching};
 use crate::judge::{Judge, Solver, Worker};
 use crate::model::Outcome;
 use crate::report::{Destination, Page, Tone};
@@ -144,7 +144,7 @@ fn write(suite: &Suite, case: &Case, old: Option<&Blob>, answer: &Blob) -> Resul
             .context("its answer's name is not known; set `answer-pattern`")?;
         return write_new(&path, answer).map(|()| Some(path));
     };
-    if compare::agrees(Comparison::Exact, old, &answer.clone().into())? {
+    if compare::agrees(Equality::Exact, old, &answer.clone().into())? {
         return Ok(None);
     }
     Destination::prepare(path)?.write(|mut out| answer.write_to(&mut out))?;

@@ -8,7 +8,7 @@ use similar::{Algorithm, capture_diff_slices};
 use super::sentence::{into_token, line_number, line_start};
 use super::whole::{Mismatch, is_blank, mismatch};
 use super::words;
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::model::{Diff, Row, Side, Span};
 use crate::text::{Blob, count, is_space};
 
@@ -24,7 +24,7 @@ struct Text {
 }
 
 impl Text {
-    fn from(mode: Comparison, blob: &Blob, mut start: u64) -> io::Result<Self> {
+    fn from(mode: Equality, blob: &Blob, mut start: u64) -> io::Result<Self> {
         let blob = match words::spaces_count(mode) {
             true => blob.clone(),
             false => blob.slice(0..blob.after_last(blob.len(), |byte| !is_space(byte))?),
@@ -59,7 +59,7 @@ impl Text {
     }
 }
 
-pub fn window(mode: Comparison, answer: &Blob, output: &Blob, at: Mismatch) -> io::Result<Diff> {
+pub fn window(mode: Equality, answer: &Blob, output: &Blob, at: Mismatch) -> io::Result<Diff> {
     let starts = (
         line_start(answer, at.answer)?,
         line_start(output, at.output)?,

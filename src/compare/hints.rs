@@ -4,26 +4,26 @@ use std::io;
 
 use super::whole::is_by_lines;
 use super::{Output, agrees, loose};
-use crate::config::{Comparison, IcpcFlags};
+use crate::config::{Equality, IcpcFlags};
 use crate::model::Hint;
 use crate::text::{Blob, decode, nfc};
 
 const SMALL: u64 = 1 << 20;
 
-pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<Option<Hint>> {
-    let any_case = Comparison::Icpc(IcpcFlags::default());
+pub fn for_mismatch(mode: Equality, answer: &Blob, output: &Output) -> io::Result<Option<Hint>> {
+    let any_case = Equality::Icpc(IcpcFlags::default());
     let strict_spaces = super::words::spaces_count(mode);
     let close = "the numbers are close";
     let looser = [
         (
             strict_spaces,
-            Comparison::Lines,
+            Equality::Lines,
             "only line ends or trailing blanks differ",
             "--compare lines",
         ),
         (
             strict_spaces || is_by_lines(mode),
-            Comparison::Tokens,
+            Equality::Tokens,
             "only white space differs",
             "--compare tokens",
         ),
@@ -33,9 +33,9 @@ pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Res
             "only upper and lower case differ",
             "--ignore-case",
         ),
-        (true, Comparison::Tolerance(1e-9), close, "--tolerance 1e-9"),
-        (true, Comparison::Tolerance(1e-6), close, "--tolerance 1e-6"),
-        (true, Comparison::Tolerance(1e-3), close, "--tolerance 1e-3"),
+        (true, Equality::Tolerance(1e-9), close, "--tolerance 1e-9"),
+        (true, Equality::Tolerance(1e-6), close, "--tolerance 1e-6"),
+        (true, Equality::Tolerance(1e-3), close, "--tolerance 1e-3"),
     ];
     for (applies, mode, finding, option) in looser {
         if applies && agrees(mode, answer, output)? {
@@ -54,7 +54,7 @@ pub fn for_mismatch(mode: Comparison, answer: &Blob, output: &Output) -> io::Res
     let readable = !expected.is_empty() && !expected.contains('\u{FFFD}');
     let same = readable
         && agrees(
-            Comparison::Lines,
+            Equality::Lines,
             &expected.as_str().into(),
             &Blob::from(got.as_str()).into(),
         )?;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::whole::same_token;
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::text::{brief, count};
 
 /// The deepest nesting that is looked into. Below it, values must be the same text.
@@ -85,7 +85,7 @@ fn within(
         one == other
     } else {
         let [one, other] = [expected, got].map(|value| value.get().as_bytes());
-        same_token(Comparison::Tolerance(tolerance), one, other)
+        same_token(Equality::Tolerance(tolerance), one, other)
     };
     if same { None } else { whole(String::new()) }
 }

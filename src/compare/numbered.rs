@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::io;
 
 use super::whole::mismatch;
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::text::Blob;
 
 const LARGEST: u64 = 8 << 20;
 const LISTED: usize = 12;
 
 /// How many match and which don't, if the answer is of that kind.
-pub fn tally(mode: Comparison, answer: &Blob, output: &Blob) -> io::Result<Option<String>> {
+pub fn tally(mode: Equality, answer: &Blob, output: &Blob) -> io::Result<Option<String>> {
     if number(&answer.read(0..16)?).is_none() || answer.len().max(output.len()) > LARGEST {
         return Ok(None);
     }

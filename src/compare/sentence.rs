@@ -3,7 +3,7 @@
 use std::io;
 
 use super::whole::{Mismatch, is_blank, is_by_lines};
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::text::{Blob, brief, is_space, spell_out};
 
 const SHOWN: usize = 32;
@@ -19,7 +19,7 @@ enum Sight {
 }
 
 pub fn describe(
-    mode: Comparison,
+    mode: Equality,
     answer: &Blob,
     output: &Blob,
     mut at: Mismatch,
@@ -98,7 +98,7 @@ impl Sight {
     }
 }
 
-fn look(mode: Comparison, blob: &Blob, at: u64, into_token: u64) -> io::Result<Sight> {
+fn look(mode: Equality, blob: &Blob, at: u64, into_token: u64) -> io::Result<Sight> {
     // Of a long token, the part that differs is shown.
     let back = if into_token > SHOWN as u64 - 8 {
         8

@@ -5,7 +5,7 @@ use std::io;
 use super::capture::Output;
 use super::whole::mismatch;
 use super::{diff, hints, json, loose, numbered, sentence};
-use crate::config::{Comparison, Matching, Rules};
+use crate::config::{Equality, Matching, Rules};
 use crate::model::{CaseResult, Detail, Hint, Verdict};
 use crate::text::{Blob, brief, pattern};
 
@@ -44,11 +44,7 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
         Matching::Json(tolerance) => json::difference(&answer, &output, tolerance)?,
         Matching::Whole(_) | Matching::Trimmed | Matching::Marks => {
             let trimmed = |text: &[u8]| Blob::from([text.trim_ascii(), b"\n"].concat());
-            let mut result = whole(
-                Comparison::Exact,
-                &trimmed(&answer),
-                &trimmed(&output).into(),
-            )?;
+            let mut result = whole(Equality::Exact, &trimmed(&answer), &trimmed(&output).into())?;
             // A course site's list chooses its own modes.
             result
                 .detail
@@ -91,7 +87,7 @@ fn unix_lines(text: &[u8]) -> Vec<u8> {
         .collect()
 }
 
-pub(super) fn whole(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<CaseResult> {
+pub(super) fn whole(mode: Equality, answer: &Blob, output: &Output) -> io::Result<CaseResult> {
     let Some(at) = mismatch(mode, answer, &output.blob, output.agreed)? else {
         return Ok(CaseResult::new(Verdict::Ac, ""));
     };

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::capture::{Output, common_len};
 use super::numbers;
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::text::{Blob, Reader, is_space};
 
 /// No number is longer, so a longer token is compared piece by piece, as text.
@@ -22,20 +22,20 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// Whether the ends of lines count, but not the blanks before them.
-pub fn is_by_lines(mode: Comparison) -> bool {
+pub fn is_by_lines(mode: Equality) -> bool {
     matches!(
         mode,
-        Comparison::Lines | Comparison::LineTokens | Comparison::Unwrapped
+        Equality::Lines | Equality::LineTokens | Equality::Unwrapped
     )
 }
 
-pub fn agrees(mode: Comparison, answer: &Blob, output: &Output) -> io::Result<bool> {
+pub fn agrees(mode: Equality, answer: &Blob, output: &Output) -> io::Result<bool> {
     Ok(mismatch(mode, answer, &output.blob, output.agreed)?.is_none())
 }
 
 /// The first `agreed` bytes are known to be equal.
 pub fn mismatch(
-    mode: Comparison,
+    mode: Equality,
     answer: &Blob,
     output: &Blob,
     agreed: u64,
@@ -44,8 +44,8 @@ pub fn mismatch(
         return Ok(None);
     }
     let start = match mode {
-        Comparison::Exact | Comparison::Lines => agreed,
-        Comparison::LineTokens | Comparison::Unwrapped => {
+        Equality::Exact | Equality::Lines => agreed,
+        Equality::LineTokens | Equality::Unwrapped => {
             answer.after_last(agreed, |byte| !is_space(byte))?
         }
         _ => answer.after_last(agreed, is_space)?,
@@ -55,16 +55,16 @@ pub fn mismatch(
         output: output.skip(start).reader(),
     };
     let found = match mode {
-        Comparison::Exact => pair.exact(),
-        Comparison::Lines => pair.lines(),
-        Comparison::Tokens => pair.tokens(),
-        Comparison::LineTokens => pair.by_gaps(|gap| {
+        Equality::Exact => pair.exact(),
+        Equality::Lines => pair.lines(),
+        Equality::Tokens => pair.tokens(),
+        Equality::LineTokens => pair.by_gaps(|gap| {
             let starts_line = gap.newlines > 0 || start + gap.at == 0;
             (gap.newlines, gap.blanks > 0 && !starts_line)
         }),
-        Comparison::Unwrapped => pair.by_gaps(|gap| gap.newlines + gap.blanks),
-        Comparison::Tolerance(_) => pair.token_by_token(mode, false),
-        Comparison::Icpc(flags) => pair.token_by_token(mode, flags.space_change_sensitive),
+        Equality::Unwrapped => pair.by_gaps(|gap| gap.newlines + gap.blanks),
+        Equality::Tolerance(_) => pair.token_by_token(mode, false),
+        Equality::Icpc(flags) => pair.token_by_token(mode, flags.space_change_sensitive),
     };
     Ok(found?.map(|at| Mismatch {
         answer: start + at.answer,
@@ -72,19 +72,19 @@ pub fn mismatch(
     }))
 }
 
-pub fn same_token(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
+pub fn same_token(mode: Equality, expected: &[u8], got: &[u8]) -> bool {
     expected == got
         || match mode {
-            Comparison::Tolerance(tolerance) => numbers::within(expected, got, tolerance),
-            Comparison::Icpc(flags) => numbers::within_icpc(expected, got, flags)
+            Equality::Tolerance(tolerance) => numbers::within(expected, got, tolerance),
+            Equality::Icpc(flags) => numbers::within_icpc(expected, got, flags)
                 .unwrap_or_else(|| same_text(mode, expected, got)),
             _ => false,
         }
 }
 
-fn same_text(mode: Comparison, expected: &[u8], got: &[u8]) -> bool {
+fn same_text(mode: Equality, expected: &[u8], got: &[u8]) -> bool {
     match mode {
-        Comparison::Icpc(flags) if !flags.case_sensitive => expected.eq_ignore_ascii_case(got),
+        Equality::Icpc(flags) if !flags.case_sensitive => expected.eq_ignore_ascii_case(got),
         _ => expected == got,
     }
 }
@@ -201,7 +201,7 @@ impl Pair {
 
     fn token_by_token(
         &mut self,
-        mode: Comparison,
+        mode: Equality,
         exact_spaces: bool,
     ) -> io::Result<Option<Mismatch>> {
         let (mut expected, mut got) = (Vec::new(), Vec::new());
@@ -266,30 +266,30 @@ mod tests {
     use crate::config::IcpcFlags;
 
     /// Each mode as the manual words it.
-    fn normal_form(mode: Comparison, text: &str) -> String {
+    fn normal_form(mode: Equality, text: &str) -> String {
         let tokens = || text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
         match mode {
-            Comparison::Exact => text.into(),
-            Comparison::Lines => text
+            Equality::Exact => text.into(),
+            Equality::Lines => text
                 .split('\n')
                 .map(str::trim_end)
                 .collect::<Vec<_>>()
                 .join("\n")
                 .trim_end()
                 .into(),
-            Comparison::Tokens | Comparison::Tolerance(_) => tokens(),
-            Comparison::LineTokens => {
+            Equality::Tokens | Equality::Tolerance(_) => tokens(),
+            Equality::LineTokens => {
                 let lines = text
                     .trim_end()
                     .split('\n')
-                    .map(|line| normal_form(Comparison::Tokens, line));
+                    .map(|line| normal_form(Equality::Tokens, line));
                 lines.collect::<Vec<_>>().join("\n")
             }
-            Comparison::Unwrapped => {
-                normal_form(Comparison::Lines, text).replace(char::is_whitespace, " ")
+            Equality::Unwrapped => {
+                normal_form(Equality::Lines, text).replace(char::is_whitespace, " ")
             }
-            Comparison::Icpc(flags) if flags.space_change_sensitive => text.to_lowercase(),
-            Comparison::Icpc(_) => tokens().to_lowercase(),
+            Equality::Icpc(flags) if flags.space_change_sensitive => text.to_lowercase(),
+            Equality::Icpc(_) => tokens().to_lowercase(),
         }
     }
 
@@ -300,14 +300,14 @@ mod tests {
             ..IcpcFlags::default()
         };
         let modes = [
-            Comparison::Exact,
-            Comparison::Lines,
-            Comparison::Tokens,
-            Comparison::LineTokens,
-            Comparison::Unwrapped,
-            Comparison::Tolerance(0.1),
-            Comparison::Icpc(IcpcFlags::default()),
-            Comparison::Icpc(spaced),
+            Equality::Exact,
+            Equality::Lines,
+            Equality::Tokens,
+            Equality::LineTokens,
+            Equality::Unwrapped,
+            Equality::Tolerance(0.1),
+            Equality::Icpc(IcpcFlags::default()),
+            Equality::Icpc(spaced),
         ];
         let part =
             || prop::sample::select(&["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"][..]);

@@ -5,7 +5,7 @@ use std::io;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::whole::{Mismatch, is_by_lines, same_token};
-use crate::config::Comparison;
+use crate::config::Equality;
 use crate::model::Span;
 use crate::text::{Blob, is_space, show, spell_out};
 
@@ -16,9 +16,8 @@ const LEAD: u64 = 30;
 type Spans = Option<Vec<Span>>;
 
 /// Whether white space at the end of a line, or of the text, matters.
-pub fn spaces_count(mode: Comparison) -> bool {
-    mode == Comparison::Exact
-        || matches!(mode, Comparison::Icpc(flags) if flags.space_change_sensitive)
+pub fn spaces_count(mode: Equality) -> bool {
+    mode == Equality::Exact || matches!(mode, Equality::Icpc(flags) if flags.space_change_sensitive)
 }
 
 /// Without the tail of a UTF-8 letter that was cut in two.
@@ -104,7 +103,7 @@ pub fn plain(line: &Blob) -> io::Result<Vec<Span>> {
 
 /// The two lines first differ `at`. Either may be absent.
 pub fn marked(
-    mode: Comparison,
+    mode: Equality,
     (old, new): (Option<&Blob>, Option<&Blob>),
     at: Mismatch,
 ) -> io::Result<(Spans, Spans)> {

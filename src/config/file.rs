@@ -19,6 +19,7 @@ use crate::text::{self, RealPath, show_path};
 pub const FILE_NAME: &str = "harness.toml";
 const LARGEST: u64 = 16 << 20;
 
+/// The contents of one `harness.toml`, or the defaults where there is none.
 #[derive(Default)]
 pub struct Config {
     /// Canonical, like `folder`.

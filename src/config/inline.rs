@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::values::{Mode, Time, Tolerance};
+use super::CompareMode;
+use super::values::{Time, Tolerance};
 use crate::model::Points;
 use crate::text::tokens::Lines;
 
@@ -16,7 +17,7 @@ pub struct InlineCase {
     pub stdout: Option<Spanned<String>>,
     pub stderr: Option<Spanned<String>>,
     pub exit: Option<u8>,
-    pub compare: Option<Mode>,
+    pub compare: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
     pub points: Option<Points>,

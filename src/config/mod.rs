@@ -18,13 +18,13 @@ pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
 pub use inline::{Arguments, InlineCase};
 pub use language::{Language, Languages};
-pub use matching::{Comparison, Matching};
+pub use matching::{CompareMode, Equality, Matching};
 pub use options::{
     Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
 pub use package::{Admission, Included, PackageOptions};
 pub use settings::{Allowed, Assignment, LayeredRules, Rules, Settings};
 pub use values::{
-    Deduction, EngineName, Factor, FileName, Glob, InputFile, InputSource, Mode, Pattern, Patterns,
+    Deduction, EngineName, Factor, FileName, Glob, InputFile, InputSource, Pattern, Patterns,
     Penalty, Size, Spec, Time, Words,
 };

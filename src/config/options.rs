@@ -7,10 +7,11 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
 
+use super::CompareMode;
 use super::language::LanguageOptions;
 use super::values::{
-    EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Mode, Part,
-    Pattern, Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
+    EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Part, Pattern,
+    Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -99,7 +100,7 @@ pub struct SuiteOptions {
 
     /// How output and answer must agree [default: lines]
     #[arg(long, value_name = "MODE", help_heading = "Checking")]
-    pub compare: Option<Mode>,
+    pub compare: Option<CompareMode>,
     /// Compare tokens, and let decimal numbers differ by E, absolute or relative
     #[arg(long, value_name = "E", help_heading = "Checking")]
     pub tolerance: Option<Tolerance>,
@@ -330,12 +331,15 @@ impl SuiteOptions {
             inherit!(self, lower; compare, tolerance, checker);
         } else if matches!(
             self.compare,
-            Some(Mode::Tokens | Mode::Numbers | Mode::Json)
+            Some(CompareMode::Tokens | CompareMode::Numbers | CompareMode::Json)
         ) {
             inherit!(self, lower; tolerance);
         } else if self.compare.is_none()
             && self.checker.is_none()
-            && matches!(lower.compare, Some(Mode::Numbers | Mode::Json))
+            && matches!(
+                lower.compare,
+                Some(CompareMode::Numbers | CompareMode::Json)
+            )
         {
             self.compare = lower.compare;
         }
@@ -419,7 +423,7 @@ impl SuiteOptions {
             || self
                 .package
                 .as_ref()
-                .is_some_and(|it| it.comparison.is_some())
+                .is_some_and(|it| it.equality.is_some())
     }
 
     pub fn compares(&self) -> bool {
@@ -465,7 +469,8 @@ impl RunOptions {
         }
         self.exclude.extend(lower.exclude.iter().cloned());
         if !self.quiet && !self.verbose {
-            (self.quiet, self.verbose) = (lower.quiet, lower.verbose);
+            self.quiet = lower.quiet;
+            self.verbose = lower.verbose;
         }
         self.fail_fast |= lower.fail_fast;
         self.show_hidden |= lower.show_hidden;
@@ -511,9 +516,9 @@ impl RunOptions {
     }
 
     pub(super) fn anchor(&mut self, folder: &Path) {
-        self.archive
-            .iter_mut()
-            .for_each(|archive| archive.base = folder.into());
+        if let Some(archive) = &mut self.archive {
+            archive.base = folder.into();
+        }
         for path in [
             &mut self.junit,
             &mut self.json,

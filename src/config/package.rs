@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{BuildOptions, Comparison};
+use super::{BuildOptions, Equality};
 
 #[derive(Clone, Default)]
 pub struct PackageOptions {
     /// Where the user chooses none.
-    pub comparison: Option<Comparison>,
+    pub equality: Option<Equality>,
     /// For solvers.
     pub build_options: BuildOptions,
     pub admission: Admission,

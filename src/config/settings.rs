@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::values::Mode;
+use super::CompareMode;
 use super::{
-    Admission, BuildOptions, Comparison, Glob, GroupOptions, IcpcFlags, Included, InputSource,
+    Admission, BuildOptions, Equality, Glob, GroupOptions, IcpcFlags, Included, InputSource,
     Matching, Patterns, Protocol, Spec, SuiteOptions, WrongSolver,
 };
 use crate::engines::{self, Engine};
@@ -17,6 +17,7 @@ use crate::model::{GroupInfo, Limits, Scoring};
 use crate::text::units::MIB;
 use crate::text::{RealPath, natural, nfc, show, show_path};
 
+/// Everything that the user and the package decide about one suite.
 #[derive(Clone)]
 pub struct Settings {
     pub solver: Option<Spec>,
@@ -306,12 +307,13 @@ fn allowed(options: &SuiteOptions) -> Result<Allowed> {
         "PYTHONPATH",
         "NODE_PATH",
     ];
-    let env = variables
-        .iter()
-        .filter(|_| !folders.is_empty())
-        .map(|name| format!("{name}={}", list.display()));
+    let mut env = Vec::new();
+    if !folders.is_empty() {
+        env.extend(variables.map(|name| format!("{name}={}", list.display())));
+    }
+    env.extend(options.allow_env.clone());
     Ok(Allowed {
-        env: env.chain(options.allow_env.clone()).collect(),
+        env,
         read: [&options.allow_read[..], &folders].concat(),
         write: options.allow_write.clone(),
     })
@@ -321,7 +323,7 @@ fn check(options: &SuiteOptions) -> Result<()> {
     if options.tolerance.is_some()
         && !matches!(
             options.compare,
-            None | Some(Mode::Tokens | Mode::Numbers | Mode::Json)
+            None | Some(CompareMode::Tokens | CompareMode::Numbers | CompareMode::Json)
         )
     {
         bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
@@ -360,39 +362,57 @@ fn check(options: &SuiteOptions) -> Result<()> {
     Ok(())
 }
 
+fn matching(options: &SuiteOptions, checker_args: &[String]) -> Result<Matching> {
+    let tolerance = options.tolerance.as_ref().map(|tolerance| tolerance.0);
+    let mut mode = options.compare;
+    if mode.is_none() && options.function.is_some() {
+        mode = Some(CompareMode::Json);
+    }
+    Ok(match (mode, tolerance) {
+        (Some(CompareMode::Json), _) => Matching::Json(tolerance.unwrap_or(0.0)),
+        (Some(CompareMode::Numbers), _) => Matching::Numbers(tolerance.unwrap_or(0.0)),
+        (Some(CompareMode::Marks), _) => Matching::Marks,
+        (_, Some(tolerance)) => Matching::Whole(Equality::Tolerance(tolerance)),
+        (Some(CompareMode::Contains), None) => Matching::Contains,
+        (Some(CompareMode::Regex), None) => Matching::Regex { by_line: true },
+        (Some(CompareMode::Exact), None) => Matching::Whole(Equality::Exact),
+        (Some(CompareMode::Tokens), None) => Matching::Whole(Equality::Tokens),
+        (Some(CompareMode::Lines), None) => Matching::Whole(Equality::Lines),
+        (None, None) => Matching::Whole(default_equality(options, checker_args)?),
+    })
+}
+
+/// For a suite that sets neither `compare` nor `tolerance`.
+fn default_equality(options: &SuiteOptions, checker_args: &[String]) -> Result<Equality> {
+    if options.checker.is_none() && options.interactor.is_none() {
+        if options.protocol == Some(Protocol::Icpc) {
+            return Ok(Equality::Icpc(IcpcFlags::parse(checker_args)?));
+        }
+        if !checker_args.is_empty() {
+            bail!(
+                "`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison"
+            );
+        }
+    }
+    let of_package = options
+        .package
+        .as_ref()
+        .and_then(|package| package.equality);
+    Ok(of_package.unwrap_or(Equality::Lines))
+}
+
 fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
     let checker_args = options
         .checker_args
         .clone()
         .map(|words| words.0)
         .unwrap_or_default();
-    let has_judge_program = options.checker.is_some() || options.interactor.is_some();
-    let tolerance = options.tolerance.as_ref().map(|tolerance| tolerance.0);
+    let matching = matching(options, &checker_args)?;
     let package = options.package.as_ref();
-    let usual = options.function.as_ref().map(|_| Mode::Json);
-    let matching = match (tolerance, options.compare.or(usual)) {
-        (_, Some(Mode::Json)) => Matching::Json(tolerance.unwrap_or(0.0)),
-        (_, Some(Mode::Marks)) => Matching::Marks,
-        (_, Some(Mode::Numbers)) => Matching::Numbers(tolerance.unwrap_or(0.0)),
-        (Some(tolerance), _) => Matching::Whole(Comparison::Tolerance(tolerance)),
-        (None, Some(Mode::Contains)) => Matching::Contains,
-        (None, Some(Mode::Regex)) => Matching::Regex { by_line: true },
-        (None, Some(Mode::Exact)) => Matching::Whole(Comparison::Exact),
-        (None, Some(Mode::Tokens)) => Matching::Whole(Comparison::Tokens),
-        (None, None) if !has_judge_program && options.protocol == Some(Protocol::Icpc) => {
-            Matching::Whole(Comparison::Icpc(IcpcFlags::parse(&checker_args)?))
-        }
-        (None, None) if !has_judge_program && !checker_args.is_empty() => {
-            bail!(
-                "`checker-args` needs a `checker`, or the protocol icpc for ICPC's default comparison"
-            )
-        }
-        (None, None) => Matching::Whole(
-            package
-                .and_then(|package| package.comparison)
-                .unwrap_or(Comparison::Lines),
-        ),
-        (None, Some(Mode::Lines)) => Matching::Whole(Comparison::Lines),
+    // The user's `checker-points` beats the package's.
+    let full_score = match options.checker_points {
+        Some(_) => None,
+        None => package.and_then(|package| package.full_score),
     };
     let default = Limits::default();
     let limits = Limits {
@@ -412,9 +432,7 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         by_the_clock: false,
         matching,
         passes: package.and_then(|package| package.passes),
-        full_score: package
-            .and_then(|package| package.full_score)
-            .filter(|_| options.checker_points.is_none()),
+        full_score,
         ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
         trim_for_checker: package.is_some_and(|package| package.trim_for_checker),

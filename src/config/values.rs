@@ -291,16 +291,3 @@ pub fn one_or_many<'de, D: serde::Deserializer<'de>, T: FromStr<Err: ToString>>(
         })
         .collect()
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    Lines,
-    Tokens,
-    Exact,
-    Contains,
-    Regex,
-    Numbers,
-    Json,
-    Marks,
-}

@@ -2,7 +2,7 @@
 
 use super::Fingerprint;
 use crate::config::{
-    Allowed, Assignment, Comparison, IcpcFlags, InputSource, Language, Matching, Protocol, Rules,
+    Allowed, Assignment, Equality, IcpcFlags, InputSource, Language, Matching, Protocol, Rules,
     Settings,
 };
 use crate::model::Limits;
@@ -92,7 +92,7 @@ pub fn of_rules(
 ) -> Fingerprint {
     let mut fields = Fingerprint::of("rules");
     match matching {
-        Matching::Whole(comparison) => fields.add("whole", of_comparison(comparison)),
+        Matching::Whole(equality) => fields.add("whole", of_equality(equality)),
         Matching::Trimmed => fields.add("compare", "trimmed"),
         Matching::Contains => fields.add("compare", "contains"),
         Matching::Substring => fields.add("compare", "substring"),
@@ -112,16 +112,16 @@ pub fn of_rules(
         .finish()
 }
 
-fn of_comparison(comparison: &Comparison) -> Fingerprint {
+fn of_equality(equality: &Equality) -> Fingerprint {
     let mut fields = Fingerprint::of("comparison");
-    match comparison {
-        Comparison::Exact => fields.add("compare", "exact"),
-        Comparison::Lines => fields.add("compare", "lines"),
-        Comparison::Tokens => fields.add("compare", "tokens"),
-        Comparison::LineTokens => fields.add("compare", "line tokens"),
-        Comparison::Unwrapped => fields.add("compare", "unwrapped"),
-        Comparison::Tolerance(tolerance) => fields.add("tolerance", tolerance),
-        Comparison::Icpc(IcpcFlags {
+    match equality {
+        Equality::Exact => fields.add("compare", "exact"),
+        Equality::Lines => fields.add("compare", "lines"),
+        Equality::Tokens => fields.add("compare", "tokens"),
+        Equality::LineTokens => fields.add("compare", "line tokens"),
+        Equality::Unwrapped => fields.add("compare", "unwrapped"),
+        Equality::Tolerance(tolerance) => fields.add("tolerance", tolerance),
+        Equality::Icpc(IcpcFlags {
             case_sensitive,
             space_change_sensitive,
             absolute,

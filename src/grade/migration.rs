@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::build::{Build, Role};
-use crate::config::{Comparison, Language, Languages, Matching, Protocol, Rules, Settings};
+use crate::config::{Equality, Language, Languages, Matching, Protocol, Rules, Settings};
 use crate::model::{Limits, Protection};
 use crate::suite::Case;
 use crate::text::{Blob, split_words};
@@ -58,7 +58,8 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
     if settings.checker.is_some() || settings.interactor.is_some() || is_newer {
         return None;
     }
-    let (files, mut all) = (case.files.as_ref().ok()?, blake3::Hasher::new());
+    let files = case.files.as_ref().ok()?;
+    let mut all = blake3::Hasher::new();
     let Matching::Whole(comparison) = case.rules.matching else {
         return None;
     };
@@ -67,7 +68,8 @@ pub fn case_key(settings: &Settings, case: &Case) -> Option<blake3::Hash> {
     }
     for content in files.inputs().chain(files.answers()) {
         let path = content.path()?;
-        let (blob, mut one) = (Blob::open(path).ok()?, blake3::Hasher::new());
+        let blob = Blob::open(path).ok()?;
+        let mut one = blake3::Hasher::new();
         // That release took many a binary file for UTF-16.
         let is_marked = encoding_rs::Encoding::for_bom(&blob.read(0..3).ok()?).is_some();
         if !settings.raw && !is_marked && blob.is_binary().ok()? {
@@ -136,19 +138,20 @@ fn limits(
     format!("Limits {{ time: {time:?}, memory: {memory}, output: {output:?} }}")
 }
 
-fn rules(rules: &Rules, comparison: Comparison) -> String {
+fn rules(rules: &Rules, comparison: Equality) -> String {
     let comparison = match comparison {
-        Comparison::Exact => "Exact".into(),
-        Comparison::Lines => "Lines".into(),
-        Comparison::Tokens => "Tokens".into(),
-        Comparison::LineTokens | Comparison::Unwrapped => "none of that release's".into(),
-        Comparison::Tolerance(tolerance) => format!("Tolerance({tolerance:?})"),
-        Comparison::Icpc(flags) => format!(
+        Equality::Exact => "Exact".into(),
+        Equality::Lines => "Lines".into(),
+        Equality::Tokens => "Tokens".into(),
+        Equality::LineTokens | Equality::Unwrapped => "none of that release's".into(),
+        Equality::Tolerance(tolerance) => format!("Tolerance({tolerance:?})"),
+        Equality::Icpc(flags) => format!(
             "Icpc(IcpcFlags {{ case_sensitive: {}, space_change_sensitive: {}, absolute: {:?}, relative: {:?} }})",
             flags.case_sensitive, flags.space_change_sensitive, flags.absolute, flags.relative
         ),
     };
-    let (limits, args) = (limits(&rules.limits), &rules.checker_args);
+    let limits = limits(&rules.limits);
+    let args = &rules.checker_args;
     format!("Rules {{ limits: {limits}, comparison: {comparison}, checker_args: {args:?} }}")
 }
 

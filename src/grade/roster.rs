@@ -67,7 +67,8 @@ impl Person {
 /// `Participant 7`, `Teilnehmer/in7` or `참가자 7`, as its word and its number.
 fn identifier(cell: &str) -> Option<(&str, &str)> {
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
-    let (number, word) = (&cell[word.len()..], word.trim());
+    let number = &cell[word.len()..];
+    let word = word.trim();
     let is_word = word.len() > 6 && !word.contains(|c: char| c.is_ascii_digit());
     (is_word && !number.is_empty()).then_some((word, number))
 }
@@ -104,7 +105,7 @@ impl Roster {
             find_header,
             "it has no header row; head one column `id` and another `name`",
         )?;
-        let (mut id_columns, participant) = (table.columns(IDS), participant(&table.rows));
+        let mut id_columns = table.columns(IDS);
         let mut name_columns = table.columns(NAMES);
         name_columns.truncate(1);
         if name_columns.is_empty() {
@@ -113,7 +114,7 @@ impl Roster {
         let participant = if name_columns.contains(&0) {
             None
         } else {
-            participant
+            participant(&table.rows)
         };
         if participant.is_some() {
             id_columns.retain(|&column| column != 0);
@@ -195,7 +196,8 @@ fn check_ids(path: &Path, people: &[Person]) -> Result<()> {
         let Some(id) = person.ids.first().filter(|id| !id.is_empty()) else {
             continue;
         };
-        let (line, shown) = (person.row.line, show(id));
+        let line = person.row.line;
+        let shown = show(id);
         if ROUNDED.is_match(id) {
             bail!(
                 "{}, line {line}: a spreadsheet has rounded the id to {shown}; export it again, with that column as text",

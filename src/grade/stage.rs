@@ -25,11 +25,13 @@ const MOST_BYTES: u64 = 256 * MIB;
 const MOST_FILES: u64 = 10_000;
 const MOST_NESTING: usize = 3;
 
+/// Every student's submission, copied to a temporary folder.
 pub struct Class {
     pub submissions: Vec<Submission>,
     pub staging: TempDir,
 }
 
+/// Copies one student's files.
 struct Stager<'a> {
     languages: &'a Languages,
     /// An assignment takes every file, and not only code.
@@ -152,37 +154,34 @@ impl Class {
             .chunk_by_mut(|a, b| a.name == b.name)
             .filter(|namesakes| namesakes.len() > 1)
         {
-            namesakes
-                .iter_mut()
-                .filter(|one| !one.student.id.is_empty())
-                .for_each(|one| one.name += &format!(" ({})", one.student.id));
+            for one in namesakes {
+                if !one.student.id.is_empty() {
+                    one.name += &format!(" ({})", one.student.id);
+                }
+            }
         }
-        let plain = |name: &str| {
-            name.chars()
-                .take(60)
-                .map(|c| {
-                    if c.is_alphanumeric() || "-_".contains(c) {
-                        c
-                    } else {
-                        '_'
-                    }
-                })
-                .collect::<String>()
-        };
+        // Names that differ only in case are one file on Windows and macOS.
         let mut uses = BTreeMap::new();
-        all.iter()
-            .for_each(|one| *uses.entry(plain(&one.name).to_lowercase()).or_insert(0) += 1);
+        for one in all.iter() {
+            *uses.entry(page_name(&one.name).to_lowercase()).or_insert(0) += 1;
+        }
         for one in all {
-            // Names that differ only in case are one file on Windows and macOS.
-            let shared = uses[&plain(&one.name).to_lowercase()] > 1;
-            let mark = if shared {
-                format!("-{:.8}", blake3::hash(one.name.as_bytes()).to_hex())
-            } else {
-                String::new()
-            };
-            one.student.page = crate::text::file_name(&(plain(&one.name) + &mark)).into();
+            let mut page = page_name(&one.name);
+            if uses[&page.to_lowercase()] > 1 {
+                page += &format!("-{:.8}", blake3::hash(one.name.as_bytes()).to_hex());
+            }
+            one.student.page = crate::text::file_name(&page).into();
         }
     }
+}
+
+/// A student's name, cut short and with `_` for each character that a file name should not have.
+fn page_name(name: &str) -> String {
+    let short: String = name.chars().take(60).collect();
+    short.replace(
+        |letter: char| !letter.is_alphanumeric() && letter != '-',
+        "_",
+    )
 }
 
 fn is_document(path: &Path) -> bool {
@@ -228,10 +227,8 @@ impl Stager<'_> {
             }
         }
         for (entry, given) in wanted {
-            let (mut path, origin) = (
-                self.submission.folder.join(unpack::inside(given)?),
-                format!("{within}{}", entry.name),
-            );
+            let mut path = self.submission.folder.join(unpack::inside(given)?);
+            let origin = format!("{within}{}", entry.name);
             // A site may hold two files that the student gave one name.
             if path.exists() {
                 path = self
@@ -278,7 +275,6 @@ impl Stager<'_> {
     }
 
     fn finish(self, outcome: Result<()>, owner: &Owner) -> Result<Submission> {
-        let renumbered = owner.site == Some(CourseSite::Canvas);
         let Self {
             mut submission,
             mut others,
@@ -313,20 +309,26 @@ impl Stager<'_> {
                 )
             }
         };
-        (submission.student.status, submission.student.reason) = (status, show(reason));
-        // A header or a module must have the name that the other files know it by.
-        for file in submission
-            .files
-            .iter_mut()
-            .filter(|file| renumbered && !file.given.contains('/'))
-        {
-            if let Some(plain) = sites::unnumbered(&file.given)
-                .map(|name| file.path.with_file_name(name))
-                .filter(|path| !path.exists())
-            {
-                std::fs::rename(std::mem::replace(&mut file.path, plain), &file.path)?;
-            }
+        submission.student.status = status;
+        submission.student.reason = show(reason);
+        if owner.site == Some(CourseSite::Canvas) {
+            undo_canvas_numbers(&mut submission.files)?;
         }
         Ok(submission)
     }
+}
+
+/// A header or a module must have the name that the other files know it by.
+fn undo_canvas_numbers(files: &mut [HandedFile]) -> Result<()> {
+    for file in files.iter_mut().filter(|file| !file.given.contains('/')) {
+        let Some(name) = sites::unnumbered(&file.given) else {
+            continue;
+        };
+        let plain = file.path.with_file_name(name);
+        if !plain.exists() {
+            std::fs::rename(&file.path, &plain)?;
+            file.path = plain;
+        }
+    }
+    Ok(())
 }

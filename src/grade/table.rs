@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::text::{decode, is_legacy, nfc, show_path, with_newlines};
 
+/// A CSV file's rows, with all that is needed to write it back as it was saved.
 pub struct Table {
     pub bytes: Vec<u8>,
     text: String,
@@ -136,7 +137,8 @@ impl Table {
 
     /// The file with `changed` in place of those rows, in its own encoding and line ends.
     pub fn with(&self, changed: &[CsvRow]) -> Result<Vec<u8>> {
-        let (mut text, mut end) = (String::new(), 0);
+        let mut text = String::new();
+        let mut end = 0;
         for row in changed {
             let mut writer = csv::WriterBuilder::new()
                 .delimiter(self.delimiter)
@@ -182,7 +184,10 @@ fn split(text: &str, delimiter: u8) -> Vec<CsvRow> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let (mut rows, mut record, mut end, mut line) = (Vec::new(), csv::StringRecord::new(), 0, 1);
+    let mut rows = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut end = 0;
+    let mut line = 1;
     while reader.read_record(&mut record).unwrap_or(false) {
         let before = std::mem::replace(&mut end, reader.position().byte() as usize);
         let whole = &text[before..end];

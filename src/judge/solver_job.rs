@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::trial::Trial;
 use crate::build::Runnable;
 use crate::compare::{Capture, Output};
-use crate::config::{Comparison, Matching};
+use crate::config::{Equality, Matching};
 use crate::model::Limits;
 use crate::process::{Base, Caps, Execution, Job, Runner, Stderr, Stop, os};
 use crate::suite::{CaseData, Channel, FOLDER, TEST_REPORT};
@@ -96,7 +96,7 @@ pub fn run(runner: &mut Runner, job: &Job, trial: Trial) -> io::Result<(Executio
     let wanted = &trial.data.expectation.outputs;
     let by_words = matches!(
         trial.rules.matching,
-        Matching::Whole(Comparison::Lines | Comparison::Tokens | Comparison::LineTokens)
+        Matching::Whole(Equality::Lines | Equality::Tokens | Equality::LineTokens)
     );
     let drops_blanks = by_words && trial.checker().is_none() && !trial.is_kept_whole;
     let mut captures: Vec<_> = wanted

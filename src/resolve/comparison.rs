@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::source::{Source, paths_in};
-use crate::config::{Comparison, Languages, Matching, Rules, Settings};
+use crate::config::{Equality, Languages, Matching, Rules, Settings};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Case, Conversions, Suite};
 use crate::text::show;
@@ -19,13 +19,13 @@ pub fn describe(settings: &Settings) -> String {
         return format!("the interactor {}", show(&interactor.text));
     }
     let name = match settings.rules.matching {
-        Matching::Whole(Comparison::Exact) => "exact",
-        Matching::Whole(Comparison::Lines) => "lines",
-        Matching::Whole(Comparison::Tokens) => "tokens",
-        Matching::Whole(Comparison::LineTokens) => "tokens on each line",
-        Matching::Whole(Comparison::Unwrapped) => "lines, where a space matches a newline",
-        Matching::Whole(Comparison::Tolerance(_)) => "tokens with a tolerance",
-        Matching::Whole(Comparison::Icpc(_)) => "ICPC's default validator",
+        Matching::Whole(Equality::Exact) => "exact",
+        Matching::Whole(Equality::Lines) => "lines",
+        Matching::Whole(Equality::Tokens) => "tokens",
+        Matching::Whole(Equality::LineTokens) => "tokens on each line",
+        Matching::Whole(Equality::Unwrapped) => "lines, where a space matches a newline",
+        Matching::Whole(Equality::Tolerance(_)) => "tokens with a tolerance",
+        Matching::Whole(Equality::Icpc(_)) => "ICPC's default validator",
         Matching::Trimmed => "exact, but for blanks at either end",
         Matching::Contains | Matching::Substring => "contains",
         Matching::Regex { .. } => "regex",
@@ -41,7 +41,7 @@ pub fn describe(settings: &Settings) -> String {
 /// That takes a driver in a file of its own, so that a solver's own text never makes it pass.
 pub fn choose_marks(suite: &mut Suite, solver: &Path, languages: &Languages) {
     let is_default =
-        |choice: &Choice| choice.topic == Topic::Comparison && choice.reason == Reason::Default;
+        |choice: &Choice| choice.topic == Topic::Equality && choice.reason == Reason::Default;
     let Some(place) = suite.choices.iter().position(is_default) else {
         return;
     };
@@ -55,7 +55,7 @@ pub fn choose_marks(suite: &mut Suite, solver: &Path, languages: &Languages) {
                 matching: Matching::Marks,
                 ..Rules::clone(&case.rules)
             });
-            suite.choices[place] = Choice::new(Topic::Comparison, "marks", Reason::MarksDriver);
+            suite.choices[place] = Choice::new(Topic::Equality, "marks", Reason::MarksDriver);
         }
     }
 }

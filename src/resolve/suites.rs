@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::project::Project;
 use super::roots::{self, CasesRoot, SuiteFolder};
 use super::{comparison, solver};
-use crate::config::{Comparison, Config, Matching, RunOptions, Settings, Spec, SuiteOptions};
+use crate::config::{Config, Equality, Matching, RunOptions, Settings, Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::formats::{self, Draft, Request};
 use crate::suite::{Case, CaseData, Collection, Content, Layers, Suite};
@@ -121,7 +121,7 @@ fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Resul
     if collection.cases().any(|(_, case)| {
         matches!(
             case.rules.matching,
-            Matching::Whole(Comparison::Tolerance(1.0..))
+            Matching::Whole(Equality::Tolerance(1.0..))
                 | Matching::Numbers(1.0..)
                 | Matching::Json(1.0..)
         )
@@ -425,7 +425,7 @@ impl<'a> Finder<'a> {
             .find(|(options, _)| options.says_how_to_compare());
         let reason = layer.map_or(Reason::Default, |(_, reason)| *reason);
         choices.push(Choice::new(
-            Topic::Comparison,
+            Topic::Equality,
             comparison::describe(settings),
             reason,
         ));

@@ -14,7 +14,8 @@ pub const DEEPEST: usize = 32;
 
 /// What may still be written.
 pub struct Budget {
-    most: (u64, u64),
+    most_bytes: u64,
+    most_files: u64,
     bytes: u64,
     files: u64,
 }
@@ -22,22 +23,23 @@ pub struct Budget {
 impl Budget {
     pub fn new(bytes: u64, files: u64) -> Self {
         Self {
-            most: (bytes, files),
+            most_bytes: bytes,
+            most_files: files,
             bytes,
             files,
         }
     }
 
+    /// Pays for one file of this size.
     pub fn spend(&mut self, bytes: u64) -> Result<()> {
-        let (most_bytes, most_files) = self.most;
-        self.files = self
-            .files
-            .checked_sub(1)
-            .with_context(|| format!("it holds over {most_files} files"))?;
-        self.bytes = self
-            .bytes
-            .checked_sub(bytes)
-            .with_context(|| format!("it expands to over {}", units::size(most_bytes)))?;
+        if self.files == 0 {
+            bail!("it holds over {} files", self.most_files);
+        }
+        if self.bytes < bytes {
+            bail!("it expands to over {}", units::size(self.most_bytes));
+        }
+        self.files -= 1;
+        self.bytes -= bytes;
         Ok(())
     }
 }
@@ -54,6 +56,7 @@ impl std::fmt::Display for DiskError {
 
 impl std::error::Error for DiskError {}
 
+/// A file or a folder, as its archive lists it.
 #[derive(Clone)]
 pub struct Entry {
     /// With `/` between its parts, and not yet known to be safe.
@@ -64,6 +67,7 @@ pub struct Entry {
     pub index: usize,
 }
 
+/// An open zip, with its list of entries.
 pub struct Zip {
     archive: ZipArchive<BufReader<File>>,
     pub entries: Vec<Entry>,
@@ -142,10 +146,11 @@ impl Zip {
             budget.spend(entry.size)?;
             wanted.push((entry.clone(), into.join(path)));
         }
-        wanted.iter().try_for_each(|(entry, to)| {
+        for (entry, to) in &wanted {
             self.extract(entry, to)
-                .with_context(|| brief(&entry.name, 80))
-        })
+                .with_context(|| brief(&entry.name, 80))?;
+        }
+        Ok(())
     }
 }
 
@@ -188,10 +193,9 @@ pub fn write_new(source: impl Read, size: u64, to: &Path) -> Result<()> {
     };
     fs::create_dir_all(to.parent().unwrap_or(to)).map_err(blame)?;
     let mut file = File::create_new(to).map_err(blame)?;
-    let (mut source, mut buffer) = (
-        source.take(size.saturating_add(1)),
-        vec![0; size.clamp(1, 64 << 10) as usize],
-    );
+    // The extra byte shows whether the entry is larger than it claims.
+    let mut source = source.take(size.saturating_add(1));
+    let mut buffer = vec![0; size.clamp(1, 64 << 10) as usize];
     loop {
         // An error from the system is the disk's, and any other is the decompressor's.
         let unreadable = |error: io::Error| match error.raw_os_error() {

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 use super::format::{Draft, DraftCase, Format, Request};
 use super::yaml;
-use crate::config::{Comparison, IcpcFlags, PackageOptions};
+use crate::config::{Equality, IcpcFlags, PackageOptions};
 use crate::suite::names;
 use crate::suite::search::Search;
 use crate::text::{RealPath, show_path};
@@ -79,19 +79,19 @@ impl Format for CargoCompete {
             ));
         }
         let comparison = match file.matching.unwrap_or(Match::Lines) {
-            Match::Exact => Comparison::Exact,
-            Match::Lines => Comparison::Lines,
-            Match::SplitWhitespace => Comparison::Tokens,
+            Match::Exact => Equality::Exact,
+            Match::Lines => Equality::Lines,
+            Match::SplitWhitespace => Equality::Tokens,
             Match::Float {
                 relative_error,
                 absolute_error,
-            } => Comparison::Icpc(IcpcFlags {
+            } => Equality::Icpc(IcpcFlags {
                 case_sensitive: true,
                 space_change_sensitive: false,
                 absolute: absolute_error,
                 relative: relative_error,
             }),
-            Match::Checker(_) if request.options.checker.is_some() => Comparison::Lines,
+            Match::Checker(_) if request.options.checker.is_some() => Equality::Lines,
             Match::Checker(_) => {
                 return Ok(Draft::refusal(
                     path,
@@ -101,7 +101,7 @@ impl Format for CargoCompete {
         };
         let mut draft = Draft::default();
         draft.defaults.package = Some(PackageOptions {
-            comparison: Some(comparison),
+            equality: Some(comparison),
             ..PackageOptions::default()
         });
         if let Some(text) = &file.timelimit {

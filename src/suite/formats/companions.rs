@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::format::{Draft, DraftCase, Request};
-use crate::config::Mode;
+use crate::config::CompareMode;
 use crate::suite::case::{CaseData, Channel, Command, Content, Exit, Setup};
 use crate::suite::search::Found;
 use crate::text::{brief, name_below, natural, read_text, show_path};
@@ -83,7 +83,7 @@ pub fn attach(mut found: Found, request: &Request) -> Draft {
         });
     if is_ostep {
         // Its tester compares with `diff`, and sets no limit.
-        (draft.defaults.compare, draft.defaults.raw) = (Some(Mode::Exact), Some(true));
+        (draft.defaults.compare, draft.defaults.raw) = (Some(CompareMode::Exact), Some(true));
         draft.defaults.time_limit = "10".parse().ok();
     }
     let commands = draft

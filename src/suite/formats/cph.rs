@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::format::{Draft, DraftCase, Format, Request};
-use crate::config::{Comparison, PackageOptions};
+use crate::config::{Equality, PackageOptions};
 use crate::suite::posted::Posted;
 use crate::text::{read_text, show_path};
 
@@ -42,7 +42,7 @@ impl Format for Cph {
         let mut draft = Draft::default();
         (draft.defaults.time_limit, draft.defaults.memory_limit) = problem.limits();
         draft.defaults.package = Some(PackageOptions {
-            comparison: Some(Comparison::LineTokens),
+            equality: Some(Equality::LineTokens),
             ..PackageOptions::default()
         });
         // It starts each problem with an empty case.

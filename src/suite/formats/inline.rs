@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::format::{DraftCase, OwnRules, Request};
-use crate::config::{Arguments, InlineCase, Mode, SuiteOptions};
+use crate::config::{Arguments, CompareMode, InlineCase, SuiteOptions};
 use crate::process::interrupt;
 use crate::suite::case::{About, CaseData, Channel, Command, Exit, Secrecy};
 use crate::text::{brief, natural, nfc, pattern, show};
@@ -71,7 +71,7 @@ fn draft(name: &str, case: &InlineCase, request: &Request) -> Result<DraftCase> 
         .zip(places)
     {
         let Some(answer) = answer else { continue };
-        if compare.or(request.options.compare) == Some(Mode::Regex)
+        if compare.or(request.options.compare) == Some(CompareMode::Regex)
             && let Err(error) = pattern::compile(answer.get_ref(), true, false)
         {
             bail!("{place}: {error}");

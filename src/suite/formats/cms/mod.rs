@@ -13,7 +13,7 @@ use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
 use super::yaml;
 use crate::config::{
-    Comparison, GroupOptions, Included, InputFile, PackageOptions, Patterns, Protocol, Spec,
+    Equality, GroupOptions, Included, InputFile, PackageOptions, Patterns, Protocol, Spec,
 };
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::case::{Content, Secrecy};
@@ -158,7 +158,7 @@ impl CmsTask {
             }
         }
         let mut package = PackageOptions {
-            comparison: Some(Comparison::LineTokens),
+            equality: Some(Equality::LineTokens),
             ..PackageOptions::default()
         };
         // With graders, a language that has none can't be handed in.
