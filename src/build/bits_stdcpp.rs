@@ -22,13 +22,24 @@ const ABANDONED: Duration = Duration::from_secs(600);
 /// It appears by one rename, so that no compiler finds half of it.
 const SCRIPT: &str = r#"nice "$@" && mv draft bits/stdc++.h.gch"#;
 
+/// How the options begin that bear on a header and name no file.
+#[rustfmt::skip]
+const HEADER_OPTIONS: &[&str] = &[
+    "-O", "-std=", "-D", "-U", "-W", "-w", "-f", "-g", "-m", "-pthread", "-pedantic", "-pipe",
+];
+
+/// Whether a compiler's `log` shows the way through our precompiled header, or could be its fault.
+pub fn may_have_affected(log: &str) -> bool {
+    let signs = ["included from", "PCH", "precompiled", ".gch", "stdc++.h"];
+    signs.iter().any(|sign| log.contains(sign))
+}
+
 /// Lets `job` find our header after all of the compiler's own folders.
 pub fn supply(job: &mut Job, sources: &Sources, compiler: &str) {
-    let names_it = |bytes: &[u8]| memchr::memmem::find(bytes, HEADER.as_bytes()).is_some();
     let takes_option = ["clang", "g++", "c++"]
         .iter()
         .any(|name| compiler.contains(name));
-    if takes_option && sources.files.iter().any(|file| names_it(&file.bytes)) {
+    if takes_option && sources.mentions(HEADER) {
         Arc::make_mut(&mut job.program)
             .words
             .extend(["-idirafter", SUPPLIED].map(Into::into));
@@ -47,31 +58,27 @@ pub fn precompiled(
 ) -> Option<Arc<Program>> {
     let mut program = Program::clone(&job.program);
     let is_shadowed = sources.files.iter().any(|file| file.name.ends_with(HEADER));
-    if !takes_precompiled(compiler)
-        || is_shadowed
-        || !sources
-            .files
-            .iter()
-            .any(|file| file.listed && comes_first(&file.bytes, HEADER))
-    {
+    let is_first = sources
+        .files
+        .iter()
+        .any(|file| file.listed && comes_first(&file.bytes, HEADER));
+    if !takes_precompiled(compiler) || is_shadowed || !is_first {
         return None;
     }
     let options = options(&program.words[1..], sources)?;
     let mut key = Fingerprint::of("standard header");
     key.add("compiler", compiler)
         .add("file", os::stamp(program.words[0].as_ref()));
-    options
-        .iter()
-        .for_each(|word| _ = key.add_os("option", word));
-    let libraries = program
-        .env
-        .iter()
-        .filter(|(name, _)| name == "CPLUS_INCLUDE_PATH");
-    if libraries
-        .flat_map(|(_, list)| std::env::split_paths(list))
-        .any(|folder| folder.join(HEADER).exists())
-    {
-        return None;
+    for word in &options {
+        key.add_os("option", word);
+    }
+    // One of the user's libraries may have a header of this name.
+    for (name, list) in &program.env {
+        if name == "CPLUS_INCLUDE_PATH"
+            && std::env::split_paths(list).any(|folder| folder.join(HEADER).exists())
+        {
+            return None;
+        }
     }
     let entry = cache.entry(key.finish());
     if !entry.join(format!("{HEADER}.gch")).is_file() {
@@ -100,21 +107,7 @@ fn options(words: &[OsString], sources: &Sources) -> Option<Vec<OsString>> {
         {
             continue;
         }
-        let is_known = starts(&[
-            "-O",
-            "-std=",
-            "-D",
-            "-U",
-            "-W",
-            "-w",
-            "-f",
-            "-g",
-            "-m",
-            "-pthread",
-            "-pedantic",
-            "-pipe",
-        ]);
-        if !is_known || starts(&["-fplugin", "-wrapper"]) || text.contains('/') {
+        if !starts(HEADER_OPTIONS) || starts(&["-fplugin", "-wrapper"]) || text.contains('/') {
             return None;
         }
         options.push(word.clone());

@@ -35,12 +35,22 @@ const CIRCUMSTANCES: &[&str] = &[
     "not permitted",
 ];
 
+/// A line of a log with one of these in it says what is wrong with the source.
+#[rustfmt::skip]
+const ERROR_SIGNS: &[&str] = &[
+    "undefined reference", "multiple definition", "error:", "error[", "Error:", ".go:", ".java:[",
+];
+/// How make and Maven report a failure, which says less than the compiler's own line.
+const BUILD_TOOL_SIGNS: &[&str] = &["***", "[ERROR]"];
+
+/// Why a source does not compile, as it is shown and cached.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct CompileError {
     pub message: String,
     pub log: Excerpt,
 }
 
+/// A run of a compiler that failed.
 pub struct FailedCompile {
     pub error: CompileError,
     pub log: String,
@@ -48,9 +58,13 @@ pub struct FailedCompile {
     pub names_source: bool,
     /// The same sources will always fail so.
     pub lasting: bool,
+    /// What the machine did wrong, if it seems to be at fault.
     trouble: Option<String>,
+    /// A second run may end otherwise.
+    may_retry: bool,
 }
 
+/// The limits that a compiler runs under.
 pub fn caps(cpu: std::time::Duration) -> Caps {
     Caps {
         cpu,
@@ -70,28 +84,24 @@ pub fn compile(
     job: &Job,
     sources: &[std::path::PathBuf],
 ) -> Result<Option<FailedCompile>> {
-    let (failure, retry) = once(runner, job, sources)?;
+    let mut failure = compile_once(runner, job, sources)?;
     // What a passing trouble caused does not happen twice.
-    let failure = if retry {
-        once(runner, job, sources)?.0
-    } else {
-        failure
-    };
-    if let Some(trouble) = failure
-        .as_ref()
-        .and_then(|failure| failure.trouble.as_ref())
+    if failure.as_ref().is_some_and(|failure| failure.may_retry) {
+        failure = compile_once(runner, job, sources)?;
+    }
+    if let Some(failure) = &failure
+        && let Some(trouble) = &failure.trouble
     {
         bail!("the compiler could not do its work: {trouble}");
     }
     Ok(failure)
 }
 
-/// The failure, and whether it deserves a second try.
-fn once(
+fn compile_once(
     runner: &mut Runner,
     job: &Job,
     sources: &[std::path::PathBuf],
-) -> io::Result<(Option<FailedCompile>, bool)> {
+) -> io::Result<Option<FailedCompile>> {
     let run = || {
         let mut stdout = Spool::default();
         Ok((runner.run(job, &mut stdout)?, stdout.finish()?))
@@ -99,12 +109,14 @@ fn once(
     let (execution, stdout) =
         interrupt::unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
     if execution.succeeded() {
-        if let Some(folder) = runner.left_folder().filter(|_| execution.stderr.total > 0) {
+        if execution.stderr.total > 0
+            && let Some(folder) = runner.left_folder()
+        {
             // The build is good without them.
             _ = File::create_new(folder.join(WARNINGS))
                 .and_then(|mut file| execution.stderr.head.write_to(&mut file));
         }
-        return Ok((None, false));
+        return Ok(None);
     }
     let whole = execution.stderr.head.clone().join(stdout);
     let log = String::from_utf8_lossy(&whole.read(0..LOG)?).into_owned();
@@ -118,7 +130,7 @@ fn once(
     } else {
         None
     };
-    let failure = FailedCompile {
+    Ok(Some(FailedCompile {
         error: CompileError {
             message: headline(&execution, &log, &job.caps),
             log: Excerpt::head(&whole, 30)?,
@@ -126,12 +138,9 @@ fn once(
         names_source,
         lasting: execution.stop.is_none() && !CIRCUMSTANCES.iter().any(|text| log.contains(text)),
         trouble: shortage.or(sign),
+        may_retry: in_doubt && execution.stop.is_none() || execution.disturbed,
         log,
-    };
-    Ok((
-        Some(failure),
-        in_doubt && execution.stop.is_none() || execution.disturbed,
-    ))
+    }))
 }
 
 fn sign_of_trouble(execution: &Execution, log: &str) -> Option<String> {
@@ -161,39 +170,35 @@ fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
             units::size(caps.memory)
         ),
         Some(_) => "the compiler wrote too much or started too many processes".into(),
-        None => {
-            if let Some(name) = undefined(log) {
-                let lack = if name == "main" {
-                    "the program has no main function".into()
-                } else {
-                    format!("the function {name} is missing")
-                };
-                return format!("{lack}: undefined reference to `{name}'");
-            }
-            if log.contains("testlib.h: No such file") || log.contains("'testlib.h' file not found")
-            {
-                return "testlib.h is missing; put it beside the source, or in an archive's third_party/testlib/".into();
-            }
-            let telling = [
-                "undefined reference",
-                "multiple definition",
-                "error:",
-                "error[",
-                "Error:",
-                ".go:",
-                ".java:[",
-            ];
-            let with = |words: &[&str]| {
-                log.lines()
-                    .find(|line| words.iter().any(|word| line.contains(word)))
-            };
-            let line = with(&telling).or_else(|| with(&["***", "[ERROR]"]));
-            match line.or(log.lines().next()) {
-                Some(line) => brief(line.trim(), 200),
-                None => format!("the compiler failed: {}", execution.end),
-            }
-        }
+        None => match headline_of_log(log) {
+            Some(line) => line,
+            None => format!("the compiler failed: {}", execution.end),
+        },
     }
+}
+
+/// The one line that best says why the compiler failed. An empty log has none.
+fn headline_of_log(log: &str) -> Option<String> {
+    if let Some(name) = undefined(log) {
+        let lack = if name == "main" {
+            "the program has no main function".into()
+        } else {
+            format!("the function {name} is missing")
+        };
+        return Some(format!("{lack}: undefined reference to `{name}'"));
+    }
+    if log.contains("testlib.h: No such file") || log.contains("'testlib.h' file not found") {
+        let advice = "put it beside the source, or in an archive's third_party/testlib/";
+        return Some(format!("testlib.h is missing; {advice}"));
+    }
+    let line_with = |signs: &[&str]| {
+        log.lines()
+            .find(|line| signs.iter().any(|sign| line.contains(sign)))
+    };
+    let line = line_with(ERROR_SIGNS)
+        .or_else(|| line_with(BUILD_TOOL_SIGNS))
+        .or(log.lines().next())?;
+    Some(brief(line.trim(), 200))
 }
 
 /// The first name that the linker could not find.
@@ -217,13 +222,8 @@ pub fn keep_output(folder: &Path, entry: &Path) -> io::Result<()> {
             continue;
         }
         // MinGW adds this ending by itself, and other compilers do not.
-        let target = entry.join(
-            if name == Path::new(OUTPUT).with_extension("exe") && cfg!(windows) {
-                OUTPUT.as_ref()
-            } else {
-                name
-            },
-        );
+        let is_exe = cfg!(windows) && name == Path::new(OUTPUT).with_extension("exe");
+        let target = entry.join(if is_exe { OUTPUT.as_ref() } else { name });
         if item.file_type().is_dir() {
             fs::create_dir(target)?;
         } else if let Some(mut file) = os::open_left_file(item.path()) {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
 
@@ -84,22 +84,14 @@ impl Toolchain<'_> {
     }
 
     pub fn version(&self) -> Result<String> {
-        let tool = self.tool(
-            self.language
-                .compile
-                .first()
-                .unwrap_or(&self.language.run[0]),
-        )?;
+        let Language { compile, run, .. } = &**self.language;
+        let tool = self.tool(compile.first().unwrap_or(&run[0]))?;
         Ok(tool.version(&self.language.version, self.cache).into())
     }
 
     pub fn runtime_version(&self) -> Option<String> {
-        Some(
-            self.runtime()
-                .ok()??
-                .version(&self.language.version, self.cache)
-                .into(),
-        )
+        let runtime = self.runtime().ok()??;
+        Some(runtime.version(&self.language.version, self.cache).into())
     }
 
     /// What runs the program, unless it runs by itself.
@@ -132,7 +124,8 @@ impl Toolchain<'_> {
         policy: &mut AccessPolicy,
         runner: &mut Runner,
     ) -> Result<Result<StartCommand, CompileError>> {
-        let (language, main) = (self.language, &sources.files[0].path);
+        let language = self.language;
+        let main = &sources.files[0].path;
         let mut cache_entry = None;
         if !language.compile.is_empty() {
             match self.compiled(plan, sources, runner)? {
@@ -183,10 +176,8 @@ impl Toolchain<'_> {
         sources: &Sources,
         runner: &mut Runner,
     ) -> Result<Result<PathBuf, CompileError>> {
-        let (cache, compilation) = (
-            self.cache.get()?,
-            self.compilation(plan, sources, &self.language.compile)?,
-        );
+        let cache = self.cache.get()?;
+        let compilation = self.compilation(plan, sources, &self.language.compile)?;
         let key = compilation.key;
         if let Some(known) = cache.find_build(key) {
             return Ok(known);
@@ -194,7 +185,7 @@ impl Toolchain<'_> {
         let Some(failure) = self.compile(plan, sources, compilation, runner)? else {
             return self.store(key, runner).map(Ok);
         };
-        self.prove(plan, !failure.names_source, runner)?;
+        self.check_compiler(plan, !failure.names_source, runner)?;
         if failure.lasting {
             cache.store_failure(key, &failure.error);
         }
@@ -202,19 +193,17 @@ impl Toolchain<'_> {
     }
 
     fn store(&self, key: Fingerprint, runner: &Runner) -> Result<PathBuf> {
-        let (cache, folder) = (
-            self.cache.get()?,
-            runner
-                .left_folder()
-                .context("the compiler's folder is gone")?,
-        );
+        let cache = self.cache.get()?;
+        let folder = runner
+            .left_folder()
+            .context("the compiler's folder is gone")?;
         cache
             .store(key, |entry| keep_output(&folder, entry))
             .map_err(|error| cache.explain(error))
     }
 
     /// Before a source is blamed, the compiler must build an empty program: now, if `afresh`, or else once.
-    fn prove(&self, plan: &BuildPlan, afresh: bool, runner: &mut Runner) -> Result<()> {
+    fn check_compiler(&self, plan: &BuildPlan, afresh: bool, runner: &mut Runner) -> Result<()> {
         let Some(sample) = Sources::sample(self.language) else {
             return Ok(());
         };
@@ -263,7 +252,8 @@ impl Toolchain<'_> {
         sources: &Sources,
         command: &[String],
     ) -> Result<Compilation> {
-        let (own_cache, tool) = (self.own_cache()?, self.tool(&command[0])?);
+        let own_cache = self.own_cache()?;
+        let tool = self.tool(&command[0])?;
         let fill = |pair: &String| {
             fill_sizes(pair, 4 * Limits::default().memory, None)
                 .replace("{cache}", &own_cache.to_string_lossy())
@@ -293,20 +283,12 @@ impl Toolchain<'_> {
 
     /// The folder that `{cache}` stands for.
     fn own_cache(&self) -> Result<PathBuf> {
-        Ok(self
-            .cache
-            .get()?
-            .folder
-            .join(format!("{}-cache", self.language.name.replace('/', "-"))))
+        let name = self.language.name.replace('/', "-");
+        Ok(self.cache.get()?.folder.join(format!("{name}-cache")))
     }
 
-    fn compile(
-        &self,
-        plan: &BuildPlan,
-        sources: &Sources,
-        compilation: Compilation,
-        runner: &mut Runner,
-    ) -> Result<Option<FailedCompile>> {
+    /// The compiler's run, with a copy of the sources and only the access that it needs.
+    fn job(&self, plan: &BuildPlan, sources: &Sources, compilation: Compilation) -> Result<Job> {
         let Compilation {
             tool, words, env, ..
         } = compilation;
@@ -336,27 +318,32 @@ impl Toolchain<'_> {
             ..Program::default()
         };
         let mut job = Job::new(Arc::new(compiler), caps(self.language.compile_time_limit));
-        job.files.extend(
-            sources
-                .files
-                .iter()
-                .map(|file| (file.name.clone(), file.bytes.clone().into())),
-        );
-        let (compiler, cache) = (
-            tool.version(&self.language.version, self.cache),
-            self.cache.get()?,
-        );
+        for file in &sources.files {
+            job.files
+                .push((file.name.clone(), file.bytes.clone().into()));
+        }
+        Ok(job)
+    }
+
+    /// Runs the compiler, with a precompiled header where one is ready.
+    fn compile(
+        &self,
+        plan: &BuildPlan,
+        sources: &Sources,
+        compilation: Compilation,
+        runner: &mut Runner,
+    ) -> Result<Option<FailedCompile>> {
+        let tool = compilation.tool.clone();
+        let mut job = self.job(plan, sources, compilation)?;
+        let compiler = tool.version(&self.language.version, self.cache);
+        let cache = self.cache.get()?;
         let names = Vec::from_iter(sources.files.iter().map(|file| file.name.clone()));
         testlib::speed_up(&mut job, sources, compiler, cache, runner);
         bits_stdcpp::supply(&mut job, sources, compiler);
         if let Some(quick) = bits_stdcpp::precompiled(&job, sources, compiler, cache) {
             let plain = std::mem::replace(&mut job.program, quick);
-            // A message about a header would show the way through our file, or be its fault.
             let is_own = |failure: &FailedCompile| {
-                failure.names_source
-                    && !["included from", "PCH", "precompiled", ".gch", "stdc++.h"]
-                        .iter()
-                        .any(|text| failure.log.contains(text))
+                failure.names_source && !bits_stdcpp::may_have_affected(&failure.log)
             };
             match compile(runner, &job, &names) {
                 Ok(failure) if failure.as_ref().is_none_or(is_own) => return Ok(failure),
@@ -414,22 +401,20 @@ impl Toolchain<'_> {
             );
         }
         // By its date, which unlike its stamp is the same on each of a CI service's machines.
-        let file = tool.path.metadata().ok();
-        key.add(
-            "tool",
-            file.map(|file| {
-                (
-                    file.len(),
-                    file.modified()
-                        .ok()
-                        .and_then(|time| time.duration_since(UNIX_EPOCH).ok()),
-                )
-            }),
-        )
-        .finish()
+        key.add("tool", tool.path.metadata().ok().map(size_and_date));
+        key.finish()
     }
 }
 
+fn size_and_date(file: fs::Metadata) -> (u64, Option<Duration>) {
+    let modified = file.modified().ok();
+    (
+        file.len(),
+        modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok()),
+    )
+}
+
+/// Replaces the placeholders in one word of a command.
 fn fill(word: &str, source: &Path, output: &Path, sources: &Sources) -> OsString {
     if word == "{source}" {
         return source.into();

@@ -49,6 +49,7 @@ pub fn fingerprint(project: &ProjectPlan, tools: &[Arc<Tool>]) -> Fingerprint {
     fields.finish()
 }
 
+/// The shell's executable.
 pub fn path() -> anyhow::Result<PathBuf> {
     let usual = || Some(PathBuf::from("/bin/sh")).filter(|path| path.exists());
     let found = which("bash", "".as_ref()).or_else(usual);
@@ -62,17 +63,17 @@ pub fn prepare(
     policy: &mut AccessPolicy,
 ) -> Vec<String> {
     policy.search_path();
-    let (mut env, mut folders) = (Vec::new(), Vec::new());
+    let mut env = Vec::new();
+    let mut folders = Vec::new();
     for tool in tools {
         policy.tool(tool);
         env.extend(tool.env.clone());
         // A shim needs the user's home folder, so the real tool goes before it.
-        folders.extend(
-            tool.path
-                .parent()
-                .filter(|folder| !search_path().any(|known| known == *folder))
-                .map(PathBuf::from),
-        );
+        if let Some(folder) = tool.path.parent()
+            && !search_path().any(|known| known == folder)
+        {
+            folders.push(folder.to_path_buf());
+        }
     }
     let path = std::env::join_paths(folders.into_iter().chain(search_path())).unwrap_or_default();
     env.push(format!("PATH={}", path.display()));
@@ -91,9 +92,9 @@ pub fn prepare(
     }
     if project.commands.contains("cargo") {
         let cargo = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
-        ["registry", "git", "config.toml", "config"]
-            .iter()
-            .for_each(|part| policy.tree(&cargo.join(part)));
+        for part in ["registry", "git", "config.toml", "config"] {
+            policy.tree(&cargo.join(part));
+        }
         env.extend([
             format!("CARGO_HOME={}", cargo.display()),
             "CARGO_NET_OFFLINE=true".into(),

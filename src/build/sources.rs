@@ -275,7 +275,8 @@ impl Sources {
             .map(|file| file.path.clone())
             .zip(0..)
             .collect();
-        let (mut next, mut bytes) = (0, 0);
+        let mut next = 0;
+        let mut bytes = 0;
         while let Some(file) = self.files.get(next) {
             next += 1;
             bytes += file.bytes.len() as u64;
@@ -315,25 +316,18 @@ impl Sources {
 
     /// A C library often has a `main` for trying it out.
     fn hide_other_mains(&mut self) {
-        let is_c = self.language.is_like_c();
-        let Some(entry) = self
-            .language
-            .entry
-            .as_ref()
-            .and_then(|entry| Regex::new(entry).ok())
-            .filter(|_| is_c && self.files.len() > 1)
-        else {
+        if !self.language.is_like_c() || self.files.len() < 2 {
+            return;
+        }
+        let Some(Ok(entry)) = self.language.entry.as_deref().map(Regex::new) else {
             return;
         };
         let has_main = |file: &SourceFile| file.listed && entry.is_match(&file.bytes);
-        if has_main(&self.files[0]) {
-            for (nth, file) in self
-                .files
-                .iter_mut()
-                .enumerate()
-                .skip(1)
-                .filter(|(_, file)| has_main(file))
-            {
+        if !has_main(&self.files[0]) {
+            return;
+        }
+        for (nth, file) in self.files.iter_mut().enumerate().skip(1) {
+            if has_main(file) {
                 file.prepend(&format!("#define main other_main_{nth}"));
             }
         }

@@ -49,7 +49,8 @@ fn precompiled(
     runner: &mut Runner,
 ) -> Option<PathBuf> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let (header, mut program) = (sources.testlib()?, program.clone());
+    let header = sources.testlib()?;
+    let mut program = program.clone();
     let source = program
         .words
         .iter()
@@ -60,10 +61,9 @@ fn precompiled(
     );
     let mut key = Fingerprint::of("precompiled header");
     key.add("compiler", compiler).add("bytes", header.hash);
-    program
-        .words
-        .iter()
-        .for_each(|word| _ = key.add_os("word", word));
+    for word in &program.words {
+        key.add_os("word", word);
+    }
 
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(entry) = cache.find(key.finish()) {
@@ -72,10 +72,10 @@ fn precompiled(
     let mut job = Job::new(Arc::new(program), job.caps);
     job.files
         .push((TESTLIB.into(), header.bytes.clone().into()));
-    runner
-        .run(&job, &mut std::io::sink())
-        .ok()
-        .filter(|execution| execution.succeeded())?;
+    let execution = runner.run(&job, &mut std::io::sink()).ok()?;
+    if !execution.succeeded() {
+        return None;
+    }
     let keep = |entry: &std::path::Path| {
         fs::write(entry.join(TESTLIB), &header.bytes)?;
         runner

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::values::{Extra, ExtraSize, Factor, Time, Words};
 
+/// The keys of one `[language.NAME]` table, as they were written.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct LanguageOptions {
@@ -35,6 +36,7 @@ pub struct LanguageOptions {
     install: Option<String>,
 }
 
+/// A language with every key settled. `docs/reference.md` describes the keys.
 #[derive(Clone)]
 pub struct Language {
     pub name: String,
@@ -64,30 +66,35 @@ pub struct Language {
     pub install: String,
 }
 
-/// Those that the user configured come first, and so win an extension.
+/// All the languages. Those that the user configured come first, and so win an extension.
 pub struct Languages(pub Vec<Arc<Language>>);
 
 impl Languages {
     pub fn new(configured: &BTreeMap<String, LanguageOptions>) -> Result<Self> {
         let mut built_in: BTreeMap<String, LanguageOptions> =
             toml::from_str(include_str!("languages.toml"))?;
+        let built_in_names = Vec::from_iter(built_in.keys().map(String::as_str)).join(", ");
         let mut all = Vec::new();
         for (name, options) in configured {
-            let language = settle(
-                name,
-                options.clone(),
-                built_in.remove(name).unwrap_or_default(),
-            );
-            all.push(language.with_context(|| {
-                format!("[language.{}] in harness.toml", crate::text::show(name))
-            })?);
+            let base = built_in.remove(name).unwrap_or_default();
+            let language =
+                settle(name, options.clone(), base, &built_in_names).with_context(|| {
+                    format!("[language.{}] in harness.toml", crate::text::show(name))
+                })?;
+            all.push(language);
         }
         for (name, options) in built_in {
-            all.push(settle(&name, options, LanguageOptions::default())?);
+            all.push(settle(
+                &name,
+                options,
+                LanguageOptions::default(),
+                &built_in_names,
+            )?);
         }
         Ok(Self(all.into_iter().map(Arc::new).collect()))
     }
 
+    /// The language of a file, by its extension.
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
         // `main.C` is C++, though `MAIN.CPP` is too.
         let extension = path.extension()?;
@@ -104,6 +111,11 @@ impl Languages {
 }
 
 impl Language {
+    /// Whether it has C's preprocessor. This goes by its table, so that it holds for a user's own language too.
+    pub fn is_like_c(&self) -> bool {
+        self.headers.iter().any(|ending| ending == "h")
+    }
+
     /// Whether the source is read again each time that the program runs.
     pub fn is_interpreted(&self) -> bool {
         self.run.iter().any(|word| word.contains("{source}"))
@@ -124,7 +136,13 @@ fn has_extension(path: &Path, extensions: &[String]) -> bool {
     path.extension().is_some_and(matches)
 }
 
-fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Language> {
+/// Lays the user's `own` keys over the built-in `base`, and fills in the defaults.
+fn settle(
+    name: &str,
+    own: LanguageOptions,
+    base: LanguageOptions,
+    built_in_names: &str,
+) -> Result<Language> {
     let words = |own: Option<Words>, base: Option<Words>| own.or(base).map(|words| words.0);
     // A check of the syntax is worthless when another interpreter will run the program.
     let tool = |words: &Option<Words>| words.as_ref().and_then(|words| words.0.first().cloned());
@@ -137,12 +155,15 @@ fn settle(name: &str, own: LanguageOptions, base: LanguageOptions) -> Result<Lan
     };
     let compile = words(own.compile, base_compile).unwrap_or_default();
     let built = compile.iter().any(|word| word.contains("{output}"));
-    let run = words(own.run, base.run)
-        .or(built.then(|| vec!["{output}".into()]))
-        .unwrap_or_default();
+    let run = match words(own.run, base.run) {
+        Some(run) => run,
+        None if built => vec!["{output}".into()],
+        None => Vec::new(),
+    };
     if run.is_empty() {
+        let (others, last) = built_in_names.rsplit_once(", ").unwrap_or_default();
         bail!(
-            "it needs `run`, such as \"ruby {{source}}\"; the built-in languages are c, cpp, go, java, javascript, kotlin, python and rust"
+            "it needs `run`, such as \"ruby {{source}}\"; the built-in languages are {others} and {last}"
         );
     }
     if !built && run.iter().any(|word| word.contains("{output}")) {

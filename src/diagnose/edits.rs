@@ -19,6 +19,7 @@ const TWINS: &[(&str, &str)] = &[
     ("nx", "ny"), ("nr", "nc"), ("dx", "dy"), ("dr", "dc"), ("row", "col"), ("row", "column"), ("rows", "cols"), ("rows", "columns"),
 ];
 
+/// New text for a few bytes of a source.
 #[derive(Debug, PartialEq)]
 pub struct Edit {
     pub rank: u8,
@@ -38,10 +39,18 @@ impl Edit {
     }
 }
 
+/// The edits that are worth trying in `code`, the likeliest first.
 pub fn of(code: &str, comments: Comments) -> Vec<Edit> {
     let tokens = tokens::of(code, comments);
     let names: HashSet<_> = tokens.iter().map(|token| token.text).collect();
-    let (mut edits, mut nth) = (Vec::new(), 0);
+    let mut pairs = MIXED_UP.to_vec();
+    for &(one, other) in TWINS {
+        if names.contains(one) && names.contains(other) {
+            pairs.push((3, one, other));
+        }
+    }
+    let mut edits = Vec::new();
+    let mut nth = 0;
     while let Some(token) = tokens.get(nth) {
         if let Some(end) = fixed_until(code, &tokens, nth, comments) {
             nth = end + 1;
@@ -52,23 +61,13 @@ pub fn of(code: &str, comments: Comments) -> Vec<Edit> {
                 edits.push(Edit { rank, bytes, text });
             }
         };
-        let twins = TWINS
-            .iter()
-            .filter(|(one, other)| names.contains(one) && names.contains(other));
-        for (rank, one, other) in MIXED_UP
-            .iter()
-            .copied()
-            .chain(twins.map(|&(one, other)| (3, one, other)))
-        {
-            for (_, meant) in [(one, other), (other, one)]
-                .into_iter()
-                .filter(|(own, _)| *own == token.text)
-            {
-                offer(
-                    if token.text == "=" { 4 } else { rank },
-                    span(token),
-                    meant.into(),
-                );
+        for &(rank, one, other) in &pairs {
+            // Plain assignments are many, and seldom at fault.
+            let rank = if token.text == "=" { 4 } else { rank };
+            if token.text == one {
+                offer(rank, span(token), other.into());
+            } else if token.text == other {
+                offer(rank, span(token), one.into());
             }
         }
         of_number(&tokens, nth, &mut offer);
@@ -118,10 +117,10 @@ fn ends_a_value(token: &Token) -> bool {
 }
 
 fn of_number(tokens: &[Token], nth: usize, offer: Offer) {
-    let (token, Ok(value)) = (&tokens[nth], tokens[nth].text.parse::<u32>()) else {
+    let Ok(value) = tokens[nth].text.parse::<u32>().map(i64::from) else {
         return;
     };
-    let (own, value) = (span(token), i64::from(value));
+    let own = span(&tokens[nth]);
     offer(1, own.clone(), (value + 1).to_string());
     match &tokens[..nth] {
         [.., before, sign] if ["+", "-"].contains(&sign.text) && ends_a_value(before) => {
@@ -151,14 +150,18 @@ fn of_number(tokens: &[Token], nth: usize, offer: Offer) {
     }
 }
 
+/// The bracket that closes the one at `open`, unless it is far away.
+fn near_partner(tokens: &[Token], open: usize) -> Option<usize> {
+    partner(&tokens[..tokens.len().min(open + 60)], open)
+}
+
 /// Moves a bound or an index by one, and swaps two indices or two arguments.
 fn of_brackets(code: &str, tokens: &[Token], nth: usize, offer: Offer) {
     let opening = tokens[nth].text;
-    let Some(close) = ["(", "["]
-        .contains(&opening)
-        .then(|| partner(&tokens[..tokens.len().min(nth + 60)], nth))
-        .flatten()
-    else {
+    if opening != "(" && opening != "[" {
+        return;
+    }
+    let Some(close) = near_partner(tokens, nth) else {
         return;
     };
     let inside = |open: usize, close: usize| span(&tokens[open]).end..tokens[close].at;
@@ -166,16 +169,12 @@ fn of_brackets(code: &str, tokens: &[Token], nth: usize, offer: Offer) {
     let is_index = opening == "[" && before.is_some_and(ends_a_value);
     let is_range = before.is_some_and(|before| before.text == "range");
     let parts = tokens[nth + 1..close].split(|token| token.text == ",");
-    for last in parts
-        .filter_map(<[_]>::last)
-        .filter(|last| (is_index || is_range) && last.kind != Kind::Number && ends_a_value(last))
-    {
-        for change in [" + 1", " - 1"] {
-            offer(
-                if is_range { 0 } else { 3 },
-                span(last).end..span(last).end,
-                change.into(),
-            );
+    for last in parts.filter_map(<[_]>::last) {
+        if (is_index || is_range) && last.kind != Kind::Number && ends_a_value(last) {
+            let rank = if is_range { 0 } else { 3 };
+            let end = span(last).end;
+            offer(rank, end..end, " + 1".into());
+            offer(rank, end..end, " - 1".into());
         }
     }
     let (one, other) = match &tokens[nth + 1..] {
@@ -183,7 +182,7 @@ fn of_brackets(code: &str, tokens: &[Token], nth: usize, offer: Offer) {
             (span(one), span(other))
         }
         _ if is_index && tokens.get(close + 1).is_some_and(|next| next.text == "[") => {
-            let Some(end) = partner(&tokens[..tokens.len().min(close + 60)], close + 1) else {
+            let Some(end) = near_partner(tokens, close + 1) else {
                 return;
             };
             (inside(nth, close), inside(close + 1, end))

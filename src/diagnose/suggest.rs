@@ -27,6 +27,7 @@ const FRESH: usize = 100;
 /// An input no larger than this is taken to need no more time than the cases that ended.
 const SMALL_INPUT: u64 = 4096;
 
+/// The search for an edit of one solver.
 pub struct Suggester<'a> {
     judge: &'a Judge,
     build: &'a Arc<Build>,
@@ -62,16 +63,14 @@ impl<'a> Suggester<'a> {
             "only a solver that is given as source files can be edited"
         );
         let by_id: HashMap<_, _> = results.iter().map(|result| (&result.id, result)).collect();
-        let all = suites.iter().flat_map(|&prepared| {
-            prepared
-                .suite
-                .cases
-                .iter()
-                .map(move |case| (prepared, case))
-        });
-        let mut cases: Vec<_> = all
-            .filter_map(|(prepared, case)| Some((prepared, case, *by_id.get(&case.id)?)))
-            .collect();
+        let mut cases = Vec::new();
+        for &prepared in suites {
+            for case in &prepared.suite.cases {
+                if let Some(&result) = by_id.get(&case.id) {
+                    cases.push((prepared, case, result));
+                }
+            }
+        }
         let is_judged = |result: &CaseResult| {
             matches!(result.verdict.outcome(), Outcome::Passed | Outcome::Failed)
         };
@@ -132,14 +131,14 @@ impl<'a> Suggester<'a> {
 
     /// An error says why there is none.
     pub fn search(&self) -> Result<Suggestion> {
-        let (edits, tried) = (self.edits(), AtomicUsize::new(0));
-        let batches: Vec<_> = edits
-            .chunks(if self.build.can_be_edited_together() {
-                TOGETHER
-            } else {
-                1
-            })
-            .collect();
+        let edits = self.edits();
+        let tried = AtomicUsize::new(0);
+        let batch_size = if self.build.can_be_edited_together() {
+            TOGETHER
+        } else {
+            1
+        };
+        let batches: Vec<_> = edits.chunks(batch_size).collect();
         let work =
             |worker: &mut Worker, nth: usize| self.first_passing(worker, batches[nth], &tried);
         if let Some((_, found)) = self.judge.pool.find_first(batches.len(), work, || {}) {
@@ -148,17 +147,15 @@ impl<'a> Suggester<'a> {
         if let Some(Err(fault)) = self.fresh.get() {
             bail!("an edit passes the cases, but fresh ones can't be made: {fault}");
         }
-        match tried.into_inner() {
-            tried if self.is_late() => bail!(
-                "{tried} of {} were tried in {} s, and none passes everything",
-                count(edits.len(), "small edit"),
+        let all = count(edits.len(), "small edit");
+        if self.is_late() {
+            bail!(
+                "{} of {all} were tried in {} s, and none passes everything",
+                tried.into_inner(),
                 BUDGET.as_secs()
-            ),
-            _ => bail!(
-                "none of {} passes everything",
-                count(edits.len(), "small edit")
-            ),
+            );
         }
+        bail!("none of {all} passes everything")
     }
 
     fn is_late(&self) -> bool {
@@ -175,10 +172,10 @@ impl<'a> Suggester<'a> {
                     at.file == file.shown && at.line.abs_diff(lines.number(edit.bytes.start)) <= 3
                 })
             };
-            let own = edits::of(&file.code, file.comments).into_iter();
-            all.extend(
-                own.map(|edit| (edit.rank + if is_near(&edit) { 0 } else { 3 }, file, edit)),
-            );
+            for edit in edits::of(&file.code, file.comments) {
+                let rank = edit.rank + if is_near(&edit) { 0 } else { 3 };
+                all.push((rank, file, edit));
+            }
         }
         all.sort_by_key(|&(rank, ..)| rank);
         all.into_iter()
@@ -201,19 +198,18 @@ impl<'a> Suggester<'a> {
             .map(|(file, edit)| edit.apply(&file.code))
             .collect();
         let together = builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver);
-        for (nth, ((file, edit), text)) in batch
-            .iter()
-            .zip(&texts)
-            .enumerate()
-            .take_while(|_| !self.is_late())
-        {
+        for (nth, ((file, edit), text)) in batch.iter().zip(&texts).enumerate() {
+            if self.is_late() {
+                break;
+            }
             tried.fetch_add(1, SeqCst);
-            if together.as_ref().is_some_and(|built| {
-                !built
+            if let Some(built) = &together {
+                let passes = built
                     .get(&nth)
-                    .is_some_and(|variant| self.passes_cases(worker, variant))
-            }) {
-                continue;
+                    .is_some_and(|variant| self.passes_cases(worker, variant));
+                if !passes {
+                    continue;
+                }
             }
             // What is shown has been built and judged just as the solver is.
             let alone = builder
@@ -221,20 +217,11 @@ impl<'a> Suggester<'a> {
                 .ok()?;
             if self.passes_cases(worker, &alone) && self.passes_fresh(worker, &alone) {
                 let line = Lines::of(&file.code).number(edit.bytes.start);
-                let [before, after] = [&file.code, text].map(|code| {
-                    brief(
-                        code.lines()
-                            .nth(line as usize - 1)
-                            .unwrap_or_default()
-                            .replace('\t', "    "),
-                        400,
-                    )
-                });
                 return Some(Suggestion {
                     file: file.shown.clone(),
                     line,
-                    before,
-                    after,
+                    before: shown_line(&file.code, line),
+                    after: shown_line(text, line),
                 });
             }
         }
@@ -249,7 +236,8 @@ impl<'a> Suggester<'a> {
         rules: &Rules,
         data: &CaseData,
     ) -> Verdict {
-        let (solver, data) = (Solver::Program(variant.build.clone()), variant.equip(data));
+        let solver = Solver::Program(variant.build.clone());
+        let data = variant.equip(data);
         self.judge
             .attempt(worker, &solver, Trial::new(prepared, rules, &data))
             .result
@@ -317,4 +305,10 @@ impl<'a> Suggester<'a> {
         }
         Ok(fresh)
     }
+}
+
+/// Line `number` of `code`, made fit to print.
+fn shown_line(code: &str, number: u32) -> String {
+    let line = code.lines().nth(number as usize - 1).unwrap_or_default();
+    brief(line.replace('\t', "    "), 400)
 }

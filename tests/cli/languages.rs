@@ -277,3 +277,19 @@ fn kotlin_is_built_and_run() {
         .verdicts("CE")
         .says("a.kt:1");
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_language_of_ones_own_keeps_the_file_names_that_its_extension_needs() {
+    let lab = Lab::new();
+    let table = "[language.jdk]\nextensions = ['java']\ntools = ['java', 'javac']\n\
+                 locate = '-XshowSettings:properties -version'\n\
+                 compile = 'javac -J-XX:+UseSerialGC -proc:none -d {output} {sources}'\n\
+                 run = 'java -Xmx64m -XX:+UseSerialGC -cp {output} {class}'\n";
+    let source =
+        "public class Seven { public static void main(String[] a) { System.out.println(7); } }";
+    lab.case("1", "", "7\n")
+        .write("harness.toml", table)
+        .write("answer.java", source);
+    lab.judge("answer.java -t 20").verdicts("AC");
+}

@@ -31,3 +31,45 @@ pub fn in_words(support: &dyn Support, error: &str) -> String {
     }
     brief(error.trim(), 240)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::of_extension;
+
+    #[test]
+    fn an_error_is_explained_by_its_own_language_alone() {
+        let too_deep = "it calls itself until the stack is full";
+        let no_memory = "it asks for more memory than it can have";
+        for (extension, error, words) in [
+            ("py", "KeyError: 3", "the key 3 is not there"),
+            ("py", "MemoryError", no_memory),
+            (
+                "py",
+                "Exception: stack overflow",
+                "Exception: stack overflow",
+            ),
+            ("kt", "java.lang.StackOverflowError", too_deep),
+            (
+                "java",
+                "java.lang.OutOfMemoryError: Java heap space",
+                no_memory,
+            ),
+            (
+                "js",
+                "RangeError: Maximum call stack size exceeded",
+                too_deep,
+            ),
+            ("go", "fatal error: stack overflow", too_deep),
+            ("c", "stack-overflow on address 0x7ffc", too_deep),
+            (
+                "cpp",
+                "terminate called after throwing an instance of 'std::bad_alloc'",
+                no_memory,
+            ),
+            ("rb", "KeyError: 3", "KeyError: 3"),
+        ] {
+            assert_eq!(in_words(of_extension(extension.as_ref()), error), words);
+        }
+    }
+}

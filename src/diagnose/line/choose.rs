@@ -18,6 +18,7 @@ const KINDS: [Verdict; 5] = [
 /// A passing case is run under checks too, so it must be quick.
 const QUICK_MS: f64 = 100.0;
 
+/// A failing case to look into, and a passing one to compare it with.
 pub struct Chosen<'a> {
     /// Among the results that it was chosen from.
     pub place: usize,

@@ -180,7 +180,7 @@ impl Inquiry<'_> {
     }
 
     fn sanitized(&mut self, crashed: bool) -> Vec<Finding> {
-        let variant = self.failure.with(self.worker, Instrument::Checks);
+        let variant = self.failure.instrumented(self.worker, Instrument::Checks);
         // On Windows there is nothing to install, so it is not said of every wrong answer.
         if variant.is_err() && (crashed || !cfg!(windows)) {
             self.lack = Some(NO_SANITIZER);
@@ -202,7 +202,10 @@ impl Inquiry<'_> {
         if self.code.support().checks() != Some(Checks::Trace) {
             return None;
         }
-        let variant = self.failure.with(self.worker, Instrument::Checks).ok()??;
+        let variant = self
+            .failure
+            .instrumented(self.worker, Instrument::Checks)
+            .ok()??;
         let rerun = self
             .failure
             .checked(self.worker, &variant, self.failure.data);
@@ -210,7 +213,7 @@ impl Inquiry<'_> {
     }
 
     fn indices(&mut self, data: &CaseData) -> Vec<Index> {
-        let Ok(Some(variant)) = self.failure.with(self.worker, Instrument::Checks) else {
+        let Ok(Some(variant)) = self.failure.instrumented(self.worker, Instrument::Checks) else {
             return Vec::new();
         };
         let rerun = self.failure.checked(self.worker, &variant, data);

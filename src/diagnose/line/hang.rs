@@ -1,6 +1,8 @@
 //! Says where a solver that passed a limit was at work, from samples of its calls.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use super::code::{Code, Line, commonest};
 
@@ -35,18 +37,14 @@ pub fn finding(
     code: &Code,
     worker: &mut Worker,
 ) -> anyhow::Result<Option<Finding>> {
-    let Ok(Some(variant)) = failure.with(
-        worker,
-        Instrument::Sampler {
-            idle: was_idle(failure.result),
-        },
-    ) else {
+    let idle = was_idle(failure.result);
+    let Ok(Some(variant)) = failure.instrumented(worker, Instrument::Sampler { idle }) else {
         return Ok(None);
     };
     let rerun = failure.sampled(worker, &variant);
     let notes: Vec<_> = rerun.notes.lines().collect();
     // The first half may be honest work, such as reading the input.
-    let samples = read(&notes[notes.len() / 2..], failure, &variant, code, worker)?;
+    let samples = samples_in(&notes[notes.len() / 2..], failure, &variant, code, worker)?;
     Ok(conclude(failure, &rerun.judgement.result, &samples, code))
 }
 
@@ -69,9 +67,10 @@ fn conclude(
 
     let profile = Profile::of(samples, code);
     if result.verdict != Verdict::Tle {
-        return profile
-            .at_limit(result.verdict, hottest, code)
-            .filter(|_| again.verdict == result.verdict);
+        if again.verdict != result.verdict {
+            return None;
+        }
+        return profile.at_limit(result.verdict, hottest, code);
     }
     let has_ended =
         again.has_run() && !again.verdict.is_bad() || result.message.starts_with("took ");
@@ -81,7 +80,8 @@ fn conclude(
         .then(|| profile.of_time(hottest, share, has_ended, is_small, code))
 }
 
-fn read<'a>(
+/// Turns each note into a sample. A note with none of the solver's own calls is dropped.
+fn samples_in<'a>(
     notes: &[&'a str],
     failure: FailedCase,
     variant: &Variant,
@@ -130,105 +130,119 @@ fn reads_input(code: &Code, line: Line) -> bool {
 }
 
 fn waiting(failure: FailedCase, code: &Code, line: Line) -> &'static str {
-    match (
-        reads_input(code, line),
-        &failure.prepared.suite.settings.interactor,
-    ) {
-        (true, Some(_)) => {
-            "it waits here for input that never comes; was the last output flushed, and is a reply due?"
+    if !reads_input(code, line) {
+        "it sleeps or waits here"
+    } else if failure.prepared.suite.settings.interactor.is_some() {
+        "it waits here for input that never comes; was the last output flushed, and is a reply due?"
+    } else {
+        "it waits here for input that never comes"
+    }
+}
+
+/// A loop in one of the solver's files.
+struct FileLoop {
+    file: usize,
+    lines: RangeInclusive<u32>,
+    is_counted: bool,
+}
+
+impl FileLoop {
+    fn heading(&self) -> Line {
+        Line {
+            file: self.file,
+            number: *self.lines.start(),
         }
-        (true, None) => "it waits here for input that never comes",
-        (false, _) => "it sleeps or waits here",
+    }
+
+    fn holds(&self, line: &Line) -> bool {
+        line.file == self.file && self.lines.contains(&line.number)
+    }
+
+    /// For each sample that lies in this loop, how many calls are below the loop.
+    fn depths(&self, samples: &[Sample]) -> Vec<usize> {
+        let depth = |sample: &Sample| sample.calls.iter().position(|call| self.holds(call));
+        samples.iter().filter_map(depth).collect()
     }
 }
 
-fn heading_of((file, one): &(usize, Loop)) -> Line {
-    Line {
-        file: *file,
-        number: *one.lines.start(),
+/// The loops of each file that a sample names.
+fn loops_near(samples: &[Sample], code: &Code) -> Vec<FileLoop> {
+    let calls = samples.iter().flat_map(|sample| &sample.calls);
+    let files: BTreeSet<_> = calls.map(|line| line.file).collect();
+    let mut loops = Vec::new();
+    for file in files {
+        let source = &code.files[file];
+        for Loop { lines, is_counted } in source.support.loops(&source.text) {
+            loops.push(FileLoop {
+                file,
+                lines,
+                is_counted,
+            });
+        }
     }
+    loops
 }
 
+/// The call by which most samples have come round to themselves.
+fn recursion_in(samples: &[Sample]) -> Option<Line> {
+    let mut repeated = Vec::new();
+    for sample in samples {
+        // An inlined call and its caller can share a line.
+        if let Some((line, depth)) = commonest(sample.calls.iter().copied())
+            && depth > 3
+        {
+            repeated.push(line);
+        }
+    }
+    let (line, _) = commonest(repeated.iter().copied())?;
+    (repeated.len() * 2 > samples.len()).then_some(line)
+}
+
+/// What the samples have in common.
 struct Profile<'a> {
     samples: &'a [Sample<'a>],
-    /// Those that nine in ten samples lie in, with their files, from the innermost.
-    loops: Vec<(usize, Loop)>,
+    /// Those that nine in ten samples lie in, from the innermost.
+    loops: Vec<FileLoop>,
     /// Whether even one sample in twenty lies in a loop that nothing plainly ends.
     may_be_endless: bool,
-    /// The call by which most samples have come round to themselves.
     recursion: Option<Line>,
 }
 
 impl<'a> Profile<'a> {
     fn of(samples: &'a [Sample], code: &Code) -> Self {
-        let files: BTreeSet<_> = samples
-            .iter()
-            .flat_map(|sample| &sample.calls)
-            .map(|line| line.file)
-            .collect();
-        let mut loops = Vec::new();
-        for file in files {
-            let source = &code.files[file];
-            loops.extend(
-                source
-                    .support
-                    .loops(&source.text)
-                    .into_iter()
-                    .map(|one| (file, one)),
-            );
-        }
-        let depths = |(file, one): &(usize, Loop)| -> Vec<_> {
-            let within = |line: &Line| line.file == *file && one.lines.contains(&line.number);
-            samples
-                .iter()
-                .filter_map(|sample| sample.calls.iter().position(within))
-                .collect()
-        };
-
+        let mut loops = loops_near(samples, code);
         // Inlining takes some samples out of the loop that they belong to.
         let may_be_endless = loops
             .iter()
-            .any(|one| !one.1.is_counted && depths(one).len() * 20 >= samples.len());
-        loops.retain(|one| depths(one).len() * 10 >= samples.len() * 9);
+            .any(|one| !one.is_counted && one.depths(samples).len() * 20 >= samples.len());
+        loops.retain(|one| one.depths(samples).len() * 10 >= samples.len() * 9);
         loops.sort_by_cached_key(|one| {
-            (
-                depths(one).into_iter().min(),
-                std::cmp::Reverse(*one.1.lines.start()),
-            )
+            let depth = one.depths(samples).into_iter().min();
+            (depth, Reverse(*one.lines.start()))
         });
-        let repeated = samples.iter().filter_map(|sample| {
-            // An inlined call and its caller can share a line.
-            commonest(sample.calls.iter().copied())
-                .filter(|&(_, depth)| depth > 3)
-                .map(|(line, _)| line)
-        });
-        let recursion =
-            commonest(repeated.clone()).filter(|_| repeated.count() * 2 > samples.len());
         Self {
             samples,
             loops,
             may_be_endless,
-            recursion: recursion.map(|(line, _)| line),
+            recursion: recursion_in(samples),
         }
     }
 
     /// The innermost loop that nothing plainly ends.
     fn open_loop(&self) -> Option<Line> {
-        self.loops
-            .iter()
-            .find(|(_, one)| !one.is_counted)
-            .map(heading_of)
+        let open = self.loops.iter().find(|one| !one.is_counted)?;
+        Some(open.heading())
     }
 
     /// The line at which much of the time goes into reading, if the innermost loop is an open one.
     fn reading_line(&self, code: &Code) -> Option<Line> {
-        let (file, open) = self
-            .loops
-            .first()
-            .filter(|(_, one)| !one.is_counted && self.recursion.is_none())?;
+        let innermost = self.loops.first()?;
+        if innermost.is_counted || self.recursion.is_some() {
+            return None;
+        }
         let lines = self.samples.iter().map(|sample| sample.calls[0]);
-        let inside = lines.filter(|line| line.file == *file && open.lines.contains(&line.number));
-        let (line, count) = commonest(inside.filter(|&line| reads_input(code, line)))?;
+        let reading = lines.filter(|line| innermost.holds(line) && reads_input(code, *line));
+        let (line, count) = commonest(reading)?;
         (count * 5 >= self.samples.len()).then_some(line)
     }
 
@@ -266,7 +280,10 @@ impl<'a> Profile<'a> {
                 format!("it was calling itself here as it passed the {limit} limit"),
             ));
         }
-        let heading = self.open_loop().filter(|_| self.samples.len() >= 3)?;
+        if self.samples.len() < 3 {
+            return None;
+        }
+        let heading = self.open_loop()?;
         let text = format!(
             "it was here, in the loop from {}, as it passed the {limit} limit",
             code.name(heading, hottest)
@@ -282,7 +299,7 @@ impl<'a> Profile<'a> {
         is_small: bool,
         code: &Code,
     ) -> Finding {
-        let open = self.open_loop().filter(|_| !has_ended);
+        let open = if has_ended { None } else { self.open_loop() };
         if is_small
             && let Some(heading) = open
             && let Some(line) = self.reading_line(code)
@@ -300,24 +317,18 @@ impl<'a> Profile<'a> {
             );
         }
         let mut text = format!("the time goes here ({share}% of the samples)");
-        match (open.or(self.loops.first().map(heading_of)), self.recursion) {
-            (_, Some(call)) => {
-                text += &format!(", in the recursion by {}", code.name(call, hottest))
-            }
-            (Some(heading), _) => {
-                text += &format!(", in the loop from {}", code.name(heading, hottest))
-            }
-            _ => {}
+        if let Some(call) = self.recursion {
+            text += &format!(", in the recursion by {}", code.name(call, hottest));
+        } else if let Some(heading) = open.or(self.loops.first().map(FileLoop::heading)) {
+            text += &format!(", in the loop from {}", code.name(heading, hottest));
         }
-        text += match (
-            has_ended,
-            !self.may_be_endless && self.recursion.is_none() && !self.loops.is_empty(),
-        ) {
-            (true, _) => "; it does end, but is too slow",
-            (_, true) => {
-                "; it looks slow, not endless, since each loop around it has a fixed count"
-            }
-            _ => "; it is endless or far too slow",
+        let is_bounded = !self.may_be_endless && self.recursion.is_none() && !self.loops.is_empty();
+        text += if has_ended {
+            "; it does end, but is too slow"
+        } else if is_bounded {
+            "; it looks slow, not endless, since each loop around it has a fixed count"
+        } else {
+            "; it is endless or far too slow"
         };
         code.finding(hottest, text)
     }

@@ -16,19 +16,9 @@ pub fn finding(failure: FailedCase, output: &Blob, worker: &mut Worker) -> Optio
     {
         return None;
     }
-    let text = |blob: &Blob| {
-        String::from_utf8(
-            (blob.len() <= LARGEST)
-                .then(|| blob.read(0..LARGEST))?
-                .ok()?,
-        )
-        .ok()
-    };
-    let (input, expected, got) = (
-        text(&failure.data.input())?,
-        text(failure.data.answer()?)?,
-        text(output)?,
-    );
+    let input = small_text(&failure.data.input())?;
+    let expected = small_text(failure.data.answer()?)?;
+    let got = small_text(output)?;
     let lines: Vec<_> = input
         .lines()
         .filter(|line| !line.trim().is_empty())
@@ -39,7 +29,8 @@ pub fn finding(failure: FailedCase, output: &Blob, worker: &mut Worker) -> Optio
         .parse()
         .ok()
         .filter(|&count| count > 1)?;
-    let (expected, got) = (answers(&expected, count)?, answers(&got, count)?);
+    let expected = answers(&expected, count)?;
+    let got = answers(&got, count)?;
     let wrong = (0..count).find(|&nth| {
         !expected[nth]
             .split_whitespace()
@@ -69,39 +60,52 @@ pub fn finding(failure: FailedCase, output: &Blob, worker: &mut Worker) -> Optio
     })
 }
 
+fn small_text(blob: &Blob) -> Option<String> {
+    if blob.len() > LARGEST {
+        return None;
+    }
+    String::from_utf8(blob.read(0..LARGEST).ok()?).ok()
+}
+
 /// The output of each sub-case: from one `#k` to the next, or else equally many lines.
 fn answers(text: &str, count: usize) -> Option<Vec<String>> {
     let lines: Vec<_> = text.trim_end().lines().collect();
     let is_numbered = |line: &str| line.trim_start_matches("Case ").starts_with('#');
-    let parts: Vec<_> = match is_numbered(lines.first()?) {
-        true => lines.chunk_by(|_, next| !is_numbered(next)).collect(),
-        false => lines.chunks(lines.len().div_ceil(count)).collect(),
+    let parts: Vec<_> = if is_numbered(lines.first()?) {
+        lines.chunk_by(|_, next| !is_numbered(next)).collect()
+    } else {
+        lines.chunks(lines.len().div_ceil(count)).collect()
     };
     (parts.len() == count).then(|| parts.iter().map(|part| part.join("\n") + "\n").collect())
 }
 
 /// The ways to cut `lines` into `count` parts whose lengths are equal, or follow from their first lines.
 fn splits<'a>(lines: &'a [&'a str], count: usize) -> Vec<Vec<&'a [&'a str]>> {
-    let cut = |length: &dyn Fn(&str) -> Option<usize>| {
-        let mut rest = lines;
-        let parts = (0..count)
-            .map(|_| rest.split_off(..length(rest.first()?).filter(|&length| length > 0)?));
-        parts
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| rest.is_empty())
-    };
     let mut found = Vec::new();
-    for (field, more) in (0..3).flat_map(|field| (0..4).map(move |more| (field, more))) {
-        found.extend(cut(&|first| {
-            first
-                .split_whitespace()
-                .nth(field)?
-                .parse::<usize>()
-                .ok()?
-                .checked_add(more)
-        }));
+    // A part's length is one of the first numbers on its first line, and a few lines more.
+    for field in 0..3 {
+        for more in 0..4 {
+            found.extend(cut(lines, count, |first| {
+                let number: usize = first.split_whitespace().nth(field)?.parse().ok()?;
+                number.checked_add(more)
+            }));
+        }
     }
-    found.extend(cut(&|_| Some(lines.len() / count)));
+    found.extend(cut(lines, count, |_| Some(lines.len() / count)));
     found.dedup();
     found
+}
+
+/// Cuts all of `lines` into `count` parts. `length_of` gives a part's length from its first line.
+fn cut<'a>(
+    mut lines: &'a [&'a str],
+    count: usize,
+    length_of: impl Fn(&str) -> Option<usize>,
+) -> Option<Vec<&'a [&'a str]>> {
+    let mut parts = Vec::new();
+    for _ in 0..count {
+        let length = length_of(lines.first()?).filter(|&length| length > 0)?;
+        parts.push(lines.split_off(..length)?);
+    }
+    lines.is_empty().then_some(parts)
 }

@@ -12,7 +12,8 @@ const MOST_FILES: usize = 8;
 const MOST_TEXTS: usize = 100;
 
 pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Finding> {
-    let (settings, answer) = (&failure.prepared.suite.settings, failure.data.answer()?);
+    let settings = &failure.prepared.suite.settings;
+    let answer = failure.data.answer()?;
     if settings.checker.is_some()
         || settings.interactor.is_some()
         || output.len().max(answer.len()) > LARGEST
@@ -21,7 +22,8 @@ pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Findin
     }
     let text =
         |blob: &Blob| Some(String::from_utf8_lossy(&blob.read(0..LARGEST).ok()?).into_owned());
-    let (got, expected) = (text(output)?, text(answer)?);
+    let got = text(output)?;
+    let expected = text(answer)?;
     let passes = |output: &str| {
         compare::compare(failure.rules, answer, &Blob::from(output).into())
             .is_ok_and(|result| result.verdict == Verdict::Ac)
@@ -30,22 +32,19 @@ pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Findin
     literals.retain(|(_, printed)| got.contains(printed));
     for (line, printed) in literals.into_iter().take(MOST_TEXTS) {
         let shown = brief(printed.trim(), 40);
-        if passes(
-            &got.replace(&format!("{printed}\n"), "")
-                .replace(&printed, ""),
-        ) {
-            return Some(code.finding(
-                line,
-                format!(
-                    "the output is right without \"{shown}\"; a judge wants no prompt or label"
-                ),
-            ));
+        let without_text = got
+            .replace(&format!("{printed}\n"), "")
+            .replace(&printed, "");
+        if passes(&without_text) {
+            let text = format!(
+                "the output is right without \"{shown}\"; a judge wants no prompt or label"
+            );
+            return Some(code.finding(line, text));
         }
-        if passes(
-            &got.split_inclusive('\n')
-                .filter(|own| !own.contains(&printed))
-                .collect::<String>(),
-        ) {
+        let other_lines = got
+            .split_inclusive('\n')
+            .filter(|own| !own.contains(&printed));
+        if passes(&other_lines.collect::<String>()) {
             let text = format!(
                 "the output is right without the lines that have \"{shown}\"; send debug prints to stderr"
             );
@@ -80,7 +79,8 @@ fn literals(code: &Code) -> Vec<(Line, String)> {
 fn among_others(expected: &str, got: &str) -> Option<Finding> {
     let [expected, got] =
         [expected, got].map(|text| Vec::from_iter(text.trim_end().lines().map(str::trim_end)));
-    let (mut due, mut others) = (expected.iter().peekable(), Vec::new());
+    let mut due = expected.iter().peekable();
+    let mut others = Vec::new();
     for line in &got {
         if due.next_if(|next| *next == line).is_none() && !line.is_empty() {
             others.push(line);
@@ -88,9 +88,10 @@ fn among_others(expected: &str, got: &str) -> Option<Finding> {
     }
     // One short line may be among the others by chance.
     let is_telling = expected.len() > 2 || !expected.is_empty() && expected.last() == got.last();
-    let first = others
-        .first()
-        .filter(|_| due.peek().is_none() && is_telling)?;
+    if due.peek().is_some() || !is_telling {
+        return None;
+    }
+    let first = others.first()?;
     Some(Finding::new(format!(
         "the answer's lines are all there, in order, but so are others, such as \"{}\"; send debug prints to stderr",
         brief(first, 40)

@@ -14,6 +14,7 @@ use crate::text::units::MIB;
 /// So much of the end of stderr, or of an instrument's notes, is read.
 const READ: u64 = 4 * MIB;
 
+/// A case that a solver failed, with all that is needed to run it again.
 #[derive(Clone, Copy)]
 pub struct FailedCase<'a> {
     pub judge: &'a Judge,
@@ -24,6 +25,7 @@ pub struct FailedCase<'a> {
     pub result: &'a CaseResult,
 }
 
+/// One further run, with the ends of its stderr and of its instrument's notes.
 pub struct Rerun {
     pub judgement: Judgement,
     pub stderr: String,
@@ -35,8 +37,8 @@ impl FailedCase<'_> {
         self.run(worker, self.solver, self.rules, data)
     }
 
-    /// An error says that the machine lacks something.
-    pub(super) fn with(
+    /// The solver, built with `instrument` in it. An error says that the machine lacks something.
+    pub(super) fn instrumented(
         &self,
         worker: &mut Worker,
         instrument: Instrument,
