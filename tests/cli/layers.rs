@@ -87,6 +87,14 @@ fn an_engines_words_and_the_signals_names_stay_in_their_folders() {
     }
 }
 
+/// Whether its folder's `mod.rs` declares the file under `#[cfg(test)]`.
+fn is_only_for_tests(path: &str) -> bool {
+    let path = Path::new(REPO).join("src").join(path);
+    let index = std::fs::read_to_string(path.with_file_name("mod.rs")).unwrap_or_default();
+    let name = path.file_stem().unwrap().display();
+    index.contains(&format!("#[cfg(test)]\nmod {name};"))
+}
+
 #[test]
 fn only_the_language_folder_compares_a_languages_name() {
     let tables =
@@ -128,6 +136,9 @@ fn only_the_language_folder_compares_a_languages_name() {
         "process/windows/os.rs",
     ];
     for (path, code) in sources() {
+        if is_only_for_tests(&path) {
+            continue;
+        }
         let product = code.split("#[cfg(test)]\nmod").next().unwrap();
         if let Some(found) = comparison.find(product) {
             assert!(
