@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::cache::Cache;
 use super::compile::{self, CompileError, OUTPUT};
 use super::environment::{assignments, environment};
-use super::missing::missing_tool;
+use super::missing::{missing_tool, provided_scripts};
 use super::plan::{BuildPlan, ProjectPlan, Role};
 use super::planner::Planner;
 use super::runnable::{Folder, Runnable};
@@ -179,10 +179,12 @@ impl ProjectBuilder<'_> {
             .map(PathBuf::from)
             .collect();
         if let Some(failure) = compile::compile(runner, &job, &names)? {
-            let teachers = self.teachers_text();
-            if let Some(missing) = missing_tool(&failure.log, |name| {
-                teachers.split_whitespace().any(|word| word == name)
-            }) {
+            let scripts = || {
+                let mut scripts = provided_scripts(self.plan);
+                scripts.push(self.project.commands.clone());
+                scripts
+            };
+            if let Some(missing) = missing_tool(&failure.log, scripts) {
                 bail!("{missing}");
             }
             if failure.lasting && failure.names_source {
@@ -208,22 +210,6 @@ impl ProjectBuilder<'_> {
             }
             stored => Ok(Ok(stored.map_err(|error| self.cache.explain(error))?)),
         }
-    }
-
-    fn teachers_text(&self) -> String {
-        let provided = self
-            .plan
-            .with_role(&[Role::Provided])
-            .flat_map(WalkDir::new)
-            .flatten();
-        let scripts = provided.filter(|entry| {
-            entry
-                .metadata()
-                .is_ok_and(|file| file.is_file() && file.len() < MIB)
-        });
-        scripts
-            .flat_map(|entry| crate::text::read_text(entry.path()))
-            .fold(self.project.commands.clone(), |all, text| all + &text)
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::tools::which;
+use super::unknown::UnknownLanguage;
 use crate::config::{Languages, Spec};
 use crate::process::os::is_executable;
 use crate::text::{quote, show, show_path};
@@ -42,10 +43,10 @@ pub fn inspect(path: &Path) -> Result<Option<Shebang>> {
         );
     }
     if !native && !head.starts_with(b"#!") {
-        bail!(
+        bail!(UnknownLanguage(format!(
             "{shown} is not an executable, and no known language has its extension; start it with a #! line \
              (with no BOM), give a command line such as \"sh {shown}\", or add a [language.NAME] to harness.toml"
-        );
+        )));
     }
     let line = head.split(|&byte| byte == b'\n').next().unwrap_or_default();
     if cfg!(unix) && !native && line.ends_with(b"\r") {

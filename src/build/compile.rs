@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::process::{Caps, Cause, End, Execution, Job, Runner, Stop, interrupt, os};
+use crate::process::{Caps, Cause, End, Execution, Job, Runner, Stop, os, unsuspended};
 use crate::text::units::{self, MIB};
 use crate::text::{Excerpt, Spool, brief};
 
@@ -107,7 +107,7 @@ fn compile_once(
         Ok((runner.run(job, &mut stdout)?, stdout.finish()?))
     };
     let (execution, stdout) =
-        interrupt::unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
+        unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
     if execution.succeeded() {
         if execution.stderr.total > 0
             && let Some(folder) = runner.left_folder()
@@ -123,8 +123,8 @@ fn compile_once(
     let names_source = sources
         .iter()
         .any(|name| log.contains(&*name.to_string_lossy()));
-    let sign = sign_of_trouble(&execution, &log);
-    let in_doubt = sign.is_some() || !names_source;
+    let in_doubt = sign_of_trouble(&execution, &log, &[]).is_some() || !names_source;
+    let sign = sign_of_trouble(&execution, &log, sources);
     let shortage = if in_doubt {
         runner.shortage(&execution, &job.caps)
     } else {
@@ -143,7 +143,12 @@ fn compile_once(
     }))
 }
 
-fn sign_of_trouble(execution: &Execution, log: &str) -> Option<String> {
+/// A message about a line of `sources` does not count, since it may repeat what that line says.
+fn sign_of_trouble(
+    execution: &Execution,
+    log: &str,
+    sources: &[std::path::PathBuf],
+) -> Option<String> {
     if execution.stop.is_some() {
         return None;
     }
@@ -154,12 +159,30 @@ fn sign_of_trouble(execution: &Execution, log: &str) -> Option<String> {
     }
     // Compilers indent the lines that they quote, which may say anything.
     let tail = String::from_utf8_lossy(&execution.stderr.tail);
-    let mut own = log
-        .lines()
-        .chain(tail.lines())
-        .filter(|line| !line.starts_with([' ', '\t']) && !line.contains("#error"));
-    own.find(|line| TROUBLE.iter().any(|sign| line.contains(sign)))
-        .map(|line| brief(line, 200))
+    let lines: Vec<_> = log.lines().chain(tail.lines()).collect();
+    let has_place = |line: &str| {
+        sources
+            .iter()
+            .any(|name| line.contains(&format!("{}:", name.display())))
+    };
+    for (nth, line) in lines.iter().enumerate() {
+        // Rust gives the place on the next line.
+        let is_placed = has_place(line)
+            || lines
+                .get(nth + 1)
+                .is_some_and(|next| next.contains("--> ") && has_place(next));
+        let is_compilers_bug = line.split(": ").nth(1) == Some("internal compiler error");
+        if line.starts_with([' ', '\t'])
+            || line.contains("#error")
+            || is_placed && !is_compilers_bug
+        {
+            continue;
+        }
+        if TROUBLE.iter().any(|sign| line.contains(sign)) {
+            return Some(brief(line, 200));
+        }
+    }
+    None
 }
 
 fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {

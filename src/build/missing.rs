@@ -1,36 +1,138 @@
 //! Tells a tool that the machine lacks from a program's own failure.
+//!
+//! A solver can print anything. So a tool counts only if the teacher calls it and it is not in `PATH`.
 
+use std::cell::LazyCell;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use walkdir::WalkDir;
 
+use super::plan::{BuildPlan, Role};
 use super::tools::which;
+use crate::text::read_text;
+use crate::text::units::MIB;
 
+/// A script that names one of these anywhere calls it, as in `CC = clang` or `timeout 5 java`.
 #[rustfmt::skip]
 const USUAL: &[&str] = &[
     "cc", "c++", "gcc", "g++", "clang", "clang++", "ar", "ld", "make", "cmake", "ninja", "flex", "bison", "valgrind",
     "java", "javac", "mvn", "gradle", "python", "python3", "pytest", "node", "npm", "cargo", "rustc", "go", "dotnet",
 ];
 
-/// What to say, if `log` shows that a usual tool, or one that the teacher `called_for`, is not installed.
-pub fn missing_tool(log: &str, called_for: impl Fn(&str) -> bool) -> Option<String> {
+/// `make` and `cmake` call these without being told to.
+const COMPILERS: &[&str] = &["cc", "c++", "gcc", "g++", "ar", "ld"];
+/// The word after one of these is a command too.
+const PREFIXES: &[&str] = &[
+    "if", "then", "elif", "else", "while", "until", "do", "!", "exec", "time", "env",
+];
+
+/// What to say, if the teacher's `scripts` call a tool that is not installed. Scripts have branches
+/// that never run, so `log` must also show that the call was reached.
+pub fn missing_tool(log: &str, scripts: impl Fn() -> Vec<String>) -> Option<String> {
     static ABSENT: LazyLock<Regex> = LazyLock::new(|| {
         let by_shell = r": ([\w+-][\w.+-]*): (?:[Cc]ommand )?not found";
         let by_make =
             r"make(?:\[\d+\])?: ([\w+-][\w.+-]*): No such file or directory\n[^\n]*Error 127";
-        Regex::new(&format!("{by_shell}|{by_make}|: No module named (pytest)"))
-            .expect("a valid pattern")
+        Regex::new(&format!("{by_shell}|{by_make}")).expect("a valid pattern")
     });
-    let is_missing = |name: &&str| {
-        *name == "pytest"
-            || which(name, "".as_ref()).is_none() && (USUAL.contains(name) || called_for(name))
-    };
-    let mut names = ABSENT
-        .captures_iter(log)
-        .filter_map(|found| found.iter().skip(1).flatten().next())
-        .map(|name| name.as_str());
-    Some(format!(
-        "`{}` is needed, and is not installed here; install it",
-        names.find(is_missing)?
-    ))
+    let scripts = LazyCell::new(scripts);
+    for found in ABSENT.captures_iter(log) {
+        let (_, [tool]) = found.extract();
+        if scripts.iter().any(|script| calls(script, tool)) && which(tool, "".as_ref()).is_none() {
+            return Some(not_installed(tool));
+        }
+    }
+    None
+}
+
+pub fn not_installed(tool: &str) -> String {
+    format!("`{tool}` is needed, and is not installed here; install it")
+}
+
+/// The text of each script and makefile that the teacher provides.
+pub fn provided_scripts(plan: &BuildPlan) -> Vec<String> {
+    let mut scripts = Vec::new();
+    for entry in plan
+        .with_role(&[Role::Provided])
+        .flat_map(WalkDir::new)
+        .flatten()
+    {
+        if entry
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() < MIB)
+            && let Ok(text) = read_text(entry.path())
+            && is_script(entry.path(), &text)
+        {
+            scripts.push(text);
+        }
+    }
+    scripts
+}
+
+/// Whether a file with this text is a shell script or a makefile.
+pub fn is_script(path: &Path, text: &str) -> bool {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let first_line = text.lines().next().unwrap_or_default();
+    [".sh", ".bash", ".mk", "makefile"]
+        .iter()
+        .any(|end| name.ends_with(end))
+        || first_line.starts_with("#!") && first_line.contains("sh")
+}
+
+/// Whether a shell script or a makefile has `tool` as a command.
+fn calls(script: &str, tool: &str) -> bool {
+    let script = script.replace(" -c '", ";").replace(" -c \"", ";");
+    let lines = script
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    for command in lines.flat_map(|line| line.split([';', '|', '&', '(', ')', '`', '{'])) {
+        let words = command.split_whitespace().map(|word| {
+            word.trim_start_matches(['@', '-'])
+                .trim_matches(['\'', '"'])
+        });
+        let first = words
+            .clone()
+            .find(|word| !PREFIXES.contains(word) && !word.contains('='));
+        let is_named = words
+            .flat_map(|word| word.split('='))
+            .any(|word| word == tool);
+        if first == Some(tool)
+            || is_named && USUAL.contains(&tool)
+            || matches!(first, Some("make" | "cmake")) && COMPILERS.contains(&tool)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_tool_is_called_only_where_a_command_stands() {
+        let table = [
+            ("lint a.c", "lint", true),
+            ("cd src && X=1 lint a.c | sort", "lint", true),
+            ("if true; then lint; fi", "lint", true),
+            ("A=b exec /bin/sh -c 'lint x'", "lint", true),
+            ("all:\n\t@lint a.c", "lint", true),
+            ("CC=clang", "clang", true),
+            ("timeout 5 java Main", "java", true),
+            ("make all", "cc", true),
+            ("make all", "dotnet", false),
+            ("python3 main.py", "dotnet", false),
+            ("python3 main.py", "main.py", false),
+            ("./calc add 1 2", "add", false),
+            ("# needs valgrind", "valgrind", false),
+        ];
+        for (script, tool, is_called) in table {
+            assert_eq!(super::calls(script, tool), is_called, "{tool} in {script}");
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod numbered;
 mod numbers;
 mod protocol;
 mod sentence;
+mod vacuous;
 mod verdict;
 mod whole;
 mod words;
@@ -19,5 +20,6 @@ mod words;
 pub use capture::{Capture, Output, digest};
 pub use judge_program::{JudgeProgram, NextPass, Question};
 
+pub use vacuous::{may_be_vacuous, why_vacuous};
 pub use verdict::compare;
 pub use whole::agrees;

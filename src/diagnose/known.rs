@@ -19,9 +19,7 @@ impl Known {
     pub fn build_all(judge: &Judge, prepared: &PreparedSuite) -> Vec<Self> {
         let suite = prepared.suite;
         let known = suite.settings.wrong.iter().map(|(name, wrong)| {
-            let built = judge
-                .build_solver(&wrong.solver, suite)
-                .map_err(|error| format!("{error:#}"));
+            let built = judge.build_solver(&wrong.solver, suite);
             Self {
                 name: show(name),
                 note: show(wrong.note.split_whitespace().collect::<Vec<_>>().join(" ")),

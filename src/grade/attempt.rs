@@ -89,15 +89,7 @@ impl Intake<'_> {
             .reference
             .as_ref()
             .filter(|_| suite.is_assignment())?;
-        Some(
-            self.keyed(
-                "",
-                self.judge
-                    .build_solver(spec, suite)
-                    .map_err(|error| format!("{error:#}"))
-                    .into(),
-            ),
-        )
+        Some(self.keyed("", self.judge.build_solver(spec, suite).into()))
     }
 
     fn keyed(&self, name: &str, solver: Solver) -> State {
@@ -116,8 +108,8 @@ impl Intake<'_> {
 }
 
 /// With its sources named as in the export, not as they were staged.
-fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Build>, String> {
-    let mut build = built.map_err(|error| format!("{error:#}"))?;
+fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Build>> {
+    let mut build = built?;
     let origins: HashMap<&PathBuf, _> = submission
         .files
         .iter()

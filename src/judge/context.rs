@@ -8,6 +8,8 @@ use std::sync::atomic::AtomicUsize;
 use anyhow::{Result, bail};
 
 use super::named_files::NamedInputs;
+use super::trial::Fault;
+use super::useless_case::UselessCases;
 use super::{HintSource, Pool};
 use crate::build::{BuildPlan, Builder, Planner, Secrets};
 use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
@@ -18,7 +20,7 @@ use crate::suite::{Collection, Conversions, Suite};
 use crate::text::RealPath;
 
 /// A plan, or why none could be made.
-pub type Planned = Result<Arc<BuildPlan>, String>;
+pub type Planned = Result<Arc<BuildPlan>, Fault>;
 
 pub struct Judge {
     pub pool: Pool,
@@ -28,6 +30,7 @@ pub struct Judge {
     /// How many attempts have been `JE`.
     pub faults: AtomicUsize,
     pub(super) hints: &'static dyn HintSource,
+    pub(super) useless: UselessCases,
     pub options: RunOptions,
     /// By suite, its checker's and its interactor's.
     pub plans: HashMap<String, [Option<Planned>; 2]>,
@@ -56,7 +59,7 @@ impl<'a> Plans<'a> {
         }
         let spec = resolve::expand(spec?, suite, &self.planner.languages);
         let plan = spec.and_then(|spec| resolve::plan_solver(self.planner, &spec, suite));
-        Some(plan.map(Arc::new).map_err(|error| format!("{error:#}")))
+        Some(plan.map(Arc::new).map_err(Fault::from))
     }
 
     /// Of what `spec` names for `suite`, unless that is skipped.
@@ -68,14 +71,14 @@ impl<'a> Plans<'a> {
             let plan = |(spec, _): &(Spec, _)| {
                 resolve::plan_helper(self.planner, spec, suite)
                     .map(Arc::new)
-                    .map_err(|error| format!("{error:#}"))
+                    .map_err(Fault::from)
             };
             self.known
                 .entry((spec, suite.settings.allowed.clone()))
                 .or_insert_with_key(plan)
                 .clone()
         });
-        Some(planned.unwrap_or_else(|error| Err(format!("{error:#}"))))
+        Some(planned.unwrap_or_else(|error| Err(error.into())))
     }
 }
 
@@ -126,6 +129,7 @@ impl Judge {
             by_name: NamedInputs::default(),
             faults: AtomicUsize::new(0),
             hints,
+            useless: UselessCases::default(),
             options: options.clone(),
             plans,
         })

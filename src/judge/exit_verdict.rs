@@ -1,7 +1,7 @@
 //! From the facts of an execution to a verdict, whatever the output. A limit wins over the crash that it causes.
 
 use crate::build::Runnable;
-use crate::model::{CaseResult, Limits, Verdict};
+use crate::model::{CaseResult, Limits, Verdict, VerdictReason};
 use crate::process::{
     Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os,
 };
@@ -16,13 +16,14 @@ pub fn fault(
     caps: &Caps,
     runnable: &Runnable,
 ) -> Option<CaseResult> {
-    let (cpu, memory) = (time(limits.time), size(limits.memory));
+    let cpu = time(limits.time);
+    let memory = size(limits.memory);
     let stated = if let Exit::Code(code) = exit {
         Some(code)
     } else {
         None
     };
-    let starved = || execution.stderr.mentions_any(&runnable.out_of_memory);
+    let lacked_memory = || execution.stderr.mentions_any(&runnable.out_of_memory);
     let (verdict, message) = match (execution.stop, &execution.end) {
         (Some(Stop::Memory), _) => (
             Verdict::Mle,
@@ -47,13 +48,17 @@ pub fn fault(
             Verdict::Tle,
             format!("still running past the CPU time limit of {cpu}"),
         ),
-        _ if execution.cpu > limits.time => (
-            Verdict::Tle,
-            format!(
+        _ if execution.cpu > limits.time => {
+            let message = format!(
                 "took {}, over the CPU time limit of {cpu}",
                 time(execution.cpu)
-            ),
-        ),
+            );
+            let mut result = CaseResult::new(Verdict::Tle, message);
+            if execution.stop.is_none() {
+                result.reason = Some(VerdictReason::FinishedLate);
+            }
+            return Some(result);
+        }
         (Some(Stop::Wall), _) => (
             Verdict::Tle,
             format!(
@@ -64,7 +69,7 @@ pub fn fault(
         (Some(Stop::Asked), _) => return None,
         (None, _) if exit == Exit::Any => return None,
         (None, &End::Exit(code)) if code == stated.unwrap_or(0) => return None,
-        _ if starved() => (
+        _ if lacked_memory() => (
             Verdict::Mle,
             format!("asked for more memory than it could have; the limit is {memory}"),
         ),

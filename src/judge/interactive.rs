@@ -5,14 +5,12 @@ use std::io;
 use super::{Trial, Worker};
 use crate::compare::JudgeProgram;
 use crate::model::{CaseResult, Hint, Verdict};
-use crate::process::{
-    Base, Caps, Cause, Dialogue, Execution, Job, Party, Runner, Stop, Turn, Wiring, converse,
-};
+use crate::process::{Caps, Cause, Dialogue, Execution, Job, Party, Runner, Stop, Turn, converse};
 use crate::text::{Blob, Excerpt, brief};
 
 type Played = (CaseResult, Execution, Blob);
 
-/// A long conversation is begun again on bare pipes. If it fails there, a third run gives the transcript.
+/// Runs the conversation once. The output that it returns is the end of the transcript.
 pub fn play(
     worker: &mut Worker,
     interactor: &JudgeProgram,
@@ -21,52 +19,25 @@ pub fn play(
     fault: impl Fn(&Execution) -> Option<CaseResult>,
 ) -> io::Result<Played> {
     let seated = interactor.job(trial.question(), &Blob::default())?;
-    let talk = |worker: &mut Worker, wiring| {
-        converse(
-            Party {
-                runner: &mut worker.solver,
-                job: &job,
-            },
-            Party {
-                runner: &mut worker.helper,
-                job: &seated,
-            },
-            wiring,
-            |execution| interactor.is_content(trial.rules, execution),
-        )
-    };
-    let judge = |dialogue, worker: &mut Worker| {
-        rule(
-            dialogue,
-            &mut worker.helper,
-            interactor,
-            &seated.caps,
-            trial,
-            &fault,
-        )
-    };
-    // A step can't be begun again in the folder that it has changed.
-    let wiring = if job.base == Base::AsLeft {
-        Wiring::Relayed
-    } else {
-        Wiring::RelayedWhileShort
-    };
-    let first = talk(worker, wiring)?;
-    if !first.given_up {
-        return judge(first, worker);
-    }
-    let direct = judge(talk(worker, Wiring::Direct)?, worker)?;
-    if direct.0.verdict == Verdict::Ac {
-        return Ok(direct);
-    }
-    let relayed = judge(talk(worker, Wiring::Relayed)?, worker)?;
-    // A solver that fails now and then gets no second chance. A full pipe may have been our doing, though.
-    let was_stuck = direct.0.verdict == Verdict::Je || direct.1.stop == Some(Stop::Wall);
-    Ok(if relayed.0.verdict == Verdict::Ac && !was_stuck {
-        direct
-    } else {
-        relayed
-    })
+    let talk = converse(
+        Party {
+            runner: &mut worker.solver,
+            job: &job,
+        },
+        Party {
+            runner: &mut worker.helper,
+            job: &seated,
+        },
+        |execution| interactor.is_content(trial.rules, execution),
+    )?;
+    rule(
+        talk,
+        &mut worker.helper,
+        interactor,
+        &seated.caps,
+        trial,
+        fault,
+    )
 }
 
 fn rule(

@@ -1,7 +1,8 @@
 //! Turns one case into one result, and many at once on a pool of workers.
 //!
 //! `prepare` builds the programs, and `schedule` hands out the cases. `one_case` loads a case,
-//! `one_input` runs the solver on it, and `exit_verdict` and `output_verdict` give the verdict.
+//! `one_input` has `one_run` run the solver on it as often as `retry` says, and
+//! `exit_verdict` and `output_verdict` give the verdict.
 
 mod context;
 mod encoding;
@@ -10,13 +11,16 @@ mod hint_source;
 mod interactive;
 mod keep_output;
 mod live_run;
+mod machine_fault;
 mod named_files;
 mod one_case;
 mod one_input;
+mod one_run;
 mod output_verdict;
 mod pool;
 mod prepare;
 mod progress;
+mod retry;
 mod schedule;
 mod setup;
 mod solver_job;
@@ -24,6 +28,7 @@ mod steps;
 mod task;
 mod trial;
 mod unit_tests;
+mod useless_case;
 
 pub use context::{Judge, Planned, Plans};
 pub use hint_source::{FailedRun, HintSource};

@@ -5,7 +5,7 @@ use std::io;
 use super::Trial;
 use crate::compare::{self, Output};
 use crate::config::Matching;
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, Verdict, VerdictReason};
 use crate::process::Runner;
 use crate::suite::Channel;
 use crate::text::{Blob, Excerpt, show};
@@ -37,6 +37,9 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
                     Channel::Stdout | Channel::TestReport(_) => "stdout".into(),
                 };
                 result.message = format!("{part}: {}", result.message);
+                if *channel == Channel::Stderr {
+                    result.reason = Some(VerdictReason::WrongStderr);
+                }
             }
             return with_both_sides(result, &output.blob, &answer.clone().unwrap_or_default());
         }

@@ -16,7 +16,7 @@ use crate::resolve;
 use crate::suite::{Case, Part, Suite};
 use crate::text::show_path;
 
-pub type Built = Result<Arc<Build>, String>;
+pub type Built = Result<Arc<Build>, Fault>;
 
 impl Judge {
     pub fn build_solver(&self, spec: &Spec, suite: &Suite) -> Result<Arc<Build>> {
@@ -43,14 +43,14 @@ impl Judge {
         let built = self.pool.map(&distinct, |worker, &plan| {
             let build = resolve::build(&self.builder, plan.clone(), &mut worker.solver);
             done();
-            build.map(Arc::new).map_err(|error| format!("{error:#}"))
+            build.map(Arc::new).map_err(Fault::from)
         });
         let build_of = |planned: &Planned| {
-            let place = places[&Arc::as_ptr(planned.as_ref()?)];
+            let place = places[&Arc::as_ptr(planned.as_ref().map_err(Fault::clone)?)];
             built
                 .get(place)
                 .cloned()
-                .unwrap_or(Err("interrupted".into()))
+                .unwrap_or_else(|| Err(Fault::new("interrupted")))
         };
         plans
             .iter()
@@ -209,11 +209,11 @@ fn judge_program(
     match &build.outcome {
         Ok(runnable) => Ok(Some(JudgeProgram::new(role, runnable, settings))),
         Err(error) => Err(Fault {
-            message: format!(
+            log: Some(error.log.clone()),
+            ..Fault::new(format!(
                 "the {role} {} does not compile: {}",
                 build.info.name, error.message
-            ),
-            log: Some(error.log.clone()),
+            ))
         }),
     }
 }

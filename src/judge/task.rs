@@ -48,6 +48,12 @@ impl Task<'_> {
             CaseResult::new(Verdict::Skip, show(reason))
         } else if let Err(fault) = &self.case.files {
             CaseResult::new(Verdict::Je, show(fault))
+        } else if let Some(why) =
+            judge
+                .useless
+                .why(self.prepared.suite, self.case, &judge.conversions)
+        {
+            CaseResult::new(Verdict::Je, why)
         } else if let Solver::Unavailable(fault) = self.solver {
             fault.result()
         } else if let Some(reason) = self

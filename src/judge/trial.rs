@@ -1,9 +1,10 @@
 //! What goes into the judging of one input, and what comes out.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::build::Build;
+use crate::build::{Build, UnknownLanguage};
 use crate::compare::{JudgeProgram, Question};
 use crate::config::Rules;
 use crate::engines::Engine;
@@ -29,6 +30,23 @@ pub struct Judges {
 pub struct Fault {
     pub message: String,
     pub log: Option<Excerpt>,
+    /// The program is in no language that the harness knows.
+    pub is_unknown_language: bool,
+}
+
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        Self {
+            is_unknown_language: error.is::<UnknownLanguage>(),
+            ..Self::new(format!("{error:#}"))
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
 }
 
 impl Fault {
@@ -36,6 +54,7 @@ impl Fault {
         Self {
             message: show(message),
             log: None,
+            is_unknown_language: false,
         }
     }
 
@@ -81,12 +100,12 @@ impl Solver {
     }
 }
 
-impl From<Result<Arc<Build>, String>> for Solver {
-    fn from(built: Result<Arc<Build>, String>) -> Self {
-        built.map_or_else(
-            |reason| Self::Unavailable(Fault::new(reason)),
-            Self::Program,
-        )
+impl<E: Into<Fault>> From<Result<Arc<Build>, E>> for Solver {
+    fn from(built: Result<Arc<Build>, E>) -> Self {
+        match built {
+            Ok(build) => Self::Program(build),
+            Err(error) => Self::Unavailable(error.into()),
+        }
     }
 }
 

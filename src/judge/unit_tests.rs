@@ -62,7 +62,10 @@ pub fn judge_unit_tests(
             Some(own) if own.verdict == Verdict::Skip => {
                 CaseResult::new(Verdict::Wa, "the test was skipped")
             }
-            Some(own) => own,
+            Some(own) => CaseResult {
+                attempts: whole.attempts.clone(),
+                ..own
+            },
             None => unreported.clone(),
         };
         result.into()

@@ -88,11 +88,7 @@ fn list_unit_tests(
     let (Some(spec), Some(case)) = (spec, &suite.unit_tests) else {
         bail!("`unit-tests` needs a right `solver` in harness.toml, which fixes the list of tests");
     };
-    let solver = Solver::from(
-        judge
-            .build_solver(spec, suite)
-            .map_err(|error| format!("{error:#}")),
-    );
+    let solver = Solver::from(judge.build_solver(spec, suite));
     let prepared = PreparedSuite {
         suite,
         builds: Vec::new(),

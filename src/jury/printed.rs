@@ -7,7 +7,7 @@ use crate::build::Runnable;
 use crate::config::{Rules, Settings};
 use crate::judge::{Judge, Judges, PreparedSuite, Solver, Trial, Worker};
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, Execution, Job, interrupt};
+use crate::process::{Caps, Execution, Job, unsuspended};
 use crate::suite::{CaseData, Channel, Suite};
 use crate::text::units::MIB;
 use crate::text::{Blob, Spool};
@@ -47,7 +47,7 @@ pub fn run_tool(
         let mut stdout = Spool::default();
         Ok((worker.helper.run(&job, &mut stdout)?, stdout.finish()?))
     };
-    interrupt::unsuspended(run, |(execution, _)| execution.stop.is_some())
+    unsuspended(run, |(execution, _)| execution.stop.is_some())
 }
 
 /// What `solver` prints for the case, or the result that says why it can't be trusted.

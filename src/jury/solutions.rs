@@ -50,8 +50,7 @@ pub fn try_all<'a>(
     for (solution, solver) in solutions.iter().zip(&solvers) {
         progress.advance();
         if let Solver::Unavailable(fault) = solver {
-            let is_foreign = fault.message.contains("known language");
-            let reason = if is_foreign {
+            let reason = if fault.is_unknown_language {
                 "its language is not known".into()
             } else {
                 fault.message.clone()

@@ -1,5 +1,6 @@
 //! The plain data that flows between the layers.
 
+mod attempt;
 mod choice;
 mod detail;
 mod group;
@@ -11,6 +12,7 @@ mod score;
 mod student;
 mod verdict;
 
+pub use attempt::{RetryReason, RunAttempt};
 pub use choice::{Choice, Reason, Topic};
 pub use detail::{Detail, Diff, Finding, Hint, Place, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
@@ -20,7 +22,7 @@ pub use report::{
     CaseFiles, Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo,
     Suggestion,
 };
-pub use result::CaseResult;
+pub use result::{CaseResult, VerdictReason};
 pub use score::GroupScore;
 pub use student::{CourseSite, Status, Student};
 pub use verdict::{Outcome, Verdict};

@@ -1,9 +1,21 @@
+//! The result of one case.
+
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Finding, Points, SuiteInfo, Verdict};
+use super::{Detail, Finding, Points, RunAttempt, SuiteInfo, Verdict};
 
-const INTERRUPTED: &str = "interrupted";
+/// The reasons for a verdict that later steps act on. The message says the same to a person.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VerdictReason {
+    /// A signal kept the case from being judged.
+    Interrupted,
+    /// The solver ended by itself, but over the time limit.
+    FinishedLate,
+    /// The output that is wrong is stderr.
+    WrongStderr,
+}
 
+/// A verdict, with its figures and its evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub id: String,
@@ -35,6 +47,12 @@ pub struct CaseResult {
     pub output: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+    /// Every run in order, if there was more than one. The last gave the verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<RunAttempt>,
+    /// It is not stored, so a result that was read back has none.
+    #[serde(skip)]
+    pub reason: Option<VerdictReason>,
 }
 
 impl CaseResult {
@@ -48,11 +66,14 @@ impl CaseResult {
 
     /// For a case that a signal kept from being judged.
     pub fn interrupted() -> Self {
-        Self::new(Verdict::Skip, INTERRUPTED)
+        Self {
+            reason: Some(VerdictReason::Interrupted),
+            ..Self::new(Verdict::Skip, "interrupted")
+        }
     }
 
     pub fn was_interrupted(&self) -> bool {
-        self.verdict == Verdict::Skip && self.message == INTERRUPTED
+        self.reason == Some(VerdictReason::Interrupted)
     }
 
     pub fn has_run(&self) -> bool {
@@ -125,6 +146,8 @@ impl CaseResult {
             memory_kib: None,
             output: None,
             detail: None,
+            attempts: Vec::new(),
+            reason: None,
             ..self
         }
     }

@@ -1,4 +1,5 @@
-//! Two programs that talk to each other. Where we pass their words on, we can show them afterwards.
+//! Two programs that talk to each other. We pass their words on, so we can count them against the
+//! output limit and show the last ones.
 
 use std::collections::VecDeque;
 use std::io;
@@ -15,22 +16,11 @@ const GRACE: Duration = Duration::from_secs(1);
 /// After so long at rest, a program has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(100);
 const REMEMBERED: usize = 12;
-/// After so many exchanges, passing them on has cost about as much as starting again would.
-const CHATTY: usize = 500;
 
 pub struct Party<'a> {
     pub runner: &'a mut Runner,
     /// Its stdin is the other's stdout. The solver's `wall` counts only the time when neither is at work.
     pub job: &'a Job,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Wiring {
-    Relayed,
-    /// It is given up once it has many exchanges.
-    RelayedWhileShort,
-    /// More than twice as quick, with no transcript and no output limit.
-    Direct,
 }
 
 /// Tells the time that the programs wasted from the time that they, or we, worked or waited for a core.
@@ -116,7 +106,7 @@ fn stop(side: &mut Side, reason: Stop) -> io::Result<()> {
 pub fn converse(
     solver: Party,
     interactor: Party,
-    wiring: Wiring,
+
     accepts: impl Fn(&Execution) -> bool,
 ) -> io::Result<Dialogue> {
     let patience = solver.job.caps.wall;
@@ -134,46 +124,34 @@ pub fn converse(
             ours,
         )
     };
-    let ((solver_in, to_solver), (interactor_in, to_interactor)) = (io::pipe()?, io::pipe()?);
-    // As in a relay, neither finds its pipe broken, and the interactor hears of the solver's end from us.
-    let (mut _unbroken, mut unended) = (None, None);
-    let (mut interactor, mut solver) = if wiring == Wiring::Direct {
-        _unbroken = Some((solver_in.try_clone()?, interactor_in.try_clone()?));
-        unended = Some(to_interactor.try_clone()?);
-        (
-            start(interactor, (interactor_in, to_solver), None)?,
-            start(solver, (solver_in, to_interactor), None)?,
-        )
-    } else {
-        let ((from_solver, solver_out), (from_interactor, interactor_out)) =
-            (io::pipe()?, io::pipe()?);
-        (
-            start(
-                interactor,
-                (interactor_in, interactor_out),
-                Some((from_interactor, to_interactor)),
-            )?,
-            start(
-                solver,
-                (solver_in, solver_out),
-                Some((from_solver, to_solver)),
-            )?,
-        )
-    };
-    let (mut ending, mut interactor_first, mut deadlock) = (VecDeque::new(), false, false);
-    let (mut clock, mut afterwords) = (Clock::start(), REMEMBERED / 3);
+    let (solver_in, to_solver) = io::pipe()?;
+    let (from_solver, solver_out) = io::pipe()?;
+    let (interactor_in, to_interactor) = io::pipe()?;
+    let (from_interactor, interactor_out) = io::pipe()?;
+    let mut interactor = start(
+        interactor,
+        (interactor_in, interactor_out),
+        (from_interactor, to_interactor),
+    )?;
+    let mut solver = start(solver, (solver_in, solver_out), (from_solver, to_solver))?;
+    let mut ending = VecDeque::new();
+    let mut interactor_first = false;
+    let mut deadlock = false;
+    let mut clock = Clock::start();
+    // How many more of the solver's lines are remembered, once the interactor has stopped talking.
+    let mut afterwords = REMEMBERED / 3;
     // When the solver was seen to be gone, and when the interactor was told so.
-    let (mut gone, mut told) = (None, None);
+    let mut gone = None;
+    let mut told = None;
     // An interactor that rejects the end of its input has not failed the solver first.
     let mut solver_is_done_talking = false;
-    let (mut exchanges, mut solver_spoke_last, mut given_up) = (0, false, false);
+
     loop {
         wait(&mut solver, &mut interactor, TICK)?;
         if interrupt::requested() {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let solver_worked = solver.attend(&mut |bytes| {
-            solver_spoke_last = true;
             if interactor.talker.stdout == Stdout::Open {
                 remember(&mut ending, true, bytes);
             } else if interactor.talker.execution.is_none() {
@@ -189,7 +167,6 @@ pub fn converse(
             interactor.talker.unread.extend(bytes);
         })?;
         let interactor_worked = interactor.attend(&mut |bytes| {
-            exchanges += usize::from(std::mem::take(&mut solver_spoke_last));
             remember(&mut ending, false, bytes);
             solver.talker.unread.extend(bytes);
         })?;
@@ -206,11 +183,6 @@ pub fn converse(
 
         match (&solver.talker.execution, &interactor.talker.execution) {
             (Some(_), Some(_)) => break,
-            (None, None) if wiring == Wiring::RelayedWhileShort && exchanges > CHATTY => {
-                given_up = true;
-                stop(&mut solver, Stop::Asked)?;
-                stop(&mut interactor, Stop::Asked)?;
-            }
             (None, Some(execution)) if !accepts(execution) && !solver_is_done_talking => {
                 stop(&mut solver, Stop::Asked)?
             }
@@ -246,10 +218,8 @@ pub fn converse(
             && clock.idle >= SETTLED;
         solver.feed(interactor.talker.stdout != Stdout::Open);
         interactor.feed(told.is_some() || solver_is_done_talking);
-        unended.take_if(|_| told.is_some());
     }
     Ok(Dialogue {
-        given_up,
         cut_off: interactor.talker.stdout == Stdout::CutOff,
         solver: std::mem::take(&mut solver.talker).finish()?,
         interactor: std::mem::take(&mut interactor.talker).finish()?,

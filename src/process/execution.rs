@@ -100,8 +100,7 @@ pub struct Dialogue {
     pub deadlock: bool,
     /// The interactor talked on and on to a solver that had gone, so we closed its pipe.
     pub cut_off: bool,
-    /// It was too long to pass on, so we ended it, and nothing else here counts.
-    pub given_up: bool,
+
     pub ending: VecDeque<Turn>,
 }
 

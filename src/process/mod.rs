@@ -13,11 +13,13 @@ mod left;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod platform;
 mod stderr;
+mod suspension;
 mod talk;
 
 pub use copy::{copy_folder, put_file};
-pub use dialogue::{Party, Wiring, converse};
+pub use dialogue::{Party, converse};
 pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stop, Turn};
 pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
 pub use platform::{Runner, interrupt, os, set_up};
 pub use stderr::Stderr;
+pub use suspension::{SuspensionWatch, unsuspended};

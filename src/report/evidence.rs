@@ -19,6 +19,9 @@ pub fn as_judged(case: &CaseResult, columns: Option<usize>) -> Page {
     if !case.message.is_empty() {
         page.line(Tone::Plain, &case.message);
     }
+    if let Some(note) = repeats(case) {
+        page.line(Tone::Faint, note);
+    }
     let Some(detail) = &case.detail else {
         return page;
     };
@@ -35,6 +38,19 @@ pub fn as_judged(case: &CaseResult, columns: Option<usize>) -> Page {
         page.line(Tone::Warning, "hint: ").put(Tone::Plain, hint);
     }
     page
+}
+
+/// Why the case was run more than once, if it was.
+pub fn repeats(case: &CaseResult) -> Option<String> {
+    let mut notes = Vec::new();
+    for (before, attempt) in case.attempts.iter().zip(case.attempts.get(1..)?) {
+        notes.push(format!(
+            "run again after {}: {}",
+            before.verdict,
+            attempt.reason?.describe()
+        ));
+    }
+    Some(notes.join("; "))
 }
 
 pub fn of_finding(finding: &Finding) -> Page {

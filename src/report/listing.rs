@@ -92,6 +92,9 @@ impl Listing {
         }
         page.append(0, self.heading(case));
         page.put(Tone::Plain, format!("  {}", case.message));
+        if let Some(note) = evidence::repeats(case) {
+            page.append(INDENT, Page::of(Tone::Faint, note));
+        }
         page
     }
 

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::ambiguity::{Ambiguity, Question};
 use super::source::stem;
 use super::{candidates, named_files};
-use crate::build::{BuildPlan, FOREIGN, MOST_FILES, Planner};
+use crate::build::{BuildPlan, FOREIGN, MOST_FILES, Planner, UnknownLanguage};
 use crate::config::Spec;
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Suite, is_package};
@@ -35,10 +35,10 @@ pub fn plan_program(planner: &Planner, spec: &Spec, suite: &Suite) -> Result<Bui
         reason = Reason::Format;
     }
     let Some(entry) = Ambiguity::check(Question::Entry, starts)? else {
-        bail!(
+        bail!(UnknownLanguage(format!(
             "{} holds no source file in a known language; `harness doctor` lists them",
             show_path(&folder)
-        );
+        )));
     };
     let files = candidates::with_parts(&entry, &paths, &programs, &planner.languages);
     let root = folder.real_path()?;

@@ -87,3 +87,34 @@ fn a_checker_judges_the_interactors_log() {
 fn a_solver_sees_the_end_of_its_input_when_the_interactor_closes_its_output() {
     talk("echo 1; echo 2; exec >&-; read n; [ $n = 2 ]", "wc -l", "").verdicts("AC");
 }
+
+/// Has 600 exchanges, and then reads whatever else comes.
+const LONG: &str =
+    "for i in $(seq 600); do echo $i; read reply || exit 1; done; exec >&-; cat > /dev/null";
+
+#[test]
+fn a_long_conversation_has_an_output_limit() {
+    let solver = "while read n; do echo $n; done; head -c 3000000 /dev/zero";
+    talk(LONG, solver, "--time-scale 10 --output-limit 1MiB").verdicts("OLE");
+    talk(LONG, solver, "--time-scale 10 --output-limit 4MiB").verdicts("AC");
+    // What goes elsewhere is not output.
+    let solver = "head -c 3000000 /dev/zero | tee /dev/null >&2; cat";
+    talk(LONG, solver, "--time-scale 10 --output-limit 1MiB").verdicts("AC");
+}
+
+#[test]
+fn a_long_conversation_is_run_once() {
+    let lab = Lab::new();
+    lab.write("cases/1.in", "")
+        .write("seen/runs", "")
+        .script("jury", LONG);
+    let note = format!("echo run >> {}", lab.path("seen/runs").display());
+    lab.script(
+        "solver",
+        &format!("{note}; while read n && [ $n != 550 ]; do echo $n; done; sleep 20"),
+    );
+    lab.judge("-s solver --interactor jury -t 500ms --allow-write seen --no-diagnosis")
+        .verdicts("TLE")
+        .says("interactor > 550");
+    assert_eq!(lab.read("seen/runs"), "run\n");
+}

@@ -54,5 +54,6 @@ mod snapshots;
 mod submissions;
 mod terminal;
 mod upgrading;
+mod verdicts;
 mod week;
 mod whole_cases;

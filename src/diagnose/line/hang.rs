@@ -10,7 +10,7 @@ use super::rerun::FailedCase;
 use crate::build::Variant;
 use crate::judge::Worker;
 use crate::language::{Instrument, Loop};
-use crate::model::{CaseResult, Finding, Verdict};
+use crate::model::{CaseResult, Finding, Verdict, VerdictReason};
 use crate::text::tokens;
 
 #[rustfmt::skip]
@@ -72,8 +72,8 @@ fn conclude(
         }
         return profile.at_limit(result.verdict, hottest, code);
     }
-    let has_ended =
-        again.has_run() && !again.verdict.is_bad() || result.message.starts_with("took ");
+    let has_ended = again.has_run() && !again.verdict.is_bad()
+        || result.reason == Some(VerdictReason::FinishedLate);
     let is_small = failure.data.input().len() <= SMALL_INPUT;
     let share = count * 100 / samples.len();
     (samples.len() >= FEWEST_SAMPLES)

@@ -5,7 +5,6 @@ use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
-use std::time::{Duration, Instant};
 
 use libc::{SIGCONT, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::low_level::{pipe, register};
@@ -68,21 +67,7 @@ pub(super) fn request() {
     SIGNAL.store(SIGINT, SeqCst);
 }
 
-/// Does `work` again for as long as it runs out of time across a Ctrl-Z, when nobody empties its pipes.
-pub fn unsuspended<T>(
-    mut work: impl FnMut() -> io::Result<T>,
-    may_be_late: impl Fn(&T) -> bool,
-) -> io::Result<T> {
-    loop {
-        let (resumes, started) = (RESUMES.load(SeqCst), Instant::now());
-        let outcome = work()?;
-        if !may_be_late(&outcome) {
-            return Ok(outcome);
-        }
-        // The thread that takes the signal may have woken after this one.
-        std::thread::sleep(started.elapsed().min(Duration::from_secs(1)) / 20);
-        if RESUMES.load(SeqCst) == resumes {
-            return Ok(outcome);
-        }
-    }
+/// How often the harness has been continued after a stop, such as Ctrl-Z.
+pub(in crate::process) fn resumes() -> usize {
+    RESUMES.load(SeqCst)
 }

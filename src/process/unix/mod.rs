@@ -15,6 +15,7 @@ mod runner;
 mod scratch;
 mod side;
 mod signals;
+mod spin;
 mod supervisor;
 mod watch;
 mod wire;

@@ -1,6 +1,7 @@
 //! One of two programs that talk to each other: its pipes and its supervisor.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::cell::Cell;
+use std::io::{self, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
@@ -9,7 +10,8 @@ use rustix::event::{PollFd, PollFlags};
 use super::capture::{StderrTap, Tap};
 use super::interrupt;
 use super::runner::{Link, News, Runner};
-use super::wire::{self, Request, readable};
+use super::spin::Spinner;
+use super::wire::{Request, readable};
 use crate::process::talk::{Ends, MOST_UNREAD, STIRRING, Stdout, Talker};
 use crate::process::{Caps, Execution, Job};
 
@@ -23,26 +25,28 @@ pub struct Side<'a> {
     stderr: Option<StderrTap<'a>>,
     /// By the last wait: its news, its output, its errors and room in its input.
     ready: [bool; 4],
+    spinner: Cell<Spinner>,
 }
 
 /// Until either has something to attend to.
 pub fn wait(one: &mut Side, other: &mut Side, most: Duration) -> io::Result<()> {
     let bell = readable(interrupt::bell()?);
     let ([a, b, c, d], [e, f, g, h]) = (one.waits(other, &bell), other.waits(one, &bell));
-    let [a, b, c, d, e, f, g, h, _] =
-        wire::wait([a, b, c, d, e, f, g, h, bell.clone()], Some(most))?;
+    let mut spinner = one.spinner.get();
+    let [a, b, c, d, e, f, g, h, _] = spinner.wait([a, b, c, d, e, f, g, h, bell.clone()], most)?;
+    one.spinner.set(spinner);
     (one.ready, other.ready) = ([a, b, c, d], [e, f, g, h]);
     Ok(())
 }
 
 impl<'a> Side<'a> {
-    /// `ours` are the other ends of the program's pipes, if we are to read and write them.
+    /// `ours` are the other ends of the program's pipes.
     pub fn start(
         runner: &'a mut Runner,
         job: &Job,
         caps: Caps,
         (stdin, stdout): Ends,
-        ours: Option<(PipeReader, PipeWriter)>,
+        ours: Ends,
     ) -> io::Result<Self> {
         let link = runner.link_for(job)?;
         let (stderr, stderr_end) = StderrTap::open(caps.stderr)?;
@@ -51,15 +55,14 @@ impl<'a> Side<'a> {
             caps,
             [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()],
         )?;
-        let (stdout, stdin) = ours.unzip();
-        stdin
-            .iter()
-            .try_for_each(|stdin| rustix::io::ioctl_fionbio(stdin, true))?;
+        let (stdout, stdin) = ours;
+        rustix::io::ioctl_fionbio(&stdin, true)?;
         Ok(Self {
             talker: Talker::default(),
             link,
-            stdin,
-            stdout: stdout.map(|pipe| Tap::of(pipe.into())),
+            stdin: Some(stdin),
+            stdout: Some(Tap::of(stdout.into())),
+            spinner: Cell::default(),
             stderr: Some(stderr),
             ready: [false; 4],
         })

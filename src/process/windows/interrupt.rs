@@ -37,10 +37,7 @@ pub fn requested() -> bool {
     exit_code().is_some()
 }
 
-/// Windows has no way for the user to suspend a run.
-pub fn unsuspended<T>(
-    mut work: impl FnMut() -> io::Result<T>,
-    _may_be_late: impl Fn(&T) -> bool,
-) -> io::Result<T> {
-    work()
+/// Windows has no Ctrl-Z.
+pub(in crate::process) fn resumes() -> usize {
+    0
 }

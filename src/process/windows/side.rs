@@ -1,6 +1,6 @@
 //! One of two programs that talk to each other: its pipes and its processes.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io;
 use std::time::Duration;
 
 use super::pipes::{Feed, Tap};
@@ -36,21 +36,22 @@ pub fn time_queued() -> Duration {
 }
 
 impl<'a> Side<'a> {
-    /// `ours` are the other ends of the program's pipes, if we are to read and write them.
+    /// `ours` are the other ends of the program's pipes.
     pub fn start(
         runner: &'a mut Runner,
         job: &Job,
         caps: Caps,
         (stdin, stdout): Ends,
-        ours: Option<(PipeReader, PipeWriter)>,
+        ours: Ends,
     ) -> io::Result<Self> {
-        let ((errors, errors_end), (from, to)) = (io::pipe()?, ours.unzip());
+        let (errors, errors_end) = io::pipe()?;
+        let (from, to) = ours;
         Ok(Self {
             talker: Talker::default(),
             running: runner.start(job, caps, [stdin.into(), stdout.into(), errors_end.into()])?,
             stop: None,
-            stdin: to.map(Feed::of).transpose()?,
-            stdout: from.map(Tap::of).transpose()?,
+            stdin: Some(Feed::of(to)?),
+            stdout: Some(Tap::of(from)?),
             stderr: Some((Tap::of(errors)?, StderrLog::new(caps.stderr))),
             is_heard: true,
         })
