@@ -160,21 +160,14 @@ fn sign_of_trouble(
     // Compilers indent the lines that they quote, which may say anything.
     let tail = String::from_utf8_lossy(&execution.stderr.tail);
     let lines: Vec<_> = log.lines().chain(tail.lines()).collect();
-    let has_place = |line: &str| {
-        sources
-            .iter()
-            .any(|name| line.contains(&format!("{}:", name.display())))
-    };
     for (nth, line) in lines.iter().enumerate() {
         // Rust gives the place on the next line.
-        let is_placed = has_place(line)
-            || lines
-                .get(nth + 1)
-                .is_some_and(|next| next.contains("--> ") && has_place(next));
-        let is_compilers_bug = line.split(": ").nth(1) == Some("internal compiler error");
+        let next = lines.get(nth + 1).filter(|next| next.contains("--> "));
+        let is_placed =
+            has_place(line, sources) || next.is_some_and(|next| has_place(next, sources));
         if line.starts_with([' ', '\t'])
             || line.contains("#error")
-            || is_placed && !is_compilers_bug
+            || is_placed && !is_compilers_own(line)
         {
             continue;
         }
@@ -183,6 +176,26 @@ fn sign_of_trouble(
         }
     }
     None
+}
+
+/// Whether it has a source's name and a line number, as in `a.c:3`.
+fn has_place(line: &str, sources: &[std::path::PathBuf]) -> bool {
+    sources.iter().any(|name| {
+        line.split_once(&format!("{}:", name.display()))
+            .is_some_and(|(_, rest)| rest.starts_with(|next: char| next.is_ascii_digit()))
+    })
+}
+
+/// GCC and javac also give a place when they crash, or can't write their output.
+fn is_compilers_own(line: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "internal compiler error",
+        "fatal error: error ",
+        "fatal error: when writing",
+        "error: error while writing",
+    ];
+    line.split_once(": ")
+        .is_some_and(|(_, message)| STARTS.iter().any(|start| message.starts_with(start)))
 }
 
 fn headline(execution: &Execution, log: &str, caps: &Caps) -> String {
