@@ -9,7 +9,7 @@ use super::shared::options::{
 use crate::diagnose::audit::{Catch, audit};
 use crate::judge::{Judge, PreparedSuite};
 use crate::jury::Purpose;
-use crate::jury::solutions::{self, Trial};
+use crate::jury::solutions::{self, SolutionRun};
 use crate::model::{Outcome, Run};
 use crate::report::{Page, Tone, Verbosity};
 use crate::resolve::Goal;
@@ -61,11 +61,11 @@ impl Checked {
 pub fn main(args: &PathsAndOptions) -> Result<Outcome> {
     let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let collection = project.select(Goal::Audit, &console)?;
-    let (collection, judge, _) = project.complete(collection, &console, Purpose::Judging)?;
+    let selection = project.select(Goal::Audit, &console)?;
+    let (selection, judge, _) = project.complete(selection, &console, Purpose::Judging)?;
     let mut findings = Findings::default();
     for prepared in judge
-        .prepare(&collection.suites)
+        .prepare(&selection.suites)
         .iter()
         .filter(|prepared| prepared.suite.settings.skip.is_none())
     {
@@ -251,7 +251,7 @@ fn cells(name: &str, run: &Run, is_scored: bool) -> [String; 4] {
     ]
 }
 
-fn table(trials: &[Trial], is_scored: bool, is_quiet: bool) -> Page {
+fn table(trials: &[SolutionRun], is_scored: bool, is_quiet: bool) -> Page {
     let shown = trials
         .iter()
         .filter(|trial| !is_quiet || trial.breach.is_some());

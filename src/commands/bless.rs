@@ -39,21 +39,21 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let project = Project::load(&args.target.options, &args.target.paths)?;
     let console = Console::new(&project.options, false);
-    let collection = project.select(Goal::Cases, &console)?;
-    let (collection, judge, _) =
-        project.complete(collection, &console, crate::jury::Purpose::Judging)?;
-    if let Some((zip, _)) = collection.unpacked.first() {
+    let selection = project.select(Goal::Cases, &console)?;
+    let (selection, judge, _) =
+        project.complete(selection, &console, crate::jury::Purpose::Judging)?;
+    if let Some((zip, _)) = selection.unpacked.first() {
         bail!(
             "answers can't be written into {}; unpack it first",
             show_path(zip)
         );
     }
 
-    let solvers = judge.solvers(&collection.suites, || {})?;
+    let solvers = judge.solvers(&selection.suites, || {})?;
     let mut wanted = Vec::new();
     let mut kept = 0;
-    for (suite, case) in collection.cases() {
-        if collection.suites[suite].settings.skip.is_some() || case.part.is_some() {
+    for (suite, case) in selection.cases() {
+        if selection.suites[suite].settings.skip.is_some() || case.part.is_some() {
             continue;
         }
         if lacks_answer(case) || (args.force && case.answer_path().is_some()) {
@@ -65,7 +65,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
 
     console.begin_progress("solving", wanted.len());
     let results = judge.pool.map(&wanted, |worker, &(nth, case)| {
-        let written = bless(&judge, worker, &solvers[nth], &collection.suites[nth], case);
+        let written = bless(&judge, worker, &solvers[nth], &selection.suites[nth], case);
         console.advance();
         written
     });

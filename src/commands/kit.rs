@@ -47,9 +47,9 @@ pub fn main(args: &Arguments) -> Result<()> {
         );
     }
     let console = Console::new(&project.options, false);
-    let collection = project.select(Goal::Class, &console)?;
-    let (collection, judge, _) = project.complete(collection, &console, Purpose::Publishing)?;
-    let mut suites: Vec<_> = collection.suites.iter().collect();
+    let selection = project.select(Goal::Class, &console)?;
+    let (selection, judge, _) = project.complete(selection, &console, Purpose::Publishing)?;
+    let mut suites: Vec<_> = selection.suites.iter().collect();
     suites.retain(|suite| suite.settings.skip.is_none() && public(suite).next().is_some());
     if suites.is_empty() {
         bail!("every case is hidden, so there is nothing to check against");

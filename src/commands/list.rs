@@ -21,18 +21,18 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[
 pub fn main(args: &PathsAndOptions) -> Result<()> {
     let project = Project::load(&args.options, &args.paths)?;
     let console = Console::new(&project.options, false);
-    let mut collection = project.select(Goal::Cases, &console)?;
-    if collection
+    let mut selection = project.select(Goal::Cases, &console)?;
+    if selection
         .suites
         .iter()
         .any(crate::suite::Suite::is_incomplete)
     {
-        collection = project
-            .complete(collection, &console, crate::jury::Purpose::Listing)?
+        selection = project
+            .complete(selection, &console, crate::jury::Purpose::Listing)?
             .0;
     }
     let mut ids = String::new();
-    for (_, case) in collection
+    for (_, case) in selection
         .cases()
         .filter(|(_, case)| project.options.in_shard(&case.id))
     {

@@ -11,7 +11,7 @@ use crate::jury::Purpose;
 use crate::model::Protection;
 pub use crate::resolve::Project;
 use crate::resolve::{self, Goal};
-use crate::suite::{Collection, Suite};
+use crate::suite::{Selection, Suite};
 use crate::terminal::Console;
 pub use crate::text::as_word;
 
@@ -22,16 +22,16 @@ impl Project {
     }
 
     /// Chooses what is judged, and says what the user should know of that.
-    pub fn select(&self, goal: Goal, console: &Console) -> Result<Collection> {
-        let collection = resolve::select(self, goal)?;
+    pub fn select(&self, goal: Goal, console: &Console) -> Result<Selection> {
+        let selection = resolve::select(self, goal)?;
         if goal == Goal::Judge
             && !self.options.quiet
-            && let Some(summary) = resolve::summary(&collection)
+            && let Some(summary) = resolve::summary(&selection)
         {
             console.note(&summary);
         }
-        console.warn_all(&collection.warnings);
-        Ok(collection)
+        console.warn_all(&selection.warnings);
+        Ok(selection)
     }
 
     /// The option that names the solver, if it was given as a PATH.
@@ -45,22 +45,22 @@ impl Project {
     /// Adds the cases that only running a program can show, and gives what judges them.
     pub fn complete(
         &self,
-        mut collection: Collection,
+        mut selection: Selection,
         console: &Console,
         purpose: Purpose,
-    ) -> Result<(Collection, Judge, Vec<Protection>)> {
-        let judge = self.judge(&collection)?;
-        let sandbox = check_sandbox(&judge, console, runs_programs(&collection))?;
-        crate::jury::complete(&judge, &mut collection, purpose, console)?;
-        Ok((collection, judge, sandbox))
+    ) -> Result<(Selection, Judge, Vec<Protection>)> {
+        let judge = self.judge(&selection)?;
+        let sandbox = check_sandbox(&judge, console, runs_programs(&selection))?;
+        crate::jury::complete(&judge, &mut selection, purpose, console)?;
+        Ok((selection, judge, sandbox))
     }
 
-    pub fn judge(&self, collection: &Collection) -> Result<Judge> {
+    pub fn judge(&self, selection: &Selection) -> Result<Judge> {
         let mut judge = Judge::new(
             &self.config.folder,
             self.languages.clone(),
             &self.options,
-            collection,
+            selection,
             Secrets::default(),
             &crate::diagnose::UsualHints,
         )?;
@@ -81,8 +81,8 @@ pub fn check_sandbox(judge: &Judge, console: &Console, needed: bool) -> Result<V
     Ok(held)
 }
 
-fn runs_programs(collection: &Collection) -> bool {
-    collection.suites.iter().any(
+fn runs_programs(selection: &Selection) -> bool {
+    selection.suites.iter().any(
         |Suite {
              settings: one,
              jury,

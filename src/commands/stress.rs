@@ -64,20 +64,20 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let project = Project::load(&args.options, &args.paths)?;
     let started = Instant::now();
     let console = Console::new(&project.options, false);
-    let mut collection = project.select(Goal::Stress, &console)?;
-    let validator_args = collection.suites[0]
+    let mut selection = project.select(Goal::Stress, &console)?;
+    let validator_args = selection.suites[0]
         .cases
         .pop()
         .map(|case| case.about.validator_args)
         .unwrap_or_default();
-    collection.suites[0].cases.clear();
-    collection.guarded.extend(
+    selection.suites[0].cases.clear();
+    selection.guarded.extend(
         [project.config.cases_folder()]
             .iter()
             .chain(&args.save)
             .filter_map(|path| path.real_path().ok()),
     );
-    let Suite { settings, jury, .. } = &collection.suites[0];
+    let Suite { settings, jury, .. } = &selection.suites[0];
     let solver = settings
         .solver
         .as_ref()
@@ -93,8 +93,8 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
             .note("with no --against, only a crash or a limit can be found, and no wrong answer");
     }
     let solver = solver.clone();
-    let (collection, judge, _) = project.complete(collection, &console, Purpose::Judging)?;
-    let suite = &collection.suites[0];
+    let (selection, judge, _) = project.complete(selection, &console, Purpose::Judging)?;
+    let suite = &selection.suites[0];
     let solver = judge.build_solver(&solver, suite)?;
     if let Err(error) = &solver.outcome {
         console.show(&evidence::of_compile_error(&error.message, &error.log));
@@ -102,7 +102,7 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
     }
     let helpers = crate::jury::Helpers::build(&judge, suite, &suite.jury.generators);
     helpers.check()?;
-    let prepared = judge.prepare(&collection.suites);
+    let prepared = judge.prepare(&selection.suites);
     if let Err(fault) = &prepared[0].judges {
         bail!("{}", fault.message);
     }

@@ -61,12 +61,12 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         None => {}
     }
     let input = input.as_deref().map(read_input).transpose()?;
-    let collection = project.select(Goal::Try, &console)?;
-    let spec = collection.suites[0].settings.solver.clone();
+    let selection = project.select(Goal::Try, &console)?;
+    let spec = selection.suites[0].settings.solver.clone();
     let spec =
         spec.context("there is nothing to try; name a source, as in: harness try main.cpp")?;
-    let judge = project.judge(&collection)?;
-    let suite = &collection.suites[0];
+    let judge = project.judge(&selection)?;
+    let suite = &selection.suites[0];
     check_sandbox(&judge, &console, true)?;
     let build = judge.build_solver(&spec, suite)?;
     let runnable = match &build.outcome {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::judge::Judge;
 use crate::model::{CaseFiles, Run, Verdict};
-use crate::suite::Collection;
+use crate::suite::Selection;
 use crate::text::{Blob, Excerpt};
 
 const MOST_LINES: usize = 40;
@@ -13,7 +13,7 @@ const MOST_CASES: usize = 500;
 /// The start of each failed case's files, by the case's id.
 pub fn files_of_failures(
     judge: &Judge,
-    collection: &Collection,
+    selection: &Selection,
     runs: &[Run],
     with_hidden: bool,
 ) -> BTreeMap<String, CaseFiles> {
@@ -22,9 +22,9 @@ pub fn files_of_failures(
         .filter(|case| case.verdict.is_bad() && case.verdict != Verdict::Ce)
         .map(|case| &case.id)
         .collect();
-    let cases = collection
+    let cases = selection
         .cases()
-        .map(|(suite, case)| (&collection.suites[suite], case));
+        .map(|(suite, case)| (&selection.suites[suite], case));
     let wanted = cases.filter(|(suite, case)| {
         failed.contains(&case.id) && (with_hidden || !suite.is_hidden(case))
     });

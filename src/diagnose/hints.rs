@@ -225,12 +225,12 @@ fn has_solution(build: &Build) -> bool {
 
 /// An input that the source opens by an absolute path or through `..`, if it opens no other.
 fn input_outside_folder(build: &Build) -> Option<String> {
-    use crate::language::opened::{Purpose, opened_files};
+    use crate::language::opened::{OpenedFor, opened_files};
     let sources = build.plan.sources()?;
     let files = sources.files.iter().take(8);
     let comments = crate::language::of(&sources.language).comments();
     let opened = files.flat_map(|file| opened_files(&decode(&file.bytes).0, comments));
-    let mut inputs: Vec<_> = opened.filter(|it| it.purpose == Purpose::Input).collect();
+    let mut inputs: Vec<_> = opened.filter(|it| it.purpose == OpenedFor::Input).collect();
     if inputs.iter().any(|input| input.is_in_own_folder()) {
         return None;
     }

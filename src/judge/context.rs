@@ -16,7 +16,7 @@ use crate::config::{Allowed, Languages, RunOptions, SandboxMode, Spec};
 use crate::model::Protection;
 use crate::process::{interrupt, os};
 use crate::resolve;
-use crate::suite::{Collection, Conversions, Suite};
+use crate::suite::{Conversions, Selection, Suite};
 use crate::text::RealPath;
 
 /// A plan, or why none could be made.
@@ -88,7 +88,7 @@ impl Judge {
         project: &Path,
         languages: Arc<Languages>,
         options: &RunOptions,
-        cases: &Collection,
+        cases: &Selection,
         mut secrets: Secrets,
         hints: &'static dyn HintSource,
     ) -> Result<Self> {

@@ -6,7 +6,7 @@ use super::generate::generate;
 use super::timing::derive_time_limit;
 use crate::judge::{Judge, PreparedSuite, Progress, Solver, Task, run_unit_tests};
 use crate::model::Verdict;
-use crate::suite::{Collection, Suite};
+use crate::suite::{Selection, Suite};
 use crate::text::show;
 
 /// What the cases are wanted for.
@@ -23,26 +23,26 @@ pub enum Purpose {
 
 pub fn complete(
     judge: &Judge,
-    collection: &mut Collection,
+    selection: &mut Selection,
     purpose: Purpose,
     progress: &impl Progress,
 ) -> Result<()> {
-    find_unit_tests(judge, collection, purpose)?;
+    find_unit_tests(judge, selection, purpose)?;
     if purpose == Purpose::Listing {
         return Ok(());
     }
-    for suite in &mut collection.suites {
+    for suite in &mut selection.suites {
         generate(judge, suite, progress)?;
         derive_time_limit(judge, suite, progress)?;
     }
     Ok(())
 }
 
-fn find_unit_tests(judge: &Judge, collection: &mut Collection, purpose: Purpose) -> Result<()> {
-    if !collection.suites.iter().any(Suite::is_incomplete) {
+fn find_unit_tests(judge: &Judge, selection: &mut Selection, purpose: Purpose) -> Result<()> {
+    if !selection.suites.iter().any(Suite::is_incomplete) {
         return Ok(());
     }
-    for suite in collection
+    for suite in selection
         .suites
         .iter_mut()
         .filter(|suite| suite.is_incomplete())
@@ -50,7 +50,7 @@ fn find_unit_tests(judge: &Judge, collection: &mut Collection, purpose: Purpose)
         let name = show(&suite.name);
         add_unit_tests(judge, suite, purpose).with_context(|| format!("in the suite {name}"))?;
     }
-    collection.select(&judge.options)
+    selection.select(&judge.options)
 }
 
 fn add_unit_tests(judge: &Judge, suite: &mut Suite, purpose: Purpose) -> Result<()> {

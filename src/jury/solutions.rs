@@ -8,7 +8,7 @@ use crate::model::{Outcome, Run, Verdict};
 use crate::suite::{Solution, Suite};
 use crate::text::show;
 
-pub struct Trial<'a> {
+pub struct SolutionRun<'a> {
     pub solution: &'a Solution,
     /// Or why it can't be run on this machine.
     pub run: Result<Run, String>,
@@ -34,7 +34,7 @@ pub fn try_all<'a>(
     judge: &Judge,
     prepared: &PreparedSuite<'a>,
     progress: &impl Progress,
-) -> Result<Vec<Trial<'a>>> {
+) -> Result<Vec<SolutionRun<'a>>> {
     let (suite, solutions) = (prepared.suite, &prepared.suite.jury.solutions);
     if let Err(fault) = &prepared.judges {
         bail!("{}", fault.message);
@@ -55,7 +55,7 @@ pub fn try_all<'a>(
             } else {
                 fault.message.clone()
             };
-            trials.push(Trial {
+            trials.push(SolutionRun {
                 solution,
                 run: Err(reason),
                 breach: None,
@@ -99,7 +99,7 @@ pub fn try_all<'a>(
                 .iter()
                 .find_map(|claim| claim.breach(&run.cases, run.score.unwrap_or_default()))
         });
-        trials.push(Trial {
+        trials.push(SolutionRun {
             solution,
             run: Ok(run),
             breach,

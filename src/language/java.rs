@@ -20,7 +20,7 @@ const CAUSES: &[Explanation] = &[
     (r"NullPointerException", "it uses null"),
     (r#"NumberFormatException: For input string: (".*")"#, "it takes $1 for a number, which it is not or which does not fit the type"),
     (r"NegativeArraySizeException: (-\d+)", "it makes an array of $1"),
-    (r"NoSuchElementException", "it takes from an input, a line or a collection that has nothing left"),
+    (r"NoSuchElementException", "it takes from an input, a line or a selection that has nothing left"),
     (r"StackOverflowError", STACK_FULL),
 ];
 

@@ -19,12 +19,12 @@ const EXISTENCE_TESTS: &[&str] = &["exists", "existsSync", "isfile", "is_file", 
 #[derive(Debug, PartialEq)]
 pub struct OpenedFile {
     pub name: String,
-    pub purpose: Purpose,
+    pub purpose: OpenedFor,
     pub need: Need,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
+pub enum OpenedFor {
     /// It is read, and either takes the place of stdin or has an input's name.
     Input,
     /// It takes the place of stdout.
@@ -104,12 +104,12 @@ impl<'a> Code<'a> {
                 || has_run(statement, &["os", ".", "Stdout"])
                 || has(statement, &["setOut"]);
             if is_stdout {
-                Purpose::Stdout
+                OpenedFor::Stdout
             } else {
-                Purpose::Writing
+                OpenedFor::Writing
             }
         } else if stream == "stdin" || has(statement, &["stdin", "setIn"]) || is_input(&name) {
-            Purpose::Input
+            OpenedFor::Input
         } else {
             return None;
         };
@@ -178,7 +178,7 @@ fn is_input(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::Need::*;
-    use super::Purpose::*;
+    use super::OpenedFor::*;
     use crate::config::Languages;
 
     #[test]

@@ -10,13 +10,13 @@ const MOST_LISTED: usize = 8;
 /// Several files could be the program. There are always at least two.
 #[derive(Debug)]
 pub struct Ambiguity {
-    pub question: Question,
+    pub question: OpenChoice,
     pub candidates: Vec<PathBuf>,
 }
 
 /// What the candidates are candidates for.
 #[derive(Debug)]
-pub enum Question {
+pub enum OpenChoice {
     Solver,
     /// The file that a folder of sources starts in.
     Entry,
@@ -29,7 +29,7 @@ pub enum Question {
 impl Ambiguity {
     /// The only candidate, if there is one.
     pub fn check(
-        question: Question,
+        question: OpenChoice,
         mut candidates: Vec<PathBuf>,
     ) -> Result<Option<PathBuf>, Self> {
         if candidates.len() < 2 {
@@ -54,12 +54,12 @@ impl fmt::Display for Ambiguity {
         let names = names.join(", ");
         let programs = count(self.candidates.len(), "program");
         match &self.question {
-            Question::Solver => write!(formatter, "which of {programs} is the solver? ")?,
-            Question::Entry => write!(formatter, "the folder holds several programs. ")?,
-            Question::Driver(part) => {
+            OpenChoice::Solver => write!(formatter, "which of {programs} is the solver? ")?,
+            OpenChoice::Entry => write!(formatter, "the folder holds several programs. ")?,
+            OpenChoice::Driver(part) => {
                 write!(formatter, "which of {programs} runs {}? ", show_path(part))?;
             }
-            Question::Definition(name) => write!(formatter, "several files define {name}. ")?,
+            OpenChoice::Definition(name) => write!(formatter, "several files define {name}. ")?,
         }
         // The file that was saved last is the likeliest, so it is the example.
         let saved = |path: &&PathBuf| path.metadata().and_then(|file| file.modified()).ok();

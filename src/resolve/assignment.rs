@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use regex::Regex;
 
-use super::ambiguity::{Ambiguity, Question};
+use super::ambiguity::{Ambiguity, OpenChoice};
 use super::plan::plan_program;
 use super::source::{Source, stem};
 use super::{candidates, named_files};
@@ -213,7 +213,7 @@ fn program_in(
     }
     let [entry] = &starts[..] else {
         let rivals = starts.iter().map(|path| origins[path].clone()).collect();
-        Ambiguity::check(Question::Entry, rivals)?;
+        Ambiguity::check(OpenChoice::Entry, rivals)?;
         return Err(NoSource.into());
     };
     Ok((

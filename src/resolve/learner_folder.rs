@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::ambiguity::{Ambiguity, Question};
+use super::ambiguity::{Ambiguity, OpenChoice};
 use super::contest::{self, Contest};
 use super::named_files::input_opened_by;
 use super::project::Project;
@@ -173,7 +173,7 @@ fn contest_problems(
         if named.is_some() && sources.is_empty() {
             continue;
         }
-        let source = Ambiguity::check(Question::Solver, sources)?;
+        let source = Ambiguity::check(OpenChoice::Solver, sources)?;
         problems.push(Problem {
             skip: source
                 .is_none()

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use regex::Regex;
 
-use super::ambiguity::{Ambiguity, Question};
+use super::ambiguity::{Ambiguity, OpenChoice};
 use super::candidates::{needs_driver, programs};
 use super::plan::with_files;
 use super::source::Source;
@@ -94,7 +94,7 @@ pub(super) fn with_driver(
             drivers.push(program.path.clone());
         }
     }
-    let Some(driver) = Ambiguity::check(Question::Driver(part.path.clone()), drivers)? else {
+    let Some(driver) = Ambiguity::check(OpenChoice::Driver(part.path.clone()), drivers)? else {
         return Ok(None);
     };
     let shown = show_path(&driver);
@@ -132,7 +132,7 @@ fn with_missing(
         if owners.iter().any(|owner| files.contains(owner)) {
             continue;
         }
-        match Ambiguity::check(Question::Definition(name.into()), owners) {
+        match Ambiguity::check(OpenChoice::Definition(name.into()), owners) {
             Ok(None) => {}
             Ok(Some(owner)) => {
                 joined.push(Choice::new(

@@ -6,7 +6,7 @@ use super::source::Source;
 use crate::build::{BuildPlan, NamedFiles};
 use crate::config::{BuildOptions, Languages};
 use crate::language;
-use crate::language::opened::{Need, OpenedFile, Purpose, opened_files};
+use crate::language::opened::{Need, OpenedFile, OpenedFor, opened_files};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Content, Suite};
 use crate::text::{RealPath, decode, show, show_path};
@@ -39,13 +39,13 @@ fn of_opened(opened: Vec<OpenedFile>) -> NamedFiles {
     for file in opened {
         match file.purpose {
             // Such a solver runs as it would for a judge.
-            Purpose::Input if file.need == Need::IfItExists => {}
-            Purpose::Input => {
+            OpenedFor::Input if file.need == Need::IfItExists => {}
+            OpenedFor::Input => {
                 named.is_needed |= file.need == Need::Always;
                 named.inputs.push(file.name);
             }
-            Purpose::Stdout => named.stdout = Some(file.name),
-            Purpose::Writing => named.written.push(file.name),
+            OpenedFor::Stdout => named.stdout = Some(file.name),
+            OpenedFor::Writing => named.written.push(file.name),
         }
     }
     if named.inputs.is_empty() {
@@ -69,7 +69,7 @@ fn opened_by(path: &Path, languages: &Languages) -> Vec<OpenedFile> {
 pub fn input_opened_by(source: &Path, folder: &Path, languages: &Languages) -> Option<PathBuf> {
     let opened = opened_by(source, languages).into_iter();
     opened
-        .filter(|file| file.purpose == Purpose::Input && file.is_in_own_folder())
+        .filter(|file| file.purpose == OpenedFor::Input && file.is_in_own_folder())
         .map(|file| folder.join(file.name).components().collect::<PathBuf>())
         .find(|path| path.is_file())
 }
@@ -85,7 +85,7 @@ pub fn drop_own_outputs(
 ) -> Vec<String> {
     let mut written = Vec::new();
     for file in opened_by(source, languages) {
-        if file.purpose != Purpose::Input {
+        if file.purpose != OpenedFor::Input {
             let paths = folders.iter().map(|folder| folder.join(&file.name));
             written.extend(paths.flat_map(|path| path.real_path()));
         }

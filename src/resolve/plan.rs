@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::ambiguity::{Ambiguity, Question};
+use super::ambiguity::{Ambiguity, OpenChoice};
 use super::source::stem;
 use super::{candidates, named_files};
 use crate::build::{BuildPlan, FOREIGN, MOST_FILES, Planner, UnknownLanguage};
@@ -34,7 +34,7 @@ pub fn plan_program(planner: &Planner, spec: &Spec, suite: &Suite) -> Result<Bui
         starts.retain(is_main);
         reason = Reason::Format;
     }
-    let Some(entry) = Ambiguity::check(Question::Entry, starts)? else {
+    let Some(entry) = Ambiguity::check(OpenChoice::Entry, starts)? else {
         bail!(UnknownLanguage(format!(
             "{} holds no source file in a known language; `harness doctor` lists them",
             show_path(&folder)

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::config::{Config, FILE_NAME, SuiteOptions};
 use crate::engines;
-use crate::suite::{Collection, MOST_CASES, folder_role, formats, oddity};
+use crate::suite::{MOST_CASES, Selection, folder_role, formats, oddity};
 use crate::text::{RealPath, decode_name, name_below, natural, nfc, show, show_path};
 use crate::unpack::{self, Budget, Zip, is_clutter};
 
@@ -121,13 +121,13 @@ pub fn lacks_cases_folder(config: &Config) -> bool {
 pub fn gather(
     paths: &[PathBuf],
     config: &Config,
-    collection: &mut Collection,
+    selection: &mut Selection,
 ) -> Result<Vec<CasesRoot>> {
     let home = tidy(&config.cases_folder()).unwrap_or_else(|_| config.cases_folder());
     let is_package =
         || formats::package_in(&config.folder).is_some() && config.layout.cases.is_none();
     if paths.is_empty() && !home.exists() && !config.has_own_cases() && is_package() {
-        return gather(std::slice::from_ref(&config.folder), config, collection);
+        return gather(std::slice::from_ref(&config.folder), config, selection);
     }
     if paths.is_empty() && !home.exists() && config.has_own_cases() && config.layout.cases.is_none()
     {
@@ -151,7 +151,7 @@ pub fn gather(
             .and_then(|_| tidy(given));
         let path = found.with_context(|| format!("can't find {}", show_path(given)))?;
         let root = if unpack::is_zip(&path) {
-            unpack(&path, collection)?
+            unpack(&path, selection)?
         } else {
             around(path, &home, config)?
         };
@@ -204,7 +204,7 @@ fn around(mut path: PathBuf, home: &Path, config: &Config) -> Result<CasesRoot> 
     })
 }
 
-fn unpack(zip: &Path, collection: &mut Collection) -> Result<CasesRoot> {
+fn unpack(zip: &Path, selection: &mut Selection) -> Result<CasesRoot> {
     let place = crate::process::os::private_folder().context("can't make a temporary folder")?;
     let name = name_of(&zip.with_extension(""));
     let folder = place.path().real_path()?.join(&name);
@@ -213,9 +213,9 @@ fn unpack(zip: &Path, collection: &mut Collection) -> Result<CasesRoot> {
     Zip::open(zip)
         .and_then(|mut zip| zip.unpack(&folder, &mut budget))
         .with_context(|| format!("can't unpack {}", show_path(zip)))?;
-    collection.guarded.extend(zip.real_path());
-    collection.watched.push(zip.into());
-    collection.unpacked.push((zip.into(), place));
+    selection.guarded.extend(zip.real_path());
+    selection.watched.push(zip.into());
+    selection.unpacked.push((zip.into(), place));
     Ok(CasesRoot {
         wanted: vec![folder.clone()],
         folder,

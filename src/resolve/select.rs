@@ -11,7 +11,7 @@ use super::{comparison, learner_folder, named_files, roots, solver};
 use crate::config::{InputSource, Settings};
 use crate::model::Topic;
 use crate::process::interrupt;
-use crate::suite::{Collection, Jury, Suite, is_package};
+use crate::suite::{Jury, Selection, Suite, is_package};
 use crate::text::{RealPath, count, show, show_path};
 
 /// What the selection is for.
@@ -32,9 +32,9 @@ pub enum Goal {
 }
 
 /// From here on, a signal winds the command down, so that unpacked files are cleared away.
-pub fn select(project: &Project, goal: Goal) -> Result<Collection> {
+pub fn select(project: &Project, goal: Goal) -> Result<Selection> {
     interrupt::catch()?;
-    let mut collection = match goal {
+    let mut selection = match goal {
         Goal::Judge | Goal::Cases => find_cases(project, goal)?,
         Goal::Audit => suites::at_paths(project, &project.paths)?,
         Goal::Class => class_suites(project)?,
@@ -42,21 +42,21 @@ pub fn select(project: &Project, goal: Goal) -> Result<Collection> {
         Goal::Try => suite_without_cases(project, "")?,
     };
     if matches!(goal, Goal::Judge | Goal::Stress | Goal::Try) {
-        solver::choose(project, &mut collection)?;
+        solver::choose(project, &mut selection)?;
     }
     if matches!(goal, Goal::Judge | Goal::Cases) {
-        settle_answers(project, &mut collection);
+        settle_answers(project, &mut selection);
     }
-    for suite in &collection.suites {
+    for suite in &selection.suites {
         for choice in &suite.choices {
             log::debug!("suite {}: {choice}", show(&suite.name));
         }
     }
-    Ok(collection)
+    Ok(selection)
 }
 
 /// The named cases or those in `cases/`, or else those in a learner's folder.
-fn find_cases(project: &Project, goal: Goal) -> Result<Collection> {
+fn find_cases(project: &Project, goal: Goal) -> Result<Selection> {
     let collect = |mut problems: Vec<Problem>| {
         if goal == Goal::Cases {
             for problem in &mut problems {
@@ -105,9 +105,9 @@ fn find_cases(project: &Project, goal: Goal) -> Result<Collection> {
 }
 
 /// Settles what each solver's source shows of its answers.
-fn settle_answers(project: &Project, collection: &mut Collection) {
+fn settle_answers(project: &Project, selection: &mut Selection) {
     let languages = &project.languages;
-    for suite in &mut collection.suites {
+    for suite in &mut selection.suites {
         let Some(spec) = &suite.settings.solver else {
             continue;
         };
@@ -119,28 +119,28 @@ fn settle_answers(project: &Project, collection: &mut Collection) {
             folders.push(&suite_folder);
         }
         let warnings = named_files::drop_own_outputs(suite, &source, &folders, languages);
-        collection.warnings.extend(warnings);
+        selection.warnings.extend(warnings);
         comparison::choose_marks(suite, &source, languages);
     }
 }
 
-fn class_suites(project: &Project) -> Result<Collection> {
-    let mut collection = suites::at_paths(project, &project.paths)?;
-    collection
+fn class_suites(project: &Project) -> Result<Selection> {
+    let mut selection = suites::at_paths(project, &project.paths)?;
+    selection
         .suites
         .retain(|suite| suite.settings.skip.is_none());
-    if collection.suites.is_empty() {
+    if selection.suites.is_empty() {
         bail!("every suite is marked `skip`, so there is nothing to grade on");
     }
-    refuse_nested_suites(project, &collection.suites)?;
-    for suite in &mut collection.suites {
+    refuse_nested_suites(project, &selection.suites)?;
+    for suite in &mut selection.suites {
         // Students are judged as a real judge would judge them.
         if suite.settings.input.is_none() {
             suite.settings.input = Some(InputSource::Stdin);
             suite.settings.build_options.input_by_name = false;
         }
     }
-    Ok(collection)
+    Ok(selection)
 }
 
 /// `cases/edges/` beside `cases/1.in` may be a group or another problem, and each student's score depends on which.
@@ -168,7 +168,7 @@ fn refuse_nested_suites(project: &Project, suites: &[Suite]) -> Result<()> {
 }
 
 /// The problem that is named or that the current folder is, or else one with the engine's settings.
-fn stress_suite(project: &Project) -> Result<Collection> {
+fn stress_suite(project: &Project) -> Result<Selection> {
     let config = &project.config;
     let mut paths = project.paths.clone();
     if let Some(path) = paths
@@ -184,21 +184,21 @@ fn stress_suite(project: &Project) -> Result<Collection> {
         let engine = project.top_options().engine;
         return suite_without_cases(project, engine.map_or("stress", |engine| engine.0.name()));
     }
-    let mut collection = suites::at_paths(project, &paths)?;
-    if let [first, _, ..] = &collection.suites[..] {
+    let mut selection = suites::at_paths(project, &paths)?;
+    if let [first, _, ..] = &selection.suites[..] {
         bail!(
             "{} holds {}; name one, as in: harness stress {}",
-            collection.places,
-            count(collection.suites.len(), "problem"),
+            selection.places,
+            count(selection.suites.len(), "problem"),
             show_path(&first.folder)
         );
     }
-    collection.suites[0].unit_tests = None;
-    Ok(collection)
+    selection.suites[0].unit_tests = None;
+    Ok(selection)
 }
 
 /// A suite with the settings of `[suite.NAME]`, for inputs that come from elsewhere.
-fn suite_without_cases(project: &Project, name: &str) -> Result<Collection> {
+fn suite_without_cases(project: &Project, name: &str) -> Result<Selection> {
     let config = &project.config;
     let own = config.layout.suite.get(name).cloned().unwrap_or_default();
     let below = own.over(&config.top);
@@ -210,19 +210,19 @@ fn suite_without_cases(project: &Project, name: &str) -> Result<Collection> {
     suite
         .choices
         .extend(suites::named_solver(&project.flags, &suite.settings));
-    let mut collection = Collection::default();
-    collection.suites.push(suite);
-    collection.guarded.extend(config.cases_folder().real_path());
-    Ok(collection)
+    let mut selection = Selection::default();
+    selection.suites.push(suite);
+    selection.guarded.extend(config.cases_folder().real_path());
+    Ok(selection)
 }
 
 /// One line on what will be judged, if the user did not name it.
-pub fn summary(collection: &Collection) -> Option<String> {
-    if !collection.is_found {
+pub fn summary(selection: &Selection) -> Option<String> {
+    if !selection.is_found {
         return None;
     }
     let mut parts = Vec::new();
-    for suite in collection
+    for suite in selection
         .suites
         .iter()
         .filter(|it| it.settings.skip.is_none())

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::ambiguity::{Ambiguity, Question};
+use super::ambiguity::{Ambiguity, OpenChoice};
 use super::project::Project;
 use super::source::{paths_in, stem};
 use super::{candidates, contest};
 use crate::config::{Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
-use crate::suite::{Collection, Suite, is_package};
+use crate::suite::{Selection, Suite, is_package};
 use crate::text::{RealPath, show, words};
 
 /// A file is a helper if this is its whole stem, in any case and without `_` or `-`.
@@ -67,31 +67,31 @@ fn named_helpers(project: &Project) -> Vec<PathBuf> {
 }
 
 /// Gives a solver to each suite that lacks one. A suite with no source is left to its engine.
-pub fn choose(project: &Project, collection: &mut Collection) -> Result<()> {
+pub fn choose(project: &Project, selection: &mut Selection) -> Result<()> {
     let is_open = |suite: &Suite| suite.settings.solver.is_none() && suite.settings.skip.is_none();
-    if !collection.suites.iter().any(is_open) {
+    if !selection.suites.iter().any(is_open) {
         return Ok(());
     }
-    let search = Search::new(project, &collection.suites, is_open);
-    for suite in collection.suites.iter_mut().filter(|suite| is_open(suite)) {
+    let search = SolverSearch::new(project, &selection.suites, is_open);
+    for suite in selection.suites.iter_mut().filter(|suite| is_open(suite)) {
         let (paths, place) = search.candidates(suite);
-        match Ambiguity::check(Question::Solver, paths) {
+        match Ambiguity::check(OpenChoice::Solver, paths) {
             Ok(Some(path)) => {
                 let reason = match place {
-                    Place::Namesake => Reason::ProblemName,
-                    Place::OwnFolder | Place::Top => Reason::OnlyCandidate,
+                    SearchedFolder::Namesake => Reason::ProblemName,
+                    SearchedFolder::OwnFolder | SearchedFolder::Top => Reason::OnlyCandidate,
                 };
                 assign(suite, &path, reason);
-                collection.is_found = true;
+                selection.is_found = true;
             }
             Ok(None) => note_engine(project, suite),
-            Err(ambiguity) if search.is_alone || place == Place::Top => {
+            Err(ambiguity) if search.is_alone || place == SearchedFolder::Top => {
                 return Err(ambiguity.into());
             }
             Err(ambiguity) => {
                 // The other suites are still judged. This one must not fall back on its engine.
                 let warning = format!("in {}, {ambiguity}", show(&suite.name));
-                collection.warnings.push(warning);
+                selection.warnings.push(warning);
                 suite.settings.engine = None;
             }
         }
@@ -119,7 +119,7 @@ fn note_engine(project: &Project, suite: &mut Suite) {
 
 /// Where a suite's candidates were found.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum SearchedFolder {
     OwnFolder,
     /// At the top, under the suite's name.
     Namesake,
@@ -128,7 +128,7 @@ enum Place {
 }
 
 /// What is known of the whole project, for the search in each suite.
-struct Search<'a> {
+struct SolverSearch<'a> {
     project: &'a Project,
     /// The candidates in the current folder, or else beside the settings.
     at_top: Vec<PathBuf>,
@@ -139,7 +139,7 @@ struct Search<'a> {
     some_suite_has_a_solver: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SolverSearch<'a> {
     fn new(project: &'a Project, suites: &[Suite], is_open: impl Fn(&Suite) -> bool) -> Self {
         let mut at_top = candidates_in(project, &project.here);
         if at_top.is_empty() && project.here != project.config.folder {
@@ -155,12 +155,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn candidates(&self, suite: &Suite) -> (Vec<PathBuf>, Place) {
+    fn candidates(&self, suite: &Suite) -> (Vec<PathBuf>, SearchedFolder) {
         let project = self.project;
         let is_package = is_package(&suite.folder);
         // The programs in a package are the jury's.
         if project.flags.engine.is_some() || is_package && project.here.starts_with(&suite.folder) {
-            return (Vec::new(), Place::Top);
+            return (Vec::new(), SearchedFolder::Top);
         }
         let mut own = Vec::new();
         if !is_package {
@@ -171,19 +171,19 @@ impl<'a> Search<'a> {
             .starts_with(project.config.folder.join("cases"));
         let shares_top = self.is_alone && is_in_cases;
         if !own.is_empty() && !shares_top {
-            return (own, Place::OwnFolder);
+            return (own, SearchedFolder::OwnFolder);
         }
         // With one problem, a name says little: `cases/sum/` may be solved by `sum.py` or by `main.py`.
         if self.has_namesakes && (!self.is_alone || self.are_letters) {
-            return (namesakes(&self.at_top, suite), Place::Namesake);
+            return (namesakes(&self.at_top, suite), SearchedFolder::Namesake);
         }
         // `B.py` is not meant for `cases/A/` and `cases/C/`.
         let is_for_another = self.some_suite_has_a_solver || !self.is_alone && self.are_letters;
         if is_for_another && suite.settings.engine.is_none() {
-            return (own, Place::OwnFolder);
+            return (own, SearchedFolder::OwnFolder);
         }
         own.retain(|path| !self.at_top.contains(path));
-        ([self.at_top.clone(), own].concat(), Place::Top)
+        ([self.at_top.clone(), own].concat(), SearchedFolder::Top)
     }
 }
 

@@ -11,7 +11,7 @@ use super::{comparison, solver};
 use crate::config::{Config, Equality, Matching, RunOptions, Settings, Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::formats::{self, Draft, Request};
-use crate::suite::{Case, CaseData, Collection, Content, Layers, Suite};
+use crate::suite::{Case, CaseData, Content, Layers, Selection, Suite};
 use crate::text::{RealPath, show, show_path};
 
 /// Reads suites, and gathers what they have in common.
@@ -22,12 +22,12 @@ struct Finder<'a> {
     flags: &'a SuiteOptions,
     time_scale: f64,
     seeds: Vec<u64>,
-    collection: Collection,
+    selection: Selection,
 }
 
 /// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one. Where a suite
 /// is incomplete, selecting is left until its cases are known.
-pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Collection> {
+pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Selection> {
     let config = &project.config;
     let reason = match (paths, &config.layout.cases) {
         ([_, ..], _) => Reason::CommandLine,
@@ -35,15 +35,15 @@ pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Collection> {
         ([], None) => Reason::Default,
     };
     let mut finder = Finder::new(project, reason);
-    let roots = roots::gather(paths, config, &mut finder.collection)?;
+    let roots = roots::gather(paths, config, &mut finder.selection)?;
     let mut by_root = roots
         .iter()
         .map(|root| finder.search(root))
         .collect::<Result<Vec<_>>>()?;
     tell_apart(&roots, &mut by_root);
-    let collection = Collection {
+    let selection = Selection {
         suites: by_root.into_iter().flatten().collect(),
-        ..finder.collection
+        ..finder.selection
     };
     let places = roots
         .iter()
@@ -51,7 +51,7 @@ pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Collection> {
         .map(|path| show_path(path))
         .collect::<Vec<_>>()
         .join(", ");
-    settle(collection, places, &project.options)
+    settle(selection, places, &project.options)
 }
 
 /// One problem in a learner's folder.
@@ -87,25 +87,25 @@ pub fn cases_at(project: &Project, place: &Path) -> Result<Vec<(String, PathBuf)
 }
 
 /// A suite for each problem in a learner's folder.
-pub fn of_problems(project: &Project, problems: &[Problem]) -> Result<Collection> {
+pub fn of_problems(project: &Project, problems: &[Problem]) -> Result<Selection> {
     let mut finder = Finder::new(project, Reason::Found);
     let suites = problems
         .iter()
         .map(|problem| finder.problem(problem))
         .collect::<Result<_>>()?;
-    finder.collection.warnings.sort();
-    finder.collection.warnings.dedup();
-    let collection = Collection {
+    finder.selection.warnings.sort();
+    finder.selection.warnings.dedup();
+    let selection = Selection {
         suites,
         is_found: true,
-        ..finder.collection
+        ..finder.selection
     };
-    settle(collection, "this folder".into(), &project.options)
+    settle(selection, "this folder".into(), &project.options)
 }
 
-fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Result<Collection> {
-    if collection.suites.is_empty() {
-        let warnings: String = collection
+fn settle(mut selection: Selection, places: String, run: &RunOptions) -> Result<Selection> {
+    if selection.suites.is_empty() {
+        let warnings: String = selection
             .warnings
             .iter()
             .map(|warning| format!("\n{warning}"))
@@ -114,11 +114,11 @@ fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Resul
             "there are no cases in {places}; add a pair such as 1.in and 1.out, or set `input-pattern` and `answer-pattern`{warnings}"
         );
     }
-    collection.places = places;
-    if !collection.suites.iter().any(Suite::is_incomplete) {
-        collection.select(run)?;
+    selection.places = places;
+    if !selection.suites.iter().any(Suite::is_incomplete) {
+        selection.select(run)?;
     }
-    if collection.cases().any(|(_, case)| {
+    if selection.cases().any(|(_, case)| {
         matches!(
             case.rules.matching,
             Matching::Whole(Equality::Tolerance(1.0..))
@@ -126,19 +126,19 @@ fn settle(mut collection: Collection, places: String, run: &RunOptions) -> Resul
                 | Matching::Json(1.0..)
         )
     }) {
-        collection.warnings.push(
+        selection.warnings.push(
             "a tolerance of 1 or more accepts almost any decimal number; for six places, write 1e-6".into(),
         );
     }
-    Ok(collection)
+    Ok(selection)
 }
 
 impl<'a> Finder<'a> {
     fn new(project: &'a Project, reason: Reason) -> Self {
         let config = &project.config;
         let run = &project.options;
-        let mut collection = Collection::default();
-        collection.guarded.extend(config.cases_folder().real_path());
+        let mut selection = Selection::default();
+        selection.guarded.extend(config.cases_folder().real_path());
         Self {
             reason,
             config,
@@ -147,7 +147,7 @@ impl<'a> Finder<'a> {
             seeds: (0..run.count.unwrap_or(100))
                 .map(|nth| run.seed().wrapping_add(nth.into()))
                 .collect(),
-            collection,
+            selection,
         }
     }
 
@@ -179,15 +179,15 @@ impl<'a> Finder<'a> {
         let folders = roots::CASE_FOLDERS
             .iter()
             .map(|name| root.folder.join(name));
-        self.collection
+        self.selection
             .guarded
             .extend(folders.flat_map(|folder| folder.real_path()));
-        let warnings = self.collection.warnings.len();
+        let warnings = self.selection.warnings.len();
         let (mut suite, _) =
             self.suite(place, &root, &self.flags.clone().over(&self.config.top))?;
         if let Some(only) = only {
             // The folder's other files are not this problem's.
-            self.collection.warnings.truncate(warnings);
+            self.selection.warnings.truncate(warnings);
             suite
                 .cases
                 .retain(|case| only.contains(&case.id[prefix.len()..]));
@@ -216,16 +216,16 @@ impl<'a> Finder<'a> {
     }
 
     fn search(&mut self, root: &CasesRoot) -> Result<Vec<Suite>> {
-        self.collection.guarded.extend(root.folder.real_path());
+        self.selection.guarded.extend(root.folder.real_path());
         let top = self.flags.clone().over(&self.config.top);
-        let suite_folders = root.suite_folders(self.config, &top, &mut self.collection.warnings)?;
+        let suite_folders = root.suite_folders(self.config, &top, &mut self.selection.warnings)?;
         if root.home {
             self.warn_of_absent_suites(root, &suite_folders);
-            self.collection.watched.push(root.folder.clone());
+            self.selection.watched.push(root.folder.clone());
         }
         let mut suites = Vec::new();
         for place in suite_folders {
-            self.collection.guarded.extend(place.folder.real_path());
+            self.selection.guarded.extend(place.folder.real_path());
             let whole = root
                 .wanted
                 .iter()
@@ -280,7 +280,7 @@ impl<'a> Finder<'a> {
             .filter(|name| !present.contains(name))
         {
             let (name, folder) = (show(name), show_path(&root.folder));
-            self.collection.warnings.push(format!(
+            self.selection.warnings.push(format!(
                 "harness.toml has [suite.{name}], but {folder} has no such suite"
             ));
         }
@@ -309,8 +309,8 @@ impl<'a> Finder<'a> {
             project = place.folder.clone();
             if let Some(cases) = own.own_cases() {
                 data = place.folder.join(cases);
-                self.collection.guarded.extend(data.real_path());
-                self.collection
+                self.selection.guarded.extend(data.real_path());
+                self.selection
                     .warnings
                     .extend(stray_case(&place.folder, &data));
             }
@@ -382,12 +382,12 @@ impl<'a> Finder<'a> {
             suite.choices.push(choice);
             suite.settings.solver = Some(Spec::new(".", base));
         }
-        self.collection.warnings.extend(draft.warnings);
-        self.collection
+        self.selection.warnings.extend(draft.warnings);
+        self.selection
             .guarded
             .extend(draft.linked.into_iter().chain(data.real_path()));
         if !root.foreign {
-            self.collection.watched.extend([place.folder.clone(), data]);
+            self.selection.watched.extend([place.folder.clone(), data]);
         }
         Ok((suite, draft.refused))
     }
@@ -454,12 +454,12 @@ impl<'a> Finder<'a> {
             unused.push("allow-*".into());
         }
         if !unused.is_empty() {
-            self.collection.warnings.push(format!(
+            self.selection.warnings.push(format!(
                 "{shown}: {} can't be set there; use the project's harness.toml",
                 unused.join(", ")
             ));
         }
-        self.collection.watched.push(path);
+        self.selection.watched.push(path);
         Ok(Some(own))
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::case::{Case, Content, Part, Secrecy};
-use super::collection::Suite;
 use super::formats::{Draft, DraftCase, OwnRules, Request};
+use super::selection::Suite;
 use super::unit_tests;
 use crate::config::{LayeredRules, Matching, Rules, Settings, SuiteOptions};
 use crate::process::interrupt;

@@ -2,7 +2,7 @@
 
 mod assemble;
 mod case;
-mod collection;
+mod filter;
 pub mod formats;
 mod generation;
 mod jury;
@@ -11,12 +11,11 @@ mod names;
 mod posted;
 mod save;
 mod search;
-mod select;
+mod selection;
 mod unit_tests;
 
 pub use assemble::Layers;
 pub use case::{Case, CaseData, Channel, Content, Exit, FOLDER, Part, Secrecy, TEST_REPORT};
-pub use collection::{Collection, Suite};
 pub use formats::{is_companion, is_package, kept_by_tools};
 pub use generation::{Generation, INPUT_FILE, ValidatorArgs};
 pub use jury::{Jury, Solution, Timing};
@@ -25,3 +24,4 @@ pub use names::{fits_patterns, folder_role, is_case_folder, is_input_name, looks
 pub use posted::Posted;
 pub use save::{next_pair, write_new};
 pub use search::{MOST_CASES, oddity};
+pub use selection::{Selection, Suite};

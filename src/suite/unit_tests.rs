@@ -9,7 +9,7 @@ use globset::Glob;
 use walkdir::WalkDir;
 
 use super::case::{About, Case, CaseData, Channel, Command, Exit, Part};
-use super::collection::Suite;
+use super::selection::Suite;
 use crate::config::{Rules, SuiteOptions};
 use crate::text::units::MIB;
 use crate::text::{read_text, show};

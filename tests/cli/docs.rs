@@ -10,7 +10,7 @@ use crate::support::*;
 fn pages() -> Vec<(PathBuf, String)> {
     let paths = files(&Path::new(REPO).join("docs"))
         .into_iter()
-        .chain([Path::new(REPO).join("README.md")]);
+        .chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(REPO).join(name)));
     let pages = paths.filter(|path| path.extension().unwrap() == "md");
     pages
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
@@ -134,6 +134,18 @@ fn help_lists_each_command_under_those_who_use_it() {
         "{help}"
     );
     lab.run("help grade").exits(0).says("--roster");
+}
+
+#[test]
+fn the_architecture_names_only_files_that_exist() {
+    let repository = Path::new(REPO);
+    let mut sources = files(&repository.join("src"));
+    sources.extend(files(&repository.join("tests")));
+    let page = fs::read_to_string(repository.join("docs/architecture.md")).unwrap();
+    for found in Regex::new(r"`([\w/]+\.rs)`").unwrap().captures_iter(&page) {
+        let exists = sources.iter().any(|path| path.ends_with(&found[1]));
+        assert!(exists, "{}", &found[1]);
+    }
 }
 
 #[test]

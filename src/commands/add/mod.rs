@@ -171,10 +171,10 @@ fn named_folder(folder: &Path) -> Result<PathBuf> {
 fn usual_folder(options: &SharedOptions) -> Result<PathBuf> {
     let mut project = Project::load(options, &[])?;
     project.options = Default::default();
-    let Ok(collection) = crate::resolve::select(&project, Goal::Cases) else {
+    let Ok(selection) = crate::resolve::select(&project, Goal::Cases) else {
         return Ok(project.config.cases_folder());
     };
-    match &collection.suites[..] {
+    match &selection.suites[..] {
         [suite, ..] if suite.folder.is_file() => bail!(
             "{} keeps the cases here, so add one with that tool; or name a folder, as in: harness add cases",
             show_path(&suite.folder)

@@ -22,7 +22,7 @@ use crate::jury::Purpose;
 use crate::model::{FORMAT, Outcome, Report};
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::resolve::Goal;
-use crate::suite::Collection;
+use crate::suite::Selection;
 use crate::terminal::Console;
 use crate::text::units::as_millis;
 use crate::text::{RealPath, count, show_path};
@@ -94,7 +94,7 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     };
 
     let roster = args.class_outputs.prepare()?;
-    let mut collection = suites_to_grade(project, console)?;
+    let mut selection = suites_to_grade(project, console)?;
     grading.check_submissions_exist()?;
     if given.submissions.is_none() {
         last.warn_of_dropped_options(rerun_options, console);
@@ -104,12 +104,12 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let overrides_file = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
     let overrides_file = overrides_file.as_deref();
 
-    let teachers_files = grading.teachers_files(&collection, overrides_file);
-    let class = grading.stage_class(&collection, &teachers_files, roster.as_ref())?;
-    let judge = grading.judge(&collection, &class, teachers_files)?;
+    let teachers_files = grading.teachers_files(&selection, overrides_file);
+    let class = grading.stage_class(&selection, &teachers_files, roster.as_ref())?;
+    let judge = grading.judge(&selection, &class, teachers_files)?;
     let sandbox = check_sandbox(&judge, console, true)?;
-    crate::jury::complete(&judge, &mut collection, Purpose::Grading, console)?;
-    let overrides = grading.read_overrides(overrides_file, &class, &collection, &mut journal)?;
+    crate::jury::complete(&judge, &mut selection, Purpose::Grading, console)?;
+    let overrides = grading.read_overrides(overrides_file, &class, &selection, &mut journal)?;
     let students = grading.students_to_judge(&class)?;
 
     let layout = &project.config.layout;
@@ -126,7 +126,7 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let grader = Grader {
         policy,
         judge: &judge,
-        suites: &collection.suites,
+        suites: &selection.suites,
         overrides: &overrides,
         sandbox: &sandbox,
         console,
@@ -148,8 +148,8 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
         shard: project.options.shard(),
         class: Some(class.fingerprint(&overrides, &policy).to_string()),
         suites: graded.suites,
-        choices: collection.choices(),
-        files: crate::diagnose::files_of_failures(&judge, &collection, &graded.runs, true),
+        choices: selection.choices(),
+        files: crate::diagnose::files_of_failures(&judge, &selection, &graded.runs, true),
         runs: graded.runs,
     };
     note_changes(&mut report, &journal);
@@ -158,7 +158,7 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     report_files.write(&report)?;
     grading.show_single_student(&report);
     let summary = grading.summary(&report, overrides_file);
-    grading.write_sources(&class, &collection)?;
+    grading.write_sources(&class, &selection)?;
     grading.publish(report, summary, graded.judged, &mut journal)?;
     Ok(outcome)
 }
@@ -173,9 +173,9 @@ fn policy_over(total: &Option<Factor>, late_penalty: &Option<Penalty>, lower: Po
     }
 }
 
-fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
-    let collection = project.select(Goal::Class, console)?;
-    if let Some(folder) = collection
+fn suites_to_grade(project: &Project, console: &Console) -> Result<Selection> {
+    let selection = project.select(Goal::Class, console)?;
+    if let Some(folder) = selection
         .suites
         .iter()
         .flat_map(|suite| &suite.settings.assignment.provide)
@@ -186,7 +186,7 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
             show_path(folder)
         );
     }
-    if collection
+    if selection
         .suites
         .iter()
         .any(|suite| !suite.settings.allowed.write.is_empty())
@@ -195,7 +195,7 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Collection> {
             "through `allow-write`, one student's program can leave a hidden input for another's",
         );
     }
-    Ok(collection)
+    Ok(selection)
 }
 
 /// What every step of one grading needs. Its methods are the steps, in order.
@@ -225,7 +225,7 @@ impl Grading<'_> {
     }
 
     /// These paths are never a submission, even if they are in the folder of submissions.
-    fn teachers_files(&self, collection: &Collection, overrides: Option<&Path>) -> Vec<PathBuf> {
+    fn teachers_files(&self, selection: &Selection, overrides: Option<&Path>) -> Vec<PathBuf> {
         let named = [
             Some(self.args.out.as_path()),
             overrides,
@@ -236,8 +236,8 @@ impl Grading<'_> {
         for path in named.into_iter().flatten() {
             files.extend(path.real_path());
         }
-        files.extend(collection.guarded.iter().cloned());
-        for suite in &collection.suites {
+        files.extend(selection.guarded.iter().cloned());
+        for suite in &selection.suites {
             for folder in &suite.settings.assignment.provide {
                 files.extend(folder.real_path());
             }
@@ -248,7 +248,7 @@ impl Grading<'_> {
     /// Unpacks the submissions, and adds the roster's students who have none.
     fn stage_class(
         &self,
-        collection: &Collection,
+        selection: &Selection,
         teachers_files: &[PathBuf],
         roster: Option<&Roster>,
     ) -> Result<Class> {
@@ -256,7 +256,7 @@ impl Grading<'_> {
         let mut class = Class::stage(
             self.submissions,
             is_one_student,
-            &collection.suites,
+            &selection.suites,
             teachers_files,
             &self.project.languages,
         )?;
@@ -278,7 +278,7 @@ impl Grading<'_> {
     /// A judge whose sandbox hides the teacher's files and the other submissions.
     fn judge(
         &self,
-        collection: &Collection,
+        selection: &Selection,
         class: &Class,
         teachers_files: Vec<PathBuf>,
     ) -> Result<Judge> {
@@ -293,7 +293,7 @@ impl Grading<'_> {
             &self.project.config.folder,
             self.project.languages.clone(),
             &self.project.options,
-            collection,
+            selection,
             secrets,
             &crate::diagnose::UsualHints,
         )
@@ -303,19 +303,19 @@ impl Grading<'_> {
         &self,
         file: Option<&Path>,
         class: &Class,
-        collection: &Collection,
+        selection: &Selection,
         journal: &mut Journal,
     ) -> Result<Overrides> {
         let Some(file) = file else {
             return Ok(Overrides::default());
         };
-        let (overrides, warnings) = Overrides::read(file, &class.submissions, &collection.suites)?;
+        let (overrides, warnings) = Overrides::read(file, &class.submissions, &selection.suites)?;
         for warning in &warnings {
             self.console.warn(warning);
         }
         let is_named = self.args.overrides.is_some();
         let warning =
-            overrides_file::warning_if_stale(file, is_named, &overrides, collection, journal)?;
+            overrides_file::warning_if_stale(file, is_named, &overrides, selection, journal)?;
         if let Some(warning) = warning {
             if self.args.class_outputs.fill.is_some() {
                 bail!("{warning}");
@@ -376,10 +376,10 @@ impl Grading<'_> {
         summary
     }
 
-    fn write_sources(&self, class: &Class, collection: &Collection) -> Result<()> {
+    fn write_sources(&self, class: &Class, selection: &Selection) -> Result<()> {
         let folder = self.args.out.join("sources");
         let is_written =
-            class.write_sources(&folder, &collection.suites, &self.project.languages)?;
+            class.write_sources(&folder, &selection.suites, &self.project.languages)?;
         if !is_written {
             self.console.warn(&format!(
                 "{} is not ours, so the students' sources are not put there",

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::grade::{Journal, Overrides};
-use crate::suite::Collection;
+use crate::suite::Selection;
 use crate::text::{RealPath, brief, show_path};
 
 /// Once given, the file applies to every later run, so that a forgotten flag can't undo a decision.
@@ -41,15 +41,15 @@ pub fn warning_if_stale(
     path: &Path,
     is_named: bool,
     overrides: &Overrides,
-    collection: &Collection,
+    selection: &Selection,
     journal: &mut Journal,
 ) -> Result<Option<String>> {
     const SUBJECT: &str = "what the overrides are for";
     let mut now = BTreeSet::new();
-    for (suite, case) in collection.cases() {
+    for (suite, case) in selection.cases() {
         let input = FileHashes::of_file(&case.path).ok();
         let mark = Fingerprint::of("input")
-            .add("suite", &collection.suites[suite].name)
+            .add("suite", &selection.suites[suite].name)
             .add("bytes", input)
             .finish();
         now.insert(format!("{mark:.8}"));

@@ -54,7 +54,7 @@ impl<'a> PreparedRun<'a> {
         if !run.cases.iter().any(ran_and_failed) {
             return;
         }
-        let suites = self.collection.suites.iter().enumerate();
+        let suites = self.selection.suites.iter().enumerate();
         let chosen = suites.flat_map(|(nth, suite)| {
             let own = run
                 .cases
@@ -137,7 +137,7 @@ impl<'a> PreparedRun<'a> {
 
     /// The failure to shrink, from the first suite that has one, and the index of that suite.
     pub fn case_to_shrink(&self, run: &Run) -> Option<(usize, &'a Case)> {
-        for (nth, suite) in self.collection.suites.iter().enumerate() {
+        for (nth, suite) in self.selection.suites.iter().enumerate() {
             if can_shrink(suite)
                 && self.solvers[nth].build().is_some()
                 && let Some(case) = self.case_to_shrink_in(suite, run)

@@ -6,14 +6,14 @@ use crate::commands::project::Project;
 use crate::judge::{Judge, PreparedSuite, Solver, Task};
 use crate::model::CaseResult;
 use crate::report::Listing;
-use crate::suite::{Case, Collection};
+use crate::suite::{Case, Selection};
 use crate::terminal::Console;
 
 /// A run that is ready to judge. `prepared` and `solvers` have one item for each suite.
 pub struct PreparedRun<'a> {
     pub project: &'a Project,
     pub judge: &'a Judge,
-    pub collection: &'a Collection,
+    pub selection: &'a Selection,
     pub prepared: &'a [PreparedSuite<'a>],
     pub solvers: &'a [Solver],
     pub console: &'a Console,
@@ -55,7 +55,7 @@ impl<'a> PreparedRun<'a> {
     fn tasks(&self, judge_first: Option<&HashSet<String>>) -> (Vec<usize>, Vec<Task<'a>>) {
         let options = &self.project.options;
         let in_shard = self
-            .collection
+            .selection
             .cases()
             .filter(|(_, case)| options.in_shard(&case.id));
         let mut order: Vec<_> = in_shard.enumerate().collect();
@@ -80,7 +80,7 @@ impl<'a> PreparedRun<'a> {
 
     /// The index of a result's suite, and its case.
     pub fn case_of(&self, result: &CaseResult) -> Option<(usize, &'a Case)> {
-        let suites = &self.collection.suites;
+        let suites = &self.selection.suites;
         let suite = suites.iter().position(|suite| suite.name == result.suite)?;
         let case = suites[suite]
             .cases

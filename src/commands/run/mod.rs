@@ -97,22 +97,22 @@ fn run_once(
     }
     let console = Console::new(options, report_files.uses_stdout());
 
-    let collection = project.select(Goal::Judge, &console)?;
+    let selection = project.select(Goal::Judge, &console)?;
     if let Some(watch) = &mut watch {
-        watch.watcher.add_cases(&collection);
+        watch.watcher.add_cases(&selection);
     }
-    let (collection, judge, sandbox) = project.complete(collection, &console, Purpose::Judging)?;
+    let (selection, judge, sandbox) = project.complete(selection, &console, Purpose::Judging)?;
 
-    console.begin_progress("building", collection.suites.len());
-    let solvers = judge.solvers(&collection.suites, || console.advance())?;
-    let prepared = judge.prepare(&collection.suites);
+    console.begin_progress("building", selection.suites.len());
+    let solvers = judge.solvers(&selection.suites, || console.advance())?;
+    let prepared = judge.prepare(&selection.suites);
     if let Some(watch) = &mut watch {
         watch.watcher.add_programs(&solvers, &prepared);
     }
     let ready = PreparedRun {
         project,
         judge: &judge,
-        collection: &collection,
+        selection: &selection,
         prepared: &prepared,
         solvers: &solvers,
         console: &console,

@@ -20,7 +20,7 @@ impl PreparedRun<'_> {
         started: Instant,
     ) -> Report {
         let options = &self.project.options;
-        let mut suites = self.collection.infos();
+        let mut suites = self.selection.infos();
         if options.json.is_some() {
             for (info, prepared) in suites.iter_mut().zip(self.prepared) {
                 let cases = self.judge.case_fingerprints(prepared.suite);
@@ -28,7 +28,7 @@ impl PreparedRun<'_> {
             }
         }
         let mut programs = Vec::new();
-        for (solver, suite) in self.solvers.iter().zip(&self.collection.suites) {
+        for (solver, suite) in self.solvers.iter().zip(&self.selection.suites) {
             programs.extend(solver.info(suite, self.writes_full_report()));
         }
         let mut run = Run {
@@ -45,7 +45,7 @@ impl PreparedRun<'_> {
             elapsed_ms: as_millis(started.elapsed()),
             shard: options.shard(),
             class: None,
-            choices: self.collection.choices(),
+            choices: self.selection.choices(),
             suites,
             runs: vec![run],
             files: Default::default(),
@@ -87,7 +87,7 @@ impl PreparedRun<'_> {
             let show_hidden = self.project.options.show_hidden;
             report.files = crate::diagnose::files_of_failures(
                 self.judge,
-                self.collection,
+                self.selection,
                 &report.runs,
                 show_hidden,
             );

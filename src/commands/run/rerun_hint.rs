@@ -26,7 +26,7 @@ impl PreparedRun<'_> {
         let Some((suite, case)) = failure.or_else(|| self.first_bad(&run.cases)) else {
             return page;
         };
-        let suite = &self.collection.suites[suite];
+        let suite = &self.selection.suites[suite];
 
         let mut hints = Vec::new();
         hints.extend(self.narrowing_hint(&intended, rerun_options));
@@ -48,7 +48,7 @@ impl PreparedRun<'_> {
         let mut selectors = Vec::new();
         for results in intended {
             if let Some((suite, _)) = self.case_of(&results[0]) {
-                let suite = &self.collection.suites[suite];
+                let suite = &self.selection.suites[suite];
                 selectors.push(Selector {
                     path: self.folder_of_suite(suite),
                     filter: globset::escape(&suite.name),
@@ -106,9 +106,9 @@ impl PreparedRun<'_> {
 
     /// The suite's folder, if it holds no other suite.
     fn folder_of_suite<'s>(&self, suite: &'s Suite) -> Option<&'s Path> {
-        let suites = self.collection.suites.iter();
+        let suites = self.selection.suites.iter();
         let inside = suites.filter(|other| other.folder.starts_with(&suite.folder));
-        if inside.count() == 1 && !self.collection.is_found {
+        if inside.count() == 1 && !self.selection.is_found {
             Some(&suite.folder)
         } else {
             None
@@ -123,8 +123,8 @@ impl PreparedRun<'_> {
         } else {
             case.id.starts_with(&format!("{}/", suite.name))
         };
-        let keeps_settings = if self.collection.is_found {
-            is_in_project && self.collection.suites.len() == 1
+        let keeps_settings = if self.selection.is_found {
+            is_in_project && self.selection.suites.len() == 1
         } else {
             is_in_project || case.path.parent() == Some(&suite.folder)
         };
@@ -147,7 +147,7 @@ impl PreparedRun<'_> {
             return None;
         }
         let mut temporary = Vec::new();
-        for (_, folder) in &self.collection.unpacked {
+        for (_, folder) in &self.selection.unpacked {
             temporary.extend(folder.path().real_path());
         }
         let mut words = String::new();

@@ -15,7 +15,7 @@ use crate::commands::project::Project;
 use crate::config::{FILE_NAME, Languages, Patterns};
 use crate::judge::{PreparedSuite, Solver};
 use crate::process::interrupt;
-use crate::suite::{Collection, fits_patterns, looks_like_case};
+use crate::suite::{Selection, fits_patterns, looks_like_case};
 use crate::text::name_below;
 use crate::unpack::is_clutter;
 
@@ -66,11 +66,11 @@ impl Watcher {
         self.patterns = Vec::from_iter(project.flags.clone().over(&config.top).patterns());
     }
 
-    pub fn add_cases(&mut self, collection: &Collection) {
-        for path in &collection.watched {
+    pub fn add_cases(&mut self, selection: &Selection) {
+        for path in &selection.watched {
             self.add(path);
         }
-        for suite in &collection.suites {
+        for suite in &selection.suites {
             self.patterns.extend(suite.settings.patterns.clone());
         }
     }

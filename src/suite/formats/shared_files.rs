@@ -10,8 +10,8 @@ use super::companions::{base_of, is_companion};
 use super::format::Request;
 use crate::config::FILE_NAME;
 use crate::suite::case::Content;
-use crate::suite::collection::Suite;
 use crate::suite::names::{self, Role, Sureness, is_case_folder};
+use crate::suite::selection::Suite;
 use crate::text::{RealPath, name_below};
 use crate::unpack::is_clutter;
 

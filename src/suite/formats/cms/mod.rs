@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use self::subtasks::{InputSource, Subtask};
+use self::subtasks::{InputOrigin, Subtask};
 use self::task::CmsTask;
 use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
@@ -178,14 +178,14 @@ impl CmsTask {
 /// `total` is shared among the cases of a task with no subtasks.
 fn add_cases(draft: &mut Draft, folder: &Path, subtasks: &[Subtask], total: f64) {
     let generator = program(folder, &["gen/generatore", "gen/generator"]);
-    let case = |subtask: &Subtask, place: usize, (number, source): &(usize, InputSource)| {
+    let case = |subtask: &Subtask, place: usize, (number, source): &(usize, InputOrigin)| {
         let (id, input) = (
             format!("{}/{number}", subtask.name),
             folder.join(format!("input/input{number}.txt")),
         );
         let content = match (source, &generator) {
-            (InputSource::Copy(path), _) if !input.exists() => Content::File(folder.join(path)),
-            (InputSource::Arguments(args), Some(generator)) if !input.exists() => {
+            (InputOrigin::Copy(path), _) if !input.exists() => Content::File(folder.join(path)),
+            (InputOrigin::Arguments(args), Some(generator)) if !input.exists() => {
                 Content::Generated(Generation::new(generator.clone(), args.clone()).into())
             }
             _ => Content::File(input.clone()),

@@ -11,7 +11,7 @@ use crate::suite::search::MOST_CASES;
 use crate::text::{read_text, show, show_path};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum InputSource {
+pub enum InputOrigin {
     OnDisk,
     Copy(String),
     Arguments(Vec<String>),
@@ -23,7 +23,7 @@ pub struct Subtask {
     /// `None` for all the cases of a task that has no subtasks.
     pub points: Option<f64>,
     /// Each after its number in the task.
-    pub cases: Vec<(usize, InputSource)>,
+    pub cases: Vec<(usize, InputOrigin)>,
     /// By name, where `*` is all before it.
     needs: Vec<String>,
 }
@@ -51,7 +51,7 @@ pub fn of(task: &CmsTask, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), S
             .min(MOST_CASES);
         vec![whole(
             (0..count)
-                .map(|number| (number, InputSource::OnDisk))
+                .map(|number| (number, InputOrigin::OnDisk))
                 .collect(),
         )]
     };
@@ -71,7 +71,7 @@ pub fn of(task: &CmsTask, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), S
         known
             .get(number)
             .cloned()
-            .unwrap_or((number, InputSource::OnDisk))
+            .unwrap_or((number, InputOrigin::OnDisk))
     });
     let sizes = serde_json::from_value::<Vec<(f64, usize)>>(parameters.clone());
     Ok(match (kind.as_str(), parameters.as_f64(), sizes) {
@@ -88,7 +88,7 @@ pub fn of(task: &CmsTask, folder: &Path) -> Result<Result<(Vec<Subtask>, f64), S
     })
 }
 
-fn whole(cases: Vec<(usize, InputSource)>) -> Subtask {
+fn whole(cases: Vec<(usize, InputOrigin)>) -> Subtask {
     Subtask {
         name: "all".into(),
         cases,
@@ -113,7 +113,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
             .map_or(("", ""), |(key, value)| (key.trim(), value.trim()));
         let (place, last) = (format!("line {}", nth + 1), subtasks.len() - 1);
         let source = match key {
-            _ if !words.trim().is_empty() => InputSource::Arguments(
+            _ if !words.trim().is_empty() => InputOrigin::Arguments(
                 shlex::split(words)
                     .with_context(|| format!("{place}: a quotation mark is not closed"))?,
             ),
@@ -122,7 +122,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
                     .components()
                     .all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) =>
             {
-                InputSource::Copy(value.into())
+                InputOrigin::Copy(value.into())
             }
             "COPY" => bail!("{place}: {} lies outside the task", show(value)),
             "ST" => {
@@ -198,10 +198,10 @@ mod tests {
         let subtasks =
             parse("# note: x\n# ST: 30\n#COPY: a/b.txt\n5 'x y' # small\n\n#ST:70\n#STDEP: *\n9\n")
                 .unwrap();
-        let words = InputSource::Arguments(vec!["5".into(), "x y".into()]);
+        let words = InputOrigin::Arguments(vec!["5".into(), "x y".into()]);
         assert_eq!(
             subtasks[0].cases,
-            [(0, InputSource::Copy("a/b.txt".into())), (1, words)]
+            [(0, InputOrigin::Copy("a/b.txt".into())), (1, words)]
         );
         assert_eq!(
             (subtasks[1].points, subtasks[1].cases[0].0),

@@ -11,7 +11,7 @@ use crate::config::{Assignment, Settings};
 use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
 
 #[derive(Default)]
-pub struct Collection {
+pub struct Selection {
     pub suites: Vec<Suite>,
     /// The PATHs, as messages name them.
     pub places: String,
@@ -164,7 +164,7 @@ impl Suite {
     }
 }
 
-impl Collection {
+impl Selection {
     pub fn infos(&self) -> Vec<SuiteInfo> {
         self.suites.iter().map(Suite::info).collect()
     }

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail};
 
 use super::Suite;
-use super::collection::Collection;
+use super::selection::Selection;
 use crate::config::{Glob, RunOptions};
 use crate::text::show;
 
-impl Collection {
+impl Selection {
     pub fn select(&mut self, run: &RunOptions) -> Result<()> {
         by_globs(&mut self.suites, run)
             .with_context(|| format!("no case in {} is selected", self.places))
