@@ -124,7 +124,7 @@ mod tests {
 
         #[test]
         fn prompts_change_nothing_and_a_lost_or_changed_value_is_seen(
-            values in prop::selection::vec((-999i32..999, "[A-Za-z ]{0,8}[:?] ?"), 1..8),
+            values in prop::collection::vec((-999i32..999, "[A-Za-z ]{0,8}[:?] ?"), 1..8),
         ) {
             let answer: String = values.iter().map(|(value, _)| format!("{value}\n")).collect();
             let output: String = values.iter().map(|(value, prompt)| format!("{prompt}{value}\n")).collect();

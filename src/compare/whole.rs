@@ -312,11 +312,11 @@ mod tests {
         let part =
             || prop::sample::select(&["1", "a", "A", "가", " ", " ", "\n", "\n", "\r\n", "\t"][..]);
         let edits =
-            prop::selection::vec((any::<Index>(), 0..2usize, prop::option::of(part())), 0..3);
+            prop::collection::vec((any::<Index>(), 0..2usize, prop::option::of(part())), 0..3);
         // Some texts cross the readers' chunks.
         let leads = prop_oneof![49 => Just(0), 1 => Just(1022)];
         let inputs = (
-            prop::selection::vec(part(), 0..10),
+            prop::collection::vec(part(), 0..10),
             edits,
             leads,
             prop::sample::select(modes.to_vec()),

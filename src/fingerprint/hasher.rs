@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn only_equal_fields_give_equal_fingerprints() {
-        let fields = || prop::selection::vec(("[ab]{1,2}", "[ab\0\"]{0,2}"), 0..3);
+        let fields = || prop::collection::vec(("[ab]{1,2}", "[ab\0\"]{0,2}"), 0..3);
         proptest!(crate::testing::seeded(2000), |(one in fields(), other in fields())| {
             prop_assert_eq!(of(&one) == of(&other), one == other);
         });

@@ -69,7 +69,7 @@ fn simulate(input: &Input) -> i64 {
 fn forests(sides: std::ops::RangeInclusive<usize>, most: usize) -> impl Strategy<Value = Input> {
     (sides.clone(), sides).prop_flat_map(move |(rows, columns)| {
         let golem = (2..columns, 0..4usize).prop_map(|(column, exit)| Golem { column, exit });
-        prop::selection::vec(golem, 1..=most).prop_map(move |golems| Input {
+        prop::collection::vec(golem, 1..=most).prop_map(move |golems| Input {
             rows,
             columns,
             golems,

@@ -51,9 +51,9 @@ fn boards() -> impl Strategy<Value = Input> {
         let side = one.min(other);
         let colour =
             prop_oneof![white => Just(Colour::White), 20 - white => prop::sample::select(&COLOURS[..])];
-        let board = prop::selection::vec(prop::selection::vec(colour, side), side);
+        let board = prop::collection::vec(prop::collection::vec(colour, side), side);
         let squares = prop::sample::subsequence(Vec::from_iter(0..side * side), 4..=10).prop_shuffle();
-        (board, squares, prop::selection::vec(0..4usize, 10)).prop_map(
+        (board, squares, prop::collection::vec(0..4usize, 10)).prop_map(
             move |(board, squares, directions)| {
                 let piece = |(at, direction)| Piece { row: at / side, column: at % side, direction };
                 Input { board, pieces: squares.into_iter().zip(directions).map(piece).collect() }
