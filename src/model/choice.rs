@@ -19,7 +19,7 @@ pub struct Choice {
 pub enum Topic {
     Cases,
     Solver,
-    Equality,
+    Comparison,
     /// The file that the program starts in.
     Entry,
     /// Another file of the program.
@@ -69,7 +69,7 @@ impl fmt::Display for Choice {
         let topic = match self.topic {
             Topic::Cases => "cases",
             Topic::Solver => "solver",
-            Topic::Equality => "comparison",
+            Topic::Comparison => "comparison",
             Topic::Entry => "entry file",
             Topic::Source => "source",
             Topic::LeftOut => "left out",

@@ -41,7 +41,7 @@ pub fn describe(settings: &Settings) -> String {
 /// That takes a driver in a file of its own, so that a solver's own text never makes it pass.
 pub fn choose_marks(suite: &mut Suite, solver: &Path, languages: &Languages) {
     let is_default =
-        |choice: &Choice| choice.topic == Topic::Equality && choice.reason == Reason::Default;
+        |choice: &Choice| choice.topic == Topic::Comparison && choice.reason == Reason::Default;
     let Some(place) = suite.choices.iter().position(is_default) else {
         return;
     };
@@ -55,7 +55,7 @@ pub fn choose_marks(suite: &mut Suite, solver: &Path, languages: &Languages) {
                 matching: Matching::Marks,
                 ..Rules::clone(&case.rules)
             });
-            suite.choices[place] = Choice::new(Topic::Equality, "marks", Reason::MarksDriver);
+            suite.choices[place] = Choice::new(Topic::Comparison, "marks", Reason::MarksDriver);
         }
     }
 }

@@ -39,10 +39,7 @@ pub fn problems(ids: &[String], programs: &[PathBuf]) -> Option<Contest> {
 pub fn is_certain(contest: &Contest, programs: &[PathBuf]) -> bool {
     let names: HashSet<_> = programs.iter().map(|path| stem(path)).collect();
     let solved = names.iter().filter(|name| contest.contains_key(*name));
-    solved.count() > 1
-        || names
-            .iter()
-            .all(|name| is_letter(name) || contest.contains_key(name))
+    solved.count() > 1 || names.iter().all(|name| is_letter(name))
 }
 
 pub fn is_letter(word: &str) -> bool {

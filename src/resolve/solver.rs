@@ -12,7 +12,7 @@ use super::{candidates, contest};
 use crate::config::{Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Selection, Suite, is_package};
-use crate::text::{RealPath, show, words};
+use crate::text::{RealPath, read_text, show, words};
 
 /// A file is a helper if this is its whole stem, in any case and without `_` or `-`.
 #[rustfmt::skip]
@@ -24,13 +24,16 @@ const HELPERS: &[&str] = &[
 /// The files in `folder` and under its `src/` that could be the solver.
 pub fn candidates_in(project: &Project, folder: &Path) -> Vec<PathBuf> {
     let mut paths = paths_in(folder, &project.languages);
-    if folder.join("Cargo.toml").exists() {
+    let manifest = read_text(&folder.join("Cargo.toml")).ok();
+    if manifest.is_some() {
         paths.retain(|path| !path.ends_with("build.rs"));
     }
-    let below = WalkDir::new(folder.join("src")).max_depth(6);
-    for entry in below.sort_by_file_name().into_iter().flatten() {
-        if entry.file_type().is_dir() {
-            paths.extend(paths_in(entry.path(), &project.languages));
+    if !manifest.is_some_and(|text| is_our_manifest(&text)) {
+        let below = WalkDir::new(folder.join("src")).max_depth(6);
+        for entry in below.sort_by_file_name().into_iter().flatten() {
+            if entry.file_type().is_dir() {
+                paths.extend(paths_in(entry.path(), &project.languages));
+            }
         }
     }
     if paths.is_empty() {
@@ -51,6 +54,13 @@ pub fn candidates_in(project: &Project, folder: &Path) -> Vec<PathBuf> {
         return candidates::solvers(&paths, function, &project.languages);
     }
     found
+}
+
+/// In our own repository, `src/` holds the harness and its engines, and nobody's solution.
+fn is_our_manifest(text: &str) -> bool {
+    let manifest: toml::Table = text.parse().unwrap_or_default();
+    let name = manifest.get("package").and_then(|it| it.get("name"));
+    name.and_then(toml::Value::as_str) == Some(env!("CARGO_PKG_NAME"))
 }
 
 /// The files that some setting names as a checker, a generator or the like.

@@ -425,7 +425,7 @@ impl<'a> Finder<'a> {
             .find(|(options, _)| options.says_how_to_compare());
         let reason = layer.map_or(Reason::Default, |(_, reason)| *reason);
         choices.push(Choice::new(
-            Topic::Equality,
+            Topic::Comparison,
             comparison::describe(settings),
             reason,
         ));

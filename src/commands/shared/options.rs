@@ -61,7 +61,7 @@ macro_rules! group {
 }
 pub(crate) use group;
 
-pub const BASIC: OptionGroup = group![config, run.color];
+pub const BASIC: OptionGroup = group![config, run.color, run.debug];
 pub const FILTERS: OptionGroup = group![run.filter, run.exclude];
 pub const FILE_PATTERNS: OptionGroup = group![suite.input_pattern, suite.answer_pattern];
 pub const PROBLEM: OptionGroup = group![run.problem, run.archive, run.count, run.seed];
@@ -113,5 +113,5 @@ pub const REPEATED_IN_RERUN: OptionSet = OptionSet::AllExcept(&[
     DISPLAY,
     FILTERS,
     group![run.watch, run.keep, run.shrink, run.fail_fast],
-    group![run.shard, run.jobs, run.suggest],
+    group![run.shard, run.jobs, run.suggest, run.debug],
 ]);
