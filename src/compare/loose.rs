@@ -66,8 +66,10 @@ pub fn missing_line(answer: &[u8], output: &[u8], whole_words: bool) -> Option<S
 /// Digits that end a word, as in `num1`, are no number, and nor is a dash after one a sign.
 pub fn numbers(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)[A-Za-z_]\w*|-?(?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?")
-            .expect("a valid pattern")
+        Regex::new(
+            r"(?-u)[A-Za-z_]\w*|(?:-|\xE2\x88\x92)?(?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?",
+        )
+        .expect("a valid pattern")
     });
     TOKEN
         .find_iter(text)
@@ -117,6 +119,7 @@ mod tests {
             String::from_utf8(found.join(&b' ')).unwrap(),
             "-2.50 3 4 5 6 .5 1e3 2 7"
         );
+        assert!(wrong_number(b"5", "−5".as_bytes(), 0.0).is_some());
     }
 
     proptest! {

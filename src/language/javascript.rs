@@ -32,9 +32,12 @@ impl Support for JavaScript {
     fn acts(&self, code: &str, tokens: &[Token]) -> Option<bool> {
         let own = read_code::declared_at_top(tokens, &["function", "const", "let", "var"]);
         let io = ["log", "write", "readFileSync", "createInterface", "on"];
+        let has_io = (0..tokens.len()).any(|at| read_code::is_call(tokens, at, &io));
         Some(read_code::top_level(tokens).any(|(at, token)| {
+            let is_statement = read_code::indent(code, token).is_some();
+            let is_assigned = at > 0 && tokens[at - 1].text == "=";
             read_code::is_call(tokens, at, &io)
-                || read_code::is_call(tokens, at, &own) && read_code::indent(code, token).is_some()
+                || read_code::is_call(tokens, at, &own) && (is_statement || is_assigned && has_io)
         }))
     }
 

@@ -63,10 +63,14 @@ impl Support for Python {
             .map(|(at, _)| at)
             .chain([tokens.len()])
             .collect();
-        let is_definition = |start: usize| ["def", "class", "async"].contains(&tokens[start].text);
+        let is_definition =
+            |start: usize| ["def", "class", "async", "@"].contains(&tokens[start].text);
         let statements = starts.windows(2).filter(|span| !is_definition(span[0]));
+        // Then even `Thread(target=main)` or `status = main()` may be what starts it.
+        let has_io = (0..tokens.len()).any(|at| read_code::is_call(tokens, at, &io));
         Some(statements.flat_map(|span| span[0]..span[1]).any(|at| {
             read_code::is_call(tokens, at, &io)
+                || has_io && own.contains(&tokens[at].text)
                 || read_code::is_call(tokens, at, &own)
                     && read_code::indent(code, &tokens[at]).is_some()
         }))

@@ -12,7 +12,7 @@ use regex::Regex;
 use super::ambiguity::{Ambiguity, OpenChoice};
 use super::candidates::{needs_driver, programs};
 use super::plan::with_files;
-use super::source::Source;
+use super::source::{Source, has_helper_name};
 use crate::build::{Build, BuildPlan, Builder, CompileError, Planner};
 use crate::model::{Choice, Reason, Topic};
 use crate::process::Runner;
@@ -79,7 +79,8 @@ pub(super) fn with_driver(
         return Ok(None);
     };
     let neighbours = open_neighbours(planner, &part);
-    let programs = programs(&neighbours);
+    let mut programs = programs(&neighbours);
+    programs.retain(|program| !has_helper_name(program));
     let mut drivers = Vec::new();
     for program in neighbours.iter().filter(|one| programs.contains(&one.path)) {
         // A shared name may be chance. It is a link only if the program is not whole without it.
@@ -119,7 +120,9 @@ fn with_missing(
     };
     let mut parts = open_neighbours(planner, &entry);
     let programs = programs(&parts);
-    parts.retain(|part| !programs.contains(&part.path));
+    // A Java class may be used by its name and still have a `main` of its own.
+    let modules = crate::language::of(&entry.language).modules_used(&entry.tokens());
+    parts.retain(|part| !programs.contains(&part.path) || modules.contains(&part.stem()));
     let definitions: Vec<_> = parts.iter().map(Source::definitions).collect();
     let listed = sources.own().filter(|file| file.listed);
     let mut files: Vec<PathBuf> = listed.map(|file| file.path.clone()).collect();

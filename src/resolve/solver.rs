@@ -2,24 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::ambiguity::{Ambiguity, OpenChoice};
 use super::project::Project;
-use super::source::{paths_in, stem};
+use super::source::{has_helper_name, has_solver_name, paths_in, stem};
 use super::{candidates, contest};
 use crate::config::{Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Selection, Suite, is_package};
-use crate::text::{RealPath, read_text, show, words};
-
-/// A file is a helper if this is its whole stem, in any case and without `_` or `-`.
-#[rustfmt::skip]
-const HELPERS: &[&str] = &[
-    "gen", "generator", "generate", "brute", "bruteforce", "naive", "checker", "validator", "interactor", "stress",
-    "template",
-];
+use crate::text::{RealPath, quote, read_text, show, show_path, words};
 
 /// The files in `folder` and under its `src/` that could be the solver.
 pub fn candidates_in(project: &Project, folder: &Path) -> Vec<PathBuf> {
@@ -42,8 +35,7 @@ pub fn candidates_in(project: &Project, folder: &Path) -> Vec<PathBuf> {
     let options = project.top_options();
     let named = named_helpers(project);
     let is_helper = |path: &PathBuf| {
-        let name = stem(path).to_lowercase().replace(['_', '-'], "");
-        HELPERS.contains(&&*name) || path.real_path().is_ok_and(|real| named.contains(&real))
+        has_helper_name(path) || path.real_path().is_ok_and(|real| named.contains(&real))
     };
     let function = options.function.as_ref().map(|name| name.0.as_str());
     // A helper's own modules are no candidates, so the helpers go last.
@@ -94,7 +86,7 @@ pub fn choose(project: &Project, selection: &mut Selection) -> Result<()> {
                 assign(suite, &path, reason);
                 selection.is_found = true;
             }
-            Ok(None) => note_engine(project, suite),
+            Ok(None) => fall_back_on_engine(project, suite)?,
             Err(ambiguity) if search.is_alone || place == SearchedFolder::Top => {
                 return Err(ambiguity.into());
             }
@@ -116,15 +108,48 @@ pub fn assign(suite: &mut Suite, source: &Path, reason: Reason) {
     suite.settings.solver = Some(spec);
 }
 
-fn note_engine(project: &Project, suite: &mut Suite) {
-    if let Some(engine) = suite.settings.engine {
-        let reason = match project.flags.engine {
-            Some(_) => Reason::CommandLine,
-            None => Reason::NoSource,
-        };
-        let name = format!("built-in engine {}", engine.name());
-        suite.choices.push(Choice::new(Topic::Solver, name, reason));
+fn fall_back_on_engine(project: &Project, suite: &mut Suite) -> Result<()> {
+    let Some(engine) = suite.settings.engine else {
+        return Ok(());
+    };
+    let reason = match project.flags.engine {
+        Some(_) => Reason::CommandLine,
+        None => Reason::NoSource,
+    };
+    if reason == Reason::NoSource
+        && let Some(path) = overlooked_source(&project.here)
+    {
+        let (path, engine) = (show_path(&path), engine.name());
+        bail!(
+            "is {path} your solver? To judge it, give -s {}. To judge the built-in engine, give --engine {engine}",
+            quote(&path)
+        );
     }
+    let name = format!("built-in engine {}", engine.name());
+    suite.choices.push(Choice::new(Topic::Solver, name, reason));
+    Ok(())
+}
+
+/// A file that is named like a solver, though it lies one folder down or is in a language that we lack.
+/// The engine's pass would be taken for its own.
+fn overlooked_source(top: &Path) -> Option<PathBuf> {
+    const NOT_CODE: &[&str] = &[
+        "md", "txt", "pdf", "log", "in", "out", "ans", "o", "class", "toml",
+    ];
+    let is_code = |path: &Path| {
+        let ending = path.extension().unwrap_or_default().to_string_lossy();
+        !ending.is_empty() && !NOT_CODE.contains(&&*ending)
+    };
+    if read_text(&top.join("Cargo.toml")).is_ok_and(|text| is_our_manifest(&text)) {
+        return None;
+    }
+    let walk = WalkDir::new(top).min_depth(1).max_depth(2);
+    let visible = walk
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths = visible.flatten().map(walkdir::DirEntry::into_path);
+    paths.find(|path| has_solver_name(path) && is_code(path) && path.is_file())
 }
 
 /// Where a suite's candidates were found.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::config::{Language, Languages};
 use crate::language;
 use crate::text::tokens::{self, Kind, Token};
-use crate::text::{natural, read_text};
+use crate::text::{natural, read_text, words};
 
 const MOST_IN_A_FOLDER: usize = 3000;
 const LARGEST: u64 = 32 << 20;
@@ -21,6 +21,22 @@ pub struct Source {
 pub fn stem(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
     stem.to_string_lossy().into()
+}
+
+/// A file is a helper if this is its whole stem, in any case and without `_` or `-`.
+#[rustfmt::skip]
+const HELPERS: &[&str] = &[
+    "gen", "generator", "generate", "brute", "bruteforce", "naive", "checker", "validator", "interactor", "stress",
+    "template",
+];
+
+pub fn has_helper_name(path: &Path) -> bool {
+    HELPERS.contains(&&*stem(path).to_lowercase().replace(['_', '-'], ""))
+}
+
+/// Such a name never chooses a file, but we ask before we pass over one.
+pub fn has_solver_name(path: &Path) -> bool {
+    ["main", "sol", "solution", "solve"].contains(&&*stem(path).to_lowercase())
 }
 
 /// The source files directly in `folder`, in natural order.
@@ -89,8 +105,11 @@ impl Source {
 
     /// Whether it is written for a test framework. A name alone never shows that.
     pub fn is_unit_test(&self) -> bool {
-        let stem = self.stem().to_lowercase();
-        let has_name = stem.contains("test") || stem.ends_with(".spec");
+        let stem = self.stem();
+        let is_mark = |word: &String| ["test", "tests", "unittest", "spec"].contains(&&**word);
+        let has_name = stem.to_lowercase().starts_with("test")
+            || stem.contains("Test")
+            || words(&stem).iter().any(is_mark);
         self.path
             .ancestors()
             .any(|above| above.ends_with("src/test"))

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::ambiguity::Ambiguity;
 use super::assignment::{NoSource, fitted, plan_project};
 use super::link::log_choices;
+use super::source::{Source, has_solver_name, stem};
 use super::{candidates, named_files};
 use crate::build::{Build, BuildPlan, Builder, Planner, ProgramFiles};
 use crate::config::Languages;
@@ -51,6 +52,27 @@ pub enum NoProgram {
 
 fn given<'a>(files: impl IntoIterator<Item = &'a HandedFile>) -> Vec<String> {
     files.into_iter().map(|file| show(&file.given)).collect()
+}
+
+/// An empty or broken `main.py` may be the work, and the one program beside it a starter's example.
+fn unused_main<'a>(
+    entry: &HandedFile,
+    sources: &[&'a HandedFile],
+    languages: &Languages,
+) -> Option<&'a HandedFile> {
+    let is_other = |file: &&&HandedFile| file.path != entry.path && !file.is_copy_of(entry);
+    let others: Vec<_> = sources.iter().filter(is_other).copied().collect();
+    if has_solver_name(&entry.path) || !others.iter().any(|file| has_solver_name(&file.path)) {
+        return None;
+    }
+    let mut paths = vec![entry.path.clone()];
+    paths.extend(others.iter().map(|file| file.path.clone()));
+    let used = candidates::reachable(&paths, languages);
+    let entry = Source::read(&entry.path, languages)?;
+    others.into_iter().find(|file| {
+        let is_used = used.contains(&file.path) || entry.imports().contains(&stem(&file.path));
+        has_solver_name(&file.path) && !is_used
+    })
 }
 
 impl HandIn<'_> {
@@ -202,6 +224,13 @@ impl HandIn<'_> {
         };
         if !others.iter().all(|other| entry.is_copy_of(other)) {
             return Err(NoProgram::Rivals(given(found)));
+        }
+
+        if reason == Reason::OnlyCandidate
+            && function.is_none()
+            && let Some(passed_over) = unused_main(entry, &sources, languages)
+        {
+            return Err(NoProgram::Rivals(given([*entry, passed_over])));
         }
 
         // A helper belongs to the program whose folder is nearest.

@@ -141,3 +141,19 @@ fn a_students_unused_file_is_not_held_against_them() {
         .judge("grade class --out grades")
         .verdicts("CE");
 }
+
+#[test]
+#[ignore = "needs a JDK"]
+fn a_java_class_that_is_used_joins_though_it_has_a_main() {
+    let lab = Lab::new();
+    let main = |body: &str| format!("public static void main(String[] a) {{ {body}; }}");
+    let user = main("System.out.println(Calc.three())");
+    let own = main("System.out.println(7)");
+    lab.case("1", "", "3")
+        .write("Main.java", format!("class Main {{ {user} }}"))
+        .write(
+            "Calc.java",
+            format!("class Calc {{ static int three() {{ return 3; }} {own} }}"),
+        );
+    lab.judge("Main.java -t 20").verdicts("AC");
+}
