@@ -12,6 +12,11 @@ impl Sources {
     /// These sources with all that the settings add.
     pub fn with(mut self, options: &BuildOptions) -> Result<Self> {
         self.language = self.language.with(options);
+        if let Some(older) =
+            language::python_2(&self.language, options.python, &self.files[0].bytes)
+        {
+            self.language = older.into();
+        }
         if let Some(path) = &options.testlib
             && path.is_file()
             && self.language.is_like_c()

@@ -35,6 +35,8 @@ struct Checked {
 
 #[derive(Default)]
 struct Findings {
+    /// Those of the suites that have nothing else to check.
+    cases: Checked,
     mistakes: Checked,
     inputs: Checked,
     solutions: Checked,
@@ -78,22 +80,23 @@ pub fn main(args: &PathsAndOptions) -> Result<Outcome> {
         console.show(page.with_context(|| format!("in the suite {name}"))?.gap());
     }
     let Findings {
+        cases,
         mistakes,
         inputs,
         solutions,
         ..
     } = &findings;
-    if mistakes.all + inputs.all + solutions.all == 0 {
-        bail!(
-            "no mistakes are known for these cases; give --engine, or list wrong solvers under [suite.NAME.wrong.NAME]"
-        );
+    if cases.all + mistakes.all + inputs.all + solutions.all == 0 {
+        bail!("nothing was checked: each suite is skipped, or has only programs that were not run");
     }
     console.show(&findings.summary());
-    Ok(if mistakes.bad + inputs.bad + solutions.bad == 0 {
-        Outcome::Passed
-    } else {
-        Outcome::Failed
-    })
+    Ok(
+        if cases.bad + mistakes.bad + inputs.bad + solutions.bad == 0 {
+            Outcome::Passed
+        } else {
+            Outcome::Failed
+        },
+    )
 }
 
 impl Findings {
@@ -108,7 +111,7 @@ impl Findings {
         {
             bail!("{}", show(fault));
         }
-        let catches = audit(judge, prepared)?;
+        let catches = audit(judge, prepared, console)?;
         let missed = catches.iter().filter(|catch| catch.cases.is_empty());
         self.mistakes.add(catches.len(), missed.count());
         let mut title = show(&suite.name);
@@ -117,8 +120,11 @@ impl Findings {
         }
         let mut page = Page::of(Tone::Strong, title);
         page.append(2, mistakes(&catches, is_quiet));
+        if catches.is_empty() && !has_jury {
+            self.check_cases(judge, suite, &mut page);
+        }
         if has_jury {
-            self.check_inputs(judge, suite, &mut page)?;
+            self.check_inputs(judge, suite, console, &mut page)?;
             self.check_solutions(judge, prepared, console, &mut page)?;
             for note in &suite.notes {
                 page.line(Tone::Plain, format!("  {}", show(note)));
@@ -127,8 +133,26 @@ impl Findings {
         Ok(page)
     }
 
-    fn check_inputs(&mut self, judge: &Judge, suite: &Suite, page: &mut Page) -> Result<()> {
-        let invalid = solutions::invalid_inputs(judge, suite)?;
+    fn check_cases(&mut self, judge: &Judge, suite: &Suite, page: &mut Page) {
+        let faults = solutions::unusable_cases(judge, suite);
+        self.cases.add(suite.cases.len(), faults.len());
+        for fault in faults.iter().take(10) {
+            page.line(Tone::Bad, "  unusable  ").put(Tone::Plain, fault);
+        }
+        page.line(
+            Tone::Plain,
+            "  to check the inputs, give --validator; to check what the cases catch, list wrong solvers under [wrong.NAME]",
+        );
+    }
+
+    fn check_inputs(
+        &mut self,
+        judge: &Judge,
+        suite: &Suite,
+        console: &Console,
+        page: &mut Page,
+    ) -> Result<()> {
+        let invalid = solutions::invalid_inputs(judge, suite, console)?;
         let checked = if suite.jury.validators.is_empty() {
             invalid.len()
         } else {
@@ -175,6 +199,12 @@ impl Findings {
 
     fn summary(&self) -> Page {
         let mut page = Page::default();
+        self.cases.show(
+            &mut page,
+            "case",
+            "readable, with something to judge by:",
+            "unusable:",
+        );
         self.inputs.show(&mut page, "input", "valid:", "not valid:");
         self.solutions
             .show(&mut page, "solution", "as stated:", "not as stated:");

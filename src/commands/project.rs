@@ -100,7 +100,7 @@ fn runs_programs(selection: &Selection) -> bool {
 
 impl Progress for Console {
     fn begin(&self, doing: &'static str, pieces: usize) {
-        self.begin_progress(doing, pieces);
+        self.begin_long_work(doing, pieces);
     }
 
     fn advance(&self) {

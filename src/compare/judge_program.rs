@@ -21,6 +21,7 @@ const ANSWER: &str = "answer";
 const FEEDBACK: &str = "feedback/";
 
 const NEXT_PASS: &str = "nextpass.in";
+const LONGEST_MESSAGE: u64 = 64 << 10;
 
 /// What a checker or an interactor is told of a case.
 #[derive(Clone, Copy)]
@@ -73,10 +74,11 @@ impl JudgeProgram {
         } else {
             (output.clone(), answer)
         };
-        let names = match self.protocol {
-            Protocol::Testlib | Protocol::Oj => [INPUT, OUTPUT, ANSWER],
-            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
-            Protocol::Icpc => [INPUT, ANSWER, FEEDBACK],
+        let names: &[&str] = match self.protocol {
+            Protocol::Testlib | Protocol::Oj => &[INPUT, OUTPUT, ANSWER],
+            Protocol::Cms => &[INPUT, ANSWER, OUTPUT],
+            Protocol::Icpc => &[INPUT, ANSWER, FEEDBACK],
+            Protocol::Cph => &[INPUT, OUTPUT],
         };
         let caps = Caps {
             cpu: self.limits.time,
@@ -89,8 +91,8 @@ impl JudgeProgram {
         };
         let mut job = Job::new(self.program.clone(), caps);
         job.args = names
-            .into_iter()
-            .map(String::from)
+            .iter()
+            .map(|&name| name.into())
             .chain(rules.checker_args.iter().cloned())
             .collect();
         job.base = self.base.0.clone();
@@ -111,7 +113,9 @@ impl JudgeProgram {
         question: Question,
         output: &Blob,
     ) -> io::Result<CaseResult> {
-        let (job, mut stdout) = (self.job(question, output)?, Spool::default());
+        let mut job = self.job(question, output)?;
+        job.args.extend_from_slice(&question.rules.group_args);
+        let mut stdout = Spool::default();
         let execution = runner.run(&job, &mut stdout)?;
         self.ruling(
             runner,
@@ -214,6 +218,10 @@ impl JudgeProgram {
         let mut result = ruling.unwrap_or_else(|fault| {
             CaseResult::new(Verdict::Je, format!("the {} {fault}", self.role))
         });
+        if !for_grader.is_empty() {
+            let bytes = for_grader.read(0..LONGEST_MESSAGE)?;
+            result.judge_message = Some(String::from_utf8_lossy(&bytes).into());
+        }
         if !result.verdict.is_bad() {
             return Ok(result);
         }

@@ -68,7 +68,7 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
     let stderr = match protocol {
         Protocol::Testlib => first_line(testlib_verdict(&said.stderr).unwrap_or(&said.stderr)),
         Protocol::Cms => first_line(said.stderr.split(ADMIN).next().unwrap_or_default()),
-        Protocol::Icpc | Protocol::Oj => first_line(&said.stderr),
+        Protocol::Icpc | Protocol::Oj | Protocol::Cph => first_line(&said.stderr),
     };
     if protocol == Protocol::Testlib
         && let Some((points, message)) = partly_correct(&stderr, said.code)
@@ -78,7 +78,7 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
     let wrong = |message: String| Ok(CaseResult::new(Verdict::Wa, message));
     let accepted = Ok(CaseResult::new(Verdict::Ac, ""));
     match (protocol, said.code) {
-        (Protocol::Testlib | Protocol::Oj, 0) => accepted,
+        (Protocol::Testlib | Protocol::Oj | Protocol::Cph, 0) => accepted,
         (Protocol::Icpc, 42) => match &said.scores {
             [None, None] => accepted,
             [Some(score), None] => accepted_with(score, full, said),
@@ -87,7 +87,9 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
         },
         // These interpreters exit 1 when the checker itself has crashed.
         (Protocol::Testlib, 1) if crashed(&said.stderr) => Err("crashed".into()),
-        (Protocol::Oj, _) if crashed(&said.stderr) && !said.stderr.contains("AssertionError") => {
+        (Protocol::Oj | Protocol::Cph, _)
+            if crashed(&said.stderr) && !said.stderr.contains("AssertionError") =>
+        {
             Err("crashed".into())
         }
         (Protocol::Testlib, 1 | 2 | 4 | 8) => wrong(stderr),
@@ -100,8 +102,10 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
             // That is how `quitpi` puts it.
             scored(points.trim_start_matches("points_info="), full, message)
         }
-        (Protocol::Oj, 126 | 127) => Err(format!("could not run a command: {stderr}")),
-        (Protocol::Oj, _) => wrong(if stderr.is_empty() {
+        (Protocol::Oj | Protocol::Cph, 126 | 127) => {
+            Err(format!("could not run a command: {stderr}"))
+        }
+        (Protocol::Oj | Protocol::Cph, _) => wrong(if stderr.is_empty() {
             first_line(&said.stdout)
         } else {
             stderr
@@ -155,9 +159,9 @@ fn crashed(stderr: &str) -> bool {
 }
 
 fn scored(text: &str, full: f64, message: &str) -> Result<CaseResult, String> {
-    // A share such as 100/3 is written with a few digits.
+    // A share such as 100/3 is written with a few digits. Any score is all of a case that is worth nothing.
     let snap = |points: f64| {
-        if points > full && points < full * 1.000_01 {
+        if points > full && (points < full * 1.000_01 || full == 0.0) {
             full
         } else {
             points

@@ -52,6 +52,10 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
                 .for_each(|detail| detail.hints.clone_from(&detail.student_hints));
             return Ok(result);
         }
+        Matching::TrimmedLines => {
+            let output = trimmed_lines(&output).into();
+            return whole(Equality::Lines, &trimmed_lines(&answer), &output);
+        }
         Matching::Contains => loose::missing_line(&answer, &output, false),
         Matching::Numbers(tolerance) => loose::wrong_number(&answer, &output, tolerance),
         Matching::Substring => {
@@ -73,6 +77,12 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
     Ok(fault.map_or(CaseResult::new(Verdict::Ac, ""), |fault| {
         CaseResult::new(Verdict::Wa, fault)
     }))
+}
+
+fn trimmed_lines(text: &[u8]) -> Blob {
+    let lines = text.trim_ascii().split(|&byte| byte == b'\n');
+    let lines: Vec<_> = lines.map(<[u8]>::trim_ascii).collect();
+    lines.join(&b'\n').into()
 }
 
 fn unix_lines(text: &[u8]) -> Vec<u8> {

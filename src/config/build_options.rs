@@ -18,6 +18,17 @@ pub struct BuildOptions {
     pub function: Option<String>,
     /// If it opens its input by name, it finds the input there.
     pub input_by_name: bool,
+    pub python: PythonVersion,
+}
+
+/// Which Python runs a `.py` file. Old packages have programs in Python 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum PythonVersion {
+    #[default]
+    Three,
+    Two,
+    /// Python 3, unless the `#!` line asks for Python 2.
+    ByFirstLine,
 }
 
 /// What a judge adds to a problem's limits for one language or dialect.

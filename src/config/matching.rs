@@ -29,6 +29,8 @@ pub enum Matching {
     Whole(Equality),
     /// Equal, but for white space at either end.
     Trimmed,
+    /// Equal, but for white space at either end and at either end of each line, as cph has it.
+    TrimmedLines,
     /// It holds each line of the answer, in order.
     Contains,
     /// It holds the whole answer in one piece.

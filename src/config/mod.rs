@@ -13,7 +13,7 @@ mod package;
 mod settings;
 mod values;
 
-pub use build_options::{Allowance, BuildOptions};
+pub use build_options::{Allowance, BuildOptions, PythonVersion};
 pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
 pub use inline::{Arguments, InlineCase};

@@ -312,7 +312,7 @@ macro_rules! choice {
     };
 }
 
-choice!(Protocol: Testlib, Icpc, Cms, Oj);
+choice!(Protocol: Testlib, Icpc, Cms, Oj, Cph);
 choice!(SandboxMode: Auto, Required, Off);
 choice!(Color: Auto, Always, Never);
 
@@ -423,7 +423,7 @@ impl SuiteOptions {
             || self
                 .package
                 .as_ref()
-                .is_some_and(|it| it.equality.is_some())
+                .is_some_and(|it| it.matching.is_some())
     }
 
     pub fn compares(&self) -> bool {

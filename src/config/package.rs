@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{BuildOptions, Equality};
+use super::{BuildOptions, Matching};
 
 #[derive(Clone, Default)]
 pub struct PackageOptions {
     /// Where the user chooses none.
-    pub equality: Option<Equality>,
+    pub matching: Option<Matching>,
     /// For solvers.
     pub build_options: BuildOptions,
     pub admission: Admission,
@@ -16,6 +16,7 @@ pub struct PackageOptions {
     pub passes: Option<u32>,
     pub full_score: Option<f64>,
     pub trim_for_checker: bool,
+    pub group_args: Vec<String>,
 }
 
 /// The solvers that a jury takes at all.

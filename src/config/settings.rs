@@ -59,6 +59,8 @@ pub struct Rules {
     pub matching: Matching,
     pub ignore_case: bool,
     pub checker_args: Vec<String>,
+    /// More arguments, which tell a package's checker the case's group. An interactor does not get them.
+    pub group_args: Vec<String>,
     /// The checker sees the output and the answer with no blanks at the end of a line or of the whole.
     pub trim_for_checker: bool,
     /// How often an ICPC validator may have the solver run, where that is more than once.
@@ -174,6 +176,7 @@ impl Settings {
         let mut options = self.build_options.clone();
         options.dialects.splice(0..0, spec.options.dialects.clone());
         options.testlib.clone_from(&spec.options.testlib);
+        options.python = spec.options.python;
         Spec {
             options,
             ..spec.clone()
@@ -344,7 +347,10 @@ fn check(options: &SuiteOptions) -> Result<()> {
         bail!("`answer-pattern` needs an `input-pattern` too");
     }
     if options.interactor.is_some()
-        && matches!(options.protocol, Some(Protocol::Cms | Protocol::Oj))
+        && matches!(
+            options.protocol,
+            Some(Protocol::Cms | Protocol::Oj | Protocol::Cph)
+        )
     {
         bail!("an interactor needs the protocol testlib or icpc");
     }
@@ -378,15 +384,16 @@ fn matching(options: &SuiteOptions, checker_args: &[String]) -> Result<Matching>
         (Some(CompareMode::Exact), None) => Matching::Whole(Equality::Exact),
         (Some(CompareMode::Tokens), None) => Matching::Whole(Equality::Tokens),
         (Some(CompareMode::Lines), None) => Matching::Whole(Equality::Lines),
-        (None, None) => Matching::Whole(default_equality(options, checker_args)?),
+        (None, None) => default_matching(options, checker_args)?,
     })
 }
 
 /// For a suite that sets neither `compare` nor `tolerance`.
-fn default_equality(options: &SuiteOptions, checker_args: &[String]) -> Result<Equality> {
+fn default_matching(options: &SuiteOptions, checker_args: &[String]) -> Result<Matching> {
     if options.checker.is_none() && options.interactor.is_none() {
         if options.protocol == Some(Protocol::Icpc) {
-            return Ok(Equality::Icpc(IcpcFlags::parse(checker_args)?));
+            let flags = IcpcFlags::parse(checker_args)?;
+            return Ok(Matching::Whole(Equality::Icpc(flags)));
         }
         if !checker_args.is_empty() {
             bail!(
@@ -397,8 +404,8 @@ fn default_equality(options: &SuiteOptions, checker_args: &[String]) -> Result<E
     let of_package = options
         .package
         .as_ref()
-        .and_then(|package| package.equality);
-    Ok(of_package.unwrap_or(Equality::Lines))
+        .and_then(|package| package.matching);
+    Ok(of_package.unwrap_or(Matching::Whole(Equality::Lines)))
 }
 
 fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
@@ -435,6 +442,7 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         full_score,
         ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
+        group_args: package.map_or(Vec::new(), |package| package.group_args.clone()),
         trim_for_checker: package.is_some_and(|package| package.trim_for_checker),
     }))
 }

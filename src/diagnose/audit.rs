@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::Diagnoser;
 use super::probes::Probe;
 use crate::engines::{Engine, Instance, MistakeSet, Scale, search};
-use crate::judge::{Judge, PreparedSuite};
+use crate::judge::{Judge, PreparedSuite, Progress};
 use crate::model::Outcome;
 
 pub struct Catch {
@@ -14,9 +14,18 @@ pub struct Catch {
     pub cases: Vec<String>,
 }
 
-pub fn audit(judge: &Judge, prepared: &PreparedSuite) -> Result<Vec<Catch>> {
-    let (suite, mut diagnoser) = (prepared.suite, Diagnoser::new(judge, prepared));
-    if let Some(fault) = diagnoser.study(judge).first() {
+pub fn audit(
+    judge: &Judge,
+    prepared: &PreparedSuite,
+    progress: &impl Progress,
+) -> Result<Vec<Catch>> {
+    let suite = prepared.suite;
+    if !suite.settings.wrong.is_empty() {
+        let runs = suite.settings.wrong.len() * suite.cases.len();
+        progress.begin("trying the wrong solvers", runs);
+    }
+    let mut diagnoser = Diagnoser::new(judge, prepared);
+    if let Some(fault) = diagnoser.study_with(judge, || progress.advance()).first() {
         bail!("{fault}");
     }
     let mut catches = Vec::new();

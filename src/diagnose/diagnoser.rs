@@ -66,9 +66,14 @@ impl<'a> Diagnoser<'a> {
 
     /// Runs the known wrong solvers, and gives a warning for each that can't be run.
     pub fn study(&mut self, judge: &Judge) -> Vec<String> {
-        self.known
-            .iter_mut()
-            .for_each(|known| known.run(judge, self.prepared));
+        self.study_with(judge, || {})
+    }
+
+    /// As [`Self::study`], with a call of `tick` as each case ends.
+    pub fn study_with(&mut self, judge: &Judge, tick: impl Fn() + Sync) -> Vec<String> {
+        for known in &mut self.known {
+            known.run(judge, self.prepared, &tick);
+        }
         let faults = self.known.iter().filter_map(|known| {
             Some(format!(
                 "the known wrong solver {} can't be used: {}",

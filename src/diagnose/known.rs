@@ -30,7 +30,7 @@ impl Known {
         known.collect()
     }
 
-    pub fn run(&mut self, judge: &Judge, prepared: &PreparedSuite) {
+    pub fn run(&mut self, judge: &Judge, prepared: &PreparedSuite, tick: impl Fn() + Sync) {
         let task = |case| Task {
             prepared,
             solver: &self.solver,
@@ -38,7 +38,7 @@ impl Known {
             first: false,
         };
         let tasks: Vec<_> = prepared.suite.cases.iter().map(task).collect();
-        self.results = judge.results(&tasks);
+        self.results = judge.results_with(&tasks, tick);
         self.results
             .iter_mut()
             .for_each(|result| result.detail = None);

@@ -53,6 +53,7 @@ pub fn of_settings(settings: &Settings) -> Fingerprint {
         Protocol::Icpc => "icpc",
         Protocol::Cms => "cms",
         Protocol::Oj => "oj",
+        Protocol::Cph => "cph",
     };
     let mut fields = Fingerprint::of("settings");
     if checker.is_some() || interactor.is_some() {
@@ -85,6 +86,7 @@ pub fn of_rules(
         matching,
         ignore_case,
         checker_args,
+        group_args,
         trim_for_checker,
         passes,
         full_score,
@@ -94,6 +96,7 @@ pub fn of_rules(
     match matching {
         Matching::Whole(equality) => fields.add("whole", of_equality(equality)),
         Matching::Trimmed => fields.add("compare", "trimmed"),
+        Matching::TrimmedLines => fields.add("compare", "trimmed lines"),
         Matching::Contains => fields.add("compare", "contains"),
         Matching::Substring => fields.add("compare", "substring"),
         Matching::Regex { by_line } => fields.add("regex", [by_line]),
@@ -106,6 +109,7 @@ pub fn of_rules(
         .add("by-the-clock", by_the_clock)
         .add("ignore-case", ignore_case)
         .add("checker-args", checker_args)
+        .add("group-args", group_args)
         .add("trim-for-checker", trim_for_checker)
         .add("passes", passes)
         .add("full-score", full_score)

@@ -13,6 +13,7 @@ use crate::text::{Blob, Excerpt, show};
 /// For a solver that ended well. The first output that is not right decides.
 pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::Result<CaseResult> {
     let mut checker = trial.checker();
+    let mut passed = CaseResult::new(Verdict::Ac, "");
     for (output, (channel, answer)) in outputs.iter().zip(&trial.data.expectation.outputs) {
         if let Channel::TestReport(points) = channel {
             return Ok(by_tests(&output.blob, *points));
@@ -43,8 +44,9 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
             }
             return with_both_sides(result, &output.blob, &answer.clone().unwrap_or_default());
         }
+        passed.judge_message = passed.judge_message.or(result.judge_message);
     }
-    Ok(CaseResult::new(Verdict::Ac, ""))
+    Ok(passed)
 }
 
 /// As Classroom 50 has it: whole points, and all of them only if every test passes.

@@ -79,7 +79,10 @@ impl Judge {
     pub fn prepare<'a>(&self, suites: &'a [Suite]) -> Vec<PreparedSuite<'a>> {
         let plans: Vec<_> = suites
             .iter()
-            .flat_map(|suite| self.plans[&suite.name].clone())
+            .flat_map(|suite| match suite.is_refused {
+                true => [None, None],
+                false => self.plans[&suite.name].clone(),
+            })
             .collect();
         let built = self.build_all(&plans, || {});
         let prepare = |(suite, [checker, interactor]): (&'a Suite, &[Option<Built>; 2])| {
@@ -113,7 +116,10 @@ impl Judge {
         let mut planning = Plans::new(&self.builder.planner);
         let plans: Vec<_> = suites
             .iter()
-            .map(|suite| planning.of_solver(suite.settings.solver.as_ref(), suite))
+            .map(|suite| match suite.is_refused {
+                true => None,
+                false => planning.of_solver(suite.settings.solver.as_ref(), suite),
+            })
             .collect();
         let solver = |(suite, built): (&Suite, Option<Built>)| match (built, suite.settings.engine)
         {
@@ -137,7 +143,9 @@ impl Judge {
             && solvers
                 .iter()
                 .all(|solver| matches!(solver, Solver::Unavailable(_)))
-            && suites.iter().all(shares_one_solver)
+            && suites
+                .iter()
+                .all(|suite| shares_one_solver(suite) && !suite.is_refused)
             && !self.interrupted()
         {
             bail!("{}", fault.message);

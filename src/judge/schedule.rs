@@ -104,12 +104,18 @@ impl Judge {
 
     /// The results in order. After an interrupt, the last ones are missing.
     pub fn results(&self, tasks: &[Task]) -> Vec<CaseResult> {
+        self.results_with(tasks, || {})
+    }
+
+    /// As [`Self::results`], with a call of `tick` as each case ends.
+    pub fn results_with(&self, tasks: &[Task], tick: impl Fn() + Sync) -> Vec<CaseResult> {
         let jobs = self.pool.map(&Task::jobs(tasks), |worker, job| {
-            Vec::from_iter(
-                self.job(worker, &tasks[job.clone()])
-                    .into_iter()
-                    .map(|judgement| judgement.result),
-            )
+            let mut results = Vec::new();
+            for judgement in self.job(worker, &tasks[job.clone()]) {
+                results.push(judgement.result);
+                tick();
+            }
+            results
         });
         jobs.concat()
     }

@@ -207,6 +207,11 @@ impl<'a> Helpers<'a> {
                 files,
                 &self.suite.settings,
             )?;
+            // A shell or a version manager exits so when it can't start the program.
+            if matches!(execution.end, End::Exit(126 | 127)) {
+                let (name, how) = (show(&spec.text), how(&execution));
+                bail!("the validator {name} could not be run: {how}; install what it needs");
+            }
             let is_valid = |code| {
                 jury.valid_code
                     .map_or([0, 42].contains(&code), |valid| valid == code)

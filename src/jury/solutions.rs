@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Helpers;
+use crate::config::Matching;
 use crate::judge::{Judge, PreparedSuite, Progress, Solver, Task};
 use crate::model::{Outcome, Run, Verdict};
 use crate::suite::{Solution, Suite};
@@ -16,8 +17,31 @@ pub struct SolutionRun<'a> {
     pub breach: Option<String>,
 }
 
+/// Each case that can't be read or has no answer, with why. It runs nothing.
+pub fn unusable_cases(judge: &Judge, suite: &Suite) -> Vec<String> {
+    let settings = &suite.settings;
+    let has_judge = settings.checker.is_some() || settings.interactor.is_some();
+    let found = judge.pool.map(&suite.cases, |_, case| {
+        let needs_answer = !has_judge && case.rules.matching != Matching::Marks;
+        let why = match case.load(settings.raw, &judge.conversions) {
+            Err(error) => show(format!("{error:#}")),
+            Ok(data) if needs_answer && data.is_pair(settings) && data.answer().is_none() => {
+                "it has no answer; `harness bless -s` writes one".into()
+            }
+            Ok(_) => return None,
+        };
+        Some(format!("{}: {why}", show(&case.id)))
+    });
+    found.into_iter().flatten().collect()
+}
+
 /// Each case that is not valid, with why.
-pub fn invalid_inputs(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
+pub fn invalid_inputs(
+    judge: &Judge,
+    suite: &Suite,
+    progress: &impl Progress,
+) -> Result<Vec<String>> {
+    progress.begin("checking the inputs", suite.cases.len());
     let validators = Helpers::validators(judge, suite);
     validators.check()?;
     let found = judge.pool.map(&suite.cases, |worker, case| {
@@ -25,6 +49,7 @@ pub fn invalid_inputs(judge: &Judge, suite: &Suite) -> Result<Vec<String>> {
             .load(suite.settings.raw, &judge.conversions)
             .and_then(|data| validators.objection(worker, &data, &case.about.validator_args));
         let objection = objection.unwrap_or_else(|error| Some(show(format!("{error:#}"))));
+        progress.advance();
         objection.map(|why| format!("{}: {why}", show(&case.id)))
     });
     Ok(found.into_iter().flatten().collect())
@@ -39,17 +64,20 @@ pub fn try_all<'a>(
     if let Err(fault) = &prepared.judges {
         bail!("{}", fault.message);
     }
-    progress.begin("trying the solutions", solutions.len());
-    let solvers = judge.build_solvers(solutions.iter().map(|solution| &solution.program), suite);
+    if solutions.is_empty() {
+        return Ok(Vec::new());
+    }
     let cases: Vec<_> = suite
         .cases
         .iter()
         .filter(|case| case.files.is_ok())
         .collect();
+    progress.begin("trying the solutions", solutions.len() * cases.len());
+    let solvers = judge.build_solvers(solutions.iter().map(|solution| &solution.program), suite);
     let mut trials = Vec::new();
     for (solution, solver) in solutions.iter().zip(&solvers) {
-        progress.advance();
         if let Solver::Unavailable(fault) = solver {
+            cases.iter().for_each(|_| progress.advance());
             let reason = if fault.is_unknown_language {
                 "its language is not known".into()
             } else {
@@ -72,7 +100,7 @@ pub fn try_all<'a>(
             })
             .collect();
         let mut run = Run {
-            cases: judge.results(&tasks),
+            cases: judge.results_with(&tasks, || progress.advance()),
             ..Run::default()
         };
         run.rescore(&[suite.info()]);

@@ -17,6 +17,7 @@ pub mod opened;
 mod patch;
 mod plain;
 mod python;
+mod python_2;
 mod read_code;
 mod rust;
 mod support;
@@ -25,6 +26,7 @@ pub use cpp::BITS_STDCPP;
 pub use crash::{Checks, NO_MEMORY, is_too_deep};
 pub use loops::Loop;
 pub use patch::{EDIT, Instrument, NOTES, Outline, Patch};
+pub use python_2::python_2;
 pub use support::Support;
 
 use std::ffi::OsStr;

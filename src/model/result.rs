@@ -53,6 +53,9 @@ pub struct CaseResult {
     /// It is not stored, so a result that was read back has none.
     #[serde(skip)]
     pub reason: Option<VerdictReason>,
+    /// An ICPC validator's `judgemessage.txt`, for `audit`. It is not stored either.
+    #[serde(skip)]
+    pub judge_message: Option<Box<str>>,
 }
 
 impl CaseResult {

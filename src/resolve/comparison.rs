@@ -26,6 +26,7 @@ pub fn describe(settings: &Settings) -> String {
         Matching::Whole(Equality::Unwrapped) => "lines, where a space matches a newline",
         Matching::Whole(Equality::Tolerance(_)) => "tokens with a tolerance",
         Matching::Whole(Equality::Icpc(_)) => "ICPC's default validator",
+        Matching::TrimmedLines => "lines, but for blanks at either end of each",
         Matching::Trimmed => "exact, but for blanks at either end",
         Matching::Contains | Matching::Substring => "contains",
         Matching::Regex { .. } => "regex",

@@ -77,6 +77,11 @@ const TEXTS: &[(&str, &str)] = &[
     ("two-suites", "[suite.edges]"),
     ("submission", "submission = 'hw*'"),
     ("cms", "name: p\ntime_limit: 1\nmemory_limit: 64\ninfile: ''\noutfile: ''\nn_input: 1"),
+    ("testlib", "#include \"testlib.h\"\nint main() {}"),
+    ("terry", "name: p\nmax_score: 6"),
+    ("tekton", "kind: Task\ntimeout: 5m"),
+    ("icpc", "validation: custom"),
+    ("hydro", "time: 1s\nmemory: 256m"),
     ("cph", r#"{"tests": [{"input": "1", "output": "1"}], "timeLimit": 3000, "memoryLimit": 64}"#),
 ];
 
@@ -122,6 +127,36 @@ const RUNS: &[(&str, &str, &str)] = &[
     ("cases/1.io a.py b.py harness.toml=against-b", "", "a.py on 1"),
     ("cases/1.io a.py b.py harness.toml=checker-b", "", "a.py on 1"),
     ("cases/1.io a.py b.py harness.toml=template-b", "", "a.py on 1"),
+    // A jury's files that nothing uses.
+    ("p/1.io p/checker.py a.py", "p a.py", "refused for p/checker.py"),
+    ("p/1.io p/interactor.py a.py", "p a.py", "refused for p/interactor.py"),
+    ("p/tests/1.io p/check.cpp=testlib a.py", "p a.py", "refused for p/check.cpp"),
+    ("p/tests/1.io p/check.cpp=testlib a.py", "p/tests a.py", "refused for p/check.cpp"),
+    ("p/big/1.io p/files/check.cpp=testlib a.py", "p a.py", "refused for p/files/check.cpp"),
+    ("p/1.io p/check/checker.cpp a.py", "p a.py", "refused for p/check/checker.cpp"),
+    ("p/data/1.io p/output_validators/v/v.py a.py", "p a.py", "refused for p/output_validators"),
+    ("cases/1.io cases/checker.py a.py", "", "refused for cases/checker.py"),
+    ("1.io a.py checker.cpp=testlib", "", "refused for checker.cpp"),
+    ("p/sample1.io p/generator.py a.py", "p a.py", "refused for p/generator.py"),
+    ("p/statement/1.io p/managers/generator.py a.py", "p a.py", "refused for p/managers/generator.py"),
+    ("p/1.io p/task.yaml=terry a.py", "p a.py", "refused for p/task.yaml"),
+    ("p/tests/1.io p/task.yaml=cms a.py", "p a.py", "refused for p/task.yaml"),
+    ("p/tests/1.io p/task.yaml=terry a.py", "p/tests a.py", "refused for p"),
+    ("p/tests/1.io p/problem.yaml=icpc a.py", "p a.py", "refused for p/problem.yaml"),
+    ("p/testdata/1.io p/testdata/config.yaml=hydro a.py", "p a.py", "refused for p/testdata/config.yaml"),
+    // The ordinary folders that look like those.
+    ("1.io a.py gen.py brute.py checker.py", "", "a.py on 1"),
+    ("test/sample-1.io a.py gen.cpp=testlib brute.py", "", "a.py on test/sample-1"),
+    ("p/sample1.io p/a.py p/gen.py p/checker.py", "p", "p/a.py on sample1"),
+    ("1.io checker.py", "checker.py", "checker.py on 1"),
+    ("1.io a.py check/check.py", "", "a.py on 1"),
+    ("p/1.io p/gen.py a.py", "p a.py", "a.py on 1"),
+    ("p/sample1.io p/2.io p/gen.py a.py", "p/sample1.in a.py", "a.py on sample1"),
+    ("p/1.io p/check.py p/prime_checker.py p/managers/users.py a.py", "p a.py", "a.py on 1"),
+    ("p/1.io p/task.yaml=tekton a.py", "p a.py", "a.py on 1"),
+    ("p/1.io checker.cpp=testlib a.py", "p a.py", "a.py on 1"),
+    ("cases/1.io task.yaml=terry a.py", "", "a.py on 1"),
+    ("p/1.io p/checker.py a.py harness.toml=tokens", "p a.py", "a.py on 1"),
     // Engines.
     ("cases/new-game-2/1.io", "", "engine on new-game-2/1"),
     ("cases/new-game-2/1.io main.py", "", "main.py on new-game-2/1"),
@@ -291,6 +326,12 @@ impl Folder {
     fn run(&self, words: &str) -> String {
         let project = self.project(words);
         let describe = |suite: &Suite| {
+            if suite.is_refused {
+                return Ok(format!(
+                    "refused for {}",
+                    self.names([&suite.cases[0].path], "")
+                ));
+            }
             let solver = self.solver(&project, suite)?;
             Ok(format!("{solver} on {}", cases(suite)))
         };

@@ -10,8 +10,11 @@ mod assignment;
 mod candidates;
 mod comparison;
 mod contest;
+mod fetch;
 #[cfg(test)]
 mod folders;
+mod git;
+mod jury_files;
 mod learner_folder;
 mod link;
 mod named_files;

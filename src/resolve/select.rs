@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::project::Project;
 use super::suites::{self, Problem};
-use super::{comparison, learner_folder, named_files, roots, solver};
+use super::{comparison, jury_files, learner_folder, named_files, roots, solver};
 use crate::config::{InputSource, Settings};
 use crate::model::Topic;
 use crate::process::interrupt;
@@ -43,6 +43,15 @@ pub fn select(project: &Project, goal: Goal) -> Result<Selection> {
     };
     if matches!(goal, Goal::Judge | Goal::Stress | Goal::Try) {
         solver::choose(project, &mut selection)?;
+    }
+    if matches!(goal, Goal::Judge | Goal::Class | Goal::Audit) {
+        jury_files::refuse_unused(project, &mut selection);
+    }
+    // A run reports a refusal as a case, and judges the other suites.
+    if matches!(goal, Goal::Class | Goal::Audit | Goal::Stress)
+        && let Some(refusal) = selection.suites.iter().find_map(Suite::refusal)
+    {
+        bail!("{refusal}");
     }
     if matches!(goal, Goal::Judge | Goal::Cases) {
         settle_answers(project, &mut selection);
@@ -225,7 +234,7 @@ pub fn summary(selection: &Selection) -> Option<String> {
     for suite in selection
         .suites
         .iter()
-        .filter(|it| it.settings.skip.is_none())
+        .filter(|it| it.settings.skip.is_none() && !it.is_refused)
     {
         let Some(solver) = suite.choices.iter().find(|it| it.topic == Topic::Solver) else {
             continue;

@@ -56,7 +56,7 @@ fn is_our_manifest(text: &str) -> bool {
 }
 
 /// The files that some setting names as a checker, a generator or the like.
-fn named_helpers(project: &Project) -> Vec<PathBuf> {
+pub fn named_helpers(project: &Project) -> Vec<PathBuf> {
     let config = &project.config;
     let layers = [&project.flags, &config.top].into_iter();
     let mut paths: Vec<_> = layers
@@ -70,7 +70,9 @@ fn named_helpers(project: &Project) -> Vec<PathBuf> {
 
 /// Gives a solver to each suite that lacks one. A suite with no source is left to its engine.
 pub fn choose(project: &Project, selection: &mut Selection) -> Result<()> {
-    let is_open = |suite: &Suite| suite.settings.solver.is_none() && suite.settings.skip.is_none();
+    let is_open = |suite: &Suite| {
+        suite.settings.solver.is_none() && suite.settings.skip.is_none() && !suite.is_refused
+    };
     if !selection.suites.iter().any(is_open) {
         return Ok(());
     }
@@ -185,7 +187,7 @@ impl<'a> SolverSearch<'a> {
             are_letters: at_top.iter().all(|path| contest::is_letter(&stem(path))),
             is_alone: suites.len() == 1,
             has_namesakes: suites.iter().any(|it| !namesakes(&at_top, it).is_empty()),
-            some_suite_has_a_solver: !suites.iter().all(is_open),
+            some_suite_has_a_solver: !suites.iter().all(|it| is_open(it) || it.is_refused),
             at_top,
         }
     }

@@ -183,8 +183,8 @@ impl<'a> Finder<'a> {
             .guarded
             .extend(folders.flat_map(|folder| folder.real_path()));
         let warnings = self.selection.warnings.len();
-        let (mut suite, _) =
-            self.suite(place, &root, &self.flags.clone().over(&self.config.top))?;
+        let top = self.flags.clone().over(&self.config.top);
+        let mut suite = self.suite(place, &root, &top, &[])?;
         if let Some(only) = only {
             // The folder's other files are not this problem's.
             self.selection.warnings.truncate(warnings);
@@ -239,10 +239,10 @@ impl<'a> Finder<'a> {
                 continue;
             }
             let name = show(&place.name);
-            let (mut suite, refused) = self
-                .suite(place, root, &top)
+            let mut suite = self
+                .suite(place, root, &top, if whole { &[] } else { &parts })
                 .with_context(|| format!("in the suite {name}"))?;
-            if refused {
+            if suite.is_refused {
                 suites.push(suite);
                 continue;
             }
@@ -286,13 +286,14 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The suite, and whether it is a package that is refused.
+    /// `parts` are the files and folders in it that were named, if not all of it.
     fn suite(
         &mut self,
         place: SuiteFolder,
         root: &CasesRoot,
         top: &SuiteOptions,
-    ) -> Result<(Suite, bool)> {
+        parts: &[&PathBuf],
+    ) -> Result<Suite> {
         let format = formats::of(&place.folder);
         let package_data = format.data_folder(&place.folder);
         let must_have_cases = place.declared || package_data.is_some();
@@ -341,6 +342,7 @@ impl<'a> Finder<'a> {
             folder: &place.folder,
             data: &data,
             patterns: patterns.as_ref(),
+            parts,
             enter: &|folder| {
                 !teachers.iter().any(|own| own == folder)
                     && (!place.shallow
@@ -356,7 +358,9 @@ impl<'a> Finder<'a> {
             seeds: &self.seeds,
         };
         let mut draft = format.read(&request)?;
-        draft.cases.extend(formats::inline::read(&request)?);
+        if !draft.refused {
+            draft.cases.extend(formats::inline::read(&request)?);
+        }
         let mut suite = layers.suite(&mut draft, &request, &place.prefix_for(&data))?;
         if suite.cases.is_empty() && !suite.is_incomplete() && must_have_cases {
             let fault = format!(
@@ -389,7 +393,7 @@ impl<'a> Finder<'a> {
         if !root.foreign {
             self.selection.watched.extend([place.folder.clone(), data]);
         }
-        Ok((suite, draft.refused))
+        Ok(suite)
     }
 
     /// Which layer of the settings gave the suite its cases, its solver and its comparison.

@@ -143,6 +143,7 @@ impl Layers<'_> {
             .cases
             .iter()
             .any(|case| case.files.is_ok() && case.command().is_none());
+        suite.is_refused = draft.refused;
         suite.descriptions = std::mem::take(&mut draft.descriptions);
         suite.notes = std::mem::take(&mut draft.notes);
         suite.jury = std::mem::take(&mut draft.jury).under(request.options);

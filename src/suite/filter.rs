@@ -16,6 +16,7 @@ impl Selection {
 
 fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
     let example = show(&suites[0].cases[0].id);
+    let refusal = suites.iter().find_map(Suite::refusal).cloned();
     for suite in suites.iter_mut() {
         suite.cases.retain(|case| {
             let any = |globs: &[Glob]| {
@@ -28,6 +29,9 @@ fn by_globs(suites: &mut Vec<Suite>, run: &RunOptions) -> Result<()> {
     }
     suites.retain(|suite| !suite.cases.is_empty());
     if suites.is_empty() {
+        if let Some(refusal) = refusal {
+            bail!("{refusal}");
+        }
         let list = |flag: &str, globs: &[Glob]| {
             globs
                 .iter()

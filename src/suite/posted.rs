@@ -34,6 +34,9 @@ pub struct Sample {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Stream {
+    /// `stdin`, `stdout`, `file` or `regex`.
+    #[serde(default, rename = "type")]
+    pub kind: String,
     pub file_name: Option<String>,
 }
 

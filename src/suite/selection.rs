@@ -1,7 +1,7 @@
 //! The suites of one run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -9,6 +9,7 @@ use super::case::Secrecy;
 use super::{Case, Jury};
 use crate::config::{Assignment, Settings};
 use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
+use crate::text::show_path;
 
 #[derive(Default)]
 pub struct Selection {
@@ -49,6 +50,8 @@ pub struct Suite {
     pub notes: Vec<String>,
     /// Why it has these cases, this solver and this comparison.
     pub choices: Vec<Choice>,
+    /// Its one case says why it is not judged. Nothing is built for it.
+    pub is_refused: bool,
 }
 
 impl Suite {
@@ -67,7 +70,30 @@ impl Suite {
             jury: Jury::default(),
             notes: Vec::new(),
             choices: Vec::new(),
+            is_refused: false,
         }
+    }
+
+    /// Replaces its cases with one that gives the `reason`. `file` is what shows it.
+    pub fn refuse(&mut self, file: &Path, reason: &str) {
+        let id = format!(
+            "{}/{}",
+            self.name,
+            file.file_name().unwrap_or_default().display()
+        );
+        let fault = format!("{}: {reason}", show_path(file));
+        let rules = self.settings.rules.clone();
+        self.cases = vec![Case::faulty(id, file.into(), rules, fault)];
+        self.settings.groups.clear();
+        self.is_refused = true;
+    }
+
+    /// Why it is not judged, unless it is skipped anyway.
+    pub fn refusal(&self) -> Option<&String> {
+        if !self.is_refused || self.settings.skip.is_some() {
+            return None;
+        }
+        self.cases.first()?.files.as_ref().err()
     }
 
     /// Whether a program is a folder of files, which the teacher's files and commands work on.

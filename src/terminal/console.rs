@@ -1,8 +1,8 @@
 //! Prints pages, and keeps them clear of the progress bar.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Once;
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
 
 use anstream::ColorChoice;
 use anyhow::{Context, Result};
@@ -20,7 +20,12 @@ pub struct Console {
     pub columns: Option<usize>,
     bar: ProgressBar,
     ticker: Once,
+    /// Where no bar can be drawn: the long work in hand, and when a line last told of it.
+    long_work: Mutex<Option<(&'static str, Instant)>>,
 }
+
+/// How often a log hears of long work.
+const BETWEEN_LINES: Duration = Duration::from_secs(10);
 
 impl Default for Console {
     fn default() -> Self {
@@ -28,6 +33,7 @@ impl Default for Console {
             results_to_stderr: false,
             verbosity: Verbosity::Normal,
             columns: None,
+            long_work: Mutex::default(),
             bar: ProgressBar::hidden(),
             ticker: Once::new(),
         }
@@ -137,6 +143,7 @@ impl Console {
             results_to_stderr,
             verbosity,
             columns: options.side_by_side.then(width),
+            long_work: Mutex::default(),
             bar: ProgressBar::hidden(),
             ticker: Once::new(),
         }
@@ -187,6 +194,7 @@ impl Console {
 
     /// Shows a bar, on a terminal, until [`Self::end_progress`].
     pub fn begin_progress(&self, doing: &'static str, pieces: usize) {
+        *self.long_work() = None;
         if !io::stderr().is_terminal() || self.verbosity == Verbosity::Quiet {
             return;
         }
@@ -214,6 +222,29 @@ impl Console {
         });
     }
 
+    /// As [`Self::begin_progress`], for work that prints nothing by itself. Off a terminal, plain lines stand in for the bar.
+    pub fn begin_long_work(&self, doing: &'static str, pieces: usize) {
+        self.begin_progress(doing, pieces);
+        if io::stderr().is_terminal() || self.verbosity == Verbosity::Quiet {
+            return;
+        }
+        self.bar.reset();
+        self.bar.set_length(pieces as u64);
+        *self.long_work() = Some((doing, Instant::now()));
+        self.note_progress(doing);
+    }
+
+    fn long_work(&self) -> MutexGuard<'_, Option<(&'static str, Instant)>> {
+        self.long_work
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note_progress(&self, doing: &str) {
+        let all = self.bar.length().unwrap_or_default();
+        self.note(&format!("{doing}: {} of {all}", self.bar.position()));
+    }
+
     /// There are so many more pieces of work.
     pub fn expect(&self, pieces: usize) {
         self.bar.inc_length(pieces as u64);
@@ -222,6 +253,12 @@ impl Console {
 
     pub fn advance(&self) {
         self.bar.inc(1);
+        if let Some((doing, told)) = &mut *self.long_work()
+            && told.elapsed() >= BETWEEN_LINES
+        {
+            *told = Instant::now();
+            self.note_progress(doing);
+        }
     }
 
     pub fn end_progress(&self) {

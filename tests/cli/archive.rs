@@ -206,6 +206,40 @@ fn from_a_url_one_problem_is_fetched_and_then_works_offline() {
 }
 
 #[test]
+#[ignore = "needs Python and git"]
+fn from_a_url_links_are_followed_within_the_repository() {
+    let lab = archive();
+    lab.write("archive/shared/any [1].cpp", "pass")
+        .write("secret.txt", "1\n5\n");
+    let script = "cd archive/testcase/boj
+        ln -s '../../../shared/any [1].cpp' 7/checker.cpp
+        ln -s 7 8; ln -s boj ../mirror
+        for n in 20 21 22 23 24; do mkdir $n; cp 7/metadata.yaml $n; done
+        ln -s ../../../../secret.txt 20/1.in; ln -s \"$PWD/../../../secret.txt\" 21/1.in
+        ln -s gone 22/1.in; ln -s 1.in 23/1.in; ln -s . 24/again
+        cd ../..; git init -q; git config uploadpack.allowFilter true
+        git add .; git -c user.name=t -c user.email=t@example.org commit -qm all";
+    finish(&mut lab.shell(script)).exits(0);
+    let url = format!("file://{}", lab.path("archive").display());
+    let judge = |id| {
+        let args = format!("--archive {url} --problem {id} wrong.py");
+        finish(&mut lab.with_own_cache(&args))
+    };
+    for id in ["boj/7", "boj/8", "mirror/8", "boj/7"] {
+        judge(id).exits(0).says("6 of 6 passed");
+    }
+    for (id, fault) in [
+        ("boj/20", "leads out of the repository"),
+        ("boj/21", "leads out of the repository"),
+        ("boj/22", "leads nowhere"),
+        ("boj/23", "loop"),
+        ("boj/24", "loop"),
+    ] {
+        judge(id).exits(2).warns(fault);
+    }
+}
+
+#[test]
 #[ignore = "needs g++, and testlib.h from the Python package p2d"]
 fn testlib_programs_get_the_archives_header_and_the_newest_standard() {
     let lab = archive();

@@ -190,6 +190,171 @@ fn our_flags_agree_with_the_default_validator() {
     }
 }
 
+fn samples(yaml: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("p/problem.yaml", yaml)
+        .write("p/.timelimit", "2")
+        .write("p/data/sample/1.in", "1\n")
+        .write("p/data/sample/1.ans", "1\n");
+    lab
+}
+
+#[test]
+fn a_package_that_lacks_its_secret_cases_is_refused() {
+    let recipes = "data: {secret: {data: [{a: gen 1}, {g: {data: {b: {copy: b}}}}]}}";
+    for (file, text, step) in [
+        ("data/generator.sh", "", "run p/data/generator.sh"),
+        ("generators/random.py", "", "the programs in p/generators"),
+        ("generators/generators.yaml", recipes, "`bt generate`"),
+        ("data/secret/testdata.yaml", "", "copy the jury's cases"),
+        (
+            "submissions/wrong_answer/a.sh",
+            "cat",
+            "copy the jury's cases",
+        ),
+    ] {
+        let lab = samples("name: Echo");
+        lab.write(format!("p/{file}"), text)
+            .judge("p -s cat")
+            .verdicts("JE")
+            .exits(2)
+            .says(step)
+            .says("name p/data/sample");
+        lab.judge("p/data/sample -s cat")
+            .verdicts("AC")
+            .says("only samples");
+        for name in ["a.in", "a.ans", "g/b.in", "g/b.ans"] {
+            lab.write(format!("p/data/secret/{name}"), "2\n");
+        }
+        lab.judge("p -s cat")
+            .verdicts("AC AC AC")
+            .never("only samples");
+    }
+    let lab = package("name: Echo");
+    lab.write("p/data/secret/large/testdata.yaml", "")
+        .judge("p -s cat")
+        .verdicts("JE")
+        .says("p/data/secret/large: it holds no cases");
+    lab.write("p/generators/generators.yaml", recipes)
+        .judge("p -s cat")
+        .verdicts("JE")
+        .says("2 secret cases");
+}
+
+#[test]
+fn samples_that_are_all_there_is_are_judged() {
+    let lab = samples("name: Echo");
+    lab.judge("p -s cat").verdicts("AC").says("only samples");
+    lab.write("p/generators/generators.yaml", "data: {secret: {data: []}}")
+        .write("p/submissions/accepted/a.sh", "cat")
+        .judge("p -s cat")
+        .verdicts("AC");
+}
+
+#[test]
+fn a_legacy_validator_is_used_or_ruled_out() {
+    let with = |yaml| {
+        let lab = package(yaml);
+        lab.script("p/output_validators/v.sh", "exit 42")
+            .write("p/output_validators/codes.h", "")
+            .write("p/output_validators/README.md", "");
+        lab
+    };
+    with("validation: custom")
+        .judge("p -s true")
+        .verdicts("AC AC");
+    with("validation: default")
+        .judge("p -s true")
+        .verdicts("WA WA");
+    with("problem_format_version: 2023-07-draft")
+        .judge("p -s true")
+        .verdicts("AC AC");
+    with("name: Echo")
+        .judge("p -s true")
+        .verdicts("JE")
+        .says("add `validation: custom`");
+    with("validation: custom")
+        .script("p/output_validators/w.sh", "exit 43")
+        .judge("p -s true")
+        .verdicts("JE")
+        .says("several validators");
+}
+
+#[test]
+fn a_legacy_groups_flags_may_be_a_map() {
+    let lab = package("name: Echo");
+    let file = "p/data/testdata.yaml";
+    lab.write(
+        file,
+        "output_validator_flags: {name: v, flags: float_tolerance 1e-1}",
+    )
+    .judge("p -s cat")
+    .verdicts("AC AC");
+    lab.write(file, "output_validator_flags: {name: v}")
+        .judge("p -s cat")
+        .verdicts("WA AC");
+    lab.write(file, "output_validator_flags: {float_tolerance: 1}")
+        .run("p -s cat")
+        .exits(2)
+        .warns("testdata.yaml");
+}
+
+#[test]
+fn a_wrong_solution_that_may_not_time_out_is_timed_too() {
+    let lab = package(
+        "problem_format_version: 2025-09\nvalidator_flags: float_tolerance 0.1\nlimits: {time_resolution: 30}",
+    );
+    lab.write("p/submissions/accepted/right.sh", "cat")
+        .write("p/submissions/wrong_answer/two.sh", "echo 2");
+    let stated = "p/submissions/submissions.yaml";
+    lab.write(stated, "accepted: {use_for_time_limit: false}");
+    finish(&mut lab.with_own_cache("p -s cat"))
+        .says("that wrong_answer/two.sh takes")
+        .warns("timing the jury's solutions: 0 of 2");
+    finish(&mut lab.with_own_cache("p -s cat")).never("timing");
+    lab.write(stated, "wrong_answer/two.sh: {use_for_time_limit: false}")
+        .run("p -s cat")
+        .says("that accepted/right.sh takes");
+    lab.write(stated, "accepted: {use_for_time_limit: maybe}")
+        .run("p -s cat")
+        .exits(2)
+        .warns("write true, false, lower or upper");
+}
+
+#[test]
+fn a_limit_from_a_run_that_had_to_wait_is_not_kept() {
+    let lab = package(
+        "validator_flags: float_tolerance 0.1\nlimits: {time_resolution: 0.001, time_multiplier: 1000}",
+    );
+    // Sleep stands in for a busy machine: the clock runs, and the CPU time does not.
+    lab.write("p/submissions/accepted/right.sh", "sleep 0.5; cat");
+    for _ in 0..2 {
+        finish(&mut lab.with_own_cache("p -s cat"))
+            .warns("timing the jury's solutions")
+            .says("measures it again");
+    }
+}
+
+#[test]
+fn audit_looks_for_a_stated_message_in_all_that_the_validator_wrote() {
+    let lab = package("problem_format_version: 2025-09\nlimits: {time_limit: 5}");
+    let validator = "(seq 20; echo it said $(cat)) > $3/judgemessage.txt; exit 42";
+    lab.script("p/output_validator/run", validator)
+        .write("p/submissions/accepted/right.sh", "cat");
+    for (stated, code) in [
+        ("{message: it said 2}", 0),
+        ("{message: It said 2}", 1),
+        ("{sample: {message: it said 2}}", 1),
+    ] {
+        lab.write(
+            "p/submissions/submissions.yaml",
+            format!("accepted/*: {stated}"),
+        )
+        .run("audit p")
+        .exits(code);
+    }
+}
+
 #[test]
 fn an_empty_problem_yaml_draws_a_warning() {
     package("").run("p -s cat").warns("problem.yaml is empty");

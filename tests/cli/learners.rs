@@ -178,6 +178,65 @@ fn cph_keeps_cases_for_each_source() {
 }
 
 #[test]
+fn cph_trims_the_output_and_each_line_and_nothing_else() {
+    let lab = lab();
+    let outputs = ["\n  1 2 \n\t3\n\n", "1  2\n3", "1 2\n\n3", "1 2 3"];
+    let tests = outputs.map(|text| serde_json::json!({"input": text, "output": "1 2\n3"}));
+    lab.write(
+        ".cph/.a.sh_0a.prob",
+        serde_json::json!({"tests": tests}).to_string(),
+    )
+    .write("a.sh", "cat")
+    .judge("")
+    .verdicts("AC WA WA WA");
+}
+
+#[test]
+fn a_cph_problem_is_judged_by_its_checker_or_refused() {
+    let lab = lab();
+    let problem = |checker: &str| {
+        let tests = [serde_json::json!({"input": "1", "output": "2"})];
+        let file = serde_json::json!({"tests": tests, "srcPath": r"c:\cp\a.sh", "customCheckerPath": checker});
+        lab.write(".cph/.a.sh_0a.prob", file.to_string())
+    };
+    let checker = "[ $# = 2 ] && cmp $1 $2";
+    lab.write("a.sh", "cat").write("tools/same.sh", checker);
+    problem(r"c:\cp\tools\same.sh").judge("").verdicts("AC");
+    problem(" ").judge("").verdicts("WA");
+    // A file of the same name is no proof that it is that checker.
+    lab.write("same.sh", checker);
+    problem(r"c:\elsewhere\same.sh")
+        .judge("")
+        .verdicts("JE")
+        .exits(2)
+        .says("--checker FILE --protocol cph");
+    lab.judge("--checker same.sh --protocol cph").verdicts("AC");
+    lab.judge("--compare lines").verdicts("WA");
+}
+
+#[test]
+fn a_case_of_cargo_compete_has_its_own_match_and_limit() {
+    let lab = Lab::new();
+    let file = "type: Batch\ntimelimit: 2s\nmatch: Lines\ncases:\n\
+        - {in: x, out: '1 2'}\n\
+        - {in: x, out: '1 2', match: SplitWhitespace}\n\
+        - {in: x, out: '1  2', timelimit: 7s}\n\
+        extend: [{type: Text, path: ./a, match: SplitWhitespace, timelimit: 5s}]";
+    lab.write("testcases/a.yml", file)
+        .write("testcases/a/in/1.txt", "x")
+        .write("testcases/a/out/1.txt", "1 2")
+        .write("src/bin/a.rs", "fn main() { println!(\"1  2\") }");
+    let limits =
+        |ran: &Ran| Vec::from_iter(ran.cases().iter().map(|it| it["time_limit_ms"].clone()));
+    assert_eq!(
+        limits(lab.judge("").verdicts("WA AC AC AC")),
+        [2000, 2000, 7000, 5000]
+    );
+    lab.write("harness.toml", "time-limit = 3\ncompare = 'lines'");
+    assert_eq!(limits(lab.judge("").verdicts("WA WA AC WA")), [3000; 4]);
+}
+
+#[test]
 fn cargo_compete_has_a_file_for_each_program_of_a_package_with_crates() {
     let lab = Lab::new();
     let manifest =

@@ -84,6 +84,23 @@ fn a_contest_becomes_folders_that_a_bare_harness_judges() {
 }
 
 #[test]
+fn a_problem_whose_input_is_any_download_uses_stdin_and_stdout() {
+    let lab = Lab::new();
+    let listener = Listener::start(&lab);
+    let mut posted = problem("Cup", "1\n", 1);
+    posted["input"] = json!({"type": "regex", "pattern": "cup_.*input[.]txt"});
+    posted["output"] = json!({"type": "file", "fileName": "cup_output.txt"});
+    assert_eq!(listener.post(EXTENSION, &posted), "200");
+    lab.judge("cup -s cat").verdicts("AC");
+    posted["name"] = "Farm".into();
+    posted["input"] = json!({"type": "file", "fileName": "farm.in"});
+    assert_eq!(listener.post(EXTENSION, &posted), "200");
+    lab.judge("farm -s 'cat farm.in'").verdicts("WA");
+    lab.judge("farm -s 'cp farm.in cup_output.txt'")
+        .verdicts("AC");
+}
+
+#[test]
 fn pages_and_huge_requests_are_refused_and_names_stay_inside() {
     let lab = Lab::new();
     let listener = Listener::start(&lab);

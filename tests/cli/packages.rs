@@ -199,6 +199,205 @@ fn a_polygon_package_is_generated_and_scored_by_groups() {
         .warns("p/problem.xml");
 }
 
+fn edit(lab: &Lab, file: &str, old: &str, new: &str) {
+    let text = lab.read(file);
+    assert!(text.contains(old), "{old}");
+    lab.write(file, text.replace(old, new));
+}
+
+#[test]
+fn a_polygon_checkers_percentages_apply_to_every_test() {
+    let lab = polygon("");
+    let percent = r#"<judging treat-points-from-checker-as-percent="true""#;
+    edit(&lab, "p/problem.xml", "<judging", percent);
+    edit(&lab, "p/problem.xml", r#"points="4""#, r#"points="0""#);
+    edit(&lab, "p/problem.xml", r#"<dependency group="a"/>"#, "");
+    lab.write("p/files/check.sh", "echo points 50 >&2; exit 7");
+    let ran = lab.judge("p -s cat");
+    assert_eq!(score(ran.verdicts("PC PC PC PC")), (18.0, 36.0));
+}
+
+#[test]
+fn a_polygon_checkers_own_points_are_read_on_tests_that_have_none() {
+    let lab = polygon("");
+    for (old, new) in [("4", "0"), ("10", "0"), ("20", "30")] {
+        let [old, new] = [old, new].map(|points| format!(r#"points="{points}""#));
+        edit(&lab, "p/problem.xml", &old, &new);
+    }
+    let checker =
+        "case $(cat $1) in 1|2) n=6;; 33) n=15;; *) n=30;; esac; echo points $n >&2; exit 7";
+    let ran = lab.write("p/files/check.sh", checker).judge("p -s cat");
+    assert_eq!(score(ran.verdicts("AC AC PC AC")), (21.0, 36.0));
+    lab.write("p/files/check.sh", "echo points 31 >&2; exit 7")
+        .judge("p -s cat")
+        .verdicts("AC JE JE JE");
+}
+
+#[test]
+fn a_polygon_checker_is_told_the_group_only_if_it_asks() {
+    let lab = polygon("");
+    let asks = r#"shift 3; [ "$*" = "--testset tests --group b" ]"#;
+    lab.write("p/files/check.sh", asks)
+        .judge("p -s cat")
+        .verdicts("WA WA AC AC");
+    lab.script("mine", "[ $# = 3 ]")
+        .judge("p -s cat --checker mine")
+        .verdicts("AC AC AC AC");
+    lab.judge("p -s cat --compare tokens")
+        .verdicts("AC AC AC AC");
+    // An old testlib, pasted in, knows the option for validators alone.
+    lab.write("p/files/check.sh", "# _TESTLIB_H_ --group\n[ $# = 3 ]")
+        .judge("p -s cat")
+        .verdicts("AC AC AC AC");
+    let lab = polygon(r#"<interactor><source path="files/talk.sh"/></interactor>"#);
+    lab.write("p/files/check.sh", asks)
+        .write("p/files/talk.sh", "cat $1; read reply; [ $# = 3 ]")
+        .judge("p -s 'head -n1'")
+        .verdicts("WA WA AC AC");
+}
+
+#[test]
+fn a_cms_task_may_have_both_names_of_a_key() {
+    let lab = cms("1\n");
+    let more = "nome_breve: old\ntimeout: 9\noutput_only_testcases: ''\nname:";
+    edit(&lab, "t/task.yaml", "name:", more);
+    let ran = lab.judge("t -s cat");
+    assert_eq!(ran.verdicts("AC").figure("time_limit_ms"), 1500.0);
+    for cases in ["0", "'0, 2'"] {
+        let task = format!("time_limit: 1\noutput_only_testcases: {cases}");
+        lab.write("t/task.yaml", task)
+            .judge("t -s cat")
+            .verdicts("JE")
+            .says("`output_only_testcases` is not supported");
+    }
+}
+
+const OLD_VALIDATOR: &str = "#!/usr/bin/env python2\nprint 'valid', raw_input()\n";
+
+#[test]
+fn a_program_in_python_2_asks_for_it() {
+    let lab = cms("1\n");
+    lab.write("t/gen/valida.py", OLD_VALIDATOR).script(
+        "bin/python2",
+        "echo python2: command not found >&2; exit 127",
+    );
+    let path = std::env::var("PATH").unwrap();
+    let path = format!("{}:{path}", lab.path("bin").display());
+    lab.judge_with(lab.command("t -s cat").env("PATH", path))
+        .verdicts("JE")
+        .says("python2")
+        .never("is not valid");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_program_in_python_2_is_given_to_python2() {
+    let lab = cms("1\n");
+    // It passes the check of the syntax, and then finds each input wrong in its own words.
+    let stand_in = "case $1 in -*) exit 0;; esac; echo run by two >&2; exit 1";
+    lab.write("t/gen/valida.py", OLD_VALIDATOR)
+        .script("bin/python2", stand_in);
+    let path = std::env::var("PATH").unwrap();
+    let path = format!("{}:{path}", lab.path("bin").display());
+    let judge = || lab.judge_with(lab.command("t -s cat").env("PATH", &path));
+    judge().says("run by two");
+    lab.write("t/gen/valida.py", "# ported from python2\nprint(input())");
+    judge().verdicts("AC");
+}
+
+/// The options that a refusal says to add, up to the end of that sentence.
+fn advice<'a>(ran: &'a Ran, first: &str) -> &'a str {
+    let message = ran.column("message")[0];
+    let start = message.find(first).unwrap_or_else(|| panic!("{ran}"));
+    message[start..].split(". ").next().unwrap()
+}
+
+#[test]
+fn the_step_that_a_refusal_names_works() {
+    let lab = Lab::new();
+    lab.write("p/config.yml", "sinol_task_id: abc")
+        .judge("p -s cat")
+        .says("make them with its own tools")
+        .never("--input-pattern");
+    lab.write("p/all.zip", zip(&[("1.in", b"1\n"), ("1.out", b"1\n")]))
+        .judge("p -s cat")
+        .says("name p/all.zip");
+    lab.judge("p/all.zip -s cat").verdicts("AC");
+    for name in ["in/abc1a.in", "out/abc1a.out", "in/abc2.in", "out/abc2.out"] {
+        lab.write(format!("p/tests/{name}"), "1\n");
+    }
+    for path in ["p", "p/tests"] {
+        let ran = lab.judge(&format!("{path} -s cat"));
+        let options = advice(ran.verdicts("JE").exits(2), "--input-pattern");
+        lab.judge(&format!("{path} -s cat {options}"))
+            .verdicts("AC AC");
+    }
+}
+
+#[test]
+fn pairs_are_not_judged_without_the_checker_beside_them() {
+    let lab = Lab::new();
+    lab.write("p/tests/1.in", "1\n")
+        .write("p/tests/1.out", "2\n")
+        .script("p/checker.sh", "# testlib.h\nexit 0");
+    let ran = lab.judge("p -s cat");
+    ran.verdicts("JE").exits(2);
+    for (first, verdict) in [("--checker", "AC"), ("--compare", "WA")] {
+        lab.judge(&format!("p -s cat {}", advice(&ran, first)))
+            .verdicts(verdict);
+    }
+    let files: &[(&str, &[u8])] = &[("1.in", b"1"), ("1.out", b"1"), ("checker.py", b"pass")];
+    lab.write("p.zip", zip(files))
+        .judge("p.zip -s cat")
+        .says("unpack the zip");
+}
+
+#[test]
+fn nothing_is_built_for_a_package_that_is_refused() {
+    let lab = Lab::new();
+    let built = lab.path("built");
+    let compile = format!("compile = 'touch {}'", built.display());
+    lab.write(
+        "harness.toml",
+        format!("[language.sh]\n{compile}\nrun = 'sh {{source}}'"),
+    )
+    .write("p/init.yml", "test_cases: []")
+    .write("class/kim.sh", "cat")
+    .write("q/1.in", "1\n")
+    .write("q/1.out", "1\n");
+    lab.judge("p class/kim.sh --sandbox off").verdicts("JE");
+    for command in [
+        "grade class --cases p --out g --sandbox off",
+        "audit p",
+        "p -s cat --filter 7",
+    ] {
+        lab.run(command).exits(2).warns("DMOJ");
+    }
+    assert!(!built.exists());
+    lab.judge("p q class/kim.sh --sandbox off")
+        .verdicts("JE AC");
+    assert!(built.exists());
+}
+
+#[test]
+fn audit_says_what_it_checked_and_what_it_is_doing() {
+    let lab = Lab::new();
+    lab.case("1", "1\n", "1\n")
+        .run("audit")
+        .exits(0)
+        .says("with something to judge by: all of 1 case")
+        .never("--engine");
+    lab.write("cases/2.in", "2\n")
+        .run("audit")
+        .exits(1)
+        .says("2: it has no answer");
+    let lab = cms(SUBTASKS);
+    lab.run("audit t")
+        .warns("checking the inputs: 0 of 4")
+        .warns("trying the solutions: 0 of 4");
+    lab.run("audit t -q").exits(0).never("trying");
+}
+
 #[test]
 fn a_polygon_interactors_log_is_the_answer() {
     let lab = polygon(r#"<interactor><source path="files/talk.sh"/></interactor>"#);

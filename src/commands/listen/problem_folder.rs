@@ -88,6 +88,10 @@ fn settings(problem: &Posted) -> String {
         let limit = format!("{}MiB", memory.0.div_ceil(1 << 20));
         table.insert("memory-limit".into(), limit.into());
     }
+    // Contestants run such a problem themselves and upload the output, under any name.
+    if problem.input.as_ref().is_some_and(|it| it.kind == "regex") {
+        return table.to_string();
+    }
     for (key, stream) in [
         ("input-file", &problem.input),
         ("output-file", &problem.output),

@@ -34,6 +34,8 @@ pub struct Request<'a> {
     /// Where the cases are.
     pub data: &'a Path,
     pub patterns: Option<&'a Patterns>,
+    /// The files and folders in it that the user named, if not all of it.
+    pub parts: &'a [&'a PathBuf],
     /// Says whether a folder directly under `data` belongs to this suite.
     pub enter: &'a dyn Fn(&Path) -> bool,
     /// The folder of the settings that describe the suite.

@@ -49,6 +49,12 @@ pub fn is_package(folder: &Path) -> bool {
     package_in(folder).is_some()
 }
 
+/// Whether `folder` is a jury's package, read or not, and not a course's or a learner's tool's.
+pub fn is_contest_package(folder: &Path) -> bool {
+    let formats: [&dyn Format; 4] = [&icpc::Icpc, &polygon::Polygon, &cms::Cms, &unread::Unread];
+    formats.iter().any(|it| it.data_folder(folder).is_some())
+}
+
 /// The sources in `folder` that a learner's tool keeps cases for, each with that tool's newest file.
 pub fn kept_by_tools(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
     let entries = [".cph", "testcases"].map(|name| folder.join(name).read_dir());

@@ -1,5 +1,6 @@
 //! A package of Codeforces' Polygon: `problem.xml`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,7 +9,9 @@ use roxmltree::{Document, Node};
 
 use super::format::{Draft, DraftCase, Format, OwnRules, Request};
 use super::programs;
-use crate::config::{FileName, InputFile, PackageOptions, Protocol, Size, Spec, Time};
+use crate::config::{
+    FileName, InputFile, PackageOptions, Protocol, PythonVersion, Size, Spec, Time,
+};
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::Generation;
 use crate::suite::case::{Content, Secrecy};
@@ -35,9 +38,13 @@ impl Format for Polygon {
             let package = PolygonPackage {
                 folder: request.folder,
                 root: document.root_element(),
+                has_users_checker: request.options.checker.is_some(),
             };
             match package.unsupported() {
-                Some(what) => Ok(Draft::refusal(&path, &format!("{what} not supported"))),
+                Some(what) => {
+                    let reason = format!("{what} not supported; judge this problem in Polygon");
+                    Ok(Draft::refusal(&path, &reason))
+                }
                 None => package.draft(),
             }
         };
@@ -96,16 +103,10 @@ fn numbered(pattern: &str, number: usize) -> Result<String> {
 struct PolygonPackage<'a> {
     folder: &'a Path,
     root: Node<'a, 'a>,
+    has_users_checker: bool,
 }
 
 impl<'a> PolygonPackage<'a> {
-    fn property(&self, name: &str) -> Option<&'a str> {
-        all(self.root, "properties/property")
-            .into_iter()
-            .find(|node| node.attribute("name") == Some(name))?
-            .attribute("value")
-    }
-
     fn unsupported(&self) -> Option<&'static str> {
         let is_grader = |asset: &Node| asset.attribute("name") == Some("solution");
         let runs_twice = |node: &Node| {
@@ -158,6 +159,11 @@ impl<'a> PolygonPackage<'a> {
             .options
             .dialects
             .extend(standard.map(|year| format!("cpp{year}")));
+        if ["python.2", "python.pypy2"].contains(&kind) {
+            program.options.python = PythonVersion::Two;
+        } else if kind.starts_with("python.") {
+            program.options.python = PythonVersion::Three;
+        }
         program.options.testlib = Some(self.folder.join("files/testlib.h"));
         Ok(program)
     }
@@ -215,6 +221,9 @@ impl<'a> PolygonPackage<'a> {
             self.programs("files/executables/executable")?,
         );
         let is_scored = tests.iter().any(|test| test.has_attribute("points"));
+        let checker = draft.options.checker.as_ref();
+        let tells_group = !self.has_users_checker && checker.is_some_and(asks_for_group);
+        let scale = PointsScale::of(testset)?;
         for (nth, test) in tests.into_iter().enumerate() {
             let path = |pattern| self.path(&numbered(text(testset, pattern)?, nth + 1)?);
             let (input, answer) = (path("input-path-pattern")?, path("answer-path-pattern")?);
@@ -247,23 +256,19 @@ impl<'a> PolygonPackage<'a> {
             }
             let mut args = vec!["--testset", testset.attribute("name").unwrap_or("tests")];
             args.extend(group.into_iter().flat_map(|group| ["--group", group]));
-            case.about
-                .validator_args
-                .insert(String::new(), args.into_iter().map(Into::into).collect());
-            if let Some(points) = case
-                .about
-                .points
-                .filter(|points| *points > Points::default())
-            {
-                let in_percent =
-                    self.property("treat-points-from-checker-as-percent") == Some("true");
-                let mut options = draft.options.clone();
-                options.package = Some(PackageOptions {
-                    full_score: Some(if in_percent { 100.0 } else { points.as_f64() }),
-                    ..PackageOptions::default()
-                });
-                case.rules = OwnRules::Format(options.into());
-            }
+            let args: Vec<String> = args.into_iter().map(Into::into).collect();
+            let mut options = draft.options.clone();
+            options.package = Some(PackageOptions {
+                full_score: scale.full_score(case.about.points, group),
+                group_args: if tells_group {
+                    args.clone()
+                } else {
+                    Vec::new()
+                },
+                ..PackageOptions::default()
+            });
+            case.rules = OwnRules::Format(options.into());
+            case.about.validator_args.insert(String::new(), args);
             if let Some(group) = group {
                 draft.options.group.entry(group.into()).or_default();
             }
@@ -271,6 +276,65 @@ impl<'a> PolygonPackage<'a> {
         }
         Ok(())
     }
+}
+
+/// What a checker's points are out of.
+struct PointsScale<'a> {
+    is_percent: bool,
+    /// The points of each group that is scored as a whole.
+    groups: HashMap<&'a str, Points>,
+}
+
+impl<'a> PointsScale<'a> {
+    fn of(testset: Node<'a, 'a>) -> Result<Self> {
+        let judging = testset.parent().unwrap_or(testset);
+        let tests = all(testset, "tests/test");
+        let mut groups = HashMap::new();
+        for group in all(testset, "groups/group") {
+            if group.attribute("points-policy") != Some("complete-group") {
+                continue;
+            }
+            let name = group.attribute("name").unwrap_or_default();
+            let own = tests
+                .iter()
+                .filter(|it| it.attribute("group") == Some(name));
+            let own: Vec<_> = own.map(|test| points(*test)).collect::<Result<_>>()?;
+            groups.insert(
+                name,
+                points(group)?.unwrap_or(own.into_iter().flatten().sum()),
+            );
+        }
+        Ok(Self {
+            is_percent: judging.attribute("treat-points-from-checker-as-percent") == Some("true"),
+            groups,
+        })
+    }
+
+    /// The checker's score that earns all of a test. Nothing, if the package does not say.
+    fn full_score(&self, own: Option<Points>, group: Option<&str>) -> Option<f64> {
+        if self.is_percent {
+            return Some(100.0);
+        }
+        let of_group = group.and_then(|name| self.groups.get(name)).copied();
+        let mut known = [own, of_group].into_iter().flatten();
+        let worth = known.find(|points| *points > Points::default());
+        worth.or(own).map(Points::as_f64)
+    }
+}
+
+/// Whether the checker reads `--testset` or `--group`. A testlib from before 2022 fails if it is given them.
+fn asks_for_group(checker: &Spec) -> bool {
+    let sources = checker
+        .paths()
+        .into_iter()
+        .flat_map(|path| read_text(&path));
+    let code: String = sources.collect();
+    // A pasted copy of testlib names both options, for its validators.
+    let signs: &[&str] = match code.contains("_TESTLIB_H_") {
+        true => &["checker.setGroup("],
+        false => &["checker.group(", "checker.testset(", "--group", "--testset"],
+    };
+    signs.iter().any(|sign| code.contains(sign))
 }
 
 fn generation(test: Node, executables: &[Spec]) -> Option<Generation> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::Spec;
+use crate::config::{PythonVersion, Spec};
 use crate::text::{name_below, natural, quote};
 
 /// What `folder` holds, in order, but for hidden files.
@@ -48,5 +48,7 @@ pub fn at(folder: &Path, path: &Path) -> Spec {
         "sh" | "bash" if path.is_file() => format!("bash {}", quote(&format!("./{name}"))),
         _ => name,
     };
-    Spec::new(text, folder)
+    let mut program = Spec::new(text, folder);
+    program.options.python = PythonVersion::ByFirstLine;
+    program
 }

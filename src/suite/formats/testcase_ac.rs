@@ -11,7 +11,7 @@ use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, name, stem};
 use super::yaml;
 use crate::config::{
-    Allowance, BuildOptions, Equality, PackageOptions, Patterns, Size, Spec, Time,
+    Allowance, BuildOptions, Equality, Matching, PackageOptions, Patterns, Size, Spec, Time,
 };
 use crate::model::Verdict;
 use crate::suite::Generation;
@@ -177,7 +177,7 @@ impl ProblemFolder<'_> {
             3 * u64::from(time.unwrap_or(0)) + 10_000,
         )));
         options.package = Some(PackageOptions {
-            equality: Some(Equality::Unwrapped),
+            matching: Some(Matching::Whole(Equality::Unwrapped)),
             trim_for_checker: true,
             build_options: self.build_options(),
             ..PackageOptions::default()

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::text::{read_text, show_path};
 
@@ -50,7 +52,16 @@ pub fn has_key(path: &Path, keys: &[&str]) -> bool {
         && read_text(path).is_ok_and(|text| text.lines().any(is_key))
 }
 
-/// A list as it stands, or a string split at white space.
+/// How ICPC's legacy format can give a validator's flags. A package that we read has one output validator.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct NamedFlags {
+    #[serde(rename = "name")]
+    _name: de::IgnoredAny,
+    flags: WordList,
+}
+
+/// A list as it stands, a string split at white space, or the words of [`NamedFlags`].
 #[derive(Clone, Default)]
 pub struct WordList(pub Vec<String>);
 
@@ -73,6 +84,10 @@ impl<'de> Visitor<'de> for WordList {
             self.0.push(word);
         }
         Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
+        NamedFlags::deserialize(MapAccessDeserializer::new(map)).map(|named| named.flags)
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {

@@ -13,7 +13,7 @@ use super::format::{Draft, DraftCase, Format, Request};
 use super::programs::{self, extension, stem};
 use super::yaml;
 use crate::config::{
-    Equality, GroupOptions, Included, InputFile, PackageOptions, Patterns, Protocol, Spec,
+    Equality, GroupOptions, Included, InputFile, Matching, PackageOptions, Patterns, Protocol, Spec,
 };
 use crate::model::{Points, Scoring, Verdict};
 use crate::suite::case::{Content, Secrecy};
@@ -56,6 +56,7 @@ impl Format for Cms {
         let Some(mut task) = yaml::read::<CmsTask>(&path)? else {
             return Ok(Draft::refusal(&path, "it is empty; restore it"));
         };
+        task.merge_old_keys();
         // In task-maker's own file, the streams are the default.
         if extension(&path) == "orig" {
             task.infile.get_or_insert_default();
@@ -65,13 +66,16 @@ impl Format for Cms {
             folder,
             &["check/manager", "cor/manager", "check/controller"],
         ) {
-            return Ok(Draft::refusal(
-                &other,
-                "communication tasks are not supported",
-            ));
+            return Ok(unsupported(&other, "communication tasks are"));
         }
         if task.output_only == Some(true) {
-            return Ok(Draft::refusal(&path, "output-only tasks are not supported"));
+            return Ok(unsupported(&path, "output-only tasks are"));
+        }
+        if task.has_output_only_cases() {
+            return Ok(unsupported(&path, "`output_only_testcases` is"));
+        }
+        if let Some(other) = find(folder, &["managers/checker", "managers/manager"]) {
+            return Ok(unsupported(&other, "programs in managers/ are"));
         }
         let recipes = ["gen/cases.gen", "gen/gen.toml"]
             .into_iter()
@@ -88,7 +92,7 @@ impl Format for Cms {
             .with_context(|| format!("can't read {}", show_path(&path)))?;
         let (subtasks, total) = match subtasks::of(&task, folder)? {
             Ok(found) => found,
-            Err(what) => return Ok(Draft::refusal(&path, &format!("{what} is not supported"))),
+            Err(what) => return Ok(unsupported(&path, &format!("{what} is"))),
         };
         add_cases(&mut draft, folder, &subtasks, total);
         draft.jury.solutions = solutions(folder, &draft, &subtasks)?;
@@ -103,6 +107,14 @@ impl Format for Cms {
                 .join(programs::name(input).replacen("input", "output", 1)),
         )
     }
+}
+
+/// `what` ends with "is" or "are".
+fn unsupported(file: &Path, what: &str) -> Draft {
+    Draft::refusal(
+        file,
+        &format!("{what} not supported; judge this task in CMS"),
+    )
 }
 
 /// The first of `names` that is there, as a source if it can be, or else built.
@@ -158,7 +170,7 @@ impl CmsTask {
             }
         }
         let mut package = PackageOptions {
-            equality: Some(Equality::LineTokens),
+            matching: Some(Matching::Whole(Equality::LineTokens)),
             ..PackageOptions::default()
         };
         // With graders, a language that has none can't be handed in.

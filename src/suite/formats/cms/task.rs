@@ -3,16 +3,18 @@
 use serde::Deserialize;
 
 use crate::config::{Size, Time};
+use crate::suite::formats::yaml::WordList;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct CmsTask {
-    #[serde(alias = "nome_breve")]
     pub name: Option<String>,
-    #[serde(alias = "timeout")]
     pub time_limit: Option<Time>,
-    #[serde(alias = "memlimit")]
     pub memory_limit: Option<Size>,
+    /// The older names of the three above.
+    nome_breve: Option<String>,
+    timeout: Option<Time>,
+    memlimit: Option<Size>,
     pub infile: Option<String>,
     pub outfile: Option<String>,
     pub output_only: Option<bool>,
@@ -20,4 +22,19 @@ pub struct CmsTask {
     pub n_input: Option<usize>,
     pub score_type: Option<String>,
     pub score_type_parameters: Option<serde_json::Value>,
+    output_only_testcases: WordList,
+}
+
+impl CmsTask {
+    /// Where a file has both names of a key, CMS takes the newer.
+    pub fn merge_old_keys(&mut self) {
+        self.name = self.name.take().or(self.nome_breve.take());
+        self.time_limit = self.time_limit.take().or(self.timeout.take());
+        self.memory_limit = self.memory_limit.take().or(self.memlimit.take());
+    }
+
+    /// Whether contestants hand in some cases' outputs, and their program is not run on those.
+    pub fn has_output_only_cases(&self) -> bool {
+        !self.output_only_testcases.0.is_empty()
+    }
 }

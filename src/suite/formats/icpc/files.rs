@@ -166,6 +166,13 @@ impl ProblemYaml {
         given.map_or(if self.is_legacy() { 5.0 } else { 2.0 }, |factor| factor.0)
     }
 
+    /// How many times the time limit a solution that must time out has to take.
+    pub fn timeout_margin(&self) -> f64 {
+        let all = self.limits.time_multipliers.as_ref();
+        let given = all.and_then(|all| all.get("time_limit_to_tle"));
+        given.map_or(1.5, |factor| factor.0)
+    }
+
     /// Each `{{name}}`, with what it stands for.
     pub fn constants(&self) -> Vec<(String, String)> {
         let mut all = Vec::new();
@@ -273,6 +280,10 @@ impl Groups {
             own.sort_by(|a, b| a.0.cmp(&b.0));
         }
         Ok(Self(groups))
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {

@@ -4,19 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::claims::claims;
 use super::files::{self, ProblemYaml};
 use crate::config::{Included, Spec};
-use crate::model::Verdict::{self, Ac, Mle, Ole, Pc, Re, Tle, Wa};
+
 use crate::process::os;
 use crate::suite::formats::programs::{self, entries, extension, name};
 use crate::suite::formats::yaml;
-use crate::suite::jury::{Claim, Jury, Solution};
-use crate::text::{RealPath, name_below, show, show_path};
+use crate::suite::jury::{Jury, Solution};
+use crate::text::{RealPath, name_below, show_path};
 
 pub struct Programs<'a> {
     folder: &'a Path,
@@ -84,30 +85,35 @@ impl<'a> Programs<'a> {
         Ok(program)
     }
 
-    /// A legacy package's validator counts only if `problem.yaml` calls for it. The inner error is a refusal.
-    pub fn output_validator(&mut self, called_for: bool) -> Result<Result<Option<Spec>, String>> {
-        let mut path = self.folder.join("output_validator");
-        if entries(&path).is_empty() {
-            if !called_for {
-                return Ok(Ok(None));
-            }
-            path = self.folder.join("output_validators");
-            let shown = show_path(&path);
-            match &entries(&path)[..] {
-                [only] => path = only.clone(),
-                [] => {
-                    return Ok(Err(format!(
-                        "it calls for a validator, but {shown} holds none"
-                    )));
-                }
-                _ => {
-                    return Ok(Err(format!(
-                        "{shown} holds several validators, which is not supported; leave one"
-                    )));
-                }
-            }
+    /// The inner error is a refusal.
+    pub fn output_validator(
+        &mut self,
+        problem: &ProblemYaml,
+    ) -> Result<Result<Option<Spec>, String>> {
+        let current = self.folder.join("output_validator");
+        if !entries(&current).is_empty() {
+            return Ok(Ok(Some(self.program(&current, None)?)));
         }
-        Ok(Ok(Some(self.program(&path, None)?)))
+        let legacy = self.folder.join("output_validators");
+        let shown = show_path(&legacy);
+        let is_called_for = ["custom", "interactive", "multi-pass"]
+            .iter()
+            .any(|kind| problem.is(kind));
+        let refusal = match &programs_in(&legacy)[..] {
+            [] if is_called_for => {
+                format!("it calls for a validator, but {shown} holds none; restore it")
+            }
+            [] => return Ok(Ok(None)),
+            _ if !is_called_for && problem.is("default") => return Ok(Ok(None)),
+            _ if !is_called_for && problem.is_legacy() => format!(
+                "it does not call for the validator in {shown}; add `validation: custom` to use it, or `validation: default` to go without"
+            ),
+            [only] => return Ok(Ok(Some(self.program(only, None)?))),
+            _ => format!(
+                "{shown} holds several validators, which is not supported; leave one, with its files in a folder of their own"
+            ),
+        };
+        Ok(Err(refusal))
     }
 
     pub fn included(&mut self) -> Result<Included> {
@@ -132,14 +138,14 @@ impl<'a> Programs<'a> {
         };
         for path in ["input_validators", "input_format_validators"]
             .iter()
-            .flat_map(|name| entries(&self.folder.join(name)))
+            .flat_map(|name| programs_in(&self.folder.join(name)))
         {
             match extension(&path) {
                 "ctd" | "viva" => jury.left_out.push(format!(
                     "{}: its language is not supported",
                     name_below(self.folder, &path)
                 )),
-                "h" | "hpp" | "md" | "disabled" => {}
+
                 _ => jury.validators.push(self.program(&path, None)?),
             }
         }
@@ -154,18 +160,8 @@ impl<'a> Programs<'a> {
         };
         for path in entries(&folder).iter().flat_map(|kind| entries(kind)) {
             let name = name_below(&folder, &path);
-            let is_python_2 = || {
-                crate::text::read_text(&path).is_ok_and(|code| {
-                    code.lines()
-                        .next()
-                        .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-                })
-            };
             if ["disabled", "template", "md", "txt", "in", "ans", "out"].contains(&extension(&path))
             {
-                continue;
-            } else if is_python_2() {
-                jury.left_out.push(format!("{name}: it is in Python 2"));
                 continue;
             }
             let (claims, entry) = claims(&name, problem, &stated)
@@ -197,109 +193,16 @@ impl<'a> Programs<'a> {
     }
 }
 
-/// Ours for one of the format's. Judges count too much output as any of the three failures.
-fn verdicts(names: &[&str]) -> Result<Vec<Verdict>> {
-    let mut all = Vec::new();
-    for name in names {
-        all.extend_from_slice(match *name {
-            "AC" => &[Ac, Pc],
-            "WA" => &[Wa, Ole],
-            "TLE" => &[Tle, Ole],
-            "RTE" => &[Re, Mle, Ole],
-            _ => bail!("{} is no verdict; write AC, WA, TLE or RTE", show(name)),
-        });
+/// The programs in a folder of validators, without the headers and notes beside them.
+fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    if folder.join("build").is_file() || folder.join("run").is_file() {
+        return vec![folder.into()];
     }
-    Ok(all)
-}
-
-/// What a submission's folder says by its name.
-fn usual(kind: &str, problem: &ProblemYaml) -> Result<Claim> {
-    let (permitted, required): (&[&str], &[&str]) = match (kind, problem.is_legacy()) {
-        ("accepted", _) => (&["AC"], &[]),
-        ("rejected", _) => (&[], &["RTE", "TLE", "WA"]),
-        ("wrong_answer", _) => (&["AC", "WA"], &["WA"]),
-        ("time_limit_exceeded", true) => (&["AC", "WA", "TLE"], &["TLE"]),
-        ("time_limit_exceeded", false) => (&["AC", "TLE"], &["TLE"]),
-        ("run_time_error", true) => (&[], &["RTE"]),
-        ("run_time_error", false) => (&["AC", "RTE"], &["RTE"]),
-        ("brute_force", _) => (&["AC", "RTE", "TLE"], &["RTE", "TLE"]),
-        ("partially_accepted", _) => return Ok(Claim::some(Claim::FAILURES)),
-        _ => (&[], &[]),
+    let is_part = |path: &PathBuf| {
+        ["h", "hh", "hpp", "inc", "md", "txt", "disabled"].contains(&extension(path))
+            || ["README", "__pycache__"].contains(&&*name(path))
     };
-    Ok(Claim {
-        permitted: verdicts(permitted)?,
-        ..Claim::some(&verdicts(required)?)
-    })
-}
-
-/// `claim`, with the keys of `stated` in place of its own.
-fn restated(mut claim: Claim, stated: &Value) -> Result<Claim> {
-    for (key, own) in [
-        ("permitted", &mut claim.permitted),
-        ("required", &mut claim.required),
-    ] {
-        if let Some(names) = stated[key].as_array() {
-            *own = verdicts(
-                &names
-                    .iter()
-                    .map(|name| name.as_str().unwrap_or_default())
-                    .collect::<Vec<_>>(),
-            )?;
-        }
-    }
-    let score = &stated["score"];
-    claim.score = score
-        .as_f64()
-        .map(|exact| (exact, exact))
-        .or(score[0].as_f64().zip(score[1].as_f64()));
-    Ok(claim)
-}
-
-/// The claims about the submission called `name`, and the file that it starts in.
-fn claims<'a>(
-    name: &str,
-    problem: &ProblemYaml,
-    stated: &'a BTreeMap<String, Value>,
-) -> Result<(Vec<Claim>, Option<&'a str>)> {
-    let kind = name.split('/').next().unwrap_or_default();
-    let (mut claims, mut entry) = (vec![usual(kind, problem)?], None);
-    for (glob, keys) in stated {
-        let matcher = globset::GlobBuilder::new(glob)
-            .literal_separator(true)
-            .build()?
-            .compile_matcher();
-        if !matcher.is_match(name) && !matcher.is_match(kind) {
-            continue;
-        }
-        let base = if glob == kind {
-            claims.remove(0)
-        } else {
-            Claim::default()
-        };
-        claims.insert(
-            if glob == kind { 0 } else { claims.len() },
-            restated(base, keys)?,
-        );
-        entry = keys["entrypoint"].as_str().or(entry);
-        let for_cases = keys
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, keys)| keys.is_object() && *key != "authors");
-        for (cases, keys) in for_cases {
-            let claim = restated(Claim::default(), keys)?;
-            // Only the whole score is known.
-            claims.push(
-                Claim {
-                    score: claim.score.filter(|_| cases == "secret"),
-                    ..claim
-                }
-                .on(cases)?,
-            );
-        }
-    }
-    claims.retain(|claim| {
-        !claim.permitted.is_empty() || !claim.required.is_empty() || claim.score.is_some()
-    });
-    Ok((claims, entry))
+    let mut paths = entries(folder);
+    paths.retain(|path| !is_part(path));
+    paths
 }

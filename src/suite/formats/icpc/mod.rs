@@ -1,7 +1,9 @@
 //! An ICPC problem package, in the legacy or the 2025-09 format.
 
+mod claims;
 mod files;
 mod jury;
+mod missing;
 mod scoring;
 
 use std::path::{Path, PathBuf};
@@ -28,7 +30,7 @@ pub struct Icpc;
 impl Format for Icpc {
     fn data_folder(&self, folder: &Path) -> Option<PathBuf> {
         let data = folder.join("data");
-        let has_cases = || data.is_dir() || folder.join("generators/generators.yaml").is_file();
+        let has_cases = || data.is_dir() || folder.join(missing::RECIPES).is_file();
         (folder.join("problem.yaml").is_file() && has_cases()).then_some(data)
     }
 
@@ -40,22 +42,28 @@ impl Format for Icpc {
             draft.warnings.push(yaml::empty_warning(&path));
             ProblemYaml::default()
         });
-        let recipes = folder.join("generators/generators.yaml");
-        if !draft
-            .cases
-            .iter()
-            .any(|case| case.id.starts_with("secret/"))
-            && lists_secret_cases(&recipes)
-        {
-            return Ok(Draft::refusal(
-                &recipes,
-                "its cases have not been made; run BAPCtools' `bt generate`",
-            ));
-        }
         let mut programs = Programs::new(folder, problem.constants());
         let groups = Groups::read(request.data, |text| programs.fill(text))?;
         if let Some(what) = problem.unsupported(folder, &groups) {
-            return Ok(Draft::refusal(&path, &format!("{what} not supported")));
+            return Ok(unsupported(&path, &what));
+        }
+        let ids: Vec<_> = draft.cases.iter().map(|case| case.id.as_str()).collect();
+        let samples = request.data.join("sample");
+        let wants_samples = !request.parts.is_empty()
+            && request.parts.iter().all(|part| part.starts_with(&samples));
+        if !wants_samples
+            && let Some((place, mut reason)) =
+                missing::secret_cases(folder, &problem, &groups, &ids)
+        {
+            if ids.iter().any(|id| id.starts_with("sample/")) {
+                let samples = show_path(&samples);
+                reason += &format!(". To judge the samples alone, name {samples}");
+            }
+            return Ok(Draft::refusal(&place, &reason));
+        }
+        if !ids.is_empty() && ids.iter().all(|id| id.starts_with("sample/")) {
+            let note = "the package has only samples, so a wrong solver may pass";
+            draft.notes.push(note.into());
         }
         let unknown = problem.unknown_keys(&groups);
         if !unknown.is_empty() {
@@ -69,17 +77,14 @@ impl Format for Icpc {
             .chain([path.clone(), folder.join(".timelimit")])
             .collect();
         draft.options = options(&problem, &mut programs, folder)?;
-        match programs.output_validator(
-            problem.is("custom") || problem.is("interactive") || problem.is("multi-pass"),
-        )? {
+        match programs.output_validator(&problem)? {
             Ok(validator) if problem.is("interactive") => draft.options.interactor = validator,
             Ok(validator) => draft.options.checker = validator,
             Err(reason) => return Ok(Draft::refusal(&path, &reason)),
         }
-        let ids: Vec<_> = draft.cases.iter().map(|case| case.id.as_str()).collect();
         let scores = match scoring::of(&problem, &groups, &ids) {
             Ok(scores) => scores,
-            Err(what) => return Ok(Draft::refusal(&path, &format!("{what} not supported"))),
+            Err(what) => return Ok(unsupported(&path, &what)),
         };
         draft.options.group = scores
             .iter()
@@ -96,13 +101,15 @@ impl Format for Icpc {
         // Such a validator's answer file need not be a solver's output.
         if draft.options.checker.is_some() || draft.options.interactor.is_some() {
             draft.jury.reference = None;
+        } else {
+            draft.jury.forget_messages();
         }
         if draft.options.time_limit.is_none()
             && draft
                 .jury
                 .solutions
                 .iter()
-                .any(|solution| solution.is_accepted())
+                .any(|solution| solution.lower_bounds().next().is_some())
         {
             let step = problem
                 .limits
@@ -148,14 +155,10 @@ fn find_cases(data: &Path) -> Result<Draft> {
     .into())
 }
 
-/// Of BAPCtools' `generators.yaml`. One that we can't read may well list some.
-fn lists_secret_cases(path: &Path) -> bool {
-    let is_empty = |file: serde_json::Value| {
-        let secret = &file["data"]["secret"];
-        secret["include"].is_null()
-            && (secret["data"].is_null() || secret["data"].as_array().is_some_and(Vec::is_empty))
-    };
-    path.is_file() && !yaml::read(path).is_ok_and(|file| file.is_none_or(is_empty))
+/// `what` ends with "is" or "are".
+fn unsupported(file: &Path, what: &str) -> Draft {
+    let reason = format!("{what} not supported; judge this package with problemtools or BAPCtools");
+    Draft::refusal(file, &reason)
 }
 
 fn options(problem: &ProblemYaml, programs: &mut Programs, folder: &Path) -> Result<SuiteOptions> {
