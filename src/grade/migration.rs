@@ -104,6 +104,7 @@ fn suite(settings: &Settings) -> String {
         Protocol::Icpc => "Icpc",
         Protocol::Cms => "Cms",
         Protocol::Oj => "Oj",
+        Protocol::Cph => "none of that release's",
     };
     let checker_limits = limits(&Limits {
         time: settings.checker_limits.time.mul_f64(*time_scale),
