@@ -151,6 +151,8 @@ const RUNS: &[(&str, &str, &str)] = &[
     ("1.io checker.py", "checker.py", "checker.py on 1"),
     ("1.io a.py check/check.py", "", "a.py on 1"),
     ("p/1.io p/gen.py a.py", "p a.py", "a.py on 1"),
+    ("p/sample1.io p/gen.py p/brute.py a.py", "p a.py", "a.py on sample1"),
+    ("cases/sample1.io cases/gen.py a.py", "", "a.py on sample1"),
     ("p/sample1.io p/2.io p/gen.py a.py", "p/sample1.in a.py", "a.py on sample1"),
     ("p/1.io p/check.py p/prime_checker.py p/managers/users.py a.py", "p a.py", "a.py on 1"),
     ("p/1.io p/task.yaml=tekton a.py", "p a.py", "a.py on 1"),

@@ -1,12 +1,14 @@
 //! Refuses plain pairs that lie among a jury's files which nothing uses. Without those files, the
 //! verdicts would not be the jury's.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
 use super::solver::named_helpers;
 use super::source::{paths_in, stem};
-use crate::config::Spec;
+use crate::config::{Languages, Spec};
 use crate::model::{Reason, Topic};
 use crate::suite::formats::{is_contest_package, is_package};
 use crate::suite::{LoosePairs, Selection, Suite};
@@ -30,6 +32,9 @@ const CHECKER_FOLDERS: &[(&str, Option<&str>)] = &[
 const GENERATORS: &[&str] = &["gen", "generate", "generator", "generatore"];
 const GENERATOR_FOLDERS: &[&str] = &["", "data", "gen", "generators", "managers", "tests"];
 
+/// Beside one of these, a generator is for stress tests.
+const BRUTES: &[&str] = &["brute", "bruteforce", "naive", "stress"];
+
 pub fn refuse_unused(project: &Project, selection: &mut Selection) {
     let mut named = project.paths.clone();
     named.push(project.config.cases_folder());
@@ -38,6 +43,7 @@ pub fn refuse_unused(project: &Project, selection: &mut Selection) {
     let mut roots: Vec<_> = named.iter().flat_map(|path| path.real_path()).collect();
     roots.extend(unpacked.clone());
     let helpers = named_helpers(project);
+    let seen = SeenFolders::default();
     for suite in &mut selection.suites {
         if suite.is_project() || suite.settings.skip.is_some() || is_package(&suite.folder) {
             continue;
@@ -49,6 +55,7 @@ pub fn refuse_unused(project: &Project, selection: &mut Selection) {
             project,
             suite,
             helpers: &helpers,
+            seen: &seen,
             solver: suite.settings.solver.iter().flat_map(Spec::paths).collect(),
             is_in_zip: unpacked.iter().any(|place| folder.starts_with(place)),
         };
@@ -78,8 +85,30 @@ struct Checker {
     protocol: Option<&'static str>,
 }
 
+/// Thousands of suites may lie in one folder, which is read once for them all.
+#[derive(Default)]
+struct SeenFolders {
+    sources: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
+    has_only_samples: RefCell<HashMap<PathBuf, bool>>,
+}
+
+impl SeenFolders {
+    fn sources(&self, folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+        let mut known = self.sources.borrow_mut();
+        let entry = known.entry(folder.into());
+        entry.or_insert_with(|| paths_in(folder, languages)).clone()
+    }
+
+    fn has_only_samples(&self, folder: &Path) -> bool {
+        let mut known = self.has_only_samples.borrow_mut();
+        let entry = known.entry(folder.into());
+        *entry.or_insert_with(|| LoosePairs::in_folder(folder).are_samples())
+    }
+}
+
 struct JurySearch<'a> {
     project: &'a Project,
+    seen: &'a SeenFolders,
     suite: &'a Suite,
     /// The programs that some setting names.
     helpers: &'a [PathBuf],
@@ -110,7 +139,7 @@ impl JurySearch<'_> {
         if !are_named
             && !self.is_solvers_folder(folder)
             && let Some(generator) = self.generator_in(folder)
-            && LoosePairs::in_folder(folder).are_samples()
+            && self.seen.has_only_samples(folder)
         {
             let mut reason = format!(
                 "only the samples are here, so run this generator to make the other cases. To judge the samples alone, {}",
@@ -145,7 +174,7 @@ impl JurySearch<'_> {
 
     /// The programs in `folder` that have one of these whole stems, and that no setting names.
     fn programs(&self, folder: &Path, stems: &[&str]) -> Vec<PathBuf> {
-        let mut paths = paths_in(folder, &self.project.languages);
+        let mut paths = self.seen.sources(folder, &self.project.languages);
         let scripts = stems.iter().map(|stem| folder.join(format!("{stem}.sh")));
         paths.extend(scripts.filter(|script| script.is_file()));
         paths.retain(|path| {
@@ -186,6 +215,10 @@ impl JurySearch<'_> {
     }
 
     fn generator_in(&self, folder: &Path) -> Option<PathBuf> {
+        let is_own = folder.starts_with(self.project.config.cases_folder());
+        if is_own || !self.programs(folder, BRUTES).is_empty() {
+            return None;
+        }
         let mut folders = GENERATOR_FOLDERS.iter().map(|name| folder.join(name));
         folders.find_map(|inner| self.programs(&inner, GENERATORS).pop())
     }

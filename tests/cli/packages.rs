@@ -341,7 +341,7 @@ fn pairs_are_not_judged_without_the_checker_beside_them() {
         .write("p/tests/1.out", "2\n")
         .script("p/checker.sh", "# testlib.h\nexit 0");
     let ran = lab.judge("p -s cat");
-    ran.verdicts("JE").exits(2);
+    ran.verdicts("JE").exits(2).never("rerun:");
     for (first, verdict) in [("--checker", "AC"), ("--compare", "WA")] {
         lab.judge(&format!("p -s cat {}", advice(&ran, first)))
             .verdicts(verdict);

@@ -28,6 +28,11 @@ impl PreparedRun<'_> {
         };
         let suite = &self.selection.suites[suite];
 
+        // The refusal has named the next step, and its case can't be selected.
+        if suite.is_refused {
+            return page;
+        }
+
         let mut hints = Vec::new();
         hints.extend(self.narrowing_hint(&intended, rerun_options));
         hints.extend(self.diagnosis_hint(run, suite));
