@@ -21,7 +21,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo build --locked --release --target "$TARGET"
       - name: Try the binary, and pack it
         run: |
@@ -36,7 +36,7 @@ jobs:
           else
             tar -czf "harness-$TARGET.tar.gz" -C dist .
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: harness-*
@@ -46,7 +46,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:

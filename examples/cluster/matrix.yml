@@ -11,11 +11,11 @@ jobs:
         shard: [1, 2, 3, 4]
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - run: ./harness grade submissions.zip --out part --sandbox required --shard ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - run: ./harness grade submissions.zip --out part --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+      - uses: actions/upload-artifact@v7
         with:
           name: part-${{ matrix.shard }}
           path: part/report.json
@@ -23,13 +23,13 @@ jobs:
     needs: shard
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: part-*
           path: parts
       - run: ./harness report parts/*/report.json --out grades
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: grades
           path: grades

@@ -7,7 +7,7 @@ jobs:
   judge:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - id: cache
         uses: actions/cache/restore@v4
         with:
@@ -24,7 +24,7 @@ jobs:
           key: ${{ steps.cache.outputs.cache-primary-key }}
       - run: harness --time-scale 2 --junit harness.xml
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: harness
           path: harness.xml
