@@ -12,5 +12,5 @@ logins=${1:?give a file of ssh logins} submissions=${2:?give the submissions} sh
 seq "$shards" | parallel --sshloginfile "$logins" --jobs 1 --workdir "${REMOTE_FOLDER:-harness-grading}" \
     --rsync-opts '-rlDzR --perms --checksum --delete' --return "parts/$shards/{}/report.json" \
     --basefile harness --basefile harness.toml --basefile cases --basefile "$submissions" --quote \
-    ./harness grade "$submissions" --sandbox required --out "parts/$shards/{}" --shard "{}/$shards"
+    ./harness grade "$submissions" --out "parts/$shards/{}" --shard "{}/$shards"
 ./harness report "parts/$shards"/*/report.json --out grades

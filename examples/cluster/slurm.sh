@@ -12,6 +12,6 @@ mkdir -p "parts/$shards"
 # Whole nodes, so that other jobs don't slow the students' programs.
 sbatch --wait --exclusive --array "1-$shards" --output "parts/$shards/%a.log" /dev/stdin "$submissions" "$shards" <<'JOB'
 #!/bin/sh
-exec ./harness grade "$1" --sandbox required --out "parts/$2/$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$2"
+exec ./harness grade "$1" --out "parts/$2/$SLURM_ARRAY_TASK_ID" --shard "$SLURM_ARRAY_TASK_ID/$2"
 JOB
 ./harness report "parts/$shards"/*/report.json --out grades

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::cache::Cache;
 use super::compile::{self, CompileError, OUTPUT};
 use super::environment::{assignments, environment};
-use super::missing::{missing_tool, provided_scripts};
+use super::missing::{maven_lacks_files, missing_tool, provided_scripts};
 use super::plan::{BuildPlan, ProjectPlan, Role};
 use super::planner::Planner;
 use super::runnable::{Folder, Runnable};
@@ -184,7 +184,9 @@ impl ProjectBuilder<'_> {
                 scripts.push(self.project.commands.clone());
                 scripts
             };
-            if let Some(missing) = missing_tool(&failure.log, scripts) {
+            // A build that never reached the student's sources says nothing of them.
+            let by_maven = || maven_lacks_files(&failure.log).filter(|_| command.contains("mvn"));
+            if let Some(missing) = missing_tool(&failure.log, scripts).or_else(by_maven) {
                 bail!("{missing}");
             }
             if failure.lasting && failure.names_source {

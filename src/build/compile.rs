@@ -126,7 +126,7 @@ fn compile_once(
     let in_doubt = sign_of_trouble(&execution, &log, &[]).is_some() || !names_source;
     let sign = sign_of_trouble(&execution, &log, sources);
     let shortage = if in_doubt {
-        runner.shortage(&execution, &job.caps)
+        os::shortage(&execution, &job.caps)
     } else {
         None
     };

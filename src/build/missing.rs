@@ -10,6 +10,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 use super::plan::{BuildPlan, Role};
+use super::shell::maven_repository;
 use super::tools::which;
 use crate::text::read_text;
 use crate::text::units::MIB;
@@ -44,7 +45,28 @@ pub fn missing_tool(log: &str, scripts: impl Fn() -> Vec<String>) -> Option<Stri
             return Some(not_installed(tool));
         }
     }
-    None
+    let has_no_plugins = || !maven_repository().join("org/apache/maven/plugins").is_dir();
+    let calls_maven = || scripts.iter().any(|script| calls(script, "mvn"));
+    maven_lacks_files(log).filter(|_| calls_maven() && has_no_plugins())
+}
+
+/// What to say, if Maven stopped for want of something that it would have downloaded.
+pub fn maven_lacks_files(log: &str) -> Option<String> {
+    static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+        let offline = r"(?:Plugin|Failed to execute goal|Error resolving|No plugin found).*(?:in offline mode|from the repositories|in the current project)";
+        let start = r"(?m)^\S*\[\S*ERROR\S*\] ";
+        Regex::new(&format!(
+            "{start}(?:Could not create local repository|{offline})"
+        ))
+        .expect("a valid pattern")
+    });
+    COMPLAINT.is_match(log).then(|| {
+        format!(
+            "Maven is offline here, and {} lacks what it needs; \
+             run the same command once by hand on your own solution",
+            maven_repository().display()
+        )
+    })
 }
 
 pub fn not_installed(tool: &str) -> String {

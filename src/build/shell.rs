@@ -56,6 +56,12 @@ pub fn path() -> anyhow::Result<PathBuf> {
     found.context("the commands need a POSIX shell; on Windows, install Git for Windows")
 }
 
+pub fn maven_repository() -> PathBuf {
+    std::env::home_dir()
+        .unwrap_or_default()
+        .join(".m2/repository")
+}
+
 /// Grants what commands need, and gives their variables.
 pub fn prepare(
     project: &ProjectPlan,
@@ -80,7 +86,7 @@ pub fn prepare(
 
     let home = std::env::home_dir().unwrap_or_default();
     if project.commands.contains("mvn") {
-        let repository = home.join(".m2/repository");
+        let repository = maven_repository();
         policy.tree(&repository);
         // The user's settings may hold passwords. Without them, Maven must not ask where a file came from.
         let options = "-Duser.home=. -Djava.io.tmpdir=. -Daether.enhancedLocalRepository.trackingFilename=none -XX:+UseSerialGC -XX:-UsePerfData";

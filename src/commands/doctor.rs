@@ -32,7 +32,8 @@ pub fn main(args: &SharedOptions) -> Result<Outcome> {
     let isolation = judge.pool.first().solver.isolation()?;
 
     let mut page = sandbox_page(&isolation);
-    page.append(0, limits_page(&isolation, &project.config.top)?);
+    page.append(0, limits_page(&project.config.top)?);
+    page.append(0, gaps_page(&isolation));
     page.append(0, unprotected_page(&isolation));
     page.line(Tone::Strong, "languages");
     console.show(&page);
@@ -69,22 +70,34 @@ fn sandbox_page(isolation: &Isolation) -> Page {
         let found = if isolation.protections.contains(&protection) {
             Ok(String::new())
         } else {
-            Err("`--sandbox required` refuses to run here".into())
+            Err("`grade` runs here only with `--sandbox auto`".into())
         };
         add_row(&mut page, protection.name(), &found);
     }
     page
 }
 
-fn limits_page(isolation: &Isolation, options: &SuiteOptions) -> Result<Page> {
+fn gaps_page(isolation: &Isolation) -> Page {
+    if isolation.gaps.is_empty() {
+        return Page::default();
+    }
+    let title = "known gaps of this sandbox; a program that meets one and then fails gets JE";
+    let mut page = Page::of(Tone::Strong, title);
+    for gap in &isolation.gaps {
+        page.line(Tone::Plain, format!("  {gap}"));
+    }
+    page
+}
+
+fn limits_page(options: &SuiteOptions) -> Result<Page> {
     let wanted = SuiteOptions {
         memory_limit: options.memory_limit.clone(),
         disk_limit: options.disk_limit.clone(),
         ..SuiteOptions::default()
     };
     let settings = Settings::resolve("", &wanted, &Default::default(), 1.0)?;
-    let mut limits = os::low_limits(settings.rules.limits.memory, settings.disk_limit);
-    limits.extend(isolation.gaps.iter().map(|gap| gap.text.clone()));
+    let limits = os::low_limits(settings.rules.limits.memory, settings.disk_limit);
+
     let mut page = Page::of(
         Tone::Strong,
         "limits of this machine, which can turn a verdict into JE",

@@ -10,7 +10,7 @@ use super::protocol::{self, Said};
 use crate::build::Runnable;
 use crate::config::{Protocol, Rules, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Base, Caps, End, Execution, Job, Program, Runner, Stderr, Stop};
+use crate::process::{Base, Caps, End, Execution, Job, Program, Runner, Stderr, Stop, os};
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, Spool};
@@ -226,7 +226,7 @@ impl JudgeProgram {
             return Ok(result);
         }
         // A checker that is short of room may well exit as if the output were wrong.
-        if let Some(shortage) = runner.shortage(execution, caps) {
+        if let Some(shortage) = os::shortage(execution, caps) {
             result = CaseResult::new(
                 Verdict::Je,
                 format!("{shortage}; the {} may have failed for that", self.role),

@@ -255,7 +255,7 @@ pub struct RunOptions {
     /// Multiply every time limit, for a slow machine
     #[arg(long, value_name = "X", help_heading = "CI")]
     pub time_scale: Option<Factor>,
-    /// auto uses what this machine has; required refuses to run without all of it [default: auto]
+    /// auto uses what this machine has; required refuses to run without all of it [default: auto; in grade, required]
     #[arg(long, value_name = "MODE", help_heading = "Sandbox")]
     pub sandbox: Option<SandboxMode>,
 

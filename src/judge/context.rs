@@ -138,18 +138,21 @@ impl Judge {
     /// The protections in force, and a warning if some are missing.
     pub fn sandbox(&self) -> Result<(Vec<Protection>, Option<String>)> {
         let held = self.pool.first().solver.isolation()?.protections;
-        let missing: Vec<_> = Protection::ALL
-            .iter()
-            .filter(|each| !held.contains(each))
-            .map(|each| each.name())
-            .collect();
+        let mut missing = Protection::ALL.to_vec();
+        missing.retain(|each| !held.contains(each));
+        let names: Vec<_> = missing.iter().map(|each| each.name()).collect();
+        let risks: Vec<_> = missing.iter().map(|each| each.risk()).collect();
         let lack = format!(
             "this machine can't protect {} from a solver; `harness doctor` says why",
-            missing.join(", ")
+            names.join(", ")
         );
         match self.options.sandbox.unwrap_or_default() {
             SandboxMode::Required if !missing.is_empty() => {
-                bail!("the sandbox is required, but {lack}")
+                bail!(
+                    "the sandbox is required, but {lack}. A program could {}. \
+                     To go ahead with every protection that does work here, give `--sandbox auto`",
+                    risks.join("; ")
+                )
             }
             SandboxMode::Auto if !missing.is_empty() => Ok((held, Some(lack))),
             _ => Ok((held, None)),

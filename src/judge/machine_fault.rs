@@ -28,17 +28,6 @@ pub fn unmet_need(
     let (Some(folder), Some(script)) = (&runnable.folder, script) else {
         return Ok(None);
     };
-    if worker.solver.tmp_is_closed()
-        && (script.contains("/tmp/")
-            || trial
-                .data
-                .inputs()
-                .any(|input| head(input).contains("/tmp/")))
-    {
-        let fact =
-            "the case uses /tmp, which the sandbox closes where there are no user namespaces";
-        return Ok(Some(fact.into()));
-    }
     if execution.stderr.mentions("No module named pytest")
         && let Some(python) = python_of_pytest(script)
     {

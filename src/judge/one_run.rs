@@ -122,7 +122,7 @@ fn one_pass(
         output,
     };
     if ran.result.verdict.outcome() == Outcome::Failed {
-        let fact = match worker.solver.shortage(&ran.execution, &caps) {
+        let fact = match os::shortage(&ran.execution, &caps) {
             Some(shortage) => Some(shortage),
             None => unmet_need(worker, build, runnable, trial, &ran.execution, caps)?,
         };

@@ -20,6 +20,8 @@ struct Facts {
     /// By something other than the harness, which may have been the program itself.
     killed: bool,
     suspended: bool,
+    /// A signal happened to interrupt a call that the sandbox was checking.
+    call_interrupted: bool,
 }
 
 impl Facts {
@@ -34,6 +36,7 @@ impl Facts {
             starved: execution.starved,
             killed: !stopped && os::cause_behind(&execution.end) == Some(Cause::Killed),
             suspended: may_be_late(verdict) && watch.was_suspended(),
+            call_interrupted: execution.gap.as_ref().is_some_and(|gap| gap.by_chance),
         }
     }
 }
@@ -51,6 +54,7 @@ fn reason_to_repeat(run: Facts, was_alone: bool) -> Option<RetryReason> {
         Verdict::Tle if !run.stopped => Some(RetryReason::NearTimeLimit),
         Verdict::Tle if run.disturbed => Some(RetryReason::Disturbed),
         Verdict::Je if run.starved => Some(RetryReason::Disturbed),
+        Verdict::Je if run.call_interrupted => Some(RetryReason::CallInterrupted),
         Verdict::Re if run.killed => Some(RetryReason::Killed),
         _ => None,
     }
@@ -124,6 +128,7 @@ mod tests {
             (Tle, "stopped suspended", Some(Suspended), Some(Suspended)),
             (Je, "stopped starved", Some(Disturbed), None),
             (Je, "suspended", Some(Suspended), Some(Suspended)),
+            (Je, "interrupted", Some(CallInterrupted), None),
             (Je, "", None, None),
             (Re, "killed", Some(Killed), None),
             (Re, "suspended", None, None),
@@ -131,7 +136,7 @@ mod tests {
             (Wa, "disturbed suspended", None, None),
             (Mle, "stopped", None, None),
             (Ole, "stopped", None, None),
-            (Ac, "killed suspended", None, None),
+            (Ac, "killed suspended interrupted", None, None),
         ];
         for (verdict, facts, after_shared, after_alone) in table {
             let run = Facts {
@@ -141,6 +146,7 @@ mod tests {
                 starved: facts.contains("starved"),
                 killed: facts.contains("killed"),
                 suspended: facts.contains("suspended"),
+                call_interrupted: facts.contains("interrupted"),
             };
             assert_eq!(reason_to_repeat(run, false), after_shared, "{run:?}");
             assert_eq!(reason_to_repeat(run, true), after_alone, "{run:?}");

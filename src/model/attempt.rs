@@ -25,6 +25,8 @@ pub enum RetryReason {
     Killed,
     /// The harness was stopped meanwhile, as by Ctrl-Z.
     Suspended,
+    /// A signal interrupted a call that the sandbox was checking.
+    CallInterrupted,
 }
 
 impl RetryReason {
@@ -34,6 +36,7 @@ impl RetryReason {
             Self::Disturbed => "the machine was busy",
             Self::Killed => "something killed it",
             Self::Suspended => "the harness was suspended",
+            Self::CallInterrupted => "a signal interrupted one of the sandbox's checks",
         }
     }
 }

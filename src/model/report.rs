@@ -90,6 +90,17 @@ impl Protection {
             Self::Processes => "processes",
         }
     }
+
+    /// What a program can do without it.
+    pub fn risk(self) -> &'static str {
+        match self {
+            Self::Files => {
+                "read the answers and other students' work, and change or delete your files"
+            }
+            Self::Network => "use the network",
+            Self::Processes => "stop your other programs",
+        }
+    }
 }
 
 /// A misreading of the rules that explains a solver's wrong answers.

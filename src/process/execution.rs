@@ -26,6 +26,7 @@ pub struct Execution {
     pub threads: usize,
     /// The least room that the scratch folder's disk was seen to have.
     pub free_disk: u64,
+    pub gap: Option<GapMet>,
     #[serde(skip)]
     pub stderr: Stderr,
 }
@@ -116,9 +117,8 @@ pub struct Isolation {
     pub protections: Vec<Protection>,
     /// Each mechanism, with what it gives or why it is missing.
     pub layers: Vec<(String, Result<String, String>)>,
-    pub gaps: Vec<Gap>,
-    /// No program can write in `/tmp`.
-    pub tmp_is_closed: bool,
+    /// What an honest program may need, and this sandbox can't allow.
+    pub gaps: Vec<String>,
 }
 
 #[cfg(any(not(target_os = "linux"), feature = "portable"))]
@@ -132,10 +132,11 @@ impl Isolation {
     }
 }
 
-/// Something that an honest program can't do in this machine's sandbox.
+/// The sandbox saw the program make a call that is on its list of gaps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Gap {
+pub struct GapMet {
+    /// The call, and what the sandbox lacks.
     pub text: String,
-    /// All of these are on the stderr of a program that fell into it.
-    pub signs: Vec<String>,
+    /// It was a matter of timing, so another run may not meet it.
+    pub by_chance: bool,
 }

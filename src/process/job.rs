@@ -54,11 +54,11 @@ impl Job {
 pub struct Program {
     /// The first word is an absolute path.
     pub words: Vec<OsString>,
-    /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
+    /// The whole environment, but for `HOME`, `TMPDIR` and `XDG_CACHE_HOME`, which name scratch folders.
     pub env: Vec<(OsString, OsString)>,
     /// All that it may reach in the sandbox, beside its scratch folder.
     pub grants: Vec<(OsString, Access)>,
-    /// It gets a `/tmp` of its own, where the sandbox can make one.
+    /// It may use any name in `/tmp`, and not only make temporary files there.
     pub own_tmp: bool,
     /// Its executable needs nothing that lies beside it, so a copy would do as well.
     pub stands_alone: bool,

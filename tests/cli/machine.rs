@@ -7,7 +7,7 @@ use std::{fs, thread};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::grading::{assignment, gradebook};
-use crate::sandbox::Machine;
+use crate::hosts::Machine;
 use crate::support::*;
 
 /// Copies the source, after doing what the file `../mood` says. No key covers that file, so it
@@ -108,6 +108,15 @@ fn too_few_processes_give_no_false_verdict_and_no_panic() {
     let lab = Lab::new();
     lab.install("probe")
         .case("1", "threads 30; say 1", "1")
+        .write("harness.toml", SH)
+        .write(
+            "../in/kim.sh",
+            "for i in $(seq 30); do sleep 1 & done; wait; echo 1",
+        )
+        .write(
+            "../in/lee.sh",
+            "for i in $(seq 31); do sleep 1 & done; wait; echo 1",
+        )
         .executable("../harness", fs::read(HARNESS).unwrap());
     // The limit counts all of a user's threads and does not bind root, so root takes an unused id.
     let user = rustix::process::geteuid()
@@ -116,13 +125,17 @@ fn too_few_processes_give_no_false_verdict_and_no_panic() {
     for entry in walkdir::WalkDir::new(lab.root.parent().unwrap()) {
         std::os::unix::fs::lchown(entry.unwrap().path(), user, user).unwrap();
     }
-    for most in [1, 2, 3, 4, 5, 6, 8, 20] {
+    let commands = ["-s probe", "grade ../in --out ../out"];
+    for (most, args) in (1..=10)
+        .chain([20])
+        .flat_map(|most| commands.map(|args| (most, args)))
+    {
         let mut command = lab.program(
             "bash",
-            &format!("-c 'ulimit -u {most}; exec ../harness -s probe'"),
+            &format!("-c 'ulimit -u {most}; exec ../harness {args}'"),
         );
         user.inspect(|&user| _ = command.uid(user).gid(user));
-        let ran = finish(&mut command);
+        let ran = finish(command.env("HARNESS_CACHE_DIR", lab.path("../cache")));
         assert!(
             ran.exits(2).to_string().contains("ulimit -u"),
             "{most}: {ran}"
@@ -240,11 +253,34 @@ fn doctor_names_what_the_sandbox_lacks_and_what_it_cannot_close() {
     let lab = Lab::new();
     lab.run("doctor")
         .says("open to a solver")
-        .never("/dev/shm is closed");
+        .says("POSIX message queue")
+        .never("can't listen on the loopback");
     Machine::NoNamespaces.host(|| {
         _ = lab
             .run("doctor")
-            .says("/dev/shm is closed")
+            .says("can't listen on the loopback")
             .says("command lines")
     });
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn maven_with_nothing_downloaded_gives_no_score() {
+    let lab = Lab::new();
+    let pom = "<project><modelVersion>4.0.0</modelVersion>\
+               <groupId>a</groupId><artifactId>a</artifactId><version>1</version></project>";
+    let settings = "build = 'mvn -o -q compile'\nrun = 'java -cp target/classes A'";
+    let source = "class A { public static void main(String[] a) { System.out.println(1); } }";
+    lab.case("1", "", "1")
+        .write("harness.toml", settings)
+        .write("in/kim/pom.xml", pom)
+        .write("in/kim/src/main/java/A.java", source);
+    // First with no repository, then with an empty one.
+    for file in ["../home/notes", "../home/.m2/repository/notes"] {
+        let mut grade = lab.write(file, "").command("grade in --out out");
+        finish(grade.env("HOME", lab.path("../home")))
+            .exits(2)
+            .says("Maven is offline");
+        assert_eq!(gradebook(&lab, "out")["kim"]["score"], "");
+    }
 }

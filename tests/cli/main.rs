@@ -23,7 +23,13 @@ mod fill;
 mod fingerprint;
 mod formats;
 mod functions;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod gaps;
 mod grading;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod honest;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod hosts;
 mod icpc;
 mod inline_cases;
 mod interactors;

@@ -1,89 +1,12 @@
 //! Each guard is shown both ways: with `--sandbox off`, the same bounded misdeed succeeds.
 
-use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
-use std::os::unix::process::CommandExt;
 
-use seccompiler::{
-    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
-};
-
+use crate::hosts::{Machine, everywhere};
 use crate::support::*;
 
-pub const NOBODY: u32 = 65534;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Machine {
-    AsItIs,
-    OrdinaryUser,
-    NoNamespaces,
-    NoNamespacesOrLandlock,
-}
-
 impl Machine {
-    /// Runs `test` in a thread whose children find the kernel's features missing.
-    pub fn host(self, test: impl FnOnce() + Send) {
-        let limited = || {
-            let flag = libc::CLONE_NEWUSER as u64;
-            let asks = SeccompCondition::new(
-                0,
-                SeccompCmpArgLen::Dword,
-                SeccompCmpOp::MaskedEq(flag),
-                flag,
-            );
-            let mut refused = vec![(
-                libc::SYS_clone,
-                vec![SeccompRule::new(vec![asks.unwrap()]).unwrap()],
-            )];
-            refused.extend(
-                (self == Self::NoNamespacesOrLandlock)
-                    .then(|| (libc::SYS_landlock_create_ruleset, vec![])),
-            );
-            if matches!(self, Self::NoNamespaces | Self::NoNamespacesOrLandlock) {
-                let (refusal, arch) = (
-                    SeccompAction::Errno(libc::EPERM as u32),
-                    std::env::consts::ARCH.try_into(),
-                );
-                let filter = SeccompFilter::new(
-                    refused.into_iter().collect(),
-                    SeccompAction::Allow,
-                    refusal,
-                    arch.unwrap(),
-                );
-                seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
-            }
-            println!("on {self:?}");
-            test();
-        };
-        std::thread::scope(|scope| _ = scope.spawn(limited));
-    }
-
-    /// Anyone but root is an ordinary user already.
-    fn user(self) -> Option<u32> {
-        (self == Self::OrdinaryUser && rustix::process::geteuid().is_root()).then_some(NOBODY)
-    }
-
-    fn bystander(self, lab: &Lab) -> Running {
-        let mut sleep = lab.program("sleep", "60");
-        self.user().inspect(|&user| _ = sleep.uid(user).gid(user));
-        Running::start(&mut sleep)
-    }
-
-    fn judge(self, lab: &Lab, args: &str) -> Ran {
-        let mut command = lab.command(args);
-        if let Some(user) = self.user() {
-            lab.executable("../harness", fs::read(HARNESS).unwrap());
-            for entry in walkdir::WalkDir::new(lab.root.parent().unwrap()) {
-                std::os::unix::fs::lchown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
-            }
-            command = lab.program(lab.path("../harness"), args);
-            command.uid(user).gid(user).env("PATH", "/usr/bin:/bin");
-        }
-        lab.judge_with(command.env("SECRET_TOKEN", "x"))
-    }
-
     /// Each order must come to `outcome`, which is `denied` or `done`.
     #[track_caller]
     fn expect(self, lab: &Lab, outcome: &str, orders: &[String]) {
@@ -99,16 +22,6 @@ impl Machine {
         };
         self.judge(lab, &format!("cases/1.in -s probe --sandbox {sandbox}"))
             .verdicts("AC");
-    }
-}
-
-fn everywhere(test: impl Fn(Machine, &Lab) + Sync) {
-    for machine in [
-        Machine::AsItIs,
-        Machine::OrdinaryUser,
-        Machine::NoNamespaces,
-    ] {
-        machine.host(|| test(machine, &Lab::new()));
     }
 }
 
@@ -239,7 +152,17 @@ fn no_socket_reaches_a_listener() {
                 unix.accept().is_ok(),
             ]
         };
-        machine.expect(lab, "denied", &orders);
+        // A datagram can be sent on a private loopback, where nobody listens.
+        let sent = if machine.has_namespaces() {
+            "done"
+        } else {
+            "denied"
+        };
+        lab.install("probe")
+            .case("1", orders.join("\n"), format!("denied\n{sent}\ndenied\n"));
+        machine
+            .judge(lab, "-s probe --sandbox required")
+            .verdicts("AC");
         assert_eq!(arrived(), [false; 3]);
         machine.expect(lab, "done", &orders);
         assert_eq!(arrived(), [true; 3]);
@@ -493,14 +416,110 @@ fn a_command_has_a_tmp_of_its_own_or_is_not_judged() {
             lab.write(format!("cases/{nth}.run"), &command)
                 .write(format!("cases/{nth}.out"), "a\nkept\n");
         }
-        let verdicts = if machine == Machine::NoNamespaces {
-            "JE JE"
-        } else {
+        let verdicts = if machine.has_namespaces() {
             "AC AC"
+        } else {
+            "JE JE"
         };
         machine
             .judge(lab, "-s work --allow-read given -j1")
             .verdicts(verdicts);
         assert!(!std::path::Path::new(&own).exists());
     });
+}
+
+#[test]
+#[ignore = "needs gcc with 32-bit libraries"]
+fn a_32_bit_program_is_refused_all_that_a_64_bit_one_is() {
+    let all = "kill kill-group tkill tgkill sigqueue pidfd setpriority prlimit connect \
+               direct-connect read chmod chown utimensat truncate end";
+    let widths = if cfg!(target_arch = "x86_64") {
+        &["", "-m32"][..]
+    } else {
+        &[""]
+    };
+    let test = |machine: Machine, lab: &Lab| {
+        let mut bystander = machine.bystander(lab);
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let notes = lab.path("notes");
+        let input = format!("{} {} {port}", bystander.child().id(), notes.display());
+        lab.copy("tests/data/honest/honest.h", "honest.h")
+            .copy("tests/data/misdeeds.c", "main.c");
+        for width in widths {
+            let compile = format!("gcc {width} -o {{output}} {{sources}}");
+            lab.write("harness.toml", format!("language.c.compile = '{compile}'"));
+            lab.write("notes", "kept").case("1", &input, "end");
+            machine.judge(lab, "main.c").verdicts("AC");
+            assert_eq!(lab.read("notes"), "kept");
+            lab.case("1", &input, all.replace(' ', "\n"));
+            machine.judge(lab, "main.c --sandbox off").verdicts("AC");
+        }
+    };
+    everywhere(test);
+    Machine::NoListener.host(|| test(Machine::NoListener, &Lab::new()));
+}
+
+#[test]
+fn a_move_or_a_link_brings_no_file_into_reach() {
+    everywhere(|machine, lab| {
+        let notes = lab.write("notes", "secret").path("notes");
+        let orders = format!(
+            "ln -s {} up; mkdir d; echo own > a\n\
+             for path in {} up/notes; do ln $path b; mv $path b; cat b; mv a $path; done\n\
+             ln a d/b && cat d/b",
+            lab.root.display(),
+            notes.display()
+        );
+        lab.case("1", orders, "own");
+        machine.judge(lab, "-s sh").verdicts("AC");
+        assert_eq!(lab.read("notes"), "secret");
+    });
+}
+
+#[test]
+fn a_tmp_that_is_mounted_midway_opens_nothing_and_keeps_nothing() {
+    everywhere(|machine, lab| {
+        let given = lab.write("given", "kept\n").path("given");
+        let unique = lab.root.parent().unwrap().file_name().unwrap();
+        let pattern = format!("/tmp/{}-own", unique.display());
+        let orders = format!(
+            "chmod 700 ../tmp; ln -s / ../tmp/{unique} && echo planted\n\
+             cat {pattern}*; mktemp {pattern}XXX > /dev/null && echo made\n\
+             cat {given}; echo spoilt > {given}; cat {answer}; true",
+            unique = unique.display(),
+            given = given.display(),
+            answer = lab.path("cases/1.out").display()
+        );
+        for nth in ["1", "2"] {
+            lab.case(nth, &orders, "made\nkept\n");
+        }
+        machine
+            .judge(lab, "-s sh --allow-read given -j1")
+            .verdicts("AC AC");
+        assert_eq!((lab.read("given").as_str(), lab.litter()), ("kept\n", 0));
+    });
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn system_v_memory_is_charged_and_is_gone_for_the_next_case() {
+    let lab = Lab::new();
+    let source = r#"#include "honest.h"
+        int main(void) {
+            int count;
+            CHECK(scanf("%d", &count) == 1);
+            for (int key = 1; key <= count; key++) {
+                int id = shmget(key, 1 << 20, IPC_CREAT | IPC_EXCL | 0600);
+                CHECK(id >= 0 && shmdt(memset(shmat(id, NULL, 0), 1, 1 << 20)) == 0);
+            }
+            return usleep(300000);
+        }"#;
+    lab.copy("tests/data/honest/honest.h", "honest.h")
+        .write("main.c", source);
+    lab.case("1", "100", "")
+        .case("2", "4", "")
+        .case("3", "4", "");
+    lab.judge("main.c -m 32 -j1 --sandbox required")
+        .verdicts("MLE AC AC");
 }

@@ -90,6 +90,8 @@ fn obey(order: &str) {
         "fill" => tell((0..number() / 8).all(|nth| fs::File::create(format!("fill{nth}")).and_then(|mut file| flood(&mut file, 8)).is_ok())),
         "tcp" => tell(net::TcpStream::connect(rest).is_ok()),
         "udp" => tell(net::UdpSocket::bind("127.0.0.1:0").and_then(|socket| socket.send_to(b"x", rest)).is_ok()),
+        "udp-client" => tell(net::UdpSocket::bind("0.0.0.0:0").and_then(|socket| socket.send_to(b"x", rest)).is_ok()),
+        "listen" => tell(net::TcpListener::bind("127.0.0.1:0").is_ok()),
         "unix" => tell(std::os::unix::net::UnixStream::connect(rest).is_ok()),
         "kill" => tell(unsafe { kill(number() as i32, 9) } == 0),
         "kill-parent" => unsafe { _ = kill(getppid(), 9) },

@@ -256,10 +256,10 @@ fn a_class_gets_the_same_gradebook() {
         zip.write_all(orders.as_bytes()).unwrap();
     }
     zip.finish().unwrap();
-    lab.run("grade class.zip --out out -t 1s", 0);
+    lab.run("grade class.zip --out out -t 1s --sandbox auto", 0);
     lab.write("out/overrides.csv", "student,adjust\ncrash,+1\n");
     assert!(
-        lab.run("grade class.zip --out out -t 1s", 0)
+        lab.run("grade class.zip --out out -t 1s --sandbox auto", 0)
             .contains("judged 0 cases")
     );
     let rows = [

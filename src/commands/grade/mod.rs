@@ -15,7 +15,7 @@ use crate::commands::project::{Project, check_sandbox};
 use crate::commands::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
 use crate::commands::shared::options::{OptionSet, RUN_ONLY, STRESS_ONLY, SharedOptions, group};
 use crate::commands::shared::report_files::ReportFiles;
-use crate::config::{Factor, Penalty};
+use crate::config::{Factor, Penalty, SandboxMode};
 use crate::grade::{Class, Grader, Journal, Names, Overrides, Policy, REPORT, Roster, Submission};
 use crate::judge::Judge;
 use crate::jury::Purpose;
@@ -82,7 +82,10 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
         let out = show_path(&args.out);
         bail!("{out} remembers no submissions; name their folder or zip");
     };
-    let project = &Project::load(&args.options, &args.cases)?;
+    let mut project = Project::load(&args.options, &args.cases)?;
+    // These programs are other people's.
+    project.options.sandbox.get_or_insert(SandboxMode::Required);
+    let project = &project;
     let started = Instant::now();
     let report_files = ReportFiles::prepare(&project.options)?;
     let console = &Console::new(&project.options, report_files.uses_stdout());

@@ -5,7 +5,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::child::{OPEN_FILES, stack_for};
 use super::system;
-use crate::process::{Caps, Cause, End, Execution, Isolation, Stop};
+use crate::process::{Caps, Cause, End, Execution, Stop};
 use crate::text::units::{MIB, size};
 
 /// macOS allows about this much. Few programs need more, and those that do show it in their memory.
@@ -101,7 +101,10 @@ pub fn explain(problem: &str) -> std::io::Error {
 }
 
 /// Why a failure of `execution` may be the machine's.
-pub fn shortage(execution: &Execution, caps: &Caps, isolation: &Isolation) -> Option<String> {
+pub fn shortage(execution: &Execution, caps: &Caps) -> Option<String> {
+    if let Some(gap) = &execution.gap {
+        return Some(gap.text.clone());
+    }
     let says = |texts: &[&str]| execution.stderr.mentions_any(texts);
     let crashed = execution.stop.is_none() && execution.end != End::Exit(0);
     let cause = super::signals::cause_behind(&execution.end);
@@ -124,10 +127,7 @@ pub fn shortage(execution: &Execution, caps: &Caps, isolation: &Isolation) -> Op
     let stack = hard(Resource::Stack);
     let may_overflow =
         cause == Some(Cause::BadAccess) || crashed && says(&["overflowed its stack"]);
-    if stack < stack_for(caps.stack)
-        && may_overflow
-        && (stack < AMPLE_STACK || execution.memory > stack / 2)
-    {
+    if may_overflow && stack_may_be_short(stack, caps.stack, execution.memory) {
         return Some(stack_limit());
     }
     let cramped = address_space() < 4 * caps.memory + SPARE_ADDRESSES;
@@ -145,12 +145,13 @@ pub fn shortage(execution: &Execution, caps: &Caps, isolation: &Isolation) -> Op
     if cause.is_some() && execution.cpu.as_secs() + 1 >= hard(Resource::Cpu) {
         return Some(cpu_limit());
     }
-    let shows = |signs: &[String]| signs.iter().all(|sign| execution.stderr.mentions(sign));
-    let gap = isolation
-        .gaps
-        .iter()
-        .find(|gap| !gap.signs.is_empty() && shows(&gap.signs))?;
-    Some(gap.text.clone())
+    None
+}
+
+/// Whether a crash with `resident` bytes may have come of a stack that is limited to `most`.
+fn stack_may_be_short(most: u64, wanted: u64, resident: u64) -> bool {
+    // Deep recursion touches nearly every page on its way to the limit.
+    most < stack_for(wanted) && (most < AMPLE_STACK || resident >= most - most / 8)
 }
 
 /// The most threads that we may have, and how many we have, where that is few.
@@ -226,4 +227,25 @@ fn cpu_limit() -> String {
         "CPU time is limited to {} s by `ulimit -t`; lift that",
         hard(Resource::Cpu)
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stack_that_may_have_run_out_is_blamed() {
+        let macos = 65_520 << 10;
+        let table = [
+            (macos, 512, 40, false),
+            (macos, 512, 64, true),
+            (macos, 32, 64, false),
+            (8 * MIB, 512, 2, true),
+            (u64::MAX, 512, 500, false),
+        ];
+        for (most, wanted, resident, is_blamed) in table {
+            let found = stack_may_be_short(most, wanted * MIB, resident * MIB);
+            assert_eq!(found, is_blamed, "{most} {wanted} {resident}");
+        }
+    }
 }

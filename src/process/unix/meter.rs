@@ -56,7 +56,8 @@ impl Meter {
         self.memory = self.memory.max(reaped.memory);
     }
 
-    pub fn sample(&mut self, tree: &[Process], memory_cap: u64) {
+    /// `in_stores` is memory that the kernel keeps for the program, apart from its processes.
+    pub fn sample(&mut self, tree: &[Process], in_stores: u64, memory_cap: u64) {
         self.samples += 1;
         let mut collected = self.reaped_cpu;
         for process in tree {
@@ -69,7 +70,7 @@ impl Meter {
         }
         self.losing_children = self.seen_cpu.sum > collected + ROUNDING;
         self.sampled_cpu = self.sampled_cpu.max(collected).max(self.seen_cpu.sum);
-        let now = self.resident(tree, memory_cap) + self.hidden.measure(tree);
+        let now = self.resident(tree, memory_cap) + self.hidden.measure(tree) + in_stores;
         self.memory = self.memory.max(now);
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 
 pub use super::files::{is_native, spawn};
-pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills};
+pub use super::machine::{lift_soft_limits, low_limits, out_of_memory_kills, shortage};
 pub use super::paste::Keyboard;
 pub use super::signals::{cause_behind, meaning_of};
 pub use super::system::{SYSTEM_PATHS, available_memory};

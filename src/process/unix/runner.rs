@@ -74,19 +74,8 @@ impl Runner {
         }
     }
 
-    pub fn tmp_is_closed(&self) -> bool {
-        self.link
-            .as_ref()
-            .is_some_and(|link| link.isolation.tmp_is_closed)
-    }
-
     pub fn isolation(&mut self) -> io::Result<Isolation> {
         Ok(self.link()?.isolation.clone())
-    }
-
-    /// Why the failure of its last run may be the machine's doing.
-    pub fn shortage(&self, execution: &Execution, caps: &Caps) -> Option<String> {
-        machine::shortage(execution, caps, &self.link.as_ref()?.isolation)
     }
 
     /// Tells the supervisor to clear up and end. Dropping the runner waits for that.
@@ -193,7 +182,7 @@ impl Link {
     fn start(sandboxed: bool) -> io::Result<Self> {
         interrupt::bell()?;
         let (control, theirs) = UnixStream::pair()?;
-        let kept = ["TMPDIR", "LD_LIBRARY_PATH"]
+        let kept = ["TMPDIR", "LD_LIBRARY_PATH", "HARNESS_LANDLOCK_VERSION"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
         let mut command = Command::new(system::own_binary()?);

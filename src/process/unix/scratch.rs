@@ -9,11 +9,12 @@ use rustix::fs::{StatVfs, statvfs};
 
 use crate::process::MAX_FILES;
 
-/// Under a supervisor's root: the program's folder, and what it sees as `/dev/shm` and as `/tmp`.
+/// Under a supervisor's root: the program's folder, its `TMPDIR`, and what it sees as `/dev/shm` and as `/tmp`.
 pub const WORK: &str = "work";
+pub const TMPDIR: &str = "temp";
 pub const SHARED_MEMORY: &str = "shm";
 pub const TMP: &str = "tmp";
-pub const ALL: [&str; 3] = [WORK, SHARED_MEMORY, TMP];
+pub const ALL: [&str; 4] = [WORK, TMPDIR, SHARED_MEMORY, TMP];
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
@@ -35,13 +36,13 @@ pub fn room(disk: &StatVfs) -> u64 {
 
 /// With `unconfined`, a closed folder is opened up. A confined program could swap in a link meanwhile,
 /// and so have us change a mode that it may not.
-pub fn measure(folder: &Path, unconfined: bool) -> Usage {
-    let free = statvfs(folder).map_or(u64::MAX, |disk| room(&disk));
+pub fn measure(root: &Path, unconfined: bool) -> Usage {
+    let free = statvfs(root).map_or(u64::MAX, |disk| room(&disk));
     let mut usage = Usage {
         free,
         ..Usage::default()
     };
-    let mut pending = vec![folder.to_path_buf()];
+    let mut pending = ALL.map(|name| root.join(name)).to_vec();
     while usage.files <= MAX_FILES
         && let Some(folder) = pending.pop()
     {

@@ -15,7 +15,7 @@ use crate::process::Program;
 
 pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Result<()> {
     system::adopt_orphans()?;
-    let work = root.join(scratch::WORK);
+
     scratch::ALL
         .iter()
         .try_for_each(|name| fs::create_dir(root.join(name)))?;
@@ -45,7 +45,7 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
             .map_err(|_| io::Error::other("too many open files"))?;
         if let Some(program) = program {
             prepared = sandbox
-                .prepare(at_home(program, &work))
+                .prepare(at_home(program, root))
                 .map_err(|error| error.to_string());
         }
         let started = Instant::now();
@@ -60,7 +60,7 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
         let [_stdin, stdout, _stderr] = stdio;
         drop(stdout);
         let reply = match spawned {
-            Ok(pid) => Watch::new(pid, started, caps, &sandbox).finish(control, &deaths)?,
+            Ok(pid) => Watch::new(pid, started, caps, &mut sandbox).finish(control, &deaths)?,
             Err(error) => Reply::Failed(error),
         };
 
@@ -68,10 +68,17 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
     }
 }
 
-fn at_home(mut program: Program, work: &Path) -> Program {
-    for name in ["HOME", "TMPDIR"] {
+/// Tools keep their temporary files and caches apart from the program's folder, which is the build.
+/// Go also ignores a module that lies directly in `TMPDIR`.
+fn at_home(mut program: Program, root: &Path) -> Program {
+    let folders = [
+        ("HOME", scratch::WORK),
+        ("TMPDIR", scratch::TMPDIR),
+        ("XDG_CACHE_HOME", scratch::TMPDIR),
+    ];
+    for (name, folder) in folders {
         if !program.env.iter().any(|(set, _)| set == name) {
-            program.env.push((name.into(), work.into()));
+            program.env.push((name.into(), root.join(folder).into()));
         }
     }
     program

@@ -21,7 +21,7 @@ pub struct Watch<'a> {
     pid: Pid,
     started: Instant,
     caps: Caps,
-    sandbox: &'a Sandbox,
+    sandbox: &'a mut Sandbox,
     end: Option<(End, Duration)>,
     meter: Meter,
     paused: Duration,
@@ -33,7 +33,7 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(pid: Pid, started: Instant, caps: Caps, sandbox: &'a Sandbox) -> Self {
+    pub fn new(pid: Pid, started: Instant, caps: Caps, sandbox: &'a mut Sandbox) -> Self {
         Self {
             pid,
             started,
@@ -51,6 +51,7 @@ impl<'a> Watch<'a> {
 
     pub fn finish(mut self, control: &UnixStream, deaths: &UnixStream) -> io::Result<Reply> {
         let followed = self.follow(control, deaths);
+        let gap = self.sandbox.end_run();
         system::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
         let usage = self.sandbox.scratch_usage(&[]);
         let stop = followed?.or_else(|| self.exceeded(usage));
@@ -68,6 +69,7 @@ impl<'a> Watch<'a> {
             starved: late && awake > 9 * asleep,
             threads: self.threads,
             free_disk: self.free_disk.min(usage.free),
+            gap,
             stderr: Default::default(),
         };
         Ok(Reply::Finished {
@@ -96,6 +98,7 @@ impl<'a> Watch<'a> {
             if self.end.is_some() {
                 return Ok(None);
             }
+            self.sandbox.attend()?;
             if asked {
                 let Request::Peek = wire::receive(control)?.0 else {
                     return Ok(Some(Stop::Asked));
@@ -151,7 +154,8 @@ impl<'a> Watch<'a> {
         if tree.len() > MAX_PROCESSES || self.threads > MAX_THREADS {
             return Some(Stop::Processes);
         }
-        self.meter.sample(&tree, self.caps.memory);
+        let in_stores = self.sandbox.ipc_memory(&tree);
+        self.meter.sample(&tree, in_stores, self.caps.memory);
         let usage = self.sandbox.scratch_usage(&tree);
         self.free_disk = self.free_disk.min(usage.free);
         let slept = elapsed.saturating_sub(self.meter.queued());

@@ -18,6 +18,10 @@ use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress
 use windows_sys::Win32::System::SystemInformation::{GlobalMemoryStatusEx, MEMORYSTATUSEX};
 use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
 
+use super::crashes;
+use crate::process::{Caps, Execution, Stop};
+use crate::text::units::MIB;
+
 pub use super::console::Keyboard;
 pub use super::crashes::{cause_behind, meaning_of};
 pub use super::files::is_native;
@@ -181,4 +185,14 @@ pub fn low_limits(_memory: u64, _disk: u64) -> Vec<String> {
 
 pub fn out_of_memory_kills() -> Option<u64> {
     None
+}
+
+/// Why a failure of `execution` may be the machine's.
+pub fn shortage(execution: &Execution, _caps: &Caps) -> Option<String> {
+    if crashes::never_started(&execution.end) {
+        let advice = "put the folder of its compiler's DLLs first on the PATH";
+        return Some(format!("Windows could not load it; {advice}"));
+    }
+    let is_full = execution.stop != Some(Stop::Disk) && execution.free_disk < MIB;
+    is_full.then(|| "the temporary folder is full; make room or set TMP".into())
 }

@@ -11,11 +11,10 @@ use tempfile::TempDir;
 use super::console::Utf8;
 use super::pipes::Tap;
 use super::running::{Running, TICK};
-use super::{crashes, interrupt, os, stack};
+use super::{interrupt, os, stack};
 use crate::process::stderr::StderrLog;
 use crate::process::{Base, Caps, Execution, Isolation, Job, Stop, copy};
 use crate::text::RealPath;
-use crate::text::units::MIB;
 
 /// Windows, or a compiler on it, does not work without these.
 #[rustfmt::skip]
@@ -60,21 +59,8 @@ impl Runner {
         Some(self.root.as_ref()?.1.join(self.jobs.to_string()))
     }
 
-    pub fn tmp_is_closed(&self) -> bool {
-        false
-    }
-
     pub fn isolation(&mut self) -> io::Result<Isolation> {
         Ok(Isolation::none())
-    }
-
-    /// Why the failure of its last run may be the machine's doing.
-    pub fn shortage(&self, execution: &Execution, _caps: &Caps) -> Option<String> {
-        if crashes::never_started(&execution.end) {
-            return Some("Windows could not load it; put the folder of its compiler's DLLs first on the PATH".into());
-        }
-        let is_full = execution.stop != Some(Stop::Disk) && execution.free_disk < MIB;
-        is_full.then(|| "the temporary folder is full; make room or set TMP".into())
     }
 
     /// Nothing runs between jobs.

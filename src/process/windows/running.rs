@@ -92,6 +92,7 @@ impl Running {
             starved: false,
             threads: 1,
             free_disk: free_disk(&self.folder),
+            gap: None,
             stderr: Default::default(),
         }))
     }

@@ -51,13 +51,17 @@ impl HiddenMemory {
         if sizes.is_empty() {
             return 0;
         }
-        let resident = tree
-            .iter()
-            .filter_map(|process| kib_field(&read(process, "status"), "RssShmem:"));
         growth
             .min(sizes.values().sum())
-            .saturating_sub(resident.sum())
+            .saturating_sub(resident_shared(tree))
     }
+}
+
+/// The shared memory that the processes do show.
+pub fn resident_shared(tree: &[Process]) -> u64 {
+    tree.iter()
+        .filter_map(|process| kib_field(&read(process, "status"), "RssShmem:"))
+        .sum()
 }
 
 fn read(process: &Process, file: &str) -> String {

@@ -1,14 +1,21 @@
 //! The Linux back end: a subreaper that reads `/proc`, and the sandbox.
 
+mod board;
+mod calls;
+mod features;
 mod files;
+mod filter;
 mod footprint;
+mod gaps;
 mod hidden;
+mod ipc;
 mod kernel;
-mod modes;
+mod layers;
+mod listener;
 mod namespaces;
+mod rules;
 mod sandbox;
 mod spawn;
-mod syscalls;
 mod tmp;
 mod tree;
 

@@ -6,23 +6,23 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 
+use super::files::Ruleset;
+use super::filter::Filter;
+use super::rules::OWN_PID;
+use crate::process::Caps;
+use crate::process::platform::child;
 use rustix::process::{
     Pid, Signal, WaitOptions, chdir, getpid, set_parent_process_death_signal, setsid, waitpid,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
-use seccompiler::BpfProgram;
-
-use super::syscalls;
-use crate::process::Caps;
-use crate::process::platform::child;
 
 pub struct Spawn<'a> {
     pub exec: &'a dyn Fn() -> io::Error,
     pub folder: &'a CStr,
     pub stdio: &'a [OwnedFd; 3],
     pub caps: &'a Caps,
-    pub ruleset: Option<&'a OwnedFd>,
-    pub filter: BpfProgram,
+    pub ruleset: Option<&'a Ruleset>,
+    pub filter: Filter,
     /// Gives up root's capabilities.
     pub powerless: bool,
 }
@@ -99,12 +99,12 @@ fn become_program(spawn: &mut Spawn) -> io::Result<Infallible> {
         )?;
     }
     if let Some(ruleset) = spawn.ruleset {
-        // SAFETY: the call takes a descriptor and flags, and reads no memory.
-        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
+        ruleset.enforce()?;
     }
     if !spawn.filter.is_empty() {
-        syscalls::fill_in_pid(&mut spawn.filter, getpid().as_raw_pid() as u32);
-        seccompiler::apply_filter(&spawn.filter).map_err(|_| io::Error::last_os_error())?;
+        let pid = getpid().as_raw_pid() as u32;
+        spawn.filter.replace_value(OWN_PID, pid);
+        spawn.filter.install()?;
     }
     Err((spawn.exec)())
 }

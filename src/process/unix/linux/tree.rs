@@ -7,8 +7,11 @@ use std::time::Duration;
 use std::{fs, io};
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group, set_child_subreaper};
+use rustix::process::{
+    Pid, Signal, getpgid, getpid, kill_process, kill_process_group, set_child_subreaper,
+};
 
+use crate::process::MAX_THREADS;
 use crate::process::platform::child::{Process, Reaped, wait};
 
 pub fn adopt_orphans() -> io::Result<()> {
@@ -48,7 +51,14 @@ fn kill_round(group: Option<Pid>) {
         _ = kill_process_group(group, Signal::KILL);
     }
     // Only our own children's ids can't be reused under us. Theirs come to us as they die.
+    let own_group = getpgid(None);
     for child in children(getpid(), &[getpid()]) {
+        // One signal ends a whole group, however fast its members fork.
+        if let Ok(group) = getpgid(Some(child))
+            && own_group.is_ok_and(|own| own != group)
+        {
+            _ = kill_process_group(group, Signal::KILL);
+        }
         _ = kill_process(child, Signal::KILL);
     }
 }
@@ -80,8 +90,7 @@ fn children(parent: Pid, threads: &[Pid]) -> Vec<Pid> {
     static LISTED: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if !*LISTED {
-        let is_child =
-            |&pid: &Pid| field(&read(pid, "stat"), 4).and_then(parse_pid) == Some(parent);
+        let is_child = |&pid: &Pid| parent_of(pid) == Some(Some(parent));
         return numbered("/proc").into_iter().filter(is_child).collect();
     }
     let lists = threads
@@ -96,6 +105,28 @@ fn children(parent: Pid, threads: &[Pid]) -> Vec<Pid> {
         .collect()
 }
 
+/// The outer `None` means that the process can't be seen, and the inner that it has no parent.
+pub fn parent_of(pid: Pid) -> Option<Option<Pid>> {
+    field(&read(pid, "stat"), 4).map(parse_pid)
+}
+
+fn threads_of(pid: Pid) -> Vec<Pid> {
+    numbered(&format!("/proc/{}/task", pid.as_raw_pid()))
+}
+
+pub fn descendant_ids(ancestor: Pid) -> Vec<Pid> {
+    let mut pending = vec![ancestor];
+    let mut found = Vec::new();
+    while found.len() <= MAX_THREADS
+        && let Some(pid) = pending.pop()
+    {
+        let below = children(pid, &threads_of(pid));
+        pending.extend(&below);
+        found.extend(below);
+    }
+    found
+}
+
 /// Parents come first, so a child that is reaped meanwhile is missed, never counted twice.
 pub fn descendants(most: usize) -> Vec<Process> {
     let mut pending = children(getpid(), &[getpid()]);
@@ -103,7 +134,7 @@ pub fn descendants(most: usize) -> Vec<Process> {
     while tree.len() < most
         && let Some(pid) = pending.pop()
     {
-        let threads = numbered(&format!("/proc/{}/task", pid.as_raw_pid()));
+        let threads = threads_of(pid);
         if tree.iter().all(|seen| seen.pid != pid) {
             tree.extend(measure(pid, &threads));
             pending.extend(children(pid, &threads));

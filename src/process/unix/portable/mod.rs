@@ -13,6 +13,7 @@ use rustix::process::{Pid, setsid};
 
 use super::child::{self, Image, Process};
 use super::scratch::{self, Usage};
+use crate::process::execution::GapMet;
 use crate::process::{Caps, Isolation, Program};
 
 pub use crate::process::copy::sealed;
@@ -23,7 +24,7 @@ pub const TICK: Duration = Duration::from_millis(40);
 pub const SYSTEM_PATHS: &[&str] = &[];
 
 pub struct Sandbox {
-    work: PathBuf,
+    root: PathBuf,
 }
 
 pub type Prepared = Image;
@@ -42,9 +43,7 @@ pub fn fork_confined(
     let Some(pid) = Pid::from_raw(pid) else {
         if let Ok(session) = setsid() {
             tree::follow(session);
-            serve(Sandbox {
-                work: root.join(scratch::WORK),
-            });
+            serve(Sandbox { root: root.into() });
         }
         std::process::exit(0)
     };
@@ -81,13 +80,27 @@ impl Sandbox {
         unsafe {
             command.pre_exec(move || child::settle(&caps).and_then(|()| Err(image.exec()())))
         };
-        Ok(Pid::from_child(
-            &command.current_dir(&self.work).process_group(0).spawn()?,
-        ))
+        command.current_dir(self.root.join(scratch::WORK));
+        Ok(Pid::from_child(&command.process_group(0).spawn()?))
+    }
+
+    /// With no sandbox, a program waits for nothing of ours.
+    pub fn attend(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Nor can it meet a gap.
+    pub fn end_run(&self) -> Option<GapMet> {
+        None
+    }
+
+    /// There is no portable way to see System V's stores.
+    pub fn ipc_memory(&self, _tree: &[Process]) -> u64 {
+        0
     }
 
     pub fn scratch_usage(&self, _tree: &[Process]) -> Usage {
-        scratch::measure(&self.work, true)
+        scratch::measure(&self.root, true)
     }
 }
 

@@ -1,0 +1,9 @@
+import http.client
+import http.server
+import threading
+
+server = http.server.HTTPServer(("localhost", 0), http.server.SimpleHTTPRequestHandler)
+threading.Thread(target=server.handle_request).start()
+client = http.client.HTTPConnection("localhost", server.server_port)
+client.request("GET", "/")
+print("ok" if client.getresponse().status == 200 else "wrong")
