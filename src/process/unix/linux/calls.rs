@@ -24,7 +24,7 @@ pub enum Abi {
 pub enum Call {
     Named(Name),
     /// i386's one call for all work on sockets. Its arguments are in memory, where a filter can't look.
-    SocketCall,
+    SocketMultiplexer,
     /// Obsolete, or newer than our tables.
     Unknown,
 }
@@ -77,7 +77,7 @@ impl Abi {
 
     pub fn call(self, number: u32) -> Call {
         match self.name(number) {
-            Some("socketcall") => Call::SocketCall,
+            Some("socketcall") => Call::SocketMultiplexer,
             name => name.and_then(twin).map_or(Call::Unknown, Call::Named),
         }
     }
@@ -124,7 +124,7 @@ mod tests {
             (x86::Sysno::prlimit64, Call::Named(Name::prlimit64)),
             (x86::Sysno::utimensat_time64, Call::Named(Name::utimensat)),
             (x86::Sysno::ipc, Call::Named(Name::shmget)),
-            (x86::Sysno::socketcall, Call::SocketCall),
+            (x86::Sysno::socketcall, Call::SocketMultiplexer),
             (x86::Sysno::vm86, Call::Unknown),
         ];
         for (number, call) in table {

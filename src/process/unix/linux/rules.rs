@@ -59,7 +59,7 @@ pub fn common(call: Call, features: Features) -> Vec<Rule> {
     use Name::*;
     let name = match call {
         Call::Named(name) => name,
-        Call::SocketCall => return socket_call_rules(features),
+        Call::SocketMultiplexer => return socket_call_rules(features),
         Call::Unknown => return always(Fail(ENOSYS)),
     };
     let watch_or_refuse = watch_or(REFUSE, features);

@@ -81,7 +81,7 @@ impl Mounts {
     pub fn lock_tmp(&self) -> io::Result<()> {
         let own = self.root.join(scratch::TMP);
         if own.metadata()?.permissions().mode() & 0o777 != 0 {
-            fs::set_permissions(own, Permissions::from_mode(0))?;
+            fs::set_permissions(own, Permissions::from_mode(0o000))?;
         }
         Ok(())
     }
