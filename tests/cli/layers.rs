@@ -155,7 +155,7 @@ fn only_the_language_folder_compares_a_languages_name() {
 fn imports() -> BTreeMap<String, BTreeSet<String>> {
     let sources: BTreeMap<_, _> = sources().into_iter().collect();
     let (import, name) = (
-        Regex::new(r"super::(\w+|\{[^}]*\})").unwrap(),
+        Regex::new(r"(super::)?super::(\w+|\{[^}]*\})").unwrap(),
         Regex::new(r"\w+").unwrap(),
     );
     let mut imports = BTreeMap::new();
@@ -181,9 +181,11 @@ fn imports() -> BTreeMap<String, BTreeSet<String>> {
         };
         let product = code.split("#[cfg(test)]\nmod").next().unwrap();
         let product = &product.replace("r#", "");
+        // `super::super` leads out of the folder.
         let lists = import
             .captures_iter(product)
-            .map(|found| found.get(1).unwrap().as_str());
+            .filter(|found| found.get(1).is_none())
+            .map(|found| found.get(2).unwrap().as_str());
         let names = lists.flat_map(|list| name.find_iter(list));
         imports.insert(
             path.clone(),
