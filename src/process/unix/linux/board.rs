@@ -15,6 +15,8 @@ pub struct Board {
     tmp: AtomicU8,
     /// A signal interrupted a watched call before the listener had it.
     pub lost_call: Flag,
+    /// The program has a signal handler without `SA_RESTART`. Only then can a lost call fail.
+    pub has_interrupting_handler: Flag,
     /// The program is being killed, so it may not leave its process groups.
     pub ending: Flag,
     pub used_ipc: Flag,
@@ -75,6 +77,7 @@ impl Board {
         self.run_and_gap.store(next, SeqCst);
         self.set_tmp(tmp);
         self.lost_call.set(false);
+        self.has_interrupting_handler.set(false);
         self.ending.set(false);
         self.used_ipc.set(false);
     }

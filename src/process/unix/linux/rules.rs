@@ -68,6 +68,7 @@ pub fn common(call: Call, features: Features) -> Vec<Rule> {
         // Other processes.
         process_vm_readv | process_vm_writev | kcmp | ioprio_set | migrate_pages | move_pages => always(REFUSE),
         kill | tkill | tgkill | rt_sigqueueinfo | rt_tgsigqueueinfo if !features.contains_signals() => always(watch_or_allow),
+        rt_sigaction if features.watches_routine_calls() => vec![when([IsNull(1)], Allow), when([], Watch)],
         pidfd_send_signal if features.contains_signals() => vec![],
         setsid | setpgid if !features.namespaces => always(watch_or_allow),
         sched_setaffinity | sched_setscheduler | sched_setparam | sched_setattr | prlimit64 => vec![own_process(0, features)],

@@ -200,7 +200,7 @@ impl Sandbox {
                 by_chance: false,
             });
         }
-        let interrupted = self.has(Features::watches_routine_calls) && self.board.lost_call.get();
+        let interrupted = self.board.lost_call.get() && self.board.has_interrupting_handler.get();
         interrupted.then(|| GapMet {
             text: Gap::Interrupted.describe().into(),
             by_chance: true,

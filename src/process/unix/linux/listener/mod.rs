@@ -18,7 +18,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::board::{Board, Tmp};
-use super::calls::{Call, Name};
+use super::calls::{Abi, Call, Name};
 use super::features::Features;
 use super::gaps::Gap;
 use crate::process::platform::wire::{self, readable};
@@ -118,6 +118,7 @@ impl Listener {
             tkill | tgkill | rt_sigqueueinfo | rt_tgsigqueueinfo | prlimit64 => aim_at_one(int(0), supervisor),
             sched_setaffinity | sched_setscheduler | sched_setparam | sched_setattr => aim_at_one(int(0), supervisor),
             setpriority => aim_at_one(int(1), supervisor),
+            rt_sigaction => note_handler(caller),
             setsid | setpgid if caller.board.ending.get() => Ok(Reply::Done),
             setsid | setpgid => Ok(Reply::Continue),
             ptrace if begins_tracing(caller) => caller.fall_into(Gap::Tracing),
@@ -170,6 +171,26 @@ impl Listener {
             None => Ok(Reply::Continue),
         }
     }
+}
+
+/// Go's runtime signals its own threads all the time, but has the kernel restart what that interrupts.
+fn note_handler(caller: &Caller) -> Answer {
+    // The kernel's `struct sigaction` starts with the handler and the flags, a word each.
+    let word = |nth: u64| match caller.abi() {
+        Abi::I386 => caller
+            .read(caller.argument(1) + 4 * nth)
+            .map(|bytes| u32::from_ne_bytes(bytes).into()),
+        Abi::Native => caller
+            .read(caller.argument(1).wrapping_add(8 * nth))
+            .map(u64::from_ne_bytes),
+    };
+    if let (Ok(handler), Ok(flags)) = (word(0), word(1))
+        && handler > libc::SIG_IGN as u64
+        && flags & libc::SA_RESTART as u64 == 0
+    {
+        caller.board.has_interrupting_handler.set(true);
+    }
+    Ok(Reply::Continue)
 }
 
 /// `PTRACE_ATTACH` does not count, since a sanitizer makes that call at every exit.
