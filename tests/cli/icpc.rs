@@ -242,6 +242,32 @@ fn a_package_that_lacks_its_secret_cases_is_refused() {
 }
 
 #[test]
+fn a_package_with_some_of_its_cases_or_without_its_comparison_is_refused() {
+    for (count, cases) in [("5", 5), ("[1, 2, 4]", 3), ("'-1..=2'", 4)] {
+        let recipes =
+            format!("data: {{secret: {{data: [{{a: {{generate: g, count: {count}}}}}]}}}}");
+        package("name: Echo")
+            .write("p/generators/generators.yaml", recipes)
+            .judge("p -s cat")
+            .verdicts("JE")
+            .says(&format!("{cases} secret cases"));
+    }
+    let lab = package("name: Echo");
+    lab.write("p/domjudge-problem.ini", "special_compare=''\n")
+        .judge("p -s cat")
+        .verdicts("WA AC");
+    lab.write("p/domjudge-problem.ini", "special_compare='float'\n");
+    lab.judge("p -s cat")
+        .verdicts("JE")
+        .says("give --checker or --compare");
+    lab.judge("p -s cat --compare tokens").verdicts("WA AC");
+    lab.write("p/data/secret/lost.ans", "1")
+        .judge("p -s cat --compare tokens")
+        .verdicts("JE")
+        .says("lost.ans");
+}
+
+#[test]
 fn samples_that_are_all_there_is_are_judged() {
     let lab = samples("name: Echo");
     lab.judge("p -s cat").verdicts("AC").says("only samples");

@@ -199,6 +199,16 @@ fn a_polygon_package_is_generated_and_scored_by_groups() {
         .warns("p/problem.xml");
 }
 
+#[test]
+fn a_polygon_package_with_a_second_testset_is_refused_unless_it_is_the_pretests() {
+    for (name, verdicts) in [("pretests", "AC AC AC AC"), ("subtask2", "JE")] {
+        let lab = polygon("");
+        let second = format!("<testset name='{name}'><tests><test/></tests></testset></judging>");
+        edit(&lab, "p/problem.xml", "</judging>", &second);
+        lab.judge("p -s cat").verdicts(verdicts);
+    }
+}
+
 fn edit(lab: &Lab, file: &str, old: &str, new: &str) {
     let text = lab.read(file);
     assert!(text.contains(old), "{old}");

@@ -175,6 +175,19 @@ impl<'a> PolygonPackage<'a> {
             .find(|set| set.attribute("name") == Some("tests"))
             .or(testsets.first());
         let testset = *testset.context("it has no <testset>")?;
+        // Pretests are judged again among the tests. Any other set would be left out.
+        let is_left_out = |set: &&Node| {
+            **set != testset
+                && set.attribute("name") != Some("pretests")
+                && !all(**set, "tests/test").is_empty()
+        };
+        if let Some(other) = testsets.iter().find(is_left_out) {
+            let name = show(other.attribute("name").unwrap_or_default());
+            let reason = format!(
+                "several testsets are not supported; remove the <testset> `{name}` to judge without it"
+            );
+            return Ok(Draft::refusal(&self.folder.join(FILE), &reason));
+        }
         let mut draft = Draft::default();
         let (options, jury) = (&mut draft.options, &mut draft.jury);
         let file = |key: &str| {

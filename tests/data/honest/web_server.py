@@ -1,6 +1,10 @@
 import http.client
 import http.server
+import mimetypes
 import threading
+
+# The handler does this for each file that it serves, and it reads the system's table.
+mimetypes.guess_type("page.txt")
 
 server = http.server.HTTPServer(("localhost", 0), http.server.SimpleHTTPRequestHandler)
 threading.Thread(target=server.handle_request).start()

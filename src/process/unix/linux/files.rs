@@ -18,7 +18,7 @@ pub const SYSTEM_PATHS: &[&str] = &[
     "/sys/devices/system/cpu", "/sys/devices/system/node", "/sys/fs/cgroup", "/sys/kernel/mm",
     "/dev/random", "/dev/urandom", "/etc/ld.so.cache", "/etc/ld-musl*", "/etc/localtime", "/etc/timezone",
     "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/os-release", "/etc/alternatives",
-    "/etc/hosts", "/etc/services", "/etc/protocols",
+    "/etc/hosts", "/etc/services", "/etc/protocols", "/etc/mime.types",
     "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies", "/etc/java*",
     "/etc/python*", "/etc/pypy*", "/etc/maven", "/etc/perl", "/etc/php*", "/etc/mono", "/etc/clang", "/etc/R",
 ];

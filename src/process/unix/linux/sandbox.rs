@@ -102,7 +102,7 @@ impl Sandbox {
             .map(|(path, access)| (path.into(), *access))
             .collect();
         let own_folders = [scratch::WORK, scratch::TMPDIR].map(|name| self.root.join(name));
-        let devices = ["/dev/null", "/dev/zero"].map(PathBuf::from);
+        let devices = ["/dev/null", "/dev/zero", "/dev/full"].map(PathBuf::from);
         for path in own_folders.iter().chain(&devices) {
             grants.push((path.clone(), Access::Write));
         }

@@ -68,14 +68,23 @@ fn listed(folder: &Value) -> usize {
     let entries = maps.into_iter().filter_map(Value::as_object);
     let own = entries.flat_map(|map| map.values()).map(|entry| {
         let is_case = ["generate", "copy", "in"].map(|key| !entry[key].is_null());
-        if entry.is_string() || is_case.contains(&true) {
-            1
-        } else {
-            listed(entry)
+        match &entry["count"] {
+            Value::Number(count) => count.as_u64().unwrap_or(1) as usize,
+            Value::Array(seeds) => seeds.len(),
+            Value::String(range) => length_of(range).unwrap_or(1),
+            _ if entry.is_string() || is_case.contains(&true) => 1,
+            _ => listed(entry),
         }
     });
-    own.sum::<usize>()
+    own.fold(0, usize::saturating_add)
         .max(usize::from(!folder["include"].is_null()))
+}
+
+/// Of a range such as `3..=7`.
+fn length_of(range: &str) -> Option<usize> {
+    let (first, last) = range.split_once("..=")?;
+    let [first, last] = [first, last].map(|end| end.trim().parse::<i32>().ok());
+    Some(last?.abs_diff(first?) as usize + 1)
 }
 
 /// A script that makes the cases, or else the folder of generators.

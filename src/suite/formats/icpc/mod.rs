@@ -22,8 +22,10 @@ use crate::config::{
 use crate::suite::case::{Content, Secrecy};
 use crate::suite::jury::Timing;
 use crate::suite::names;
-use crate::suite::search::Search;
+use crate::suite::search::{Found, Search};
 use crate::text::{name_below, read_text, show, show_path};
+
+const DOMJUDGE: &str = "domjudge-problem.ini";
 
 pub struct Icpc;
 
@@ -37,7 +39,9 @@ impl Format for Icpc {
     fn read(&self, request: &Request) -> Result<Draft> {
         let (folder, path) = (request.folder, request.folder.join("problem.yaml"));
         let shown = show_path(&path);
-        let mut draft = find_cases(request.data)?;
+        let found = find_cases(request.data)?;
+        let lone_answers: Vec<_> = found.orphans.iter().map(|(_, path)| path.clone()).collect();
+        let mut draft = Draft::from(found);
         let problem: ProblemYaml = yaml::read(&path)?.unwrap_or_else(|| {
             draft.warnings.push(yaml::empty_warning(&path));
             ProblemYaml::default()
@@ -60,6 +64,20 @@ impl Format for Icpc {
                 reason += &format!(". To judge the samples alone, name {samples}");
             }
             return Ok(Draft::refusal(&place, &reason));
+        }
+        let secret = request.data.join("secret");
+        if let Some(answer) = lone_answers
+            .iter()
+            .find(|it| it.starts_with(&secret) && !wants_samples)
+        {
+            let reason = "this answer has no input, so a case is missing; add the input, or remove the answer";
+            return Ok(Draft::refusal(answer, reason));
+        }
+        if request.options.checker.is_none()
+            && request.options.compare.is_none()
+            && let Some(reason) = domjudge_program(folder)
+        {
+            return Ok(Draft::refusal(&folder.join(DOMJUDGE), &reason));
         }
         if !ids.is_empty() && ids.iter().all(|id| id.starts_with("sample/")) {
             let note = "the package has only samples, so a wrong solver may pass";
@@ -122,7 +140,7 @@ impl Format for Icpc {
                 cases: Vec::new(),
             });
             draft.defaults.time_limit = "60".parse().ok();
-        } else if draft.options.time_limit.is_none() {
+        } else if draft.options.time_limit.is_none() && request.options.time_limit.is_none() {
             draft.warnings.push(format!(
                 "{shown} gives no time limit, and there is no .timelimit; -t sets one"
             ));
@@ -135,7 +153,7 @@ impl Format for Icpc {
     }
 }
 
-fn find_cases(data: &Path) -> Result<Draft> {
+fn find_cases(data: &Path) -> Result<Found> {
     let pattern = |ending: &str| Pattern((String::new(), ending.into()));
     let patterns = (pattern(".in"), Some(pattern(".ans")));
     let parse = |path: &str| {
@@ -146,13 +164,12 @@ fn find_cases(data: &Path) -> Result<Draft> {
         }
     };
     let enter = |folder: &Path| GROUPS.iter().any(|group| folder.ends_with(group));
-    Ok(Search {
+    Search {
         folder: data,
         parse: &parse,
         enter: &enter,
     }
-    .run()?
-    .into())
+    .run()
 }
 
 /// `what` ends with "is" or "are".
@@ -193,9 +210,26 @@ fn options(problem: &ProblemYaml, programs: &mut Programs, folder: &Path) -> Res
     })
 }
 
+/// Why the package is refused, if it names a program that only its DOMjudge server has.
+fn domjudge_program(folder: &Path) -> Option<String> {
+    let text = read_text(&folder.join(DOMJUDGE)).ok()?;
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    let (key, _) = settings.find(|(key, value)| {
+        let is_set = !value.trim_matches([' ', '\'', '"']).is_empty();
+        ["special_compare", "special_run"].contains(&key.trim()) && is_set
+    })?;
+    let has_own = ["output_validators", "output_validator"].map(|name| folder.join(name).exists());
+    (!has_own.contains(&true)).then(|| {
+        format!(
+            "`{}` names a program on a DOMjudge server; give --checker or --compare",
+            key.trim()
+        )
+    })
+}
+
 /// The legacy format has no key for it, so tools keep it in files of their own.
 fn time_limit_beside(folder: &Path) -> Result<Option<crate::config::Time>> {
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+    for (name, key) in [(".timelimit", ""), (DOMJUDGE, "timelimit")] {
         let path = folder.join(name);
         let text = if path.is_file() {
             read_text(&path)?
