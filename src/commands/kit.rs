@@ -290,6 +290,7 @@ fn settings(project: &Project, suites: &[&Suite]) -> Result<Table> {
     for key in [
         "total",
         "late-penalty",
+        "due",
         "junit",
         "json",
         "html",

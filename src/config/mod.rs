@@ -20,7 +20,7 @@ pub use inline::{Arguments, InlineCase};
 pub use language::{Language, Languages};
 pub use matching::{CompareMode, Equality, Matching};
 pub use options::{
-    Color, GroupOptions, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
+    Color, GroupOptions, Layout, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
 pub use package::{Admission, Included, PackageOptions};
 pub use settings::{Allowed, Assignment, LayeredRules, Rules, Settings};

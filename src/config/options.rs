@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::CompareMode;
 use super::language::LanguageOptions;
 use super::values::{
-    EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Part, Pattern,
-    Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
+    Due, EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Part,
+    Pattern, Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -23,6 +23,7 @@ use crate::text::RealPath;
 pub struct Layout {
     pub total: Option<Factor>,
     pub late_penalty: Option<Penalty>,
+    pub due: Option<Due>,
     /// The source that `listen` starts each problem with.
     pub template: Option<PathBuf>,
     pub cases: Option<PathBuf>,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use chrono::{NaiveDateTime, Timelike};
 use encoding_rs::Encoding;
 use serde::Deserialize;
 
@@ -97,6 +98,29 @@ value!(
 
 value!(InputFile(InputSource) = input_source);
 
+/// A deadline, on the clock of the course site's download.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Due(pub NaiveDateTime);
+
+impl TryFrom<toml::Value> for Due {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let text = match value {
+            toml::Value::String(text) => text,
+            other => other.to_string(),
+        };
+        let text = text.trim().replace('T', " ");
+        let read = |format| NaiveDateTime::parse_from_str(&text, format).ok();
+        // All of the minute 23:59 is on time.
+        let minute = read("%Y-%m-%d %H:%M").and_then(|time| time.with_second(59));
+        let time = minute.or_else(|| read("%Y-%m-%d %H:%M:%S"));
+        time.map(Self)
+            .ok_or("expected a date and a time with no zone, such as \"2026-09-14 23:59\"")
+    }
+}
+
 /// Where a solver gets its input.
 #[derive(Clone, PartialEq)]
 pub enum InputSource {
@@ -124,7 +148,7 @@ impl InputSource {
 }
 
 /// What each day of lateness costs.
-#[derive(Clone, Copy, serde::Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, Deserialize)]
 pub enum Deduction {
     Points(f64),
     /// Of the maximum.

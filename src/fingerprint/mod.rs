@@ -8,5 +8,5 @@ mod hasher;
 mod settings;
 
 pub use files::{By, FileHashes};
-pub use hasher::Fingerprint;
+pub use hasher::{Fields, Fingerprint};
 pub use settings::{of_language, of_rules, of_settings};

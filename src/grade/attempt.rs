@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::program::Unjudged;
+use super::override_row::GivenScore;
+use super::stage::Obstacle;
 use super::{Overrides, Submission};
 use crate::build::Build;
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Solver, Worker};
 use crate::model::{CaseResult, Protection, Status};
-use crate::resolve::HandIn;
+use crate::resolve::{HandIn, NoProgram};
 use crate::suite::Suite;
 use crate::text::{show, show_path};
 
@@ -32,15 +33,14 @@ pub enum State {
         solver: Solver,
         key: Fingerprint,
     },
-    /// Its sources are more than any compiler is given.
-    Refused(String),
-    Lacking(Unjudged),
+    Lacking(Obstacle),
     Interrupted,
 }
 
 pub struct Intake<'a> {
     pub judge: &'a Judge,
     pub suites: &'a [Suite],
+
     pub overrides: &'a Overrides,
     pub sandbox: &'a [Protection],
     /// For each suite, the paths of its reference's files.
@@ -52,25 +52,33 @@ impl Intake<'_> {
         let builder = &self.judge.builder;
         let student = &submission.student;
         if student.status != Status::Graded {
-            return State::Lacking(Unjudged {
+            return State::Lacking(Obstacle {
                 status: student.status,
                 reason: student.reason.clone(),
                 choices: Vec::new(),
             });
         }
         let suite = &self.suites[nth];
-        let overrides = self.overrides.of(&submission.name);
         let hand_in = HandIn {
-            student: &submission.name,
-            folder: &submission.folder,
-            files: &submission.files,
-            picks: overrides.map_or(&[][..], |own| &own.files),
+            student: &submission.key,
+            folder: &submission.files.folder,
+            files: &submission.files.copied,
+            others: &submission.files.others,
+            picks: &submission.files.picks,
             suites: self.suites,
         };
         let built = match hand_in.plan(&builder.planner, suite, &self.layouts[nth]) {
-            Err(why) => return State::Lacking(Unjudged::new(why, suite)),
+            Err(NoProgram::Unclaimed(_)) if self.accepts_automatic_score(submission) => {
+                return State::Lacking(Obstacle::of_suite(NoProgram::Nothing, suite));
+            }
+            Err(why) => return State::Lacking(Obstacle::of_suite(why, suite)),
             Ok(Err(error)) if !error.root_cause().is::<std::io::Error>() => {
-                return State::Refused(show(error.root_cause().to_string()));
+                // Its sources are more than any compiler is given.
+                return State::Lacking(Obstacle {
+                    status: Status::Broken,
+                    reason: show(error.root_cause().to_string()),
+                    choices: Vec::new(),
+                });
             }
             Ok(plan) => {
                 plan.and_then(|plan| hand_in.build(builder, suite, plan, &mut worker.solver))
@@ -79,7 +87,13 @@ impl Intake<'_> {
         if built.is_err() && self.judge.interrupted() {
             return State::Interrupted;
         }
-        self.keyed(&submission.name, as_handed_in(built, submission).into())
+        self.keyed(&submission.key, as_handed_in(built, submission).into())
+    }
+
+    /// The grader has looked at the files that are left over, and none is a program.
+    fn accepts_automatic_score(&self, submission: &Submission) -> bool {
+        let own = self.overrides.of(&submission.name);
+        own.is_some_and(|own| own.score == Some(GivenScore::Automatic))
     }
 
     /// The teacher's own solver of an assignment.
@@ -112,6 +126,7 @@ fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Bui
     let mut build = built?;
     let origins: HashMap<&PathBuf, _> = submission
         .files
+        .copied
         .iter()
         .map(|file| (&file.path, &file.origin))
         .collect();
@@ -124,7 +139,7 @@ fn as_handed_in(built: Result<Build>, submission: &Submission) -> Result<Arc<Bui
         .info
         .sources
         .first()
-        .map_or(&submission.name, |source| &source.path)
+        .map_or(&submission.key, |source| &source.path)
         .clone();
     Ok(Arc::new(build))
 }

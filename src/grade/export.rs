@@ -1,23 +1,53 @@
 //! Lists what a course site exported, and sorts the entries by student.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::sites::{self, Owner};
+use super::directory::Directory;
+use super::lateness::SiteTime;
+use super::sites::{self, Download, Owner, TopEntry};
 use crate::build::FOREIGN;
 use crate::text::{FolderNames, RealPath, show_path};
-use crate::unpack::{self, Entry, Zip, is_clutter};
+use crate::unpack::{self, Container, Entry, is_clutter};
 
-pub enum ExportFiles {
-    /// By each entry's index, where it lies.
-    Folder(Vec<PathBuf>),
-    Zip(Zip),
+/// An entry, with its path within its student's submission.
+#[derive(Clone)]
+pub struct Handed {
+    pub entry: Entry,
+    pub given: String,
 }
 
-pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, ExportFiles)> {
+/// All that the download holds under one name.
+#[derive(Default)]
+pub struct Exported {
+    pub owner: Owner,
+    /// The names of its files and folders at the top of the download.
+    pub top_names: BTreeSet<String>,
+    /// The earliest first. Most sites give only the latest, with no time.
+    pub attempts: BTreeMap<Option<SiteTime>, Upload>,
+}
+
+/// What was handed in at one time.
+#[derive(Default)]
+pub struct Upload {
+    pub entries: Vec<Handed>,
+    pub late: bool,
+    pub typed: bool,
+}
+
+/// What helps to read the names in a download.
+pub struct NamingClues<'a> {
+    /// The download's own name.
+    pub label: &'a str,
+    pub is_zip: bool,
+    pub problems: &'a [&'a str],
+    pub roster: Option<&'a Directory>,
+}
+
+pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, Container)> {
     let root = export.real_path()?;
     if !root.is_dir() && !single {
         bail!("it is neither a folder nor a zip");
@@ -68,107 +98,103 @@ pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>
             paths.push(path);
         }
     }
-    Ok((entries, ExportFiles::Folder(paths)))
+    Ok((entries, Container::Files(paths)))
 }
 
 pub fn is_passed_over(part: &str) -> bool {
     is_clutter(part) || FOREIGN.contains(&part) || part == "cases"
 }
 
-/// Each entry comes with its path within its student's work.
-pub fn by_student<'e>(
-    entries: &'e [Entry],
-    label: &str,
-    zipped: bool,
-    problems: &[&str],
-) -> Vec<(Owner, Vec<(&'e Entry, String)>)> {
-    let parts = |entry: &'e Entry| {
-        entry
-            .name
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "."))
-            .collect::<Vec<_>>()
-    };
-    let are_clones = entries
-        .iter()
-        .any(|entry| parts(entry).iter().any(|part| part.starts_with(".git")));
-    let mut all: Vec<_> = entries
-        .iter()
-        .map(|entry| (entry, parts(entry)))
-        .filter(|(_, parts)| !parts.is_empty() && !parts.iter().any(|part| is_clutter(part)))
-        .collect();
-    if is_wrapped(&all, label, zipped, problems) {
+/// An entry, and the parts of its path.
+type Split<'e> = (&'e Entry, Vec<&'e str>);
+
+pub fn by_student(entries: &[Entry], clues: &NamingClues) -> Vec<Exported> {
+    let mut all: Vec<Split> = Vec::new();
+    let mut has_clones = false;
+    for entry in entries {
+        let mut parts: Vec<_> = entry.name.split('/').collect();
+        parts.retain(|part| !matches!(*part, "" | "."));
+        has_clones |= parts.iter().any(|part| part.starts_with(".git"));
+        if !parts.is_empty() && !parts.iter().any(|part| is_clutter(part)) {
+            all.push((entry, parts));
+        }
+    }
+    if is_wrapped(&all, clues) {
         all.retain_mut(|(_, parts)| {
             parts.remove(0);
             !parts.is_empty()
         });
     }
-    let is_folder = |(entry, parts): &(&Entry, Vec<&str>)| parts.len() > 1 || entry.is_folder;
-    let mut folders: Vec<_> = all
-        .iter()
-        .filter(|one| is_folder(one))
-        .map(|(_, parts)| parts[0])
-        .collect();
-    folders.sort_unstable();
-    folders.dedup();
-    let prefix = sites::classroom_prefix(&folders, are_clones);
-    let follows_own_scheme = sites::is_one_scheme(all.iter().map(|(_, parts)| parts[0]));
-
-    let mut students: BTreeMap<(String, String), (Owner, Vec<_>)> = BTreeMap::new();
+    let mut by_top: BTreeMap<_, Vec<&Split>> = BTreeMap::new();
     for one @ (entry, parts) in &all {
-        let username = if is_folder(one) {
-            prefix.and_then(|prefix| parts[0].strip_prefix(prefix))
-        } else {
-            None
+        // Such an entry is refused later, in a row of its own.
+        let top = match parts[0] {
+            ".." => (entry.name.as_str(), true),
+            name => (name, parts.len() > 1 || entry.is_folder),
         };
-        let owner = match username {
-            // It is refused later, in a row of its own.
-            _ if parts[0] == ".." => Owner {
-                name: entry.name.clone(),
-                ..Owner::default()
-            },
-            Some(username) => Owner {
-                name: username.into(),
-                id: username.into(),
-                ..Owner::default()
-            },
-            None if follows_own_scheme => sites::plain_owner(parts[0], is_folder(one), problems),
-            None => sites::owner(parts[0], is_folder(one), problems),
-        };
-        let given: Vec<_> = [owner.original.as_str()]
-            .into_iter()
-            .filter(|original| !original.is_empty())
-            .chain(parts[1..].iter().copied())
-            .collect();
-        let (known, own) = students
-            .entry((owner.name.clone(), owner.id.clone()))
-            .or_insert((owner.clone(), Vec::new()));
-        known.late |= owner.late;
-        known.typed |= owner.typed;
-        own.push((*entry, given.join("/")));
+        by_top.entry(top).or_default().push(one);
+    }
+    let tops = by_top.keys();
+    let download = Download {
+        entries: Vec::from_iter(tops.map(|&(name, is_folder)| TopEntry { name, is_folder })),
+        problems: clues.problems,
+        has_clones,
+        roster: clues.roster,
+    };
+
+    let mut students: BTreeMap<(String, String), Exported> = BTreeMap::new();
+    for (((top, _), own), owner) in by_top.iter().zip(sites::owners(&download)) {
+        let Some(owner) = owner else { continue };
+        let student = students.entry((owner.name.clone(), owner.id.clone()));
+        let student = student.or_default();
+        let upload = student.attempts.entry(owner.time.clone()).or_default();
+        upload.late |= owner.late;
+        upload.typed |= owner.typed;
+        for (entry, parts) in own.iter().filter(|_| !owner.is_receipt) {
+            let mut given = parts.clone();
+            given[0] = &owner.original;
+            given.retain(|part| !part.is_empty());
+            upload.entries.push(Handed {
+                entry: (*entry).clone(),
+                given: given.join("/"),
+            });
+        }
+        student.top_names.insert(top.to_string());
+        if student.owner.file_id.is_empty() {
+            student.owner = owner;
+        }
     }
     students.into_values().collect()
 }
 
 /// Whether everything lies in one folder that stands for the class, not for a student.
-fn is_wrapped(all: &[(&Entry, Vec<&str>)], label: &str, zipped: bool, problems: &[&str]) -> bool {
-    let Some(top) = all
-        .first()
-        .map(|(_, parts)| parts[0])
-        .filter(|top| all.iter().all(|(_, parts)| parts[0] == *top))
-    else {
+fn is_wrapped(all: &[Split], clues: &NamingClues) -> bool {
+    let Some(top) = all.first().map(|(_, parts)| parts[0]) else {
         return false;
     };
     let children: HashSet<_> = all.iter().filter_map(|(_, parts)| parts.get(1)).collect();
+    if children.is_empty() || all.iter().any(|(_, parts)| parts[0] != top) {
+        return false;
+    }
     let is_work = |child: &&&str| {
         let stem = child.split('.').next().unwrap_or_default().to_lowercase();
         ["main", "sol", "solution", "src"].contains(&stem.as_str())
-            || problems.contains(&stem.as_str())
+            || clues.problems.contains(&stem.as_str())
     };
     let named_so = top.to_lowercase().contains("submissions")
-        || zipped && (top == label || children.len() > 1);
-    named_so
-        && !children.is_empty()
-        && !children.iter().any(is_work)
-        && sites::owner(top, true, problems).id.is_empty()
+        || clues.is_zip && (top == clues.label || children.len() > 1);
+    let is_from_site = |name: &str| {
+        let download = Download {
+            entries: vec![TopEntry {
+                name,
+                is_folder: true,
+            }],
+            problems: clues.problems,
+            has_clones: false,
+            roster: clues.roster,
+        };
+        let mut owners = sites::owners(&download).into_iter().flatten();
+        owners.any(|owner| !owner.id.is_empty())
+    };
+    named_so && !children.iter().any(is_work) && !is_from_site(top)
 }

@@ -1,190 +1,96 @@
 //! `--fill`: writes scores into a roster, so that it can be uploaded unread.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use super::Journal;
-use super::matching::{Matches, plain};
-use super::roster::{Person, Roster};
-use super::table::{key, number};
-use crate::model::{CourseSite, Points, Report, Run, Status, Student};
+use super::column::{GradeColumn, Maximum};
+use super::fill_cell::{CellAction, ScoreCell};
+use super::person::Person;
+use super::roster::Roster;
+use super::table::{CsvRow, key};
+use crate::model::{Outcome, Points, Report, Run};
 use crate::report::{Destination, Page, Tone};
-use crate::text::{count, show, show_name, show_path};
+use crate::text::{brief, count, show, show_path};
+
+const BACKUP: &str = "state/roster-as-given.csv";
 
 pub struct Fill<'a> {
     pub roster: &'a Roster,
     pub heading: &'a str,
-    /// Replaces what other people typed too.
+    /// Replaces what other people typed too, and fills even if the whole class fails alike.
     pub force: bool,
 }
 
-/// The most that a column's cells may hold, as the roster says it.
-struct Maximum {
-    points: Points,
-    decimal_comma: bool,
-}
-
-enum Action {
-    Write(String),
-    /// It has this score already, or has none to be given.
-    Nothing,
-    /// Somebody typed the cell, which would have become this.
-    Keep(String),
-    Withhold(&'static str),
-}
-
 impl Fill<'_> {
-    /// Canvas heads a column `Homework 1 (4711)`, and the name before the number will do.
-    fn column(&self) -> Result<Option<usize>> {
-        let (cells, wanted) = (&self.roster.table.header.cells, key(self.heading));
-        let tests: [&dyn Fn(&str) -> bool; 3] = [
-            &|cell| cell.trim() == self.heading,
-            &|cell| key(cell) == wanted,
-            &|cell| {
-                cell.rsplit_once(" (")
-                    .is_some_and(|(name, _)| key(name) == wanted)
-            },
-        ];
-        for fits in tests {
-            match (0..cells.len())
-                .filter(|&column| fits(&cells[column]))
-                .collect::<Vec<_>>()[..]
-            {
-                [] => {}
-                [column] => return Ok(Some(column)),
-                [one, other, ..] => {
-                    let [heading, one, other] =
-                        [self.heading, &cells[one], &cells[other]].map(show);
-                    bail!(
-                        "--fill {heading} could mean `{one}` or `{other}`; give the whole heading"
-                    )
-                }
-            }
-        }
-        Ok(None)
+    /// Finds the column, or says why the roster can't be filled.
+    pub fn check(&self) -> Result<()> {
+        self.column().map(drop)
     }
 
-    pub fn check(&self) -> Result<()> {
-        if self
-            .column()?
-            .is_some_and(|column| self.roster.identifying.contains(&column))
-        {
+    fn column(&self) -> Result<GradeColumn> {
+        let Roster {
+            table, site, path, ..
+        } = self.roster;
+        let path = show_path(path);
+        if table.is_workbook {
+            bail!("--fill does not write to a workbook; save {path} as CSV, and give that file");
+        }
+        let column = site.grade_column(table, self.heading);
+        let column = column.with_context(|| format!("can't fill {path}"))?;
+        let identifies = |place| site.person_columns(table).identifies(table, place);
+        if column.place.is_some_and(identifies) {
             bail!(
                 "--fill {} would overwrite the roster's names or ids; name another column",
                 show(self.heading)
             );
         }
+        Ok(column)
+    }
+
+    /// Stops where the whole report is in doubt.
+    fn check_report(&self, report: &Report) -> Result<()> {
+        let is_stale = |run: &&Run| run.student.as_ref().is_some_and(|it| it.stale_override);
+        let stale = report.runs.iter().filter(is_stale);
+        let stale: Vec<_> = stale.map(|run| run.name.as_str()).collect();
+        if !stale.is_empty() {
+            bail!(
+                "nothing was filled: the overrides of {} were written for another assignment; settle that with `harness grade` first",
+                brief(stale.join(", "), 200)
+            );
+        }
+        for suite in report
+            .suites
+            .iter()
+            .filter(|it| it.lacks_reference && !self.force)
+        {
+            if let Some(students) = fail_alike(report, &suite.name) {
+                bail!(
+                    "nothing was filled: nobody passes a case of {}, and {students} programs fail alike, so the fault may be in the cases or the provided files. Name a right `solver` in harness.toml and check it with `harness`, or give --force",
+                    show(&suite.name)
+                );
+            }
+        }
         Ok(())
     }
 
-    /// Canvas has a row of maximums, and Moodle a column, which follows the grade's in any language.
-    fn maximum(&self, column: usize, report: &Report) -> Result<Option<Maximum>> {
-        let Roster {
-            table,
-            people,
-            participant,
-            path,
-            ..
-        } = self.roster;
-        let is_moodle = |run: &Run| {
-            run.student
-                .as_ref()
-                .is_some_and(|student| student.site == Some(CourseSite::Moodle))
-        };
-        let is_worksheet = participant.is_some() && report.runs.iter().any(is_moodle);
-        let named = table.columns(&["maximumgrade"]).first().copied();
-        let (row, column) = match table
-            .rows
-            .iter()
-            .find(|row| row.has_any(&["pointspossible"]))
-        {
-            Some(row) => (row, column),
-            None => match (people.first(), named) {
-                (Some(person), Some(named)) => (&person.row, named),
-                (Some(person), None)
-                    if is_worksheet && number(&person.row.cell(column + 1)).is_some() =>
-                {
-                    (&person.row, column + 1)
-                }
-                _ => return Ok(None),
-            },
-        };
-        let cell = row.cell(column);
-        if cell.is_empty() {
-            return Ok(None);
-        }
-        let points = number(&cell).and_then(|number| Points::try_from(number).ok()).with_context(|| {
-            format!("{}, line {}: the maximum `{}` is not a number; fill a column that takes points", show_path(path), row.line, show(&cell))
-        })?;
-        Ok((points > Points::default()).then_some(Maximum {
-            points,
-            decimal_comma: cell.contains(','),
-        }))
-    }
-
-    /// For each person on the roster their run, and the work whose owner is in doubt.
-    fn runs<'r>(&self, report: &'r Report) -> (Vec<Option<&'r Run>>, Vec<String>) {
-        let nobody = Student::default();
-        let work = report
-            .runs
-            .iter()
-            .map(|run| (run.name.as_str(), run.student.as_ref().unwrap_or(&nobody)));
-        let work: Vec<_> = work.collect();
-        let Matches {
-            work: places,
-            doubts,
-        } = self.roster.identify(&work);
-        let mut missing = HashMap::new();
-        for (nth, (name, student)) in work.iter().enumerate() {
-            if student.is_absent() {
-                missing.insert((plain(name, student).to_string(), student.id.clone()), nth);
-            }
-        }
-        let run_of = |(person, place): (&Person, Option<usize>)| {
-            let absent = || {
-                missing
-                    .get(&(show_name(person.title()), show(person.id())))
-                    .copied()
-            };
-            Some(&report.runs[place.or_else(absent)?])
-        };
-        let doubt = |&(nth, doubt): &(usize, &str)| format!("{} {doubt}", report.runs[nth].name);
-        (
-            self.roster.people.iter().zip(places).map(run_of).collect(),
-            doubts.iter().map(doubt).collect(),
-        )
-    }
-
-    /// `before` has the last gradebook's scores, by name. The page says what was done.
+    /// `last_scores` has the last gradebook's, by name. The page says what was done.
     pub fn write(
         &self,
         report: &Report,
-        before: &HashMap<String, Points>,
+        last_scores: &HashMap<String, Points>,
         state: Option<(&mut Journal, &Path)>,
     ) -> Result<Page> {
-        let Roster {
-            table,
-            people,
-            path,
-            ..
-        } = self.roster;
-        let known = self.column()?;
-        let column = known.unwrap_or(table.header.cells.len());
-        let maximum = known
-            .map(|column| self.maximum(column, report))
-            .transpose()?
-            .flatten();
-        let (runs, doubts) = self.runs(report);
-        let takes_ex = table
-            .rows
-            .iter()
-            .any(|row| row.has_any(&["pointspossible"]));
+        self.check_report(report)?;
+        let Roster { table, path, .. } = self.roster;
+        let column = self.column()?;
+        let place = column.place.unwrap_or(table.header.cells.len());
         let heading = table
             .header
             .cells
-            .get(column)
+            .get(place)
             .map_or(self.heading, String::as_str);
         let subject = format!("filled {}", key(heading));
         let written = state
@@ -192,43 +98,54 @@ impl Fill<'_> {
             .and_then(|(journal, _)| journal.get(&subject));
         let mut written: HashMap<String, String> = written.unwrap_or_default();
 
-        let mut rows = Vec::from_iter(
-            known
-                .is_none()
-                .then(|| table.header.with(column, self.heading)),
-        );
-        let (mut page, mut unchanged, mut changed) = (Page::default(), 0, 0);
-        for (person, run) in people.iter().zip(runs) {
-            let who = identity(person);
+        let mut rows = BTreeMap::new();
+        if column.place.is_none() {
+            // Canvas refuses a file in which a row is shorter than the header.
+            let filled = table.rows.iter().filter(|row| row.cells.len() > 1);
+            rows.extend(filled.map(|row| (row.line, row.with(place, &row.cell(place)))));
+            rows.insert(table.header.line, table.header.with(place, self.heading));
+        }
+        let found = self.roster.runs_of(report);
+        let mut page = Page::default();
+        let mut changed = 0;
+        let mut unchanged = 0;
+        let people = self.roster.people().iter().zip(self.roster.names());
+        for ((person, name), run) in people.zip(found.runs) {
+            let keys = journal_keys(person);
             let cell = ScoreCell {
-                text: person.row.cell(column),
+                text: person.row.cell(place),
                 run,
-                maximum: maximum.as_ref(),
-                written: written.get(&who),
-                takes_ex,
+                site: self.roster.site,
+                maximum: column.maximum.as_ref(),
+                written: keys.iter().find_map(|key| written.get(key)),
+                last_score: run.and_then(|run| last_scores.get(&run.name)).copied(),
             };
-            let action = cell.action(before, self.force, !doubts.is_empty());
-            page.append(0, cell.describe(&show_name(person.title()), &action));
+            let action = cell.action(self.force, found.doubts.is_empty());
+            page.append(0, cell.describe(&name, &action));
             match action {
-                Action::Write(text) => {
+                CellAction::Write(text) => {
                     changed += 1;
-                    rows.push(person.row.with(column, &text));
-                    written.insert(who, text);
+                    rows.insert(person.row.line, person.row.with(place, &text));
+                    written.insert(keys[0].clone(), text);
                 }
                 // A score of ours must not outlive its cause.
-                Action::Withhold(_) if known.is_none() || cell.is_written() => {
-                    rows.push(person.row.with(column, ""));
-                    written.remove(&who);
+                CellAction::Withhold(_) if cell.is_written() => {
+                    changed += 1;
+                    rows.insert(person.row.line, person.row.with(place, ""));
+                    for key in &keys {
+                        written.remove(key);
+                    }
                 }
-                Action::Nothing => unchanged += 1,
-                Action::Keep(_) | Action::Withhold(_) => {}
+                CellAction::Nothing => unchanged += 1,
+                CellAction::Keep(_) | CellAction::Withhold(_) => {}
             }
         }
-        for doubt in doubts {
-            page.line(Tone::Warning, "not matched: ")
-                .put(Tone::Plain, doubt);
+        for doubt in found.doubts {
+            page.line(Tone::Warning, "not matched: ");
+            page.put(Tone::Plain, doubt);
         }
 
+        let rows: Vec<CsvRow> = rows.into_values().collect();
         let bytes = table.with(&rows).with_context(|| show_path(path))?;
         if let Some((_, out)) = &state
             && !out.join(BACKUP).exists()
@@ -236,155 +153,73 @@ impl Fill<'_> {
             Destination::prepare(&out.join(BACKUP))?.write(|out| out.write_all(&table.bytes))?;
         }
         Destination::prepare(path)?.write(|out| out.write_all(&bytes))?;
-        state
-            .map(|(journal, _)| journal.update(&subject, &written))
-            .transpose()?;
-
-        let verb = if known.is_some() {
-            "filled in"
-        } else {
-            "added"
-        };
-        let (heading, path) = (show(self.heading), show_path(path));
+        if let Some((journal, _)) = state {
+            journal.update(&subject, &written)?;
+        }
         let tally = format!(
             "{} changed, {unchanged} right already",
             count(changed, "cell")
         );
-        page.line(
-            Tone::Strong,
-            format!("{verb} the column {heading} of {path}: "),
-        )
-        .put(Tone::Plain, tally);
-        if let (Some(Maximum { points, .. }), Some(run)) = (maximum, report.runs.first()) {
-            page.put(
-                Tone::Plain,
-                format!(
-                    "; scaled from {} points to its maximum of {points}",
-                    run.max_score
-                ),
-            );
-        }
+        page.append(0, self.ending(heading, &column, &tally, report));
         Ok(page)
     }
-}
 
-const BACKUP: &str = "state/roster-as-given.csv";
-
-fn identity(person: &Person) -> String {
-    format!("{} {}", person.id(), person.name)
-}
-
-/// One person's cell, and all that decides what becomes of it.
-struct ScoreCell<'a> {
-    text: String,
-    run: Option<&'a Run>,
-    maximum: Option<&'a Maximum>,
-    /// What we last wrote there.
-    written: Option<&'a String>,
-    /// Canvas has a mark for an excused student.
-    takes_ex: bool,
-}
-
-impl ScoreCell<'_> {
-    fn spell(&self, score: Points, run: &Run) -> String {
-        let Some(maximum) = self.maximum else {
-            return score.to_string();
+    fn ending(&self, heading: &str, column: &GradeColumn, tally: &str, report: &Report) -> Page {
+        let verb = match column.place {
+            Some(_) => "filled in",
+            None => "added",
         };
-        let text = score.scaled(run.max_score, maximum.points).to_string();
-        if maximum.decimal_comma {
-            text.replace('.', ",")
-        } else {
-            text
+        let path = show_path(&self.roster.path);
+        let start = format!("{verb} the column {} of {path}: ", show(heading));
+        let mut page = Page::of(Tone::Strong, start);
+        page.put(Tone::Plain, tally);
+        if let (Some(Maximum { points, .. }), Some(run)) = (&column.maximum, report.runs.first()) {
+            let from = run.max_score;
+            let scale = format!("; scaled from {from} points to its maximum of {points}");
+            page.put(Tone::Plain, scale);
         }
-    }
-
-    /// A site rounds to two decimals what it exports again.
-    fn holds(&self, text: &str) -> bool {
-        let rounded = |text: &str| number(text).map(|number| (number * 100.0).round());
-        rounded(&self.text).is_some() && rounded(&self.text) == rounded(text)
-    }
-
-    fn describe(&self, name: &str, action: &Action) -> Page {
-        let (mut page, old) = (Page::default(), show(&self.text));
-        match action {
-            Action::Nothing => {}
-            Action::Keep(text) => {
-                let kept = format!("{name} has {old}, not {text}; --force replaces it");
-                page.line(Tone::Warning, "kept: ").put(Tone::Plain, kept);
-            }
-            Action::Withhold(reason) => {
-                page.line(Tone::Warning, "no score: ")
-                    .put(Tone::Plain, format!("{name}, {reason}"));
-            }
-            Action::Write(text) => {
-                let was = if old.is_empty() {
-                    old
-                } else {
-                    format!(" from {old}")
-                };
-                page.line(Tone::Plain, format!("filled: {name}{was} to {text}"));
-                if self
-                    .maximum
-                    .is_some_and(|most| number(text) > Some(most.points.as_f64()))
-                {
-                    page.put(
-                        Tone::Warning,
-                        ", which is over the maximum, so Moodle would skip it",
-                    );
-                }
-            }
+        if let Some(advice) = self.roster.site.upload_advice() {
+            page.line(Tone::Plain, advice);
         }
         page
     }
+}
 
-    fn is_written(&self) -> bool {
-        self.written
-            .is_some_and(|written| *written == self.text || self.holds(written))
-    }
+/// The keys under which a person's cell may have been recorded. The first is the one to write.
+fn journal_keys(person: &Person) -> Vec<String> {
+    let ids = [person.id()]
+        .into_iter()
+        .chain(person.ids.iter().map(String::as_str));
+    let known = ids
+        .enumerate()
+        .filter(|(nth, id)| *nth == 0 || !id.is_empty());
+    known
+        .map(|(_, id)| format!("{id} {}", person.name))
+        .collect()
+}
 
-    fn action(
-        &self,
-        before: &HashMap<String, Points>,
-        force: bool,
-        work_is_unmatched: bool,
-    ) -> Action {
-        let Some(run) = self.run else {
-            return Action::Withhold("who was not on the roster at the grading");
-        };
-        if run
-            .student
-            .as_ref()
-            .is_some_and(|student| student.status == Status::Excused)
-        {
-            let may_change = self.text.is_empty() || self.is_written() || force;
-            return match self.takes_ex {
-                true if self.text.eq_ignore_ascii_case("EX") => Action::Nothing,
-                true if may_change => Action::Write("EX".into()),
-                true => Action::Keep("EX".into()),
-                false => Action::Withhold("who is excused"),
-            };
+/// How many programs fail a suite with the same verdicts, if they are three or more and nobody passes a case.
+fn fail_alike(report: &Report, suite: &str) -> Option<usize> {
+    let mut programs = HashMap::new();
+    for run in &report.runs {
+        let cases = run.cases.iter().filter(|case| case.suite == suite);
+        let mut verdicts: Vec<_> = cases.map(|case| case.verdict).collect();
+        verdicts.retain(|verdict| verdict.outcome() != Outcome::Skipped);
+        if verdicts.iter().any(|it| it.outcome() == Outcome::Passed) {
+            return None;
         }
-        let Some(score) = run.score else {
-            return Action::Withhold("whose work is not graded yet");
-        };
-        let by_grader = run
-            .student
-            .as_ref()
-            .is_some_and(|student| student.automatic_score != run.score);
-        if work_is_unmatched && score == Points::default() && !by_grader {
-            return Action::Withhold("since no zero is given while work is not matched");
-        }
-        let text = self.spell(score, run);
-        // An earlier release wrote scores as they were, unscaled.
-        let is_last_score =
-            |&last: &Points| self.holds(&self.spell(last, run)) || self.holds(&last.to_string());
-        let is_ours = self.is_written() || before.get(&run.name).is_some_and(is_last_score);
-        if self.holds(&text) {
-            Action::Nothing
-        } else if self.text.is_empty() || is_ours || force {
-            Action::Write(text)
-        } else {
-            Action::Keep(text)
+        if !verdicts.is_empty() {
+            // A group's members share one program.
+            let submission = run
+                .student
+                .as_ref()
+                .and_then(|it| it.submission_name(&run.name));
+            programs.insert(submission, verdicts);
         }
     }
+    let mut alike = BTreeMap::new();
+    for verdicts in programs.into_values() {
+        *alike.entry(verdicts).or_insert(0) += 1;
+    }
+    alike.into_values().max().filter(|&students| students >= 3)
 }

@@ -1,6 +1,7 @@
 //! Judges every student on every case, except where the journal has the result already.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
@@ -10,19 +11,20 @@ use super::advice::{Advice, Adviser};
 use super::attempt::{Attempt, Intake, Results, State};
 use super::journal::Record;
 use super::keyed::KeyedSuite;
-use super::program::Unjudged;
+use super::override_row::Override;
 use super::recorder::Recorder;
-use super::scoring::Policy;
-use super::{Journal, Overrides, Submission, migration};
-use crate::fingerprint::Fingerprint;
+use super::scoring::{Policy, Scorer};
+use super::{Class, Journal, Overrides, Submission, migration};
+use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::judge::{Judge, Solver, Task, Worker};
-use crate::model::{CaseResult, Outcome, Protection, Run, SuiteInfo, Verdict};
+use crate::model::{CaseResult, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
 use crate::suite::{Secrecy, Suite};
 use crate::terminal::Console;
 
 pub struct Grader<'a> {
     pub judge: &'a Judge,
     pub suites: &'a [Suite],
+    pub class: &'a Class,
     pub overrides: &'a Overrides,
     pub sandbox: &'a [Protection],
     pub console: &'a Console,
@@ -41,15 +43,39 @@ pub struct Graded {
     pub judged: usize,
 }
 
-/// A case that must be judged, with its place among the results.
+/// A case that must be judged.
 struct Pending<'a> {
     task: Task<'a>,
     key: Fingerprint,
-    attempt: usize,
+    /// The attempts that get its result: several for a group, whose members must not differ by chance.
+    attempts: Vec<usize>,
     case: usize,
 }
 
 impl<'a> Grader<'a> {
+    /// The same for all the shards of one grading.
+    pub fn class_fingerprint(&self) -> Fingerprint {
+        let mut fields = Fingerprint::of("class");
+        fields.add("policy", self.policy);
+        fields.add("due", self.policy.due.map(|due| due.and_utc().timestamp()));
+        for one in &self.class.submissions {
+            fields.add("student", (&one.name, one.student.status));
+            fields.add("override", self.overrides.of(&one.name));
+            fields.add("late", one.timing.days_late(self.policy.due).ok());
+            for file in &one.files.copied {
+                fields.add("file", (&file.given, FileHashes::of_file(&file.path).ok()));
+            }
+        }
+        fields.finish()
+    }
+
+    /// Whether every submission's owners are known, or the grader has excused it.
+    fn is_class_matched(&self) -> bool {
+        self.class.submissions.iter().all(|one| {
+            let is_excused = self.overrides.of(&one.name).is_some_and(|own| own.excused);
+            one.student.unmatched.is_none() || is_excused && !one.student.on_roster
+        })
+    }
     pub fn grade(&self, submissions: &[&'a Submission], journal: &mut Journal) -> Result<Graded> {
         let suites: Vec<_> = self
             .judge
@@ -83,11 +109,17 @@ impl<'a> Grader<'a> {
         }
         let info = |suite: &KeyedSuite| SuiteInfo {
             hash: Some(suite.whole.to_string()),
+            lacks_reference: {
+                let settings = &suite.prepared.suite.settings;
+                settings.reference.is_none() && settings.engine.is_none()
+            },
             ..suite.prepared.suite.info()
         };
         let infos: Vec<_> = suites.iter().map(info).collect();
         let mut parts = attempts.iter().zip(results).zip(advice);
         let mut runs = Vec::new();
+        let is_class_matched = self.is_class_matched();
+        let no_override = Override::default();
         for submission in submissions {
             let (name, student) = (submission.name.clone(), Some(submission.student.clone()));
             let mut run = Run {
@@ -101,8 +133,19 @@ impl<'a> Grader<'a> {
                 run.diagnosis.extend(advice.diagnoses);
                 run.suggestion = run.suggestion.or(advice.suggestion);
             }
-            self.policy
-                .score(&mut run, &infos, self.overrides.of(&submission.name));
+            let scorer = Scorer {
+                policy: &self.policy,
+                suites: &infos,
+                submission,
+                own: self.overrides.of(&submission.name).unwrap_or(&no_override),
+                is_class_matched,
+            };
+            scorer.score(&mut run);
+            if let (None, Some(student)) = (run.score, &mut run.student)
+                && student.status != Status::Excused
+            {
+                self.class.make_choices_usable(student, &submission.files);
+            }
             runs.push(run);
         }
         Ok(Graded {
@@ -221,7 +264,9 @@ impl<'a> Grader<'a> {
             .iter()
             .map(|suite| vec![OnceCell::new(); suite.cases.len()])
             .collect();
-        let (mut all, mut pending) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut pending: Vec<Pending> = Vec::new();
+        let mut pending_places = HashMap::new();
         for (nth, attempt) in attempts.iter().enumerate() {
             let KeyedSuite {
                 prepared,
@@ -255,12 +300,17 @@ impl<'a> Grader<'a> {
                         }
                     }
                     if result.is_none() {
-                        pending.push(Pending {
-                            task,
-                            key,
-                            attempt: nth,
-                            case: place,
-                        });
+                        let known = pending_places.entry((key.short(), attempt.suite, place));
+                        let known = *known.or_insert(pending.len());
+                        if known == pending.len() {
+                            pending.push(Pending {
+                                task,
+                                key,
+                                attempts: Vec::new(),
+                                case: place,
+                            });
+                        }
+                        pending[known].attempts.push(nth);
                     }
                     results[place] = result;
                 }
@@ -279,7 +329,7 @@ impl<'a> Grader<'a> {
         if self.afresh || !journal.has_old_keys {
             return None;
         }
-        migration::student_key(&attempt.submission.name, solver.build()?, self.sandbox)
+        migration::student_key(&attempt.submission.key, solver.build()?, self.sandbox)
     }
 
     fn judge_pending(
@@ -298,20 +348,16 @@ impl<'a> Grader<'a> {
             Vec::from_iter(judgements.into_iter().map(|judgement| judgement.result))
         };
         self.judge.pool.stream(&end, work, |nth, found| {
-            for (
-                &Pending {
-                    key, attempt, case, ..
-                },
-                result,
-            ) in pending[jobs[nth].clone()].iter().zip(found)
-            {
+            for (pending, result) in pending[jobs[nth].clone()].iter().zip(found) {
                 self.console.advance();
                 if saved.is_ok() {
-                    let record = Record::of_result(key, &result);
+                    let record = Record::of_result(pending.key, &result);
                     saved = record
                         .and_then(|record| record.map_or(Ok(()), |record| recorder.add(record)));
                 }
-                results[attempt][case] = Some(result);
+                for &attempt in &pending.attempts {
+                    results[attempt][pending.case] = Some(result.clone());
+                }
             }
             if saved.is_err() {
                 end.store(0, SeqCst);
@@ -328,19 +374,10 @@ impl<'a> Grader<'a> {
                 CaseResult::interrupted()
             }
             State::Interrupted => CaseResult::interrupted(),
-            State::Refused(reason) => CaseResult::new(Verdict::Ce, reason),
-            State::Lacking(Unjudged {
-                status,
-                reason,
-                choices,
-            }) => {
+            State::Lacking(obstacle) => {
                 let student = run.student.get_or_insert_default();
-                student.lacks(*status, reason);
-                student.choices.extend(
-                    choices
-                        .iter()
-                        .map(|file| (suite.name.clone(), file.clone())),
-                );
+                student.lacks(obstacle.status, &obstacle.reason);
+                student.offer_files(&suite.name, obstacle.choices.iter().cloned());
                 CaseResult::new(Verdict::Skip, "no program was judged")
             }
         };

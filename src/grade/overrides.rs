@@ -1,20 +1,26 @@
-//! The grader's last word, from a CSV file.
+//! The grader's last word, from a CSV or an `.xlsx` file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::Submission;
-use super::table::{self, CsvRow, Table, key};
+use super::class::Class;
+use super::identity;
+use super::names::Names;
+use super::override_row::{MarkColumn, Override, mark_columns};
+use super::submission::FileChoice;
+use super::table::{CsvRow, Table, key};
 use crate::fingerprint::Fingerprint;
-use crate::model::{GroupInfo, Points, Report, Scoring};
 use crate::suite::Suite;
-use crate::text::{natural, nfc, show, show_name, show_path};
+use crate::text::{brief, show, show_path};
+use crate::unpack::is_named_as_archive;
 
-const COLUMNS: [&str; 10] = [
+/// The first two say whose a row is.
+const COLUMNS: [&str; 11] = [
     "student",
     "id",
+    "submission",
     "file",
     "suite",
     "score",
@@ -25,297 +31,62 @@ const COLUMNS: [&str; 10] = [
     "excused",
 ];
 
-/// The column of a part that a person marks.
-struct MarkColumn {
-    column: usize,
-    /// The suite, and the group.
-    part: (String, String),
-    most: Points,
-}
-
-/// A part's heading is its name, or its suite's and its own where several have that name.
-fn mark_columns(table: &Table, suites: &[Suite]) -> Vec<MarkColumn> {
-    let groups = suites.iter().flat_map(|suite| {
-        suite
-            .settings
-            .groups
-            .iter()
-            .map(move |(group, _)| (suite, group))
-    });
-    let parts: Vec<_> = groups
-        .filter(|(_, group)| group.scoring == Scoring::Manual)
-        .collect();
-    let column = |&(suite, group): &(&Suite, &GroupInfo)| {
-        let is_alone = parts
-            .iter()
-            .filter(|(_, other)| other.name == group.name)
-            .count()
-            == 1;
-        let (full, short) = (
-            key(&format!("{} {}", suite.name, group.name)),
-            key(&group.name),
-        );
-        let column = *table
-            .columns(&[&full, if is_alone { &short } else { &full }])
-            .first()?;
-        Some(MarkColumn {
-            column,
-            part: (suite.name.clone(), group.name.clone()),
-            most: group.points?,
-        })
-    };
-    parts.iter().filter_map(column).collect()
-}
-
-fn yes_or_no(cell: &str) -> Option<bool> {
-    match cell.to_lowercase().as_str() {
-        "yes" | "y" | "true" | "x" | "ex" | "excused" => Some(true),
-        "no" | "n" | "false" => Some(false),
-        _ => None,
-    }
-}
-
-/// A number of days, or `yes` for so many.
-fn days(cell: &str, yes: f64) -> Result<f64> {
-    let number =
-        table::number(cell.trim_end_matches(['d', 'a', 'y', 's'])).filter(|days| *days >= 0.0);
-    let answer = yes_or_no(cell).map(|is_so| if is_so { yes } else { 0.0 });
-    answer
-        .or(number)
-        .with_context(|| format!("`{}` is not a number of days, `yes` or `no`", show(cell)))
-}
-
-/// For each file that could be an `ambiguous` student's program, the row that chooses it. A
-/// header comes first, unless the overrides at `path` have one that will do.
-pub fn settling_rows(path: &Path, report: &Report) -> Vec<String> {
-    let wanted = if report.suites.len() > 1 {
-        &["student", "file", "suite"][..]
-    } else {
-        &["student", "file"]
-    };
-    let table = Table::read(path, find_header, "")
-        .ok()
-        .filter(|table| table.columns(wanted).len() == wanted.len());
-    let (columns, delimiter) = table.as_ref().map_or((vec![0, 1, 2], b','), |table| {
-        (table.columns(wanted), table.delimiter)
-    });
-    let mut rows = Vec::from_iter(table.is_none().then(|| wanted.join(",")));
-    for run in &report.runs {
-        for (suite, file) in run.student.iter().flat_map(|student| &student.choices) {
-            let mut cells = vec![
-                "";
-                table
-                    .as_ref()
-                    .map_or(wanted.len(), |table| table.header.cells.len())
-            ];
-            columns
-                .iter()
-                .zip([&run.name, file, suite])
-                .take(wanted.len())
-                .for_each(|(&column, text)| cells[column] = text);
-            let mut writer = csv::WriterBuilder::new()
-                .delimiter(delimiter)
-                .from_writer(Vec::new());
-            _ = writer.write_record(cells);
-            rows.push(
-                String::from_utf8_lossy(&writer.into_inner().unwrap_or_default())
-                    .trim_end_matches('\n')
-                    .into(),
-            );
-        }
-    }
-    rows
-}
-
-fn find_header(rows: &[CsvRow]) -> Option<usize> {
-    rows.iter().position(|row| row.has_any(&COLUMNS[..2]))
-}
-
 /// By student's name.
 #[derive(Default)]
 pub struct Overrides(HashMap<String, Override>);
 
-#[derive(Default)]
-pub struct Override {
-    /// Each chosen file's place in the submission, and the suite that it is for.
-    pub files: Vec<(usize, Option<String>)>,
-    pub score: Option<Points>,
-    pub adjust: f64,
-    pub notes: Vec<String>,
-    /// In days, like the extension.
-    pub late: Option<f64>,
-    pub extension: f64,
-    pub excused: bool,
-    /// By suite and group.
-    pub marks: BTreeMap<(String, String), Points>,
+fn read_table(path: &Path) -> Result<Table> {
+    let advice = "it has no header row; write one such as: student,file,score,adjust,note";
+    Table::read(path, &|row, _| row.has_any(&COLUMNS[..2]), advice)
+}
+
+/// The headings and the delimiter of the overrides at `path`.
+pub fn overrides_header(path: &Path) -> Option<(Vec<String>, u8)> {
+    let table = read_table(path).ok()?;
+    let headings = table.header.cells.iter().map(show);
+    Some((headings.collect(), table.delimiter))
 }
 
 impl Overrides {
-    /// Gives warnings too.
-    pub fn read(
-        path: &Path,
-        submissions: &[Submission],
-        suites: &[Suite],
-    ) -> Result<(Self, Vec<String>)> {
-        let advice = "it has no header row; write one such as: student,file,score,adjust,note";
-        let table = Table::read(path, find_header, advice)?;
-        let (mut warnings, marks) = (Vec::new(), mark_columns(&table, suites));
-        for heading in table
-            .header
-            .cells
-            .iter()
-            .filter(|cell| !COLUMNS.contains(&key(cell).as_str()))
-        {
-            let is_near = |known: &&str| {
-                strsim::jaro_winkler(known, &key(heading)) > 0.85
-                    && table.columns(&[known]).is_empty()
-            };
-            if let Some(known) = COLUMNS.into_iter().find(is_near) {
-                let (path, heading) = (show_path(path), show(heading));
-                warnings.push(format!(
-                    "{path}: the column `{heading}` is ignored; did you mean `{known}`?"
-                ));
-            }
-        }
-        if table.columns(&COLUMNS[2..]).is_empty()
-            && marks.is_empty()
-            && !table.rows.iter().all(CsvRow::is_blank)
-        {
-            warnings.push(format!(
-                "{} changes nothing; its columns can be {}",
-                show_path(path),
-                COLUMNS.join(", ")
-            ));
-        }
-        let (mut overrides, class) = (Self::default(), Names::of(submissions));
-        for row in table.rows.iter().filter(|row| !row.is_blank()) {
-            let added = overrides
-                .add(&table, row, &class, suites)
-                .and_then(|own| own.add_marks(row, &marks));
-            added.with_context(|| format!("{}, line {}", show_path(path), row.line))?;
-        }
-        Ok((overrides, warnings))
-    }
-
-    /// The students that it has rows for.
-    pub fn names(&self) -> Vec<&str> {
-        let mut names: Vec<_> = self.0.keys().map(String::as_str).collect();
-        names.sort_by(|a, b| natural(a, b));
-        names
-    }
-
-    fn add(
-        &mut self,
-        table: &Table,
-        row: &CsvRow,
-        class: &Names,
-        suites: &[Suite],
-    ) -> Result<&mut Override> {
-        if row
-            .cells
-            .iter()
-            .skip(table.header.cells.len())
-            .any(|cell| !cell.trim().is_empty())
-        {
-            bail!("it has more cells than the header; put a note with a comma in quotation marks");
-        }
-        let [
-            student,
-            id,
-            file,
-            suite,
-            score,
-            adjust,
-            note,
-            late,
-            extension,
-            excused,
-        ] = COLUMNS.map(|name| {
-            table
-                .columns(&[name])
-                .first()
-                .map(|&column| row.cell(column))
-                .filter(|cell| !cell.is_empty())
-        });
-        let submission = class.find(
-            id.as_ref()
-                .or(student.as_ref())
-                .context("it names no student")?,
-        )?;
-        if let (Some(id), Some(name)) = (&id, &student)
-            && class
-                .find(name)
-                .is_ok_and(|other| other.name != submission.name)
-        {
-            bail!(
-                "the id {} is {}'s, not {}'s; correct one",
-                show(id),
-                submission.name,
-                show(name)
-            );
-        }
-        let own = self.0.entry(submission.name.clone()).or_default();
-        if let Some(suite) = suite
-            .as_ref()
-            .filter(|name| suites.iter().all(|suite| suite.name != **name))
-        {
-            bail!(
-                "there is no suite {}; the suites are {}",
-                show(suite),
-                show(
-                    suites
-                        .iter()
-                        .map(|suite| suite.name.as_str())
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            );
-        }
-        if let Some(file) = file {
-            let [nth] = submission.files_named(&file)[..] else {
-                let names: Vec<_> = submission
-                    .files
-                    .iter()
-                    .map(|file| file.origin.as_str())
-                    .collect();
-                bail!(
-                    "{} does not name exactly one of {}'s files, which are: {}",
-                    show(&file),
-                    submission.name,
-                    show(names.join(", "))
-                );
-            };
-            own.files.push((nth, suite));
-        } else if suite.is_some() {
-            bail!("`suite` goes with `file`; a score is for the whole assignment");
-        }
-        let number = |text: &str| {
-            table::number(text).with_context(|| format!("`{}` is not a number", show(text)))
+    /// Gives the students the submissions and the files that the rows choose. Returns warnings too.
+    pub fn read(path: &Path, class: &mut Class, suites: &[Suite]) -> Result<(Self, Vec<String>)> {
+        let table = read_table(path)?;
+        let reader = OverridesReader {
+            marks: mark_columns(&table, suites),
+            columns: COLUMNS.map(|heading| table.column(&[heading])),
+            table: &table,
+            suites,
         };
-        if let Some(score) = score {
-            if score.starts_with(['+', '-', '−']) || own.score.is_some() {
-                bail!(
-                    "`score` sets the score, once; to add or take away points, use the column `adjust`"
-                );
-            }
-            own.score = Points::try_from(number(&score)?).ok();
+        let place = |row: &CsvRow| format!("{}, line {}", show_path(path), row.line);
+        let rows: Vec<_> = table
+            .rows
+            .iter()
+            .filter(|row| !row.is_blank() && row.cells != table.header.cells)
+            .collect();
+
+        let names = Names::of(class);
+        let mut pairs = Vec::new();
+        for row in &rows {
+            let found = reader.assignment(row, class, &names);
+            pairs.extend(found.with_context(|| place(row))?);
         }
-        own.adjust += adjust
-            .map(|adjust| number(&adjust))
-            .transpose()?
-            .unwrap_or(0.0);
-        own.notes.extend(note.map(show));
-        own.late = late.map(|cell| days(&cell, 1.0)).transpose()?.or(own.late);
-        own.extension += extension
-            .map(|cell| days(&cell, 1e9))
-            .transpose()?
-            .unwrap_or(0.0);
-        own.excused |= excused
-            .map(|cell| days(&cell, 1.0))
-            .transpose()
-            .context("`excused` takes `yes` or `no`")?
-            > Some(0.0);
-        Ok(own)
+        identity::assign(&mut class.submissions, &pairs);
+
+        let names = Names::of(class);
+        let mut overrides = Self::default();
+        for row in &rows {
+            let added = reader.add(row, class, &names, &mut overrides);
+            added.with_context(|| place(row))?;
+        }
+        for nth in 0..class.submissions.len() {
+            if let Some(own) = overrides.of(&class.submissions[nth].name)
+                && !own.files.is_empty()
+            {
+                let staged = class.stage_files(nth, &own.files);
+                staged.with_context(|| show_path(path))?;
+            }
+        }
+        Ok((overrides, reader.warnings(path)))
     }
 
     pub fn of(&self, name: &str) -> Option<&Override> {
@@ -323,112 +94,162 @@ impl Overrides {
     }
 }
 
-impl Override {
-    pub fn fingerprint(&self) -> Fingerprint {
-        let Self {
-            files,
-            score,
-            adjust,
-            notes,
-            late,
-            extension,
-            excused,
-            marks,
-        } = self;
-        Fingerprint::of("override")
-            .add("files", files)
-            .add("score", score)
-            .add("adjust", adjust)
-            .add("notes", notes)
-            .add("lateness", (late, extension))
-            .add("excused", excused)
-            .add("marks", Vec::from_iter(marks))
-            .finish()
+struct OverridesReader<'a> {
+    table: &'a Table,
+    /// The place of each of `COLUMNS`.
+    columns: [Option<usize>; COLUMNS.len()],
+    marks: Vec<MarkColumn>,
+    suites: &'a [Suite],
+}
+
+impl OverridesReader<'_> {
+    fn cell(&self, row: &CsvRow, heading: &str) -> Option<String> {
+        let nth = COLUMNS.iter().position(|known| *known == heading)?;
+        Some(row.cell(self.columns[nth]?)).filter(|cell| !cell.is_empty())
     }
 
-    fn add_marks(&mut self, row: &CsvRow, columns: &[MarkColumn]) -> Result<()> {
-        for MarkColumn { column, part, most } in columns
-            .iter()
-            .filter(|mark| !row.cell(mark.column).is_empty())
-        {
-            let cell = row.cell(*column);
-            let mark = table::number(&cell)
-                .and_then(|mark| Points::try_from(mark).ok())
-                .filter(|mark| mark <= most);
-            let mark = mark.with_context(|| {
-                format!(
-                    "{} takes a number from 0 to {most}, not `{}`",
-                    show(&part.1),
-                    show(&cell)
-                )
-            })?;
-            if self
-                .marks
-                .insert(part.clone(), mark)
-                .is_some_and(|before| before != mark)
-            {
-                bail!(
-                    "{} is marked twice for this student; remove one",
-                    show(&part.1)
-                );
+    fn students(&self, row: &CsvRow, names: &Names) -> Result<Vec<usize>> {
+        let mut beyond = row.cells.iter().skip(self.table.header.cells.len());
+        if beyond.any(|cell| !cell.trim().is_empty()) {
+            bail!("it has more cells than the header; put a note with a comma in quotation marks");
+        }
+        match (self.cell(row, "student"), self.cell(row, "id")) {
+            (Some(name), Some(id)) => names.find_by_both(&name, &id),
+            (Some(one), None) | (None, Some(one)) => names.find(&one),
+            (None, None) => bail!("it names no student"),
+        }
+    }
+
+    /// The student of a row with a `submission`, and a student who holds that submission now.
+    fn assignment(
+        &self,
+        row: &CsvRow,
+        class: &Class,
+        names: &Names,
+    ) -> Result<Option<(usize, usize)>> {
+        let Some(submission) = self.cell(row, "submission") else {
+            return Ok(None);
+        };
+        let holder = names.find_submission(&submission)?;
+        match self.students(row, names)?[..] {
+            [student] if class.submissions[student].student.on_roster => {
+                Ok(Some((student, holder)))
             }
+            _ => bail!("`submission` goes with the name or the id of one student on the roster"),
+        }
+    }
+
+    fn add(&self, row: &CsvRow, class: &Class, names: &Names, all: &mut Overrides) -> Result<()> {
+        let suite = self.cell(row, "suite");
+        let known: Vec<_> = self.suites.iter().map(|it| it.name.as_str()).collect();
+        if let Some(suite) = suite.as_deref().filter(|name| !known.contains(name)) {
+            let [suite, known] = [suite, &known.join(", ")].map(show);
+            bail!("there is no suite {suite}; the suites are {known}");
+        }
+        for student in self.students(row, names)? {
+            let name = &class.submissions[student].name;
+            let own = all.0.entry(name.clone()).or_default();
+            if let Some(submission) = self.cell(row, "submission")
+                && own.submission.replace(submission).is_some()
+            {
+                bail!("{name} is given two submissions; remove one");
+            }
+            if let Some(file) = self.cell(row, "file") {
+                own.files
+                    .push(file_choice(&file, suite.clone(), class, student)?);
+            } else if suite.is_some() {
+                bail!("`suite` goes with `file`; a score is for the whole assignment");
+            }
+            own.add_cells(|heading| self.cell(row, heading))?;
+            own.add_marks(row, &self.marks)?;
+            own.rows.push(self.fingerprint(row));
         }
         Ok(())
     }
-}
 
-/// The class by name and by id.
-pub struct Names<'a> {
-    all: &'a [Submission],
-    places: HashMap<&'a str, Vec<usize>>,
-}
-
-impl<'a> Names<'a> {
-    pub fn of(all: &'a [Submission]) -> Self {
-        let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        for (nth, one) in all.iter().enumerate() {
-            places.entry(one.name.as_str()).or_default().push(nth);
-            if one.student.id != one.name {
-                places.entry(one.student.id.as_str()).or_default().push(nth);
-            }
+    /// It stays the same when columns are added or moved, or the file is saved in another format.
+    fn fingerprint(&self, row: &CsvRow) -> Fingerprint {
+        let known = self.columns.iter().flatten();
+        let columns = known.chain(self.marks.iter().map(|mark| &mark.column));
+        let mut fields = Fingerprint::of("row");
+        for &column in columns.filter(|&&column| !row.cell(column).is_empty()) {
+            fields.add(
+                "cell",
+                (key(&self.table.header.cell(column)), row.cell(column)),
+            );
         }
-        Self { all, places }
+        fields.finish()
     }
 
-    pub fn find(&self, wanted: &str) -> Result<&'a Submission> {
-        let wanted = show_name(&nfc(wanted));
-        // The gradebook guards a name that starts like a formula. An earlier release escaped more in names.
-        let unescaped = wanted
-            .replace(r"\u{00A0}", "\u{A0}")
-            .replace(r"\u{200D}", "\u{200D}")
-            .replace(r"\u{200C}", "\u{200C}");
-        let spellings = [
-            &wanted,
-            wanted.trim_start_matches('\''),
-            table::id(&wanted),
-            &unescaped,
-        ];
-        match spellings
-            .into_iter()
-            .find_map(|name| self.places.get(name))
-            .map(Vec::as_slice)
-        {
-            Some(&[nth]) => Ok(&self.all[nth]),
-            Some(_) => {
-                bail!("{wanted} fits several students; use the name as the gradebook has it")
-            }
-            None => {
-                let likeness = |one: &&Submission| strsim::jaro_winkler(&one.name, &wanted);
-                let nearest = self
-                    .all
-                    .iter()
-                    .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-                let advice: String = nearest
-                    .iter()
-                    .map(|one| format!("; the nearest is {}", one.name))
-                    .collect();
-                bail!("no student has the name or id {wanted}{advice}")
+    fn warnings(&self, path: &Path) -> Vec<String> {
+        let path = show_path(path);
+        let mut warnings = Vec::new();
+        let unknown = self.table.header.cells.iter();
+        for heading in unknown.filter(|cell| !COLUMNS.contains(&key(cell).as_str())) {
+            let is_near = |known: &&str| {
+                strsim::jaro_winkler(known, &key(heading)) > 0.85
+                    && self.table.column(&[known]).is_none()
+            };
+            if let Some(known) = COLUMNS.into_iter().find(is_near) {
+                let heading = show(heading);
+                warnings.push(format!(
+                    "{path}: the column `{heading}` is ignored; did you mean `{known}`?"
+                ));
             }
         }
+        let has_effect = self.table.column(&COLUMNS[2..]).is_some() || !self.marks.is_empty();
+        if !has_effect && !self.table.rows.iter().all(CsvRow::is_blank) {
+            let columns = COLUMNS.join(", ");
+            warnings.push(format!(
+                "{path} changes nothing; its columns can be {columns}"
+            ));
+        }
+        warnings
     }
+}
+
+/// Reads a cell such as `b.py`, or `answer.txt as main.py`.
+fn file_choice(
+    cell: &str,
+    suite: Option<String>,
+    class: &Class,
+    student: usize,
+) -> Result<FileChoice> {
+    let mut found = class.files_named(student, cell);
+    let mut new_name = None;
+    if let (true, Some((file, name))) = (found.is_empty(), cell.rsplit_once(" as ")) {
+        let name = name.trim();
+        if name.contains(['/', '\\']) || name.starts_with('.') || ["", "NAME"].contains(&name) {
+            bail!("`as` takes a plain file name, such as main.py");
+        }
+        found = class.files_named(student, file.trim());
+        new_name = Some(name.to_string());
+    }
+    let one = &class.submissions[student];
+    let [origin] = &found[..] else {
+        let names = brief(class.files_named(student, "").join(", "), 600);
+        bail!(
+            "{} does not name exactly one of {}'s files, which are: {names}",
+            show(cell),
+            one.name
+        );
+    };
+    let path = Path::new(new_name.as_ref().unwrap_or(origin));
+    if one.files.unread.iter().any(|it| origin.ends_with(it)) && is_named_as_archive(path) {
+        bail!(
+            "{} can't be unpacked; unpack it yourself in the folder of submissions, or give a `score`",
+            show(cell)
+        );
+    }
+    if !class.can_judge(path) {
+        bail!(
+            "the name {0} does not say its language; write `{0} as main.py`, with the right extension",
+            show(cell)
+        );
+    }
+    Ok(FileChoice {
+        origin: origin.clone(),
+        new_name,
+        suite,
+    })
 }

@@ -1,25 +1,15 @@
 //! What the grader is told when a student has no program to judge.
 
-use super::submission::Submission;
+use super::stage::Obstacle;
 use crate::model::Status;
 use crate::resolve::NoProgram;
 use crate::suite::Suite;
-use crate::text::show;
+use crate::text::{brief, show};
 
-const MOST_CHOICES: usize = 6;
-
-/// Why a student is not judged on a suite.
-pub struct Unjudged {
-    pub status: Status,
-    pub reason: String,
-    /// The files that the grader could choose.
-    pub choices: Vec<String>,
-}
-
-impl Unjudged {
-    pub(super) fn new(why: NoProgram, suite: &Suite) -> Self {
+impl Obstacle {
+    pub(super) fn of_suite(why: NoProgram, suite: &Suite) -> Self {
         let name = show(&suite.name);
-        let (start, mut choices) = match why {
+        let (start, choices) = match why {
             NoProgram::Nothing => {
                 return Self {
                     status: Status::Graded,
@@ -27,34 +17,26 @@ impl Unjudged {
                     choices: Vec::new(),
                 };
             }
+            NoProgram::ChoiceUnused(file) => {
+                return Self {
+                    status: Status::Ambiguous,
+                    reason: format!(
+                        "the override chooses {file}, but the build finds its files by name; say which one it stands for"
+                    ),
+                    choices: vec![format!("{file} as NAME")],
+                };
+            }
             NoProgram::Rivals(files) => ("the program could be any of".into(), files),
             NoProgram::Unclaimed(files) => (
-                format!("no file is named for {name}, but it could be"),
+                format!("no program is named for {name}, but it could be"),
                 files,
             ),
         };
-        choices.truncate(MOST_CHOICES);
+        let files = brief(choices.join(", "), 200);
         Self {
             status: Status::Ambiguous,
-            reason: format!("{start} {}; the grader chooses", choices.join(", ")),
+            reason: format!("{start} {files}; the grader chooses"),
             choices,
         }
-    }
-}
-
-impl Submission {
-    /// The places of the files that an override's `name` could mean.
-    pub(super) fn files_named(&self, name: &str) -> Vec<usize> {
-        let places = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            let files = self.files.iter().enumerate();
-            let fitting = files.filter(|(_, file)| fits(&file.given) || fits(&file.origin));
-            fitting.map(|(place, _)| place).collect()
-        };
-        let exact = places(&|path| path == name);
-        if !exact.is_empty() {
-            return exact;
-        }
-        let ending = format!("/{name}");
-        places(&|path| path.ends_with(&ending))
     }
 }

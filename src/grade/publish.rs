@@ -1,29 +1,91 @@
 //! Writes what a teaching assistant hands back.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{CourseSite, Report, Run};
+use super::sites;
+use crate::model::{Report, Run, SubmissionName};
 use crate::report::{Destination, gradebook, html, json};
 use crate::text::{name_below, show, show_path};
 
 pub const REPORT: &str = "report.json";
 
-const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+/// The file that a site's bulk upload takes, such as `moodle-feedback.zip`.
+fn zip_name(site: &dyn sites::Site) -> String {
+    format!("{}-feedback.zip", site.name().to_lowercase())
+}
 
-/// Moodle finds a feedback file's owner by the number in its name.
-fn moodle_name(run: &Run) -> Option<String> {
-    let student = run
-        .student
-        .as_ref()
-        .filter(|student| student.site == Some(CourseSite::Moodle) && !student.id.is_empty())?;
-    let name = super::matching::plain(&run.name, student).replace(['_', '/', '\\'], " ");
-    Some(format!(
-        "{name}_{}_assignsubmission_file_feedback.html",
-        student.id
-    ))
+/// The students who share one submission, and so get one page from a bulk upload.
+struct Recipients<'r> {
+    submission: SubmissionName,
+    runs: Vec<&'r Run>,
+}
+
+impl Recipients<'_> {
+    /// What the page shows. `None` if the members' results differ, since each would see another's.
+    fn shared_run(&self) -> Option<Run> {
+        let private = |run: &Run| {
+            let student = run.student.clone().unwrap_or_default();
+            (run.score, student.status, student.note, student.steps)
+        };
+        let (first, others) = self.runs.split_first()?;
+        let mut run = (*first).clone();
+        if !others.is_empty() {
+            run.name.clone_from(&self.submission.name);
+            run.student.get_or_insert_default().id.clear();
+        }
+        others
+            .iter()
+            .all(|it| private(it) == private(first))
+            .then_some(run)
+    }
+}
+
+/// Writes a zip for each site that takes feedback in bulk. Returns what the grader should know.
+fn write_feedback_zips(report: &Report, folder: &Path) -> Result<Vec<String>> {
+    let mut zips: BTreeMap<String, BTreeMap<String, Recipients>> = BTreeMap::new();
+    for run in &report.runs {
+        let Some(student) = &run.student else {
+            continue;
+        };
+        let site = sites::of(student.site);
+
+        if let Some(submission) = student.submission_name(&run.name)
+            && let Some(name) = site.feedback_name(&submission)
+        {
+            let pages = zips.entry(zip_name(site)).or_default();
+            let runs = Vec::new();
+            let recipients = pages.entry(name).or_insert(Recipients { submission, runs });
+            recipients.runs.push(run);
+        }
+    }
+    let mut notes = Vec::new();
+    for name in sites::ALL.map(zip_name) {
+        let path = folder.join(&name);
+        let Some(pages) = zips.remove(&name) else {
+            // The last assignment's zip must not be uploaded for this one.
+            _ = std::fs::remove_file(path);
+            continue;
+        };
+        let mut files = Vec::new();
+        for (page_name, recipients) in pages {
+            let Some(run) = recipients.shared_run() else {
+                let group = &recipients.submission.name;
+                notes.push(format!(
+                    "{name} leaves out {group}, whose members' results differ; send them their pages from feedback/"
+                ));
+                continue;
+            };
+            let mut bytes = Vec::new();
+            html::feedback::write(&run, report, &mut bytes)?;
+            files.push((page_name, bytes));
+        }
+        let zip = zipped(&files)?;
+        Destination::prepare(&path)?.write(|out| out.write_all(&zip))?;
+    }
+    Ok(notes)
 }
 
 fn zipped(files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
@@ -35,10 +97,10 @@ fn zipped(files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-pub fn publish(report: &Report, folder: &Path) -> Result<()> {
+/// Returns what the grader should know about the files.
+pub fn publish(report: &Report, folder: &Path) -> Result<Vec<String>> {
     let to = |name: &str| Destination::prepare(&folder.join(name));
     let pages = || {
-        let mut for_moodle = Vec::new();
         for run in &report.runs {
             let page = run
                 .student
@@ -56,11 +118,6 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
             if std::fs::read(folder.join(&path)).ok().as_ref() != Some(&bytes) {
                 to(&path)?.write(|out| out.write_all(&bytes))?;
             }
-            for_moodle.extend(moodle_name(run).map(|name| (name, bytes)));
-        }
-        if !for_moodle.is_empty() {
-            let zip = zipped(&for_moodle)?;
-            to(MOODLE_FEEDBACK)?.write(|out| out.write_all(&zip))?;
         }
         to("gradebook.csv")?.write(|out| gradebook::write(report, out))
     };
@@ -79,7 +136,8 @@ pub fn publish(report: &Report, folder: &Path) -> Result<()> {
             Err(_) => pages().and(whole()),
         },
     )?;
-    remove_stale_pages(report, &folder.join("feedback"))
+    remove_stale_pages(report, &folder.join("feedback"))?;
+    write_feedback_zips(report, folder)
 }
 
 /// The page of a student who is gone or renamed would be handed back with the others.

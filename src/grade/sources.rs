@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::stage::Class;
+use super::class::Class;
 use crate::config::Languages;
 use crate::suite::Suite;
 use crate::text::show_path;
@@ -35,8 +35,14 @@ impl Class {
             .map(|entry| entry.file_name().to_os_string())
             .collect();
         let mut wanted = BTreeMap::new();
-        for one in &self.submissions {
-            for file in &one.files {
+        // A group's files are written once, or its members would seem to have copied each other.
+        let mut written = HashSet::new();
+        for one in self
+            .submissions
+            .iter()
+            .filter(|it| written.insert(it.place))
+        {
+            for file in &one.files.copied {
                 let is_code = languages
                     .0
                     .iter()
@@ -50,7 +56,7 @@ impl Class {
                     wanted.insert(
                         folder
                             .join(&one.student.page)
-                            .join(file.path.strip_prefix(&one.folder)?),
+                            .join(file.path.strip_prefix(&one.files.folder)?),
                         &file.path,
                     );
                 }

@@ -1,334 +1,270 @@
-//! Copies each student's code to a folder of its own.
+//! Gets one submission ready to be judged, or says what stands in the way.
 
-use std::collections::BTreeMap;
-use std::fs::File;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use tempfile::TempDir;
+use anyhow::Result;
 
-use super::export::{ExportFiles, by_student, is_passed_over, list};
-use super::scoring::Policy;
-use super::sites::{self, Owner};
-use super::{Overrides, Submission};
+use super::copier::{Copier, is_within};
+use super::doubts;
+use super::export::Handed;
+use super::renaming::{Renamer, has_extension, source_name};
+use super::sites::Site;
+use super::submission::{FileChoice, StagedFiles, ZeroDoubt};
+use super::teacher::TeacherNames;
 use crate::config::Languages;
-use crate::fingerprint::{FileHashes, Fingerprint};
-use crate::model::{CourseSite, Status, Student};
-use crate::process::{interrupt, os};
+use crate::model::Status;
 use crate::resolve::HandedFile;
 use crate::suite::Suite;
 use crate::text::units::MIB;
-use crate::text::{RealPath, brief, decode_name, natural, show, show_name, show_path};
-use crate::unpack::{self, Budget, DiskError, Entry, Zip};
+use crate::text::{brief, show};
+use crate::unpack::{self, Container, DiskError, is_named_as_archive};
 
-const MOST_BYTES: u64 = 256 * MIB;
-const MOST_FILES: u64 = 10_000;
-const MOST_NESTING: usize = 3;
-
-/// Every student's submission, copied to a temporary folder.
-pub struct Class {
-    pub submissions: Vec<Submission>,
-    pub staging: TempDir,
-}
-
-/// Copies one student's files.
-struct Stager<'a> {
-    languages: &'a Languages,
+/// What decides which of a student's files are copied. It is the same for the whole class.
+pub struct StagingRules {
+    languages: Arc<Languages>,
     /// An assignment takes every file, and not only code.
     keeps_all: bool,
-    budget: Budget,
-    submission: Submission,
-    /// The names of what is not code.
-    others: Vec<String>,
+    has_one_suite: bool,
+    teacher: TeacherNames,
 }
 
-impl Class {
-    /// With `single`, all of `export` is one student's. What lies in `ours` is nobody's work.
+/// Why a submission can't be judged as it is.
+pub struct Obstacle {
+    pub status: Status,
+    pub reason: String,
+    /// Files that would settle it, if the grader chose one.
+    pub choices: Vec<String>,
+}
+
+/// What is to be copied.
+pub struct Delivery<'a> {
+    pub container: &'a mut Container,
+    pub entries: &'a [Handed],
+    pub site: &'a dyn Site,
+    /// The student typed a text or a link into the site.
+    pub typed: bool,
+    pub choices: &'a [FileChoice],
+}
+
+impl StagingRules {
+    pub fn new(suites: &[Suite], languages: &Arc<Languages>) -> Self {
+        Self {
+            languages: Arc::clone(languages),
+            keeps_all: suites.iter().any(Suite::is_assignment),
+            has_one_suite: suites.len() == 1,
+            teacher: TeacherNames::of(suites),
+        }
+    }
+
+    /// The error is a fault of our disk. One in the submission is an obstacle.
     pub fn stage(
-        export: &Path,
-        single: bool,
-        suites: &[Suite],
-        ours: &[PathBuf],
-        languages: &Languages,
-    ) -> Result<Self> {
-        let problems: &[&str] = &Vec::from_iter(
-            suites
-                .iter()
-                .filter_map(|suite| suite.name.rsplit('/').next()),
-        );
-        let keeps_all = suites.iter().any(Suite::is_assignment);
-        let read = || {
-            if !unpack::is_zip(export) {
-                return list(export, single, ours);
-            }
-            Zip::open(export).map(|zip| (zip.entries.clone(), ExportFiles::Zip(zip)))
+        &self,
+        delivery: Delivery,
+        folder: PathBuf,
+    ) -> Result<(StagedFiles, Option<Obstacle>)> {
+        // A small file of an unknown kind is copied only to see whether it holds code.
+        let is_kept = |file: &HandedFile, size| {
+            self.keeps_all || self.is_code(&file.path) || size <= MIB && !file.is_accessory()
         };
-        let (entries, mut source) = read()
-            .with_context(|| format!("can't read the submissions in {}", show_path(export)))?;
-        let label = decode_name(
-            export
-                .real_path()?
-                .file_stem()
-                .unwrap_or_default()
-                .as_encoded_bytes(),
-        );
-        let students = match single {
-            true => vec![(
-                Owner {
-                    name: label,
-                    ..Owner::default()
-                },
-                entries
-                    .iter()
-                    .map(|entry| (entry, entry.name.clone()))
-                    .collect(),
-            )],
-            false => by_student(
-                &entries,
-                &label,
-                matches!(source, ExportFiles::Zip(_)),
-                problems,
-            ),
+        let mut copier = Copier::new(folder, delivery.choices, &is_kept, self.has_one_suite);
+        let taken = copier.take(delivery.container, delivery.entries, "", 0);
+        let mut files = copier.files;
+        files.zero_doubt = self.zero_doubt(&files, delivery.typed, delivery.site);
+        self.drop_unwanted(&mut files, delivery.choices)?;
+        let versions =
+            taken.and_then(|()| self.rename(&mut files, delivery.site, delivery.choices));
+        files.unread = self.unread(&files, delivery.choices);
+        if self.keeps_all && self.has_one_suite {
+            files.versions = doubts::other_versions(&files, &self.languages, &self.teacher);
+        }
+        let obstacle = match versions {
+            Err(error) if error.is::<DiskError>() => return Err(error),
+            Err(error) => Some(Obstacle {
+                status: Status::Broken,
+                reason: show(format!("{error:#}")),
+                choices: self.loose_sources(&files),
+            }),
+            Ok(versions) if !versions.is_empty() => Some(Obstacle {
+                status: Status::Ambiguous,
+                reason: format!("{} are versions of one file", versions.join(" and ")),
+                choices: versions,
+            }),
+            Ok(_) if files.copied.iter().any(|file| self.is_program_file(file)) => {
+                self.settle_project_archive(&mut files)
+            }
+            Ok(_) => Some(without_program(&files, delivery.typed)),
         };
-        let staging = os::private_folder().context("can't make a temporary folder")?;
-        let mut submissions = Vec::new();
-        for (nth, (owner, own)) in students.into_iter().enumerate() {
-            if interrupt::requested() {
-                bail!("interrupted");
-            }
-            let student = Student {
-                id: show(&owner.id),
-                late: owner.late,
-                site: owner.site,
-                ..Student::default()
-            };
-            let folder = staging.path().real_path()?.join(nth.to_string());
-            let submission = Submission {
-                name: show_name(&owner.name),
-                student,
-                folder,
-                files: Vec::new(),
-            };
-            let mut stager = Stager {
-                languages,
-                keeps_all,
-                budget: Budget::new(MOST_BYTES, MOST_FILES),
-                submission,
-                others: Vec::new(),
-            };
-            let outcome = stager.take(&mut source, &own, "", 0);
-            submissions.push(stager.finish(outcome, &owner)?);
-        }
-        Ok(Self {
-            submissions,
-            staging,
-        })
+        Ok((files, obstacle))
     }
 
-    /// The same for all the shards of one grading.
-    pub fn fingerprint(&self, overrides: &Overrides, policy: &Policy) -> Fingerprint {
-        let mut fields = Fingerprint::of("class");
-        fields
-            .add("total", policy.total)
-            .add("late-penalty", policy.late_penalty);
-        for one in &self.submissions {
-            fields.add("student", (&one.name, one.student.status));
-            fields.add(
-                "override",
-                overrides.of(&one.name).map(|own| own.fingerprint()),
-            );
-            for file in &one.files {
-                fields.add("file", (&file.given, FileHashes::of_file(&file.path).ok()));
-            }
-        }
-        fields.finish()
+    fn zero_doubt(&self, files: &StagedFiles, typed: bool, site: &dyn Site) -> Option<ZeroDoubt> {
+        let choices = doubts::unknown_files(files, &self.languages, &self.teacher);
+        let reason = if !choices.is_empty() {
+            let names = brief(choices.join(" or "), 120);
+            format!("the program may be in {names}, which was not read")
+        } else if typed && site.has_texts_beside_files() {
+            "the program may be in the text that was typed into the site".into()
+        } else if !self.keeps_all && doubts::has_only_helpers(files, &self.languages) {
+            "its only source is named like a test or a helper".into()
+        } else {
+            return None;
+        };
+        Some(ZeroDoubt { reason, choices })
     }
 
-    /// Sorts the class, and gives each student a name and a page that no other has.
-    pub fn settle_names(&mut self) {
-        let all = &mut self.submissions;
-        all.sort_by(|a, b| {
-            natural(&a.name, &b.name).then_with(|| natural(&a.student.id, &b.student.id))
-        });
-        for namesakes in all
-            .chunk_by_mut(|a, b| a.name == b.name)
-            .filter(|namesakes| namesakes.len() > 1)
-        {
-            for one in namesakes {
-                if !one.student.id.is_empty() {
-                    one.name += &format!(" ({})", one.student.id);
-                }
-            }
-        }
-        // Names that differ only in case are one file on Windows and macOS.
-        let mut uses = BTreeMap::new();
-        for one in all.iter() {
-            *uses.entry(page_name(&one.name).to_lowercase()).or_insert(0) += 1;
-        }
-        for one in all {
-            let mut page = page_name(&one.name);
-            if uses[&page.to_lowercase()] > 1 {
-                page += &format!("-{:.8}", blake3::hash(one.name.as_bytes()).to_hex());
-            }
-            one.student.page = crate::text::file_name(&page).into();
-        }
-    }
-}
-
-/// A student's name, cut short and with `_` for each character that a file name should not have.
-fn page_name(name: &str) -> String {
-    let short: String = name.chars().take(60).collect();
-    short.replace(
-        |letter: char| !letter.is_alphanumeric() && letter != '-',
-        "_",
-    )
-}
-
-fn is_document(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    [
-        "pdf", "doc", "docx", "hwp", "html", "png", "jpg", "rar", "7z", "gz",
-    ]
-    .iter()
-    .any(|known| ending == *known)
-}
-
-impl Stager<'_> {
-    /// `within` is the path in the export of the zip that `source` is, if it is an inner one.
-    fn take(
-        &mut self,
-        source: &mut ExportFiles,
-        entries: &[(&Entry, String)],
-        within: &str,
-        nesting: usize,
-    ) -> Result<()> {
-        let mut wanted = Vec::new();
-        for (entry, given) in entries {
-            unpack::inside(&entry.name)?;
-            if entry.is_folder || given.split('/').any(is_passed_over) {
-                continue;
-            }
-            if entry.is_link {
-                bail!("{} is a link or a special file", brief(given, 80));
-            }
-            let name = Path::new(given);
-            let is_code = self.keeps_all
-                || self
-                    .languages
-                    .0
-                    .iter()
-                    .any(|language| language.may_include(name));
-            if is_code || unpack::is_zip(name) || matches!(source, ExportFiles::Zip(_)) {
-                self.budget.spend(entry.size)?;
-            }
-            match is_code || unpack::is_zip(name) {
-                true => wanted.push((entry, given)),
-                false => self.others.push(given.clone()),
-            }
-        }
-        for (entry, given) in wanted {
-            let mut path = self.submission.folder.join(unpack::inside(given)?);
-            let origin = format!("{within}{}", entry.name);
-            // A site may hold two files that the student gave one name.
-            if path.exists() {
-                path = self
-                    .submission
-                    .folder
-                    .join(entry.index.to_string())
-                    .join(unpack::inside(given)?);
-            }
-            let copied = match source {
-                ExportFiles::Zip(zip) => zip.extract(entry, &path),
-                ExportFiles::Folder(paths) => File::open(&paths[entry.index])
-                    .map_err(|error| {
-                        DiskError(format!("can't read {}: {error}", show(&origin))).into()
-                    })
-                    .and_then(|file| unpack::write_new(file, entry.size, &path)),
-            };
-            copied.with_context(|| brief(given, 80))?;
-            if !unpack::is_zip(&path) {
-                self.submission.files.push(HandedFile {
-                    path,
-                    given: given.clone(),
-                    origin,
-                });
-                continue;
-            }
-            if nesting == MOST_NESTING {
-                bail!("zips are nested over {MOST_NESTING} deep");
-            }
-            let zip = Zip::open(&path).with_context(|| brief(given, 80))?;
-            std::fs::remove_file(&path)?;
-            let inner = zip.entries.clone();
-            let inner: Vec<_> = inner
-                .iter()
-                .map(|entry| (entry, format!("{given}/{}", entry.name)))
-                .collect();
-            self.take(
-                &mut ExportFiles::Zip(zip),
-                &inner,
-                &format!("{origin}/"),
-                nesting + 1,
-            )?;
+    /// Outside an assignment, a program gets only its code.
+    fn drop_unwanted(&self, files: &mut StagedFiles, choices: &[FileChoice]) -> Result<()> {
+        let is_unwanted = |file: &mut HandedFile| {
+            let is_chosen = choices.iter().any(|choice| choice.origin == file.origin);
+            !self.keeps_all && !self.is_code(&file.path) && !is_chosen
+        };
+        for file in files.copied.extract_if(.., is_unwanted) {
+            std::fs::remove_file(&file.path)?;
+            files.others.push(file);
         }
         Ok(())
     }
 
-    fn finish(self, outcome: Result<()>, owner: &Owner) -> Result<Submission> {
-        let Self {
-            mut submission,
-            mut others,
-            languages,
-            keeps_all,
-            ..
-        } = self;
-        let (status, reason) = match outcome {
-            Err(error) if error.is::<DiskError>() => return Err(error),
-            Err(error) => (Status::Broken, format!("{error:#}")),
-            Ok(())
-                if submission.files.iter().any(|file| {
-                    languages.of(&file.path).is_some() || keeps_all && !is_document(&file.path)
-                }) =>
-            {
-                (Status::Graded, String::new())
-            }
-            Ok(()) if owner.typed => (
-                Status::Ambiguous,
-                "a text or a link was handed in, and no source file; the grader reads it".into(),
-            ),
-            Ok(()) => {
-                others.extend(submission.files.iter().map(|file| file.given.clone()));
-                let names = brief(others.join(", "), 120);
-                (
-                    Status::Empty,
-                    if others.is_empty() {
-                        "it holds no files".into()
-                    } else {
-                        format!("it holds no source file in a known language, only {names}")
-                    },
-                )
-            }
+    pub fn are_parts(&self, one: &StagedFiles, other: &StagedFiles) -> bool {
+        doubts::are_parts(one, other, &self.languages)
+    }
+
+    fn rename(
+        &self,
+        files: &mut StagedFiles,
+        site: &dyn Site,
+        choices: &[FileChoice],
+    ) -> Result<Vec<String>> {
+        let mut renamer = Renamer {
+            files,
+            choices,
+            placed: Vec::new(),
         };
-        submission.student.status = status;
-        submission.student.reason = show(reason);
-        if owner.site == Some(CourseSite::Canvas) {
-            undo_canvas_numbers(&mut submission.files)?;
+        let versions = renamer.restore_names(site, &self.teacher)?;
+        renamer.apply_choices(&self.languages)?;
+        Ok(versions)
+    }
+
+    fn is_code(&self, path: &Path) -> bool {
+        let mut languages = self.languages.0.iter();
+        languages.any(|language| language.may_include(path))
+    }
+
+    /// Whether a file may hold a program in a form that we do not judge unasked.
+    fn is_unread(&self, file: &HandedFile) -> bool {
+        let is_packed = is_named_as_archive(&file.path) || has_extension(&file.path, "ipynb");
+        source_name(&file.path, &self.languages).is_some()
+            || is_packed && !self.teacher.has_file_like(&file.path)
+    }
+
+    pub fn can_judge(&self, path: &Path) -> bool {
+        let is_packed = is_named_as_archive(path) || has_extension(path, "ipynb");
+        let is_text = source_name(path, &self.languages).is_some();
+        self.keeps_all || self.is_code(path) || is_packed || is_text
+    }
+
+    fn unread(&self, files: &StagedFiles, choices: &[FileChoice]) -> Vec<String> {
+        let is_chosen = |file: &HandedFile| choices.iter().any(|it| it.origin == file.origin);
+        let all = files.copied.iter().chain(&files.others);
+        let unread = all.filter(|file| self.is_unread(file) && !is_chosen(file));
+        unread.map(|file| show(&file.given)).collect()
+    }
+
+    /// Whether a file shows that a program was handed in.
+    fn is_program_file(&self, file: &HandedFile) -> bool {
+        if file.path.metadata().is_ok_and(|file| file.len() == 0) {
+            return false;
         }
-        Ok(submission)
+        if self.languages.of(&file.path).is_some() {
+            return true;
+        }
+        if !self.keeps_all || self.is_unread(file) {
+            return false;
+        }
+        if self.teacher.has_reference() {
+            return self.teacher.has_file_like(&file.path) && !file.is_document();
+        }
+        !file.is_document()
+    }
+
+    /// The sources that are in no archive, and so are whole even if an archive is damaged.
+    fn loose_sources(&self, files: &StagedFiles) -> Vec<String> {
+        let all = files.copied.iter().chain(&files.others);
+        let loose = all.filter(|file| archive_of(file, files).is_none());
+        let sources = loose.filter(|file| self.languages.of(&file.path).is_some());
+        sources.map(|file| show(&file.given)).collect()
+    }
+
+    /// A project in an archive is built from the archive's own top, whatever report lies beside it.
+    fn settle_project_archive(&self, files: &mut StagedFiles) -> Option<Obstacle> {
+        if !self.keeps_all || !self.has_one_suite {
+            return None;
+        }
+        let programs = files.copied.iter().filter(|it| self.is_program_file(it));
+        let programs = programs.filter(|file| !file.is_accessory() || self.is_code(&file.path));
+        let homes: BTreeSet<_> = programs.map(|file| archive_of(file, files)).collect();
+        let archives: Vec<String> = homes.iter().flatten().map(show).collect();
+        match Vec::from_iter(homes)[..] {
+            [Some(home)] => {
+                let home = files.folder.join(unpack::inside(home).ok()?);
+                let copied = std::mem::take(&mut files.copied);
+                let chosen: Vec<_> = files
+                    .picks
+                    .iter()
+                    .map(|it| copied[it.place].path.clone())
+                    .collect();
+                let is_kept =
+                    |file: &HandedFile| file.path.starts_with(&home) || chosen.contains(&file.path);
+                let (kept, left_out): (Vec<_>, Vec<_>) = copied.into_iter().partition(is_kept);
+                for (pick, path) in files.picks.iter_mut().zip(&chosen) {
+                    pick.place = kept.iter().position(|file| file.path == *path)?;
+                }
+                files.copied = kept;
+                files.others.extend(left_out);
+                None
+            }
+            [_, _, ..] => {
+                let mut choices = archives;
+                let is_loose = |file: &&HandedFile| archive_of(file, files).is_none();
+                let mut loose = files.copied.iter().filter(is_loose);
+                let first = loose.find(|file| self.is_program_file(file));
+                choices.extend(first.map(|file| show(&file.given)));
+                Some(Obstacle {
+                    status: Status::Ambiguous,
+                    reason: format!("the project could be any of {}", choices.join(", ")),
+                    choices,
+                })
+            }
+            _ => None,
+        }
     }
 }
 
-/// A header or a module must have the name that the other files know it by.
-fn undo_canvas_numbers(files: &mut [HandedFile]) -> Result<()> {
-    for file in files.iter_mut().filter(|file| !file.given.contains('/')) {
-        let Some(name) = sites::unnumbered(&file.given) else {
-            continue;
-        };
-        let plain = file.path.with_file_name(name);
-        if !plain.exists() {
-            std::fs::rename(&file.path, &plain)?;
-            file.path = plain;
-        }
+/// The outermost archive that a file came from.
+fn archive_of<'f>(file: &HandedFile, files: &'f StagedFiles) -> Option<&'f str> {
+    let mut archives = files.archives.iter();
+    let outermost = archives.find(|archive| is_within(&file.origin, &archive.origin))?;
+    Some(&outermost.given)
+}
+
+fn without_program(files: &StagedFiles, typed: bool) -> Obstacle {
+    let all = files.others.iter().chain(&files.copied);
+    let names: Vec<_> = all.map(|file| show(&file.given)).collect();
+    let mut status = Status::Empty;
+    let reason = if typed && names.iter().all(|name| name.ends_with(".html")) {
+        status = Status::Ambiguous;
+        "a text or a link was handed in, and no source file; the grader reads it".into()
+    } else if names.is_empty() {
+        "it holds no files".into()
+    } else {
+        let names = brief(names.join(", "), 120);
+        format!("it holds no program in a known language, only {names}")
+    };
+    Obstacle {
+        status,
+        reason,
+        choices: files.unread.clone(),
     }
-    Ok(())
 }

@@ -1,16 +1,25 @@
-//! A CSV file as spreadsheets save it, which can be written back with only some cells changed.
+//! A table as spreadsheets save it. A CSV file can be written back with only some cells changed.
 
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::text::{decode, is_legacy, nfc, show_path, with_newlines};
+use super::workbook;
+use crate::text::{decode, is_legacy, nfc, show, show_path, with_newlines};
 
-/// A CSV file's rows, with all that is needed to write it back as it was saved.
+/// How far down the header may be, below title rows.
+const LOWEST_HEADER: usize = 20;
+
+/// Says whether a row is the header, given the rows below it.
+pub type IsHeader<'a> = &'a dyn Fn(&CsvRow, &[CsvRow]) -> bool;
+
+/// A file's rows, with all that is needed to write it back as it was saved.
 pub struct Table {
     pub bytes: Vec<u8>,
+    /// It is an `.xlsx` file, which is only read.
+    pub is_workbook: bool,
     text: String,
     encoding: &'static Encoding,
     line_end: &'static str,
@@ -28,9 +37,13 @@ pub struct CsvRow {
 
 impl CsvRow {
     pub fn has_any(&self, headings: &[&str]) -> bool {
-        self.cells
-            .iter()
-            .any(|cell| headings.contains(&key(cell).as_str()))
+        self.position(headings).is_some()
+    }
+
+    /// The first cell that is one of the `headings`.
+    pub fn position(&self, headings: &[&str]) -> Option<usize> {
+        let mut cells = self.cells.iter();
+        cells.position(|cell| headings.contains(&key(cell).as_str()))
     }
 
     pub fn is_blank(&self) -> bool {
@@ -44,6 +57,7 @@ impl CsvRow {
         row.cells[column] = text.into();
         row
     }
+
     pub fn cell(&self, column: usize) -> String {
         self.cells
             .get(column)
@@ -79,47 +93,89 @@ pub fn key(heading: &str) -> String {
 }
 
 impl Table {
-    /// `find_header` gives the header's place among the first rows; title rows may stand above it.
-    pub fn read(
-        path: &Path,
-        find_header: impl Fn(&[CsvRow]) -> Option<usize>,
-        advice: &str,
-    ) -> Result<Self> {
+    /// `advice` is the error for a file with no header.
+    pub fn read(path: &Path, is_header: IsHeader, advice: &str) -> Result<Self> {
         let read = || {
             let bytes = std::fs::read(path)?;
-            if bytes.starts_with(b"PK\x03\x04") {
-                bail!("it is a spreadsheet; save it as CSV");
+            if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+                bail!("it is an old or an encrypted Excel file; save it as .xlsx or as CSV");
             }
-            let (text, encoding) = decode(&bytes);
-            let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            let text = with_newlines(&text);
-            let readings = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
-                let mut rows = split(&text, delimiter);
-                let start = find_header(&rows[..rows.len().min(20)])?;
-                let header = rows.drain(..=start).next_back()?;
-                Some((delimiter, header, rows))
-            });
-            let widest = readings.max_by_key(|(_, header, _)| header.cells.len());
-            let Some((delimiter, header, rows)) = widest else {
-                if is_legacy(&bytes) {
-                    bail!(
-                        "{advice}. It was read as {}; if that is wrong, set --encoding or the `encoding` key",
-                        encoding.name()
-                    );
-                }
-                bail!("{advice}");
-            };
-            Ok(Self {
-                bytes,
-                text,
-                encoding,
-                line_end,
-                delimiter,
-                header,
-                rows,
-            })
+            if bytes.starts_with(b"PK\x03\x04") {
+                return Self::from_workbook(path, bytes, is_header, advice);
+            }
+            Self::from_text(bytes, is_header, advice)
         };
         read().with_context(|| format!("can't read {}", show_path(path)))
+    }
+
+    fn from_text(bytes: Vec<u8>, is_header: IsHeader, advice: &str) -> Result<Self> {
+        let (text, encoding) = decode(&bytes);
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let text = with_newlines(&text);
+        let readings = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
+            let (header, rows) = split_at_header(split(&text, delimiter), is_header)?;
+            Some((delimiter, header, rows))
+        });
+        let widest = readings.max_by_key(|(_, header, _)| header.cells.len());
+        let Some((delimiter, header, rows)) = widest else {
+            if is_legacy(&bytes) {
+                bail!(
+                    "{advice}. It was read as {}; if that is wrong, set --encoding or the `encoding` key",
+                    encoding.name()
+                );
+            }
+            bail!("{advice}");
+        };
+        Ok(Self {
+            bytes,
+            is_workbook: false,
+            text,
+            encoding,
+            line_end,
+            delimiter,
+            header,
+            rows,
+        })
+    }
+
+    fn from_workbook(
+        path: &Path,
+        bytes: Vec<u8>,
+        is_header: IsHeader,
+        advice: &str,
+    ) -> Result<Self> {
+        let mut found = Vec::new();
+        for sheet in workbook::read(path, &bytes)? {
+            let rows = sheet.rows.into_iter().map(|(line, cells)| CsvRow {
+                cells,
+                line,
+                span: 0..0,
+            });
+            if let Some(table) = split_at_header(rows.collect(), is_header) {
+                found.push((show(sheet.name), table));
+            }
+        }
+        if let [(one, _), (other, _), ..] = &found[..] {
+            bail!("both of its sheets `{one}` and `{other}` list students; hide or delete one");
+        }
+        let Some((_, (header, rows))) = found.pop() else {
+            bail!("{advice}");
+        };
+        Ok(Self {
+            bytes,
+            is_workbook: true,
+            text: String::new(),
+            encoding: UTF_8,
+            line_end: "\n",
+            delimiter: b',',
+            header,
+            rows,
+        })
+    }
+
+    /// The first column with any of the `headings`.
+    pub fn column(&self, headings: &[&str]) -> Option<usize> {
+        self.columns(headings).first().copied()
     }
 
     /// The columns with any of the `headings`, in the order of those.
@@ -176,6 +232,13 @@ impl Table {
         }
         Ok(bytes.into_owned())
     }
+}
+
+fn split_at_header(mut rows: Vec<CsvRow>, is_header: IsHeader) -> Option<(CsvRow, Vec<CsvRow>)> {
+    let mut places = 0..rows.len().min(LOWEST_HEADER);
+    let place = places.find(|&nth| is_header(&rows[nth], &rows[nth + 1..]))?;
+    let below = rows.split_off(place + 1);
+    Some((rows.pop()?, below))
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<CsvRow> {

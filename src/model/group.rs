@@ -12,6 +12,9 @@ pub struct SuiteInfo {
     pub time_limit_ms: u64,
     pub memory_limit_kib: u64,
     pub groups: Vec<GroupInfo>,
+    /// In a grading: there is no reference solution and no engine to vouch for the cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_reference: bool,
     /// What to know before trusting a verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

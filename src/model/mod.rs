@@ -24,5 +24,5 @@ pub use report::{
 };
 pub use result::{CaseResult, VerdictReason};
 pub use score::GroupScore;
-pub use student::{CourseSite, Status, Student};
+pub use student::{CourseSite, Status, Student, SubmissionName};
 pub use verdict::{Outcome, Verdict};

@@ -188,6 +188,15 @@ impl Run {
         self.max_score = self.groups.iter().map(|group| group.max_score).sum();
     }
 
+    /// Whether the groups' points are known. A zero must not stand in for points that are not.
+    pub fn has_group_scores(&self) -> bool {
+        match self.student.as_ref().map(|student| student.status) {
+            None | Some(Status::Graded) => true,
+            Some(Status::Missing) => self.score.is_some(),
+            Some(_) => false,
+        }
+    }
+
     /// With nothing that was meant for the grader, and nothing of hidden cases but their verdicts, not even their names.
     pub fn for_student(mut self, suites: &[SuiteInfo]) -> Self {
         if let Some(student) = self

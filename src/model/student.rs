@@ -7,7 +7,7 @@ use super::Points;
 /// What a gradebook says of a student beside the results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
-    /// The course site's or the roster's id.
+    /// The roster's id, or else the course site's.
     pub id: String,
     pub late: bool,
     pub status: Status,
@@ -19,24 +19,51 @@ pub struct Student {
     pub note: String,
     /// The name of the feedback page, without its extension.
     pub page: String,
-    /// The course site that named the submission, and so whose `id` it is.
+    /// The course site that named the submission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site: Option<CourseSite>,
+    /// What the download calls the submission. The members of a group share it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<SubmissionName>,
+    /// The name and the id are a row's of the roster.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub on_roster: bool,
     /// How the score was reached, where more than cases and overrides went into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<String>,
-    /// For `ambiguous` work: a suite, and a file that could be its program.
+    /// For a student with no score: a suite, and a file that could be its program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<(String, String)>,
+    /// Other overrides that would give the student a score: a column, and what to put in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asks_for: Vec<(String, String)>,
     /// Why the roster does not settle whose work this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmatched: Option<String>,
     /// The overrides choose the file, or change the score or the lateness.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overridden: bool,
+    /// The student's override was written for other tests or other submissions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stale_override: bool,
     /// The score that this grading replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous_score: Option<Points>,
+}
+
+/// Whose a submission is, as far as the names in the download say.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SubmissionName {
+    /// A student's or a group's name, or a username.
+    pub name: String,
+    /// The site's id, or nothing.
+    pub id: String,
+    /// Canvas's id of one of the files.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file_id: String,
+    /// Its files and folders at the top of the download.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entries: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,13 +71,13 @@ pub struct Student {
 pub enum Status {
     #[default]
     Graded,
-    /// On the roster, with nothing handed in.
+    /// On the roster, with nothing in the download.
     Missing,
     /// Handed in, with no program in it.
     Empty,
     /// Damaged, or refused as unsafe.
     Broken,
-    /// Several programs could be the answer, or a text or a link could.
+    /// A person must say which file is the program, or whether it counts.
     Ambiguous,
     /// Not judged to the end, through no fault of the student's.
     Unjudged,
@@ -58,20 +85,50 @@ pub enum Status {
     Excused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CourseSite {
     Canvas,
     Moodle,
+    Blackboard,
+    Brightspace,
+    Classroom,
 }
 
 impl Student {
     pub const ABSENCE: &str = "nothing was handed in";
 
-    /// The row comes from the roster alone, excused or not.
-    pub fn is_absent(&self) -> bool {
-        self.status == Status::Missing || self.reason == Self::ABSENCE
+    /// The submission of the student whom the gradebook calls `name`. `None` if there is none.
+    pub fn submission_name(&self, name: &str) -> Option<SubmissionName> {
+        if self.submission.is_some() || self.on_roster {
+            return self.submission.clone();
+        }
+        // In the reports of 542d4df and 4ce4c93, a student has their submission's name.
+        let is_absent = self.status == Status::Missing || self.reason == Self::ABSENCE;
+        (!is_absent).then(|| SubmissionName {
+            name: self.plain_name(name).into(),
+            id: self.id.clone(),
+            ..SubmissionName::default()
+        })
     }
+
+    /// `name` without the id that tells namesakes apart in the gradebook.
+    pub fn plain_name<'n>(&self, name: &'n str) -> &'n str {
+        name.strip_suffix(&format!(" ({})", self.id))
+            .unwrap_or(name)
+    }
+
+    /// Adds files that the grader could choose as the program. `suite` is empty if it is not known.
+    pub fn offer_files(&mut self, suite: &str, files: impl IntoIterator<Item = String>) {
+        const MOST: usize = 6;
+        for file in files.into_iter().take(MOST) {
+            let choice = (suite.to_string(), file);
+            if !self.choices.contains(&choice) {
+                self.choices.push(choice);
+            }
+        }
+    }
+
     /// Notes that one of the problems has no program.
     pub fn lacks(&mut self, status: Status, reason: &str) {
         self.status = self.status.max(status);
@@ -80,13 +137,6 @@ impl Student {
         } else if self.reason != reason {
             self.reason += &format!("; {reason}");
         }
-    }
-}
-
-impl Status {
-    /// A zero must not stand in for a score that is not known.
-    pub fn has_score(self) -> bool {
-        self < Self::Ambiguous
     }
 }
 

@@ -20,6 +20,15 @@ pub fn status(run: &Run) -> Status {
         .map_or(Status::Graded, |student| student.status)
 }
 
+/// The automatic score of a student whose other parts a person has yet to mark.
+pub fn score_so_far(run: &Run) -> Option<Points> {
+    let is_unmarked = run.score.is_none() && status(run) == Status::Graded;
+    run.student
+        .as_ref()
+        .filter(|_| is_unmarked)?
+        .automatic_score
+}
+
 /// How many students made each mistake, the commonest first.
 fn mistakes(report: &Report) -> Vec<(&str, usize)> {
     let mut counts = BTreeMap::new();
@@ -123,9 +132,12 @@ fn student_lines(report: &Report, everyone: bool) -> Page {
     let mut page = Page::default();
     for run in &shown {
         page.line(Tone::Plain, pad(&run.name, widest_name.min(40)));
+        let so_far = score_so_far(run);
+        let points = score(run.score.or(so_far));
+        let remark = if so_far.is_some() { " so far" } else { "" };
         page.put(
             Tone::Strong,
-            format!("  {:>7} / {}  ", score(run.score), run.max_score),
+            format!("  {points:>7} / {}{remark}  ", run.max_score),
         );
         match status(run) {
             Status::Graded => {
@@ -154,7 +166,7 @@ fn totals(report: &Report) -> Page {
     let mut scores = Vec::new();
     for run in &report.runs {
         *by_status.entry(status(run)).or_insert(0) += 1;
-        scores.extend(run.score.map(Points::as_f64));
+        scores.extend(run.score.or(score_so_far(run)).map(Points::as_f64));
     }
     let statuses: Vec<_> = by_status
         .iter()
@@ -167,6 +179,9 @@ fn totals(report: &Report) -> Page {
         let mean = decimal(scores.iter().sum::<f64>() / scores.len() as f64, 1);
         let max_score = report.runs[0].max_score;
         page.put(Tone::Plain, format!("; mean score {mean} of {max_score}"));
+        if report.runs.iter().any(|run| score_so_far(run).is_some()) {
+            page.put(Tone::Plain, " so far");
+        }
     }
     page
 }

@@ -42,7 +42,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             late.into(),
             student.status.to_string(),
         ];
-        let known = if student.status.has_score() {
+        let known = if run.has_group_scores() {
             &run.groups[..]
         } else {
             &[]

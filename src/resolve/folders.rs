@@ -385,12 +385,13 @@ impl Folder {
                 student: "kim",
                 folder: &folder,
                 files: &files,
+                others: &[],
                 picks: &[],
                 suites: &selected.suites,
             };
             let describe = |suite| match hand_in.program(suite, &project.languages) {
                 Ok((paths, _)) => self.names(&paths, "+").replace("kim/", ""),
-                Err(NoProgram::Nothing) => "nothing".into(),
+                Err(NoProgram::Nothing | NoProgram::ChoiceUnused(_)) => "nothing".into(),
                 Err(NoProgram::Rivals(names) | NoProgram::Unclaimed(names)) => {
                     format!("? {}", names.join(" "))
                 }

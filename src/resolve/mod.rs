@@ -14,6 +14,7 @@ mod fetch;
 #[cfg(test)]
 mod folders;
 mod git;
+mod handed_file;
 mod jury_files;
 mod learner_folder;
 mod link;
@@ -29,9 +30,10 @@ mod student;
 mod suites;
 
 pub use assignment::{plan_helper, plan_solver, reference_layout};
+pub use handed_file::{HandedFile, Pick};
 pub use link::build;
 pub use named_files::input_opened_by;
 pub use pattern::{expand, is_pattern};
 pub use project::Project;
 pub use select::{Goal, select, summary};
-pub use student::{HandIn, HandedFile, NoProgram};
+pub use student::{HandIn, NoProgram};

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::case::{Case, CaseData, Content, Exit, Expectation, Invocation, Part};
-use crate::fingerprint::{self, FileHashes, Fingerprint};
+use crate::fingerprint::{self, Fields, FileHashes, Fingerprint};
 use crate::text::{Blob, Cleaning, clean, count, show_path};
 
 const LARGEST_INPUT: u64 = 2 << 30;
@@ -63,9 +63,20 @@ impl Case {
 
     /// Of its rules, and of its files as they lie on disk.
     pub fn fingerprint(&self, hashes: &FileHashes) -> Fingerprint {
+        let mut fields = Fingerprint::of("case");
+        fields.add("rules", fingerprint::of_rules(&self.rules));
+        self.add_content(fields, hashes)
+    }
+
+    /// Of what the case asks and expects, whatever its limits are.
+    pub fn content_fingerprint(&self) -> Fingerprint {
+        self.add_content(Fingerprint::of("content"), &FileHashes::default())
+    }
+
+    fn add_content(&self, mut fields: Fields, hashes: &FileHashes) -> Fingerprint {
         // A result is labelled with the others when it is read back.
         let Self {
-            rules,
+            rules: _,
             files,
             part,
             id: _,
@@ -73,8 +84,6 @@ impl Case {
             group: _,
             about: _,
         } = self;
-        let mut fields = Fingerprint::of("case");
-        fields.add("rules", fingerprint::of_rules(rules));
         match part {
             Some(Part::Step(nth)) => _ = fields.add("step", nth),
             Some(Part::UnitTest(id)) => _ = fields.add("test", id),

@@ -152,6 +152,7 @@ impl Suite {
     pub fn info(&self) -> SuiteInfo {
         let limits = self.settings.rules.limits;
         SuiteInfo {
+            lacks_reference: false,
             name: self.name.clone(),
             hash: None,
             notes: self.notes.clone(),

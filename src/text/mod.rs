@@ -17,7 +17,7 @@ pub use clean::{Cleaning, clean, unix_line_ends};
 pub use decode::{decode, is_legacy, nfc, read_text, set_encoding, stated_encoding, with_newlines};
 pub use excerpt::Excerpt;
 pub use file_names::{FolderNames, NameDecoder, decode_name, name_below};
-pub use order::{natural, words};
+pub use order::{name_words, natural, words};
 pub use paths::{RealPath, file_name, slashed, split_words};
 pub use visible::{
     as_word, brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub fn natural(left: &str, right: &str) -> Ordering {
     keys(left).cmp(keys(right)).then_with(|| left.cmp(right))
 }
@@ -29,6 +31,26 @@ pub fn words(name: &str) -> Vec<String> {
     runs.filter(|run| run[0].is_alphanumeric())
         .map(String::from_iter)
         .collect()
+}
+
+/// The words of a person's name, without the accents that sites and people leave out.
+pub fn name_words(name: &str) -> Vec<String> {
+    let mut plain = String::new();
+    for letter in name.to_lowercase().nfkd() {
+        // These letters have no decomposition.
+        match letter {
+            '\u{300}'..='\u{36F}' | '\'' | '’' | 'ʼ' => {}
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' | 'ð' => plain.push('d'),
+            'ı' => plain.push('i'),
+            'ß' => plain.push_str("ss"),
+            'æ' => plain.push_str("ae"),
+            'œ' => plain.push_str("oe"),
+            other => plain.push(other),
+        }
+    }
+    words(&plain.nfc().collect::<String>())
 }
 
 #[cfg(test)]

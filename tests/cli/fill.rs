@@ -3,10 +3,10 @@
 use crate::grading::{assignment, gradebook};
 use crate::support::*;
 
-const FILL: &str = "grade in --out out --roster r.csv --fill";
+pub const FILL: &str = "grade in --out out --roster r.csv --fill";
 
 /// Those whose file name holds `full` score 10, and the others 3.3333.
-fn class(names: &[&str], roster: &str) -> Lab {
+pub fn class(names: &[&str], roster: &str) -> Lab {
     let lab = assignment();
     for name in names {
         lab.write(
@@ -24,7 +24,7 @@ fn class(names: &[&str], roster: &str) -> Lab {
 
 /// Each `{before|after}` in `roster` is a cell that must change so.
 #[track_caller]
-fn fills(names: &[&str], roster: &str, options: &str) -> Ran {
+pub fn fills(names: &[&str], roster: &str, options: &str) -> Ran {
     let cell = regex::Regex::new(r"\{(.*?)\|(.*?)\}").unwrap();
     let lab = class(names, &cell.replace_all(roster, "$1"));
     let ran = lab.run(&format!("{FILL} {options}"));
@@ -32,7 +32,7 @@ fn fills(names: &[&str], roster: &str, options: &str) -> Ran {
     ran
 }
 
-const CANVAS: &str = "Student,ID,HW (7)\n    Points Possible,,100.00\n";
+pub const CANVAS: &str = "Student,ID,HW (7)\n    Points Possible,,100.00\n";
 
 #[test]
 fn scores_are_scaled_to_the_rosters_maximum() {
@@ -155,7 +155,7 @@ fn canvas_groups_anonymous_work_texts_and_links_get_their_own_rows() {
     );
     let book = gradebook(&lab, "out");
     assert!(
-        ["leeb", "parkc"]
+        ["Lee B", "Park C"]
             .iter()
             .all(|name| book[*name]["reason"].contains("a text or a link"))
     );

@@ -13,10 +13,12 @@ mod class;
 mod classroom;
 mod cleanup;
 mod comparing;
+mod course_sites;
 mod daily;
 mod docs;
 mod encodings;
 mod explaining;
+mod exported_classes;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod faults;
 mod fill;
@@ -26,6 +28,7 @@ mod functions;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod gaps;
 mod grading;
+mod handed_in;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod honest;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
@@ -45,7 +48,9 @@ mod locating;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod machine;
 mod named_files;
+mod overrides;
 mod packages;
+mod packing;
 mod pages;
 mod planted;
 mod regrading;

@@ -98,7 +98,7 @@ fn overrides_for_another_assignment_are_not_applied_in_silence() {
         .write("next/1.out", "9")
         .write("roster.csv", "name\nkim");
     lab.run(&format!("{GRADE} --cases next"))
-        .warns("was written for other cases, and has rows for kim");
+        .warns("was written for other cases or submissions, and has rows for kim");
     lab.run(&format!(
         "{GRADE} --cases next --roster roster.csv --fill x"
     ))

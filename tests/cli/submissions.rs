@@ -8,7 +8,7 @@ use crate::support::*;
 const CAT: &[u8] = b"cat";
 
 /// Each student's `score status`.
-fn results(lab: &Lab) -> BTreeMap<String, String> {
+pub fn results(lab: &Lab) -> BTreeMap<String, String> {
     gradebook(lab, "out")
         .into_iter()
         .map(|(name, row)| (name, format!("{} {}", row["score"], row["status"])))
@@ -16,7 +16,7 @@ fn results(lab: &Lab) -> BTreeMap<String, String> {
 }
 
 #[track_caller]
-fn expect(lab: &Lab, wanted: &[(&str, &str)]) {
+pub fn expect(lab: &Lab, wanted: &[(&str, &str)]) {
     assert_eq!(
         results(lab),
         wanted
@@ -163,8 +163,8 @@ fn every_entry_gets_a_row_and_none_stops_the_others() {
         .says("over 256 MiB");
     #[rustfmt::skip]
     expect(&lab, &[
-        ("nested", "10 graded"), ("copy", "10 graded"), ("two", " ambiguous"), ("essay", "0 empty"), ("hollow", "0 empty"),
-        ("damaged", "0 broken"), ("escape", "0 broken"), ("link", "0 broken"), ("bomb", "0 broken"), ("own", "0 graded"),
+        ("nested", "10 graded"), ("copy", "10 graded"), ("two", " ambiguous"), ("essay", " empty"), ("hollow", " empty"),
+        ("damaged", " broken"), ("escape", " broken"), ("link", " broken"), ("bomb", " broken"), ("own", "0 graded"),
     ]);
     assert!(
         files(lab.root.parent().unwrap())
@@ -248,7 +248,7 @@ fn a_roster_shows_who_is_missing_and_is_filled_as_it_was_saved() {
             .write("roster.csv", save(clean));
         let mut grade = lab.command("grade in --out out --roster roster.csv --fill Homework");
         finish(grade.env("LC_ALL", "ko_KR.UTF-8")).exits(0);
-        expect(&lab, &[("kim", "10 graded"), ("B Lee", "0 missing")]);
+        expect(&lab, &[("A Kim", "10 graded"), ("B Lee", "0 missing")]);
         assert_eq!(gradebook(&lab, "out")["B Lee"]["id"], "008");
         assert_eq!(
             std::fs::read(lab.path("roster.csv")).unwrap(),

@@ -85,6 +85,12 @@ fn the_command_that_4ce4c93_remembered_is_repeated() {
     let here = command.replace("/tmp/course", lab.root.to_str().unwrap());
     lab.write("grades/state/command.json", here);
     lab.write("grades/overrides.csv", "student,adjust\nlee,3\n");
+    // A copy of the folder would lead back to this one's roster.
+    finish(
+        &mut lab.shell("cp -R . ../copy && cd ../copy && harness grade --out grades --fill Score"),
+    )
+    .exits(2)
+    .warns("may have been copied");
     run(&lab, "grade --out grades --fill Score")
         .exits(0)
         .says("judged 0 cases now");

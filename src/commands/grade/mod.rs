@@ -3,6 +3,7 @@
 mod next_steps;
 mod overrides_file;
 mod remembered;
+mod scale;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -16,23 +17,27 @@ use crate::commands::shared::class_outputs::{ClassOutputs, note_changes, open_jo
 use crate::commands::shared::options::{OptionSet, RUN_ONLY, STRESS_ONLY, SharedOptions, group};
 use crate::commands::shared::report_files::ReportFiles;
 use crate::config::{Factor, Penalty, SandboxMode};
-use crate::grade::{Class, Grader, Journal, Names, Overrides, Policy, REPORT, Roster, Submission};
+use crate::grade::{
+    AssignmentMarks, Class, ClassSource, Grader, Journal, Names, Overrides, REPORT, Roster,
+    StalenessCheck, Submission,
+};
 use crate::judge::Judge;
 use crate::jury::Purpose;
-use crate::model::{FORMAT, Outcome, Report};
+use crate::model::{FORMAT, Outcome, Report, Run};
 use crate::report::{Page, Tone, Verbosity, class, json};
 use crate::resolve::Goal;
 use crate::suite::Selection;
 use crate::terminal::Console;
 use crate::text::units::as_millis;
-use crate::text::{RealPath, count, show_path};
+use crate::text::{RealPath, brief, count, show_path};
 use remembered::Remembered;
+use scale::Scale;
 
 pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[RUN_ONLY, STRESS_ONLY, group![suite.solver]]);
 
 #[derive(Args, Clone)]
 pub struct Arguments {
-    /// A folder or a zip, with a file, a folder or a zip for each student [default: as DIR was last graded]
+    /// A folder or a zip, with a file, a folder or an archive for each student [default: as DIR was last graded]
     submissions: Option<PathBuf>,
     /// The cases: a folder or a zip [default: cases/]
     #[arg(long, value_name = "PATH")]
@@ -40,7 +45,7 @@ pub struct Arguments {
     /// The folder for the gradebook, the reports, the feedback and the saved state
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A CSV of choices, scores and notes. DIR remembers it [default: DIR/overrides.csv]
+    /// Choices, scores and notes, as CSV or .xlsx. DIR remembers it [default: DIR/overrides.csv]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
     /// Scale the scores to this maximum. DIR remembers it
@@ -72,11 +77,36 @@ impl Arguments {
         }
         args
     }
+
+    /// Names the paths that `given` left out.
+    fn remembered_paths(&self, given: &Self) -> String {
+        let mut paths = Vec::new();
+        let mut add = |what: &str, path: Option<&PathBuf>, is_given: bool| {
+            if let Some(path) = path.filter(|_| !is_given) {
+                paths.push(format!("{what} {}", show_path(path)));
+            }
+        };
+        add("submissions", self.submissions.as_ref(), false);
+        let roster = self.class_outputs.roster.as_ref();
+        add("roster", roster, given.class_outputs.roster.is_some());
+        add(
+            "settings",
+            self.options.config.as_ref(),
+            given.options.config.is_some(),
+        );
+        for path in &self.cases {
+            add("cases", Some(path), !given.cases.is_empty());
+        }
+        format!("remembered from the last grading: {}", paths.join(", "))
+    }
 }
 
 /// `rerun_options` holds the given options that can change a verdict.
 pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let last = Remembered::read(&given.out)?;
+    if given.submissions.is_none() {
+        last.check_is_not_copied(&given.out)?;
+    }
     let args = &given.or_remembered(&last);
     let Some(submissions) = &args.submissions else {
         let out = show_path(&args.out);
@@ -96,38 +126,41 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
         console,
     };
 
+    if given.submissions.is_none() {
+        console.note(&args.remembered_paths(given));
+        last.warn_of_dropped_options(rerun_options, console);
+    }
     let roster = args.class_outputs.prepare()?;
     let mut selection = suites_to_grade(project, console)?;
     grading.check_submissions_exist()?;
-    if given.submissions.is_none() {
-        last.warn_of_dropped_options(rerun_options, console);
-    }
     grading.check_roster_is_safe(roster.as_ref())?;
     let mut journal = open_journal(&args.out, console)?;
-    let overrides_file = overrides_file::find(args.overrides.as_deref(), &args.out, &mut journal)?;
+    let overrides_file =
+        overrides_file::find(args.overrides.as_deref(), &args.out, &journal, console)?;
     let overrides_file = overrides_file.as_deref();
 
     let teachers_files = grading.teachers_files(&selection, overrides_file);
-    let class = grading.stage_class(&selection, &teachers_files, roster.as_ref())?;
+    let mut class = grading.stage_class(&selection, &teachers_files, roster.as_ref())?;
     let judge = grading.judge(&selection, &class, teachers_files)?;
     let sandbox = check_sandbox(&judge, console, true)?;
     crate::jury::complete(&judge, &mut selection, Purpose::Grading, console)?;
-    let overrides = grading.read_overrides(overrides_file, &class, &selection, &mut journal)?;
-    let students = grading.students_to_judge(&class)?;
-
-    let layout = &project.config.layout;
-    let flags_policy = policy_over(&args.total, &args.late_penalty, last.policy);
-    let settings_policy = policy_over(&layout.total, &layout.late_penalty, Policy::default());
-    let policy = Policy {
-        total: flags_policy.total.or(settings_policy.total),
-        late_penalty: flags_policy.late_penalty.or(settings_policy.late_penalty),
-    };
-    if args.student.is_none() {
-        grading.remember(flags_policy, rerun_options)?;
+    let overrides = grading.read_overrides(overrides_file, &mut class, &selection, &mut journal)?;
+    let scale = Scale::new(
+        &args.total,
+        &args.late_penalty,
+        &project.config.layout,
+        &last,
+    );
+    let policy = scale.policy();
+    if let Some(note) = scale.note() {
+        console.note(&note);
     }
+    console.warn_all(&class.warnings(&policy));
+    let students = grading.students_to_judge(&class)?;
 
     let grader = Grader {
         policy,
+        class: &class,
         judge: &judge,
         suites: &selection.suites,
         overrides: &overrides,
@@ -149,7 +182,7 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
         complete: !judge.interrupted(),
         elapsed_ms: as_millis(started.elapsed()),
         shard: project.options.shard(),
-        class: Some(class.fingerprint(&overrides, &policy).to_string()),
+        class: Some(grader.class_fingerprint().to_string()),
         suites: graded.suites,
         choices: selection.choices(),
         files: crate::diagnose::files_of_failures(&judge, &selection, &graded.runs, true),
@@ -163,17 +196,13 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let summary = grading.summary(&report, overrides_file);
     grading.write_sources(&class, &selection)?;
     grading.publish(report, summary, graded.judged, &mut journal)?;
-    Ok(outcome)
-}
-
-/// The policy that two options give, with what they leave out taken from `lower`.
-fn policy_over(total: &Option<Factor>, late_penalty: &Option<Penalty>, lower: Policy) -> Policy {
-    let total = total.as_ref().and_then(|total| total.0.try_into().ok());
-    let late_penalty = late_penalty.as_ref().map(|cost| cost.0);
-    Policy {
-        total: total.or(lower.total),
-        late_penalty: late_penalty.or(lower.late_penalty),
+    if let Some(file) = &args.overrides {
+        overrides_file::remember(file, &args.out, &mut journal)?;
     }
+    if args.student.is_none() {
+        grading.remember(&scale, rerun_options)?;
+    }
+    Ok(outcome)
 }
 
 fn suites_to_grade(project: &Project, console: &Console) -> Result<Selection> {
@@ -248,34 +277,20 @@ impl Grading<'_> {
         files
     }
 
-    /// Unpacks the submissions, and adds the roster's students who have none.
+    /// Unpacks the submissions, and matches them to the roster.
     fn stage_class(
         &self,
         selection: &Selection,
         teachers_files: &[PathBuf],
         roster: Option<&Roster>,
     ) -> Result<Class> {
-        let is_one_student = self.args.class_outputs.for_service().is_some();
-        let mut class = Class::stage(
-            self.submissions,
-            is_one_student,
-            &selection.suites,
+        let source = ClassSource {
+            path: self.submissions,
+            is_one_student: self.args.class_outputs.for_service().is_some(),
             teachers_files,
-            &self.project.languages,
-        )?;
-        if class.submissions.is_empty() {
-            let shown = show_path(self.submissions);
-            bail!(
-                "{shown} holds no submissions; it needs a file, a folder or a zip for each student"
-            );
-        }
-        if let Some(roster) = roster {
-            for warning in roster.add_missing_students(&mut class.submissions) {
-                self.console.warn(&warning);
-            }
-        }
-        class.settle_names();
-        Ok(class)
+            roster,
+        };
+        Class::stage(&source, &selection.suites, &self.project.languages)
     }
 
     /// A judge whose sandbox hides the teacher's files and the other submissions.
@@ -305,21 +320,35 @@ impl Grading<'_> {
     fn read_overrides(
         &self,
         file: Option<&Path>,
-        class: &Class,
+        class: &mut Class,
         selection: &Selection,
         journal: &mut Journal,
     ) -> Result<Overrides> {
-        let Some(file) = file else {
+        let Some(path) = file else {
             return Ok(Overrides::default());
         };
-        let (overrides, warnings) = Overrides::read(file, &class.submissions, &selection.suites)?;
-        for warning in &warnings {
-            self.console.warn(warning);
+        let now = AssignmentMarks::of(class, selection);
+        let (overrides, warnings) = Overrides::read(path, class, &selection.suites)?;
+        self.console.warn_all(&warnings);
+        let check = StalenessCheck {
+            path,
+            is_named: self.args.overrides.is_some(),
+            overrides: &overrides,
+            selection,
+            now,
+        };
+        let stale = check.run(class, journal)?;
+        let path = show_path(path);
+        for name in stale.for_older_files {
+            self.console.warn(&format!(
+                "{name} has handed in new files since their row in {path} was written, and the row still applies; remove it, or edit it to confirm it"
+            ));
         }
-        let is_named = self.args.overrides.is_some();
-        let warning =
-            overrides_file::warning_if_stale(file, is_named, &overrides, selection, journal)?;
-        if let Some(warning) = warning {
+        if !stale.for_another_assignment.is_empty() {
+            let names = brief(stale.for_another_assignment.join(", "), 200);
+            let warning = format!(
+                "{path} was written for other cases or submissions, and has rows for {names}; remove those rows, or confirm them by running again with --overrides {path}"
+            );
             if self.args.class_outputs.fill.is_some() {
                 bail!("{warning}");
             }
@@ -331,15 +360,16 @@ impl Grading<'_> {
     /// The student that `--student` names, or else all of this shard.
     fn students_to_judge<'c>(&self, class: &'c Class) -> Result<Vec<&'c Submission>> {
         if let Some(wanted) = &self.args.student {
-            return Ok(vec![Names::of(&class.submissions).find(wanted)?]);
+            let places = Names::of(class).find(wanted)?;
+            return Ok(places.iter().map(|&nth| &class.submissions[nth]).collect());
         }
         let options = &self.project.options;
         let all = class.submissions.iter();
-        Ok(all.filter(|one| options.in_shard(&one.name)).collect())
+        Ok(all.filter(|one| options.in_shard(&one.key)).collect())
     }
 
     /// Saves the command, so that `harness grade --out DIR` can repeat it.
-    fn remember(&self, policy: Policy, rerun_options: &str) -> Result<()> {
+    fn remember(&self, scale: &Scale, rerun_options: &str) -> Result<()> {
         let config = &self.project.config;
         let mut cases = self.project.paths.clone();
         if cases.is_empty() && config.file.is_none() {
@@ -355,7 +385,9 @@ impl Grading<'_> {
             cases,
             roster: self.args.class_outputs.roster.clone(),
             config: config.file.clone(),
-            policy,
+            policy: scale.flags,
+            settings_policy: Some(scale.settings),
+            is_relative: true,
             flags: rerun_options.into(),
         };
         remembered.write(&self.args.out)
@@ -363,9 +395,7 @@ impl Grading<'_> {
 
     /// Under `--student`, prints every result in full.
     fn show_single_student(&self, report: &Report) {
-        if self.args.student.is_some()
-            && let [run] = &report.runs[..]
-        {
+        for run in report.runs.iter().filter(|_| self.args.student.is_some()) {
             self.console.show_run(report, run, Verbosity::Verbose);
             self.console.show(class::remarks(run).indented(2).gap());
         }
@@ -423,18 +453,22 @@ impl Grading<'_> {
     }
 
     /// The class's last report, with one student's new results in it.
-    fn merge_into_class_report(&self, mut student_report: Report) -> Option<Report> {
+    fn merge_into_class_report(&self, student_report: Report) -> Option<Report> {
         if !student_report.complete {
             return None;
         }
-        let run = student_report.runs.pop()?;
         if let Ok(mut report) = json::read(&self.args.out.join(REPORT))
             && report.suites == student_report.suites
-            && let Some(place) = report.runs.iter().position(|old| old.name == run.name)
         {
-            report.runs[place] = run;
-            report.files.extend(student_report.files);
-            return Some(report);
+            let place = |new: &Run| report.runs.iter().position(|old| old.name == new.name);
+            let places: Option<Vec<_>> = student_report.runs.iter().map(place).collect();
+            if let Some(places) = places {
+                for (place, run) in places.into_iter().zip(student_report.runs) {
+                    report.runs[place] = run;
+                }
+                report.files.extend(student_report.files);
+                return Some(report);
+            }
         }
         self.console.note(
             "the result is saved, and enters the gradebook when the command is run without --student",

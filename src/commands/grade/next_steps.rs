@@ -2,23 +2,34 @@
 
 use std::path::Path;
 
-use crate::grade::settling_rows;
+use crate::grade::overrides_header;
 use crate::model::{Report, Verdict};
-use crate::report::{Page, Tone};
+use crate::report::{Page, Tone, class, settling};
 use crate::text::show_path;
+
+/// A whole class may wait for its marks, and a few rows show the form.
+const MOST_UNMARKED: usize = 3;
 
 pub fn page(report: &Report, overrides_file: &Path) -> Page {
     let mut page = Page::default();
-    let mut students = report.runs.iter().flat_map(|run| &run.student);
-    if students.any(|student| !student.choices.is_empty()) {
+    let mut rows = Vec::new();
+    let mut unmarked = 0;
+    for run in report.runs.iter().filter(|_| report.complete) {
+        let is_unmarked = class::score_so_far(run).is_some();
+        unmarked += usize::from(is_unmarked);
+        if !is_unmarked || unmarked <= MOST_UNMARKED {
+            rows.extend(settling::rows(run, report));
+        }
+    }
+    if !rows.is_empty() {
         let file = show_path(overrides_file);
-        page.line(Tone::Warning, "to choose: ");
+        page.line(Tone::Warning, "to settle: ");
         page.put(
             Tone::Plain,
-            format!("keep one of each student's rows, in {file}"),
+            format!("put the rows that apply in {file}, and replace the words in capitals"),
         );
-        for row in settling_rows(overrides_file, report) {
-            page.line(Tone::Plain, format!("  {row}"));
+        for line in settling::lines(&rows, overrides_header(overrides_file)) {
+            page.line(Tone::Plain, format!("  {line}"));
         }
     }
     if report.runs.len() > 2 && nothing_compiles(report) {

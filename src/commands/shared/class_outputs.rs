@@ -7,20 +7,20 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::grade::{Fill, Journal, Roster, publish};
-use crate::model::{Outcome, Points, Report};
+use crate::model::{Outcome, Points, Report, Run};
 use crate::report::{Destination, Page, Tone, autograder};
 use crate::terminal::Console;
 use crate::text::show_path;
 
 #[derive(Args, Clone)]
 pub struct ClassOutputs {
-    /// A CSV of the class, to show who handed in nothing
+    /// The class's names and ids, as CSV or .xlsx. It shows who handed in nothing
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     /// Write the scores into this column of the roster file, scaled to its maximum
     #[arg(long, value_name = "COLUMN", conflicts_with = "shard")]
     pub fill: Option<String>,
-    /// Let --fill replace cells that somebody typed
+    /// Let --fill replace cells that somebody typed, and go on when the whole class fails alike
     #[arg(long, requires = "fill")]
     force: bool,
     /// Write Gradescope's results.json; all of SUBMISSIONS is then one student's work
@@ -82,7 +82,7 @@ impl ClassOutputs {
     ) -> Result<()> {
         let mut before = HashMap::new();
         if let Some((journal, folder)) = &mut out {
-            publish(report, folder)?;
+            console.warn_all(&publish(report, folder)?);
             before = exchange_scores(report, journal, &mut summary)?;
         }
         summary.append(0, ending);
@@ -105,12 +105,20 @@ fn score_key(student: &str) -> String {
     format!("score {student}")
 }
 
+/// The last grading's score. Before there was a roster, it was stored under the submission's name.
+fn last_score(run: &Run, journal: &Journal) -> Option<Points> {
+    let submission = run.student.iter().flat_map(|student| &student.submission);
+    let names = submission.flat_map(|it| [format!("{} ({})", it.name, it.id), it.name.clone()]);
+    let mut names = [run.name.clone()].into_iter().chain(names);
+    names.find_map(|name| journal.get(&score_key(&name)))
+}
+
 /// Sets the previous score of each student whose score differs from the last grading's.
 pub fn note_changes(report: &mut Report, journal: &Journal) {
     for run in &mut report.runs {
-        if let Some(student) = &mut run.student
-            && let Some(before) = journal.get(&score_key(&run.name))
+        if let Some(before) = last_score(run, journal)
             && run.score.is_some_and(|score| score != before)
+            && let Some(student) = &mut run.student
         {
             student.previous_score = Some(before);
         }
@@ -125,23 +133,18 @@ fn exchange_scores(
 ) -> Result<HashMap<String, Points>> {
     let mut previous = HashMap::new();
     for run in &report.runs {
-        let key = score_key(&run.name);
-        let before: Option<Points> = journal.get(&key);
-        if let Some(before) = before {
-            previous.insert(run.name.clone(), before);
+        previous.extend(last_score(run, journal).map(|score| (run.name.clone(), score)));
+    }
+    for run in &report.runs {
+        let Some(score) = run.score else { continue };
+        if let Some(before) = previous.get(&run.name).filter(|&&before| before != score) {
+            page.line(Tone::Warning, "changed: ");
+            page.put(
+                Tone::Plain,
+                format!("{} from {before} to {score}", run.name),
+            );
         }
-        if let Some(score) = run.score
-            && before != Some(score)
-        {
-            if let Some(before) = before {
-                page.line(Tone::Warning, "changed: ");
-                page.put(
-                    Tone::Plain,
-                    format!("{} from {before} to {score}", run.name),
-                );
-            }
-            journal.put(&key, &score)?;
-        }
+        journal.update(&score_key(&run.name), &score)?;
     }
     Ok(previous)
 }

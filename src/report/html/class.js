@@ -58,7 +58,7 @@ function drawCards() {
   for (const [kind, title] of Object.entries(NEEDS)) {
     const members = runs.filter((run) => kind in run.needs);
     if (!members.length) continue;
-    $("#needs").append(card(title, "", members, { status: kind }, (run) => (kind === "missing" ? run.id : run.needs[kind])));
+    $("#needs").append(card(title, "", members, { status: kind }, (run) => (kind === "missing" && run.score !== null ? run.id : run.needs[kind])));
     form.status.append(new Option(title.toLowerCase(), kind));
   }
   form.status.append(...Object.entries(OTHERS).map(([kind, title]) => new Option(title.toLowerCase(), kind)));
@@ -124,7 +124,7 @@ function showClass(state) {
   offerRows($("#everyone"), adjustable.length ? [adjustable[0][0], ...adjustable.map(([, row]) => row)].join("\n") : "");
 }
 
-for (const run of runs) run.folded = fold(`${run.name} ${run.id}`);
+for (const run of runs) run.folded = fold([run.name, run.id, ...run.aliases.slice(0, 1)].join(" "));
 const scores = runs.filter((run) => run.score !== null).map((run) => run.score).sort((a, b) => a - b);
 const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
 const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;

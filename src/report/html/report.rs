@@ -13,7 +13,7 @@ use super::parts::HtmlPart;
 use super::score::Score;
 use super::{attention, parts};
 use crate::model::{Report, Run, Verdict};
-use crate::report::{class, gradebook, summary};
+use crate::report::{class, settling, summary};
 use crate::text::{count, show};
 
 #[derive(Template)]
@@ -96,7 +96,7 @@ fn script_data(report: &Report) -> io::Result<String> {
                 shown,
             ));
         }
-        runs.push((about_run(run, report, &mut pieces)?, cells));
+        runs.push((about_run(run, report, &mut pieces), cells));
     }
     let cases: Vec<_> = cases
         .in_order()
@@ -109,7 +109,7 @@ fn script_data(report: &Report) -> io::Result<String> {
 }
 
 /// All that the page shows of a run, apart from its cases.
-fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> io::Result<Value> {
+fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> Value {
     let mut sources = Vec::new();
     for part in source_parts(run) {
         let place = pieces.place_of(part.to_string());
@@ -121,20 +121,29 @@ fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> i
         run,
         suites: &report.suites,
     };
-    Ok(json!({
+    json!({
         "name": run.name,
         "id": run.student.as_ref().map_or("", |student| &student.id),
+        "aliases": aliases(run),
         "late": run.student.as_ref().is_some_and(|student| student.late),
         "status": class::status(run),
         "score": run.score,
         "max": run.max_score,
         "tally": summary::tally(run).1,
         "needs": attention::needs(run),
-        "override": override_rows(run, report)?,
+        "override": override_rows(run, report),
         "standing": pieces.place_of(score.to_string()),
         "advice": pieces.place_of(AdviceSection { run }.to_string()),
         "sources": sources,
-    }))
+    })
+}
+
+/// The download's name and id, which select the student in a link.
+fn aliases(run: &Run) -> Vec<&str> {
+    let submission = run.student.iter().flat_map(|student| &student.submission);
+    let names = submission.flat_map(|it| [&it.name, &it.id].into_iter().chain(&it.entries));
+    let names = names.filter(|name| !name.is_empty() && **name != run.name);
+    names.map(String::as_str).collect()
 }
 
 /// Each program's files, and how it was compiled.
@@ -155,23 +164,14 @@ fn source_parts(run: &Run) -> Vec<HtmlPart> {
     found
 }
 
-/// A header, and then a row for each file that could be the program or one that adjusts the score.
-fn override_rows(run: &Run, report: &Report) -> io::Result<String> {
-    let Some(student) = &run.student else {
-        return Ok(String::new());
-    };
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    let name = gradebook::text(&run.name);
-    if student.choices.is_empty() {
-        csv.write_record(["student", "adjust", "note"])?;
-        csv.write_record([&name, "+0", ""])?;
-    } else {
-        let columns = if report.suites.len() > 1 { 3 } else { 2 };
-        csv.write_record(&["student", "file", "suite"][..columns])?;
-        for (suite, file) in &student.choices {
-            csv.write_record(&[&name, file, suite][..columns])?;
-        }
+/// A header, and then the rows that would settle the student, or one that adjusts the score.
+fn override_rows(run: &Run, report: &Report) -> String {
+    if run.student.is_none() {
+        return String::new();
     }
-    csv.flush()?;
-    Ok(String::from_utf8_lossy(csv.get_ref()).trim_end().into())
+    let mut rows = settling::rows(run, report);
+    if rows.is_empty() {
+        rows.push(settling::adjustment(run));
+    }
+    settling::lines(&rows, None).join("\n")
 }

@@ -1,7 +1,10 @@
 // Shows what the address asks for.
 const pageTitle = document.title;
 let list = "#";
-const current = () => (single ? runs[0] : runs.find((run) => run.name === asked().student));
+// A name beats an id, which beats what the download calls the submission.
+const SELECTORS = [(run) => [run.name], (run) => [run.id], (run) => run.aliases];
+const selected = (wanted) => wanted && SELECTORS.map((keys) => runs.find((run) => keys(run).includes(wanted))).find(Boolean);
+const current = () => (single ? runs[0] : selected(asked().student));
 
 function draw() {
   const [state, run] = [asked(), current()];

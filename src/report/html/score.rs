@@ -17,7 +17,7 @@ impl Score<'_> {
     /// One group of one-point cases needs no table.
     fn groups(&self) -> &[GroupScore] {
         match &self.run.groups[..] {
-            _ if !class::status(self.run).has_score() => &[],
+            _ if !self.run.has_group_scores() => &[],
             [only] if only.group.is_none() && only.max_score.as_f64() == only.cases as f64 => &[],
             groups => groups,
         }

@@ -42,7 +42,7 @@ function showStudent(run, state) {
   $("#sources").hidden = !run.sources.length;
   if (!single) {
     offerRows($("#own"), run.override);
-    $("#own").open = run.status === "ambiguous";
+    $("#own").open = run.score === null && run.status !== "excused";
   }
   showCases(run, state);
   const fault = $("#sources .m");

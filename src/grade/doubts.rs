@@ -1,0 +1,137 @@
+//! Finds files that may be a student's real program, where another file was judged.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::submission::StagedFiles;
+use super::teacher::{TeacherNames, text_of};
+use crate::config::Languages;
+use crate::resolve::HandedFile;
+use crate::text::{show, words};
+
+fn stem(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    stem.to_string_lossy().to_lowercase()
+}
+
+/// Files such as `main.rb`, `main.py.bak`, `hw.tar.zst`, or `answer.txt` with code in it.
+pub fn unknown_files(
+    files: &StagedFiles,
+    languages: &Languages,
+    teacher: &TeacherNames,
+) -> Vec<String> {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| {
+        let starts =
+            r"#!|#include|import \w|from \w+ import|def \w+\(|(public )?class \w|fn main|func main";
+        Regex::new(&format!(r"(?m)^\s*({starts})|print\w*\(|console\.log\("))
+            .expect("a valid pattern")
+    });
+    let is_code = |path: &Path| languages.0.iter().any(|it| it.may_include(path));
+    let may_be_program = |file: &&HandedFile| {
+        let is_text = file
+            .path
+            .extension()
+            .is_none_or(|it| it.eq_ignore_ascii_case("txt"));
+        if is_code(&file.path) || teacher.has_file_like(&file.path) {
+            false
+        } else if is_code(&file.path.with_extension("")) {
+            true
+        } else if is_text {
+            !file.is_accessory() && CODE.is_match(&text_of(&file.path))
+        } else {
+            !file.is_accessory()
+        }
+    };
+    let all = files.copied.iter().chain(&files.others);
+    all.filter(may_be_program)
+        .map(|it| show(&it.given))
+        .collect()
+}
+
+/// Sources such as `main (1).py` or `final/main.py`, beside a `main.py` that differs. An assignment's
+/// commands find their files by name, and would pass over these in silence.
+pub fn other_versions(
+    files: &StagedFiles,
+    languages: &Languages,
+    teacher: &TeacherNames,
+) -> Vec<String> {
+    const MARKS: &[&str] = &[
+        "copy", "final", "new", "v", "fixed", "edited", "updated", "latest", "최종",
+    ];
+    let mut versions: HashMap<_, Vec<&HandedFile>> = HashMap::new();
+    for file in files
+        .copied
+        .iter()
+        .filter(|it| languages.of(&it.path).is_some())
+    {
+        let stem = stem(&file.path);
+        let mut name = words(stem.split(" (").next().unwrap_or_default());
+        if let Some(mark) = name
+            .iter()
+            .skip(1)
+            .position(|it| MARKS.contains(&it.as_str()))
+        {
+            name.truncate(mark + 1);
+        }
+        // Every package or module of some languages has a file of this name.
+        if !["init", "mod", "index"].contains(&name.concat().as_str()) {
+            versions
+                .entry((name, file.path.extension()))
+                .or_default()
+                .push(file);
+        }
+    }
+    let mut found = Vec::new();
+    for all in versions.values().filter(|all| all.len() > 1) {
+        let first = text_of(&all[0].path);
+        let paths: Vec<_> = all.iter().map(|file| file.path.as_path()).collect();
+        if !teacher.has_all(&paths) && paths.iter().any(|path| text_of(path) != first) {
+            found.extend(all.iter().map(|file| show(&file.given)));
+        }
+    }
+    found.sort();
+    found
+}
+
+/// Whether all the sources are tests or generators, so that the program itself is missing.
+pub fn has_only_helpers(files: &StagedFiles, languages: &Languages) -> bool {
+    let is_helper = |file: &HandedFile| {
+        let name = words(&stem(&file.path));
+        // A lone `test.py` is often the program.
+        let is_test =
+            name.len() > 1 && name[0] == "test" && name[1].starts_with(char::is_alphabetic);
+        is_test || file.has_helper_name()
+    };
+    let mut sources = files
+        .copied
+        .iter()
+        .filter(|it| languages.of(&it.path).is_some())
+        .peekable();
+    sources.peek().is_some() && sources.all(is_helper)
+}
+
+/// Whether two attempts are parts of one program: one has a source that the other lacks, and names.
+pub fn are_parts(one: &StagedFiles, other: &StagedFiles, languages: &Languages) -> bool {
+    let is_code = |file: &&HandedFile| languages.0.iter().any(|it| it.may_include(&file.path));
+    let sources =
+        |files: &StagedFiles| Vec::from_iter(files.copied.iter().filter(is_code).cloned());
+    let needs = |user: &[HandedFile], parts: &[HandedFile]| {
+        let text: String = user.iter().map(|file| text_of(&file.path)).collect();
+        let lacks = |part: &&HandedFile| user.iter().all(|it| stem(&it.path) != stem(&part.path));
+        let names = parts
+            .iter()
+            .filter(lacks)
+            .map(|part| part.path.file_stem().unwrap_or_default());
+        names.into_iter().any(|name| {
+            let name = regex::escape(&name.to_string_lossy());
+            let uses =
+                format!(r#"(import|from|include|require|mod|new)[ ("'<./]+{name}\b|\b{name}\.\w"#);
+            Regex::new(&uses).is_ok_and(|uses| uses.is_match(&text))
+        })
+    };
+    let [one, other] = [one, other].map(sources);
+    needs(&one, &other) || needs(&other, &one)
+}
