@@ -273,19 +273,55 @@ def modules(folder: Path) -> None:
     race("a Python folder as the solver", folder, entries[0], entries[1])
 
 
+# For each site: its roster's header, a row, a student's file, and the column to fill.
+SITES = {
+    "plain names": ("name", "{given} {family}", "{given} {family}.sh", "Score"),
+    "Canvas": (
+        "Student,ID,HW (7)\nPoints Possible,,10",
+        '"{family}, {given}",{id},',
+        "{family}{given}_{id}_9{id}_a.sh",
+        "HW",
+    ),
+    "Moodle": (
+        "Identifier,Full name,Grade,Maximum Grade",
+        "Participant {id},{given} {family},,10.00",
+        "{given} {family}_{id}_assignsubmission_file_a.sh",
+        "Grade",
+    ),
+    "Blackboard": (
+        "Last Name,First Name,Username,HW [Total Pts: 10 Score] |7",
+        "{family},{given},u{id},",
+        "HW_u{id}_attempt_2026-09-14-23-10-05_a.sh",
+        "HW",
+    ),
+    "Brightspace": (
+        "OrgDefinedId,Last Name,First Name,HW Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator",
+        "#{id},{family},{given},,#",
+        "{id}-5 - {given} {family} - Sep 14, 2026 1110 PM/a.sh",
+        "HW",
+    ),
+    "Classroom": ("identifier,github_username,github_id", "s{id},{given},{id}", "hw1-{given}/a.sh", "Score"),
+}
+
+
 def roster(folder: Path) -> None:
     write(folder / "cases", sums(1))
     (folder / "harness.toml").write_text("language.sh.run = 'sh {source}'")
-    entries = []
-    for count in [200, 2000]:
-        names = ["".join(random.choices("abcdefgh", k=12)) for _ in range(count)]
-        (folder / f"in{count}").mkdir()
-        for name in names:
-            (folder / f"in{count}/{name}.sh").write_text("echo 1")
-        (folder / f"{count}.csv").write_text("\n".join(["name", *names]))
-        args = f"grade in{count} --out out{count} --roster {count}.csv --fill Score"
-        entries.append(ours(args, f"{count} graded", f"{count:,} students"))
-    race("a roster by name, with --fill", folder, entries[0], entries[1])
+    for nth, (site, (header, line, file, column)) in enumerate(SITES.items()):
+        entries = []
+        for count in [200, 2000]:
+            label = f"{nth}-{count}"
+            lines = [header]
+            for number in range(1000, 1000 + count):
+                given, family = ("".join(random.choices("abcdefgh", k=12)) for _ in range(2))
+                lines.append(line.format(given=given, family=family, id=number))
+                path = folder / label / file.format(given=given, family=family, id=number)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text("echo 1")
+            (folder / f"{label}.csv").write_text("\n".join(lines))
+            args = f"grade {label} --out out{label} --roster {label}.csv --fill {column} --force"
+            entries.append(ours(args, f"{count} students: {count} graded", f"{count:,} students"))
+        race(f"a roster with --fill, {site}", folder, entries[0], entries[1])
 
 
 def generated(folder: Path) -> None:
