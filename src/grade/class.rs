@@ -153,7 +153,8 @@ impl Class {
                 obstacle
                     .choices
                     .extend(files.map(|handed| show(&handed.entry.name)));
-            } else if let Some(before) = earlier.first() {
+            }
+            for before in earlier.iter().filter(|_| obstacle.is_none()) {
                 let delivery = Delivery {
                     container: &mut self.container,
                     entries: &before.entries,
@@ -166,7 +167,7 @@ impl Class {
                     .stage(delivery, folder.with_extension("before"))?;
                 if self.rules.are_parts(&files, &older) {
                     files.zero_doubt = Some(ZeroDoubt {
-                        reason: "a part of the program may be in the attempt before".into(),
+                        reason: "a part of the program may be in an earlier attempt".into(),
                         choices: Vec::new(),
                     });
                 }

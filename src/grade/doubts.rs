@@ -1,6 +1,6 @@
 //! Finds files that may be a student's real program, where another file was judged.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -62,11 +62,11 @@ pub fn other_versions(
         "copy", "final", "new", "v", "fixed", "edited", "updated", "latest", "최종",
     ];
     let mut versions: HashMap<_, Vec<&HandedFile>> = HashMap::new();
-    for file in files
-        .copied
-        .iter()
-        .filter(|it| languages.of(&it.path).is_some())
-    {
+    let is_source = |file: &&HandedFile| {
+        languages.of(&file.path).is_some()
+            || teacher.has_file_like(&file.path) && !file.is_accessory()
+    };
+    for file in files.copied.iter().filter(is_source) {
         let stem = stem(&file.path);
         let mut name = words(stem.split(" (").next().unwrap_or_default());
         if let Some(mark) = name
@@ -113,25 +113,27 @@ pub fn has_only_helpers(files: &StagedFiles, languages: &Languages) -> bool {
     sources.peek().is_some() && sources.all(is_helper)
 }
 
-/// Whether two attempts are parts of one program: one has a source that the other lacks, and names.
-pub fn are_parts(one: &StagedFiles, other: &StagedFiles, languages: &Languages) -> bool {
+/// Whether a source that only an earlier attempt has belongs to the latest one's program: one of the two uses the other.
+pub fn are_parts(latest: &StagedFiles, earlier: &StagedFiles, languages: &Languages) -> bool {
     let is_code = |file: &&HandedFile| languages.0.iter().any(|it| it.may_include(&file.path));
-    let sources =
-        |files: &StagedFiles| Vec::from_iter(files.copied.iter().filter(is_code).cloned());
-    let needs = |user: &[HandedFile], parts: &[HandedFile]| {
-        let text: String = user.iter().map(|file| text_of(&file.path)).collect();
-        let lacks = |part: &&HandedFile| user.iter().all(|it| stem(&it.path) != stem(&part.path));
-        let names = parts
-            .iter()
-            .filter(lacks)
-            .map(|part| part.path.file_stem().unwrap_or_default());
-        names.into_iter().any(|name| {
-            let name = regex::escape(&name.to_string_lossy());
-            let uses =
-                format!(r#"(import|from|include|require|mod|new)[ ("'<./]+{name}\b|\b{name}\.\w"#);
-            Regex::new(&uses).is_ok_and(|uses| uses.is_match(&text))
-        })
-    };
-    let [one, other] = [one, other].map(sources);
-    needs(&one, &other) || needs(&other, &one)
+    let kept: Vec<_> = latest.copied.iter().filter(is_code).collect();
+    let stems: HashSet<_> = kept.iter().map(|file| stem(&file.path)).collect();
+    let mut left_out: Vec<_> = earlier.copied.iter().filter(is_code).collect();
+    left_out.retain(|file| !stems.contains(&stem(&file.path)));
+    uses(&kept, &left_out) || uses(&left_out, &kept)
+}
+
+fn uses(users: &[&HandedFile], parts: &[&HandedFile]) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let imported = r#"\b(?:import|from|include|require|mod|new)[ ("'<./]+(\w+)"#;
+        Regex::new(&format!(r"{imported}|(\w+)\.[A-Za-z_]")).expect("a valid pattern")
+    });
+    let stems: HashSet<_> = parts.iter().map(|part| stem(&part.path)).collect();
+    users.iter().filter(|_| !stems.is_empty()).any(|user| {
+        let text = text_of(&user.path);
+        let mut names = NAME
+            .captures_iter(&text)
+            .map(|found| found.extract::<1>().1[0]);
+        names.any(|name| stems.contains(&name.to_lowercase()))
+    })
 }

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use regex::Regex;
 
 use super::ambiguity::{Ambiguity, OpenChoice};
+use super::handed_file::is_document;
 use super::plan::plan_program;
 use super::source::{Source, stem};
 use super::{candidates, named_files};
@@ -83,7 +84,11 @@ pub fn reference_layout(planner: &Planner, suite: &Suite) -> Vec<String> {
 
 /// Renames a lone file to the reference's lone file of its kind, since a course site may have named it after its student.
 pub fn fitted(mut program: ProgramFiles, layout: &[String]) -> ProgramFiles {
-    if let [(name, _)] = &mut program.files[..] {
+    let mut needed = program
+        .files
+        .iter_mut()
+        .filter(|(_, path)| !is_document(path));
+    if let (Some((name, _)), None) = (needed.next(), needed.next()) {
         let extension = Path::new(name).extension();
         let mut alike = layout
             .iter()

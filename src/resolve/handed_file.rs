@@ -1,7 +1,7 @@
 //! One file that a student handed in, and what its name says about it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::source::{has_helper_name, stem};
 use crate::suite::Suite;
@@ -39,16 +39,19 @@ pub struct Pick {
     pub is_placed: bool,
 }
 
-impl HandedFile {
-    fn has_extension(&self, extensions: &[&str]) -> bool {
-        let own = self.path.extension().unwrap_or_default();
-        extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
-    }
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
+}
 
-    /// It is for people to read, and no build needs it.
+/// It is for people to read, and no build needs it.
+pub fn is_document(path: &Path) -> bool {
+    stem(path).eq_ignore_ascii_case("readme") || has_extension(path, DOCUMENTS)
+}
+
+impl HandedFile {
     pub fn is_document(&self) -> bool {
-        let is_readme = stem(&self.path).eq_ignore_ascii_case("readme");
-        is_readme || self.has_extension(DOCUMENTS)
+        is_document(&self.path)
     }
 
     pub fn has_helper_name(&self) -> bool {
@@ -61,7 +64,7 @@ impl HandedFile {
         let is_usual = name
             .first()
             .is_some_and(|word| USUAL_NAMES.contains(&word.as_str()));
-        self.is_document() || self.has_extension(ACCESSORIES) || is_usual
+        self.is_document() || has_extension(&self.path, ACCESSORIES) || is_usual
     }
 
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {

@@ -136,6 +136,14 @@ fn moodles_group_column_decides() {
             "Grade",
         );
     }
+    let roster =
+        format!("{header}Participant 5,Ann Lee,Red,{{|0}}\nParticipant 6,Bo Ek,Ann Lee,{{|10}}\n");
+
+    fills(
+        &["Ann Lee_5_assignsubmission_file/full.sh"],
+        &roster,
+        "Grade",
+    );
     let older = ["Red-Team-Jo-Ann Kim_1_assignsubmission_file_/full.sh"];
     let roster = format!(
         "{header}Participant 1,Jo-Ann Kim,Red-Team,{{|10}}\nParticipant 2,B Lee,Blue,{{|0}}\n"

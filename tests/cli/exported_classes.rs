@@ -184,8 +184,9 @@ fn check_class(site: Site, seed: u64) -> (usize, usize) {
     let lab = assignment();
     lab.write("class.zip", zip(&Vec::from_iter(entries)));
     lab.write("r.csv", roster.into_inner().unwrap());
+    // By chance, a whole class may fail alike.
     let ran = lab.run(&format!(
-        "grade class.zip --out out --roster r.csv --fill {heading}"
+        "grade class.zip --out out --roster r.csv --fill {heading} --force"
     ));
     ran.exits(0);
 
@@ -223,7 +224,7 @@ fn check_class(site: Site, seed: u64) -> (usize, usize) {
 
 #[test]
 fn no_cell_holds_another_number_than_its_students_score() {
-    let seeds = std::env::var("HARNESS_SEEDS").map_or(12, |count| count.parse().unwrap());
+    let seeds = std::env::var("HARNESS_SEEDS").map_or(30, |count| count.parse().unwrap());
     for site in [
         Site::Canvas,
         Site::Moodle,

@@ -265,6 +265,8 @@ fn a_project_is_found_beside_its_report_and_its_other_versions_are_asked_about()
     for (path, text) in [
         ("a-readme/hw/a.sh", "cat"),
         ("a-readme/README.md", "Mine"),
+        ("a-renamed/Mine.sh", "cat"),
+        ("a-renamed/notes.md", "Mine"),
         ("b-plots/hw/a.sh", "cat"),
         ("b-plots/docs/plot.sh", "true"),
         ("c-right/a.sh", "cat"),
@@ -288,7 +290,7 @@ fn a_project_is_found_beside_its_report_and_its_other_versions_are_asked_about()
         )
     };
     let ran = lab.run(GRADE);
-    assert_eq!(scores(), ["10", "10", "10", "0", "", "", ""]);
+    assert_eq!(scores(), ["10", "10", "10", "10", "0", "", "", ""]);
     let rows = [
         "e-folders,mine/a.sh",
         "f-browser,a (1).sh",
@@ -300,7 +302,7 @@ fn a_project_is_found_beside_its_report_and_its_other_versions_are_asked_about()
         format!("student,file\n{}", rows.join("\n")),
     )
     .run(GRADE);
-    assert_eq!(scores(), ["10", "10", "10", "0", "10", "10", "10"]);
+    assert_eq!(scores(), ["10", "10", "10", "10", "0", "10", "10", "10"]);
 }
 
 #[test]
@@ -318,6 +320,10 @@ fn a_zero_waits_where_the_program_may_be_elsewhere() {
         ("c-lone/test.sh".into(), "true"),
         (attempt("d-parts", 10, "lib.sh"), "cat"),
         (attempt("d-parts", 11, "main.sh"), ". ./lib.sh"),
+        (attempt("d-parts", 12, "main.sh"), ". ./lib.sh"),
+        (attempt("d-mended", 10, "main.sh"), ". ./lib.sh; run"),
+        (attempt("d-mended", 10, "lib.sh"), "run() { true; }"),
+        (attempt("d-mended", 11, "lib.sh"), "run() { cat; }"),
         ("e-text/main.sh".into(), "true"),
         ("e-text/answer.txt".into(), "#!/bin/sh\ncat"),
         ("f-ruby/gen.sh".into(), "true"),
@@ -337,7 +343,7 @@ fn a_zero_waits_where_the_program_may_be_elsewhere() {
             .into_values()
             .map(|row| row["score"].clone()),
     );
-    assert_eq!(scores, ["0", "0", "0", "", "", "", "", ""]);
+    assert_eq!(scores, ["0", "0", "0", "", "", "", "", "", ""]);
 }
 
 #[test]

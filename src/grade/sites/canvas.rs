@@ -170,18 +170,21 @@ fn as_numbered_group(first: &Owner, roster: Option<&Directory>) -> Option<Owner>
         _ if is_typed && !first.typed => ("", first.original.as_str()),
         _ => return None,
     };
+    let group = format!("{}_{}", first.name, first.id);
     let number = |digits: &str| digits.parse::<u64>().unwrap_or(u64::MAX);
     let mut is_group = number(&first.id) < 100 && number(file_id) > number(&first.file_id);
     if let Some(roster) = roster {
         let person = |id: &str| roster.by_site_id(CourseSite::Canvas, id);
         let is_named = |nth: usize| could_be_named(&first.name, &roster.people[nth].name, roster);
-        if person(&first.id).is_some_and(is_named) {
+        let members = roster.members_of(&group);
+        let is_member = person(&first.file_id).is_some_and(|nth| members.contains(&nth));
+        if !is_member && person(&first.id).is_some_and(is_named) {
             return None;
         }
         is_group |= person(&first.file_id).is_some();
     }
     is_group.then(|| Owner {
-        name: format!("{}_{}", first.name, first.id),
+        name: group,
         id: first.file_id.clone(),
         file_id: file_id.into(),
         original: original.into(),

@@ -48,12 +48,11 @@ impl Site for Moodle {
             is_blind || !person.name.is_empty() && is_same_name(&person.name, name)
         };
         let is_group = !roster.members_of(name).is_empty();
-        if let Some(person) = numbered.filter(|&nth| is_named(name, nth)) {
-            // A group may have a member's name, and by chance that member's number.
-            let shares = roster.site == self.kind() && roster.members_of(name).contains(&person);
-            if !shares {
-                return Claim::of(Some(person));
-            }
+        // A group may have a participant's name, and by chance their number. Only the worksheet of a
+        // group assignment has groups, so there the group decides.
+        let is_surely_group = is_group && roster.site == self.kind();
+        if let Some(person) = numbered.filter(|&nth| is_named(name, nth) && !is_surely_group) {
+            return Claim::of(Some(person));
         }
         if is_group {
             return Claim::of_group(name, None, roster);

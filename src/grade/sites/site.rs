@@ -61,11 +61,15 @@ impl Claim {
         }
     }
 
-    /// By the name alone.
+    /// By the name alone. A group beats a person of the same name.
     pub fn of_person_or_group(name: &str, roster: &Directory) -> Self {
+        let members = roster.members_of(name);
+        if members.is_empty() {
+            return Self::of(only(&roster.by_name(name)));
+        }
         Self {
-            members: roster.members_of(name),
-            ..Self::of(only(&roster.by_name(name)))
+            members,
+            ..Self::default()
         }
     }
 
