@@ -159,6 +159,13 @@ def every_cell_of_a_failed_build_has_the_log():
     assert "unexpected" in text("details[open] pre")
 
 
+def a_link_may_have_the_id_or_the_files_name():
+    for wanted in ["8003", "s3.sh"]:
+        visit(f"out/report.html#student={wanted}")
+        until(lambda: text("h1") == "s3 (8003)")
+        visit("out/report.html")
+
+
 def text_stays_text():
     visit("out/report.html#find=img")
     one("tbody a").click()
@@ -227,6 +234,7 @@ with browser:
         search_forgives_accents_and_decomposed_names()
         the_address_keeps_the_place_and_the_keyboard_reaches_it()
         every_cell_of_a_failed_build_has_the_log()
+        a_link_may_have_the_id_or_the_files_name()
         text_stays_text()
         feedback_has_the_score_and_then_the_first_failure()
         print_drops_nothing()

@@ -35,7 +35,12 @@ pub fn unknown_files(
             .path
             .extension()
             .is_none_or(|it| it.eq_ignore_ascii_case("txt"));
-        if is_code(&file.path) || teacher.has_file_like(&file.path) {
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        // The teacher's commands may run a language that we do not know.
+        if is_code(&file.path)
+            || teacher.has_file_like(&file.path)
+            || teacher.text().contains(&*name)
+        {
             false
         } else if is_code(&file.path.with_extension("")) {
             true

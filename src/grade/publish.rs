@@ -12,11 +12,6 @@ use crate::text::{name_below, show, show_path};
 
 pub const REPORT: &str = "report.json";
 
-/// The file that a site's bulk upload takes, such as `moodle-feedback.zip`.
-fn zip_name(site: &dyn sites::Site) -> String {
-    format!("{}-feedback.zip", site.name().to_lowercase())
-}
-
 /// The students who share one submission, and so get one page from a bulk upload.
 struct Recipients<'r> {
     submission: SubmissionName,
@@ -45,7 +40,7 @@ impl Recipients<'_> {
 
 /// Writes a zip for each site that takes feedback in bulk. Returns what the grader should know.
 fn write_feedback_zips(report: &Report, folder: &Path) -> Result<Vec<String>> {
-    let mut zips: BTreeMap<String, BTreeMap<String, Recipients>> = BTreeMap::new();
+    let mut zips: BTreeMap<&str, BTreeMap<String, Recipients>> = BTreeMap::new();
     for run in &report.runs {
         let Some(student) = &run.student else {
             continue;
@@ -53,18 +48,19 @@ fn write_feedback_zips(report: &Report, folder: &Path) -> Result<Vec<String>> {
         let site = sites::of(student.site);
 
         if let Some(submission) = student.submission_name(&run.name)
+            && let Some(zip_name) = site.feedback_zip()
             && let Some(name) = site.feedback_name(&submission)
         {
-            let pages = zips.entry(zip_name(site)).or_default();
+            let pages = zips.entry(zip_name).or_default();
             let runs = Vec::new();
             let recipients = pages.entry(name).or_insert(Recipients { submission, runs });
             recipients.runs.push(run);
         }
     }
     let mut notes = Vec::new();
-    for name in sites::ALL.map(zip_name) {
-        let path = folder.join(&name);
-        let Some(pages) = zips.remove(&name) else {
+    for name in sites::ALL.iter().filter_map(|site| site.feedback_zip()) {
+        let path = folder.join(name);
+        let Some(pages) = zips.remove(name) else {
             // The last assignment's zip must not be uploaded for this one.
             _ = std::fs::remove_file(path);
             continue;

@@ -24,7 +24,7 @@ fn a_github_classroom_list_runs_in_order_in_one_copy_and_only_the_teachers_count
 
     lab.write("in/kim/main.sh", "echo got $(cat)")
         .write("in/lee/main.sh", "cat")
-        .write("in/park/other.sh", "true");
+        .write("in/park/other.py", "pass");
     lab.write(
         "in/lee/.github/classroom/autograding.json",
         r#"{"tests": [{"run": "true", "points": 99}]}"#,

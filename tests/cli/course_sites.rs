@@ -90,6 +90,9 @@ fn canvas_gets_a_feedback_zip_that_names_each_user_and_file() {
         .run("grade other --out out")
         .exits(0);
     assert!(!lab.path("out/canvas-feedback.zip").exists());
+    lab.write("out/blackboard-feedback.zip", "the grader's own")
+        .run("grade --out out");
+    assert!(lab.path("out/blackboard-feedback.zip").exists());
 }
 
 #[test]

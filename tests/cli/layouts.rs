@@ -187,7 +187,7 @@ fn what_is_too_deep_too_large_or_unsafe_is_refused() {
     lab.write("a.zip", "PK")
         .run("a.zip -s cat")
         .exits(2)
-        .warns("a.zip: the zip is damaged");
+        .warns("a.zip: the archive is damaged");
 }
 
 #[test]

@@ -67,6 +67,10 @@ impl Site for Canvas {
         Claim::of_group(name, Some(person), roster)
     }
 
+    fn feedback_zip(&self) -> Option<&'static str> {
+        Some("canvas-feedback.zip")
+    }
+
     /// Canvas takes the first two parts that are all digits for the user's id and the file's.
     fn feedback_name(&self, submission: &SubmissionName) -> Option<String> {
         let SubmissionName {

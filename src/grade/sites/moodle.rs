@@ -78,6 +78,10 @@ impl Site for Moodle {
         Claim::default()
     }
 
+    fn feedback_zip(&self) -> Option<&'static str> {
+        Some("moodle-feedback.zip")
+    }
+
     /// Moodle finds the owner by the number, which must be the second part.
     fn feedback_name(&self, submission: &SubmissionName) -> Option<String> {
         let name = submission.name.replace(['_', '/', '\\'], " ");

@@ -113,6 +113,11 @@ pub trait Site: Sync {
         Claim::of(only(&roster.by_label(&submission.name)))
     }
 
+    /// Our file for the site's bulk upload of feedback, if it has one.
+    fn feedback_zip(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The name under which the site's bulk upload gives a feedback page to its student.
     fn feedback_name(&self, _submission: &SubmissionName) -> Option<String> {
         None
