@@ -24,6 +24,7 @@ HARNESS = str(HERE.parent / "target/release/harness")
 BASELINE = os.environ.get("BASELINE")
 JOBS = str(len(os.sched_getaffinity(0)))
 PEERS = ["online-judge-tools==11.5.1", "bapctools==2026.10.0", "p2d==0.4.0", "setuptools", "selenium==4.51.0"]
+PEERS += ["pytest==8.3.5"]
 SUM = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 LOOP = 'for case; do ./sum < "$case" | diff -q - "${case%.in}.out" || exit 1; done'
 WORK = tempfile.TemporaryDirectory(prefix="harness-bench-")
@@ -260,6 +261,42 @@ def make(folder: Path) -> None:
         raise SystemExit(f"{builds} builds were made")
 
 
+def pytest(folder: Path) -> None:
+    """The times include listing and checking the tests on the solution."""
+    students = 40
+    os.environ["PATH"] = f"{Path(peer('python')).parent}:{os.environ['PATH']}"
+    (folder / "support").mkdir()
+    for name in ["public", "hidden"]:
+        tests = "".join(f"def test_{name}_{nth}():\n    assert f({nth}) == {nth}\n" for nth in range(25))
+        (folder / f"support/test_{name}.py").write_text(f"from m import f\n{tests}")
+    settings = "solver = 'right/s0'\nprovide = 'support'\nunit-tests = 'pytest'\ntime-limit = '1s'\n"
+    (folder / "harness.toml").write_text(f"{settings}[group.test_hidden]\nhidden = true")
+    hang = "    while x == 9 and 'public' in os.environ['PYTEST_CURRENT_TEST']: pass\n"
+    for kind, fault in [("right", ""), ("hanging", hang)]:
+        for nth in range(students):
+            (folder / f"{kind}/s{nth}").mkdir(parents=True)
+            (folder / f"{kind}/s{nth}/m.py").write_text(
+                f"import os # {nth}\ndef f(x):\n{fault}    return x\n"
+            )
+    shutil.copytree(folder / "support", folder / "bare")
+    shutil.copy(folder / "right/s0/m.py", folder / "bare")
+
+    def bare(name: str, more: str) -> Entry:
+        run = "python3 -B -m pytest -q -p no:cacheprovider"
+        each = f"{run} test_public.py && {run} test_hidden.py{more.format(run=run)}"
+        return Entry(name, ["sh", "-c", f"cd bare; seq {students} | xargs -P {JOBS} -n 1 sh -c '{each}'"])
+
+    def graded(kind: str, score: int) -> Entry:
+        command = f"rm -rf out; {HARNESS} grade {kind} --out out -j {JOBS}"
+        return Entry("harness", ["sh", "-c", command], prints=f"mean score {score}")
+
+    passing = graded("right", 50)
+    race("40 students by 50 pytest tests", folder, bare("two bare runs each", ""), passing, rounds=3)
+    hanging = graded("hanging", 49)
+    floor = bare("three bare runs and the limit", " && {run} test_public.py && sleep 1")
+    race("the same, with one hang each", folder, floor, hanging, rounds=3)
+
+
 def modules(folder: Path) -> None:
     write(folder / "cases", sums(1))
     entries = []
@@ -431,7 +468,7 @@ def report(folder: Path) -> None:
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]
-ROWS += [inline, make, modules, roster, generated, edit, crash, talk, report]
+ROWS += [inline, make, pytest, modules, roster, generated, edit, crash, talk, report]
 
 
 def main() -> None:

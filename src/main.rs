@@ -7,6 +7,7 @@ mod config;
 mod diagnose;
 mod engines;
 mod fingerprint;
+mod frameworks;
 mod grade;
 mod judge;
 mod jury;

@@ -9,10 +9,10 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::cache::Cache;
-use super::compile::{self, CompileError, OUTPUT};
+use super::compile::{self, CompileError, FailedCompile, OUTPUT};
 use super::environment::{assignments, environment};
 use super::missing::{maven_lacks_files, missing_tool, provided_scripts};
-use super::plan::{BuildPlan, ProjectPlan, Role};
+use super::plan::{BuildPlan, ProjectPlan, Role, Start};
 use super::planner::Planner;
 use super::runnable::{Folder, Runnable};
 use super::shell;
@@ -129,7 +129,7 @@ impl ProjectBuilder<'_> {
         let mut policy = self.planner.run_policy(self.plan)?;
         let env = shell::prepare(self.project, &self.tools, &mut policy);
         Ok(Program {
-            words: vec![shell::path()?.into(), "-c".into()],
+            words: shell::words(self.project.fetched.as_ref())?,
             env: environment(self.planner.sandboxed, &env, &self.plan.allowed),
             grants: policy.finish(),
             own_tmp: true,
@@ -142,7 +142,11 @@ impl ProjectBuilder<'_> {
         key.add("files", self.project.hash)
             .add("command", command)
             .add("sandboxed", self.planner.sandboxed);
-        key.add("tools", shell::fingerprint(self.project, &self.tools));
+        key.add(
+            "tools",
+            shell::fingerprint(&self.project.commands, &self.tools),
+        );
+        key.add("fetched", self.project.fetched.as_ref().map(|it| it.key));
         for (name, value) in assignments(&allowed.env) {
             key.add_os("variable", name).add_os("value", value);
         }
@@ -172,23 +176,7 @@ impl ProjectBuilder<'_> {
             compile::caps(self.project.assignment.build_time_limit),
         );
         (job.args, job.base) = (vec![command.into()], Base::CopyOf(copy.into()));
-        let names: Vec<_> = self
-            .plan
-            .own_files()
-            .filter_map(|path| path.file_name())
-            .map(PathBuf::from)
-            .collect();
-        if let Some(failure) = compile::compile(runner, &job, &names)? {
-            let scripts = || {
-                let mut scripts = provided_scripts(self.plan);
-                scripts.push(self.project.commands.clone());
-                scripts
-            };
-            // A build that never reached the student's sources says nothing of them.
-            let by_maven = || maven_lacks_files(&failure.log).filter(|_| command.contains("mvn"));
-            if let Some(missing) = missing_tool(&failure.log, scripts).or_else(by_maven) {
-                bail!("{missing}");
-            }
+        if let Some(failure) = compile_project(self.plan, runner, &job)? {
             if failure.lasting && failure.names_source {
                 self.cache.store_failure(key, &failure.error);
             }
@@ -213,6 +201,34 @@ impl ProjectBuilder<'_> {
             stored => Ok(Ok(stored.map_err(|error| self.cache.explain(error))?)),
         }
     }
+}
+
+/// Runs a job whose argument is a script that builds the project. An error is the machine's.
+pub fn compile_project(
+    plan: &BuildPlan,
+    runner: &mut Runner,
+    job: &Job,
+) -> Result<Option<FailedCompile>> {
+    let names = plan.own_files().filter_map(|path| path.file_name());
+    let names: Vec<_> = names.map(PathBuf::from).collect();
+    let Some(failure) = compile::compile(runner, job, &names)? else {
+        return Ok(None);
+    };
+    let script = job.args.concat();
+    let scripts = || {
+        let mut scripts = provided_scripts(plan);
+        scripts.push(script.clone());
+        if let Start::Project(project) = &plan.start {
+            scripts.push(project.commands.clone());
+        }
+        scripts
+    };
+    // A build that never reached the student's sources says nothing of them.
+    let by_maven = || maven_lacks_files(&failure.log).filter(|_| script.contains("mvn"));
+    if let Some(missing) = missing_tool(&failure.log, scripts).or_else(by_maven) {
+        bail!("{missing}");
+    }
+    Ok(Some(failure))
 }
 
 /// The program itself where it is one file, so that it sees the name that it is called by.

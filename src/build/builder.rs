@@ -129,6 +129,7 @@ impl Builder {
             plan,
             outcome,
             contents: None,
+            with_hidden: None,
         })
     }
 
@@ -150,15 +151,23 @@ impl Builder {
             info.compiler_version
                 .clone_from(&inner.info.compiler_version);
         }
-        let tools = shell::tools_of(project, &self.planner, &self.tools);
+        let tools = shell::tools_of(&project.languages, &self.planner, &self.tools);
         let mut contents = Fingerprint::of("project contents");
         contents
             .add("files", project.hash)
-            .add("tools", shell::fingerprint(project, &tools));
+            .add("tools", shell::fingerprint(&project.commands, &tools));
         contents.add(
             "program",
             inner.as_ref().map(|inner| self.fingerprint(inner)),
         );
+        let with_hidden = project.with_hidden.clone();
+        let with_hidden = with_hidden.map(|it| self.build(it, runner)).transpose()?;
+        contents
+            .add("fetched", project.fetched.as_ref().map(|it| it.key))
+            .add(
+                "hidden",
+                with_hidden.as_ref().map(|it| self.fingerprint(it)),
+            );
         self.hashes
             .forget_below(&project.folder.path().real_path()?);
         let builder = ProjectBuilder {
@@ -178,6 +187,7 @@ impl Builder {
             plan: plan.clone(),
             outcome,
             contents: Some(contents.finish()),
+            with_hidden: with_hidden.map(Arc::new),
         })
     }
 

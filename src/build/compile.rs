@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use crate::process::{Caps, Cause, End, Execution, Job, Runner, Stop, os, unsuspended};
+use crate::process::{Caps, Cause, End, Execution, Job, MAX_FILES, Runner, Stop, os, unsuspended};
 use crate::text::units::{self, MIB};
 use crate::text::{Excerpt, Spool, brief};
 
@@ -73,6 +73,7 @@ pub fn caps(cpu: std::time::Duration) -> Caps {
         stack: MEMORY,
         output: 16 * MIB,
         disk: 1024 * MIB,
+        files: MAX_FILES,
         stderr: LOG,
     }
 }

@@ -62,8 +62,8 @@ pub fn maven_lacks_files(log: &str) -> Option<String> {
     });
     COMPLAINT.is_match(log).then(|| {
         format!(
-            "Maven is offline here, and {} lacks what it needs; \
-             run the same command once by hand on your own solution",
+            "Maven is offline here, and lacks what it needs; give `setup = \"mvn test\"`, \
+             or fill {} by building your own solution once",
             maven_repository().display()
         )
     })

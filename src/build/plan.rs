@@ -11,6 +11,7 @@ use super::sources::Sources;
 use crate::config::{Admission, Allowed, Assignment, BuildOptions, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::model::{Choice, Limits};
+use crate::suite::Fetched;
 use crate::text::{show, units};
 
 pub struct BuildPlan {
@@ -68,6 +69,11 @@ pub struct ProjectPlan {
     /// What is built where the teacher gives no `build`, and the names that commands call it by.
     pub program: Option<(Arc<BuildPlan>, Vec<String>)>,
     pub starts_program: bool,
+    /// The paths of the teacher's files in the folder, and of those that we added.
+    pub provided: Vec<String>,
+    pub fetched: Option<Fetched>,
+    /// The same work with the hidden files too, if there are any. This plan has none of them.
+    pub with_hidden: Option<Arc<BuildPlan>>,
     pub limits: Limits,
 }
 

@@ -51,6 +51,20 @@ impl Planner {
         AccessPolicy::new(&self.secrets, system.clone(), plan, roles)
     }
 
+    /// What the teacher's `setup` may reach.
+    pub(super) fn setup_policy(
+        &self,
+        shell: PathBuf,
+        allowed: &Allowed,
+    ) -> Result<AccessPolicy<'_>> {
+        let start = Start::Executable {
+            shebang: None,
+            trusted: true,
+        };
+        let plan = self.start(shell, start, Vec::new(), allowed)?;
+        self.run_policy(&plan)
+    }
+
     /// What a program may reach while it runs.
     pub(super) fn run_policy(&self, plan: &BuildPlan) -> Result<AccessPolicy<'_>> {
         let mut policy = self.policy(

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use super::compile::CompileError;
 use super::plan::{BuildPlan, NamedFiles, Role, Start};
+use super::provided::read_file;
 use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
+use crate::frameworks::{Framework, TestProject};
 use crate::model::{Limits, ProgramInfo};
 use crate::process::{Base, Program};
 use crate::text::units::MIB;
@@ -22,6 +24,8 @@ pub struct Build {
     pub outcome: Result<Runnable, CompileError>,
     /// For a project: of its files, its tools and the program in it.
     pub(super) contents: Option<Fingerprint>,
+    /// The build for hidden cases, if they have files that this one lacks.
+    pub with_hidden: Option<Arc<Build>>,
 }
 
 pub struct Runnable {
@@ -44,6 +48,30 @@ pub struct Folder {
 }
 
 impl Build {
+    /// What a test runner needs to know of a project.
+    pub fn test_project(&self, framework: &dyn Framework) -> TestProject {
+        let Start::Project(project) = &self.plan.start else {
+            return TestProject::default();
+        };
+        let root = project.folder.path();
+        let read = |name: &str| read_file(name, &root.join(name));
+        let tests_among = |names: &[String]| -> Vec<_> {
+            let names = names.iter().filter(|name| framework.has_test_name(name));
+            let files = names.map(|name| read(name));
+            files.filter(|it| framework.is_test_file(it)).collect()
+        };
+        let manifests = framework.manifests().iter();
+        TestProject {
+            tests: tests_among(&project.provided),
+            manifests: manifests
+                .filter(|name| root.join(name).is_file())
+                .map(|name| read(name))
+                .collect(),
+            command: None,
+            is_built: project.assignment.build.is_some(),
+        }
+    }
+
     /// A file is left out if it is no text, does not fit, or has changed since it was built.
     pub fn info_with_text(&self) -> ProgramInfo {
         let (mut info, mut room) = (self.info.clone(), SHOWN);

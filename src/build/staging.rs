@@ -6,22 +6,29 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
+use super::left_out::left_out;
 use super::plan::{BuildPlan, ProjectPlan, Role, Start};
 use super::planner::Planner;
-use super::sources::FOREIGN;
+use super::provided::{FileMap, provided_files, read_file};
 use crate::config::Assignment;
 use crate::fingerprint::Fingerprint;
-use crate::model::Reason;
+use crate::frameworks::ProjectFile;
+use crate::model::{Choice, Reason, Topic};
 use crate::process::{os, put_file};
-use crate::suite::Suite;
-use crate::text::units::MIB;
-use crate::text::{Blob, RealPath, name_below, show_path};
-use crate::unpack::{Budget, is_clutter};
+use crate::suite::{Content, Hiding, Suite};
+use crate::text::{Blob, RealPath, show, show_path};
+
+/// Which of the teacher's files a copy has.
+#[derive(Clone, Copy)]
+pub enum View {
+    /// None that is hidden. All that a student may read comes from such a copy.
+    Public,
+    Whole,
+}
 
 /// A student's or a teacher's own files for an assignment.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ProgramFiles {
     pub path: PathBuf,
     /// By their paths in the project.
@@ -38,6 +45,7 @@ pub struct StagedCopy {
     pub root: PathBuf,
     /// Without the files that the teacher's replace, and with the entry file first.
     pub own: ProgramFiles,
+    left_out: Vec<Choice>,
     /// The paths of the teacher's files in it.
     pub provided: Vec<String>,
     /// The teacher's folders.
@@ -52,31 +60,34 @@ impl StagedCopy {
 }
 
 impl Planner {
-    pub fn stage(&self, mut own: ProgramFiles, assignment: &Assignment) -> Result<StagedCopy> {
+    pub fn stage(&self, mut own: ProgramFiles, suite: &Suite, view: View) -> Result<StagedCopy> {
         let folder = os::private_folder().context("can't make a temporary folder")?;
         let root = folder.path().real_path()?;
-        let provide = self.to_provide(&mut own, assignment);
-        let provided = provided_files(&provide)?;
+        let assignment = &suite.settings.assignment;
+        let included = self.included(&mut own, assignment);
+        let provided = provided_files(suite, included)?;
         own.files
             .retain(|(name, path)| !provided.contains_key(name) && !is_built(path));
+        let read = |(name, path): (&String, &PathBuf)| read_file(name, path);
+        let texts: Vec<_> = provided.iter().map(read).collect();
+        let left_out = leave_out(&mut own, &texts, suite);
+        let laid = laid_files(provided, &texts, suite, view);
+        own.files.retain(|(name, _)| !laid.contains_key(name));
         own.files
             .sort_by_key(|(name, path)| (Some(path) != own.entry.as_ref(), name.clone()));
-        let mut hashes = BTreeMap::new();
-        let own_files = own.files.iter().map(|(name, path)| (name, path));
-        for (name, path) in own_files.chain(&provided) {
-            let bytes =
-                std::fs::read(path).with_context(|| format!("can't read {}", show_path(path)))?;
-            hashes.insert(name.clone(), blake3::hash(&bytes).into());
-            put_file(&root, name.as_ref(), &bytes.into())
-                .context("can't write a temporary file; free some space or set TMPDIR")?;
+
+        let mut files = laid.clone();
+        for (name, path) in &own.files {
+            files.insert(name.clone(), Content::Raw(path.clone()));
         }
         Ok(StagedCopy {
+            hashes: write_files(&root, &files)?,
             folder,
             root,
             own,
-            provided: provided.into_keys().collect(),
-            provide,
-            hashes,
+            left_out,
+            provided: laid.into_keys().collect(),
+            provide: [included, &assignment.provide].concat(),
         })
     }
 
@@ -84,20 +95,24 @@ impl Planner {
     pub fn plan_project(
         &self,
         copy: StagedCopy,
-        program: Option<BuildPlan>,
+        program: Option<Arc<BuildPlan>>,
         names: Vec<String>,
+        with_hidden: Option<Arc<BuildPlan>>,
         suite: &Suite,
     ) -> Result<BuildPlan> {
         let assignment = &suite.settings.assignment;
         let commands = assignment.build.iter().chain(&assignment.run);
-        let commands = commands.chain(&suite.commands);
+        let commands = commands.chain(&suite.commands).map(String::as_str);
+        let tools = suite.teacher.framework.iter().flat_map(|it| it.tools());
+        let commands = commands.chain(tools.copied());
         let mut languages = BTreeMap::new();
         for name in copy.hashes.keys() {
             if let Some(language) = self.languages.of(name.as_ref()) {
                 languages.insert(&language.name, language.clone());
             }
         }
-        let choices = program.as_ref().map(|plan| plan.choices.clone());
+        let mut choices = copy.left_out;
+        choices.extend(program.iter().flat_map(|plan| plan.choices.clone()));
         let own = &copy.own.files;
         let project = ProjectPlan {
             folder: copy.folder,
@@ -108,7 +123,10 @@ impl Planner {
             assignment: assignment.clone(),
             commands: commands.map(|command| format!("{command}\n")).collect(),
             languages: languages.into_values().collect(),
-            program: program.map(|program| (Arc::new(program), names)),
+            program: program.map(|program| (program, names)),
+            provided: copy.provided,
+            fetched: suite.teacher.fetched.clone(),
+            with_hidden,
             starts_program: suite.starts_program,
             limits: suite.settings.rules.limits,
         };
@@ -119,13 +137,13 @@ impl Planner {
         reads.extend(copy.provide.into_iter().map(|path| (path, Role::Provided)));
         let start = Start::Project(project.into());
         Ok(BuildPlan {
-            choices: choices.unwrap_or_default(),
+            choices,
             ..self.start(copy.own.path, start, reads, &suite.settings.allowed)?
         })
     }
 
-    /// The teacher's folders, and a jury's files for the program's language. The program takes the jury's name for it.
-    fn to_provide(&self, own: &mut ProgramFiles, assignment: &Assignment) -> Vec<PathBuf> {
+    /// A jury's files for the program's language. The program takes the jury's name for it.
+    fn included<'a>(&self, own: &mut ProgramFiles, assignment: &'a Assignment) -> &'a [PathBuf] {
         let mut paths = own
             .entry
             .iter()
@@ -143,25 +161,69 @@ impl Planner {
                 *name = format!("{stem}.{}", language.extensions[0]);
             }
         }
-        [included, &assignment.provide].concat()
+        included
     }
 }
 
-/// By their paths in the project.
-fn provided_files(provide: &[PathBuf]) -> Result<BTreeMap<String, PathBuf>> {
+/// The teacher's files as `view` has them, with our own test among them.
+fn laid_files(
+    provided: FileMap,
+    texts: &[ProjectFile],
+    suite: &Suite,
+    view: View,
+) -> BTreeMap<String, Content> {
+    let hiding = |name: &str| match view {
+        View::Public => suite.teacher.hidden.get(name),
+        View::Whole => None,
+    };
     let mut files = BTreeMap::new();
-    for path in provide {
-        let context = || format!("`provide` names {}", show_path(path));
-        if let Some(name) = path.file_name()
-            && path.is_file()
-        {
-            files.insert(name.to_string_lossy().into_owned(), path.clone());
-        } else {
-            let folder = path.real_path().with_context(context)?;
-            files.extend(files_below(&folder, |_| true).with_context(context)?);
+    for (name, path) in provided {
+        match hiding(&name) {
+            None => files.insert(name, Content::Raw(path)),
+            Some(Hiding::Emptied) => files.insert(name, "".into()),
+            Some(Hiding::Absent) => None,
+        };
+    }
+    if let Some(framework) = suite.teacher.framework {
+        let mut tests = texts.to_vec();
+        tests.retain(|file| hiding(&file.name).is_none() && framework.is_test_file(file));
+        for file in framework.with_canary(&tests) {
+            files.insert(file.name, file.text.as_str().into());
         }
     }
-    Ok(files)
+    files
+}
+
+/// Takes away the files that would compete with the teacher's, and gives a choice for each.
+fn leave_out(own: &mut ProgramFiles, provided: &[ProjectFile], suite: &Suite) -> Vec<Choice> {
+    let read = |(name, path): &(String, PathBuf)| read_file(name, path);
+    let texts: Vec<_> = own.files.iter().map(read).collect();
+    let names = left_out(&texts, provided, &suite.teacher.reference);
+    own.files
+        .retain(|(name, _)| !names.contains(&name.as_str()));
+    let choice = |name| Choice::new(Topic::LeftOut, show(name), Reason::TeachersPart);
+    names.into_iter().map(choice).collect()
+}
+
+/// Gives the hash of each.
+fn write_files(
+    root: &Path,
+    files: &BTreeMap<String, Content>,
+) -> Result<BTreeMap<String, Fingerprint>> {
+    let mut hashes = BTreeMap::new();
+    for (name, content) in files {
+        let bytes = match content {
+            Content::Text(text) => text.read(0..u64::MAX)?,
+            _ => {
+                let path = content.path().unwrap_or(name.as_ref());
+                std::fs::read(path).with_context(|| format!("can't read {}", show_path(path)))?
+            }
+        };
+        hashes.insert(name.clone(), blake3::hash(&bytes).into());
+        put_file(root, name.as_ref(), &bytes.into())
+            .context("can't write a temporary file; free some space or set TMPDIR")?;
+    }
+    Ok(hashes)
 }
 
 /// An old binary or object file would keep `make` from building the sources.
@@ -175,30 +237,4 @@ fn is_built(path: &Path) -> bool {
                 .iter()
                 .any(|built| ending == *built)
         })
-}
-
-/// The files of a project, by their paths in it.
-pub fn files_below(
-    folder: &Path,
-    wanted: impl Fn(&Path) -> bool,
-) -> Result<Vec<(String, PathBuf)>> {
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            !is_clutter(&name) && !FOREIGN.contains(&&*name) && wanted(entry.path())
-        });
-    let (mut files, mut budget) = (Vec::new(), Budget::new(256 * MIB, 5000));
-    for entry in walk {
-        let path = entry?.into_path();
-        if let Some(file) = path.metadata().ok().filter(|file| file.is_file()) {
-            budget
-                .spend(file.len())
-                .with_context(|| format!("{} is too large to be one program", show_path(folder)))?;
-            files.push((name_below(folder, &path), path));
-        }
-    }
-    Ok(files)
 }

@@ -10,7 +10,9 @@ use super::protocol::{self, Said};
 use crate::build::Runnable;
 use crate::config::{Protocol, Rules, Settings};
 use crate::model::{CaseResult, Limits, Verdict};
-use crate::process::{Base, Caps, End, Execution, Job, Program, Runner, Stderr, Stop, os};
+use crate::process::{
+    Base, Caps, End, Execution, Job, MAX_FILES, Program, Runner, Stderr, Stop, os,
+};
 use crate::suite::CaseData;
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, Spool};
@@ -87,6 +89,7 @@ impl JudgeProgram {
             stack: self.limits.stack(),
             output: 64 * MIB + 2 * input.len(),
             disk: input.len() + answer.len() + output.len() + self.base.1 + 256 * MIB,
+            files: MAX_FILES,
             stderr: 8 << 10,
         };
         let mut job = Job::new(self.program.clone(), caps);

@@ -8,7 +8,11 @@ use crate::text::pattern;
 pub fn may_be_vacuous(matching: Matching) -> bool {
     matches!(
         matching,
-        Matching::Contains | Matching::Substring | Matching::Numbers(_) | Matching::Regex { .. }
+        Matching::Contains
+            | Matching::Substring
+            | Matching::Numbers(_)
+            | Matching::Regex
+            | Matching::JavaScriptRegex
     )
 }
 
@@ -23,7 +27,7 @@ pub fn why_vacuous(matching: Matching, answer: &[u8]) -> Option<&'static str> {
         Matching::Numbers(_) if !is_blank && loose::numbers(answer).next().is_none() => Some(
             "the answer has no numbers, so an empty output would pass; compare this case by `contains` or `lines`",
         ),
-        Matching::Regex { by_line } if matches_anything(answer, by_line) => Some(
+        Matching::Regex | Matching::JavaScriptRegex if matches_anything(answer, matching) => Some(
             r"the answer's pattern matches any output; make it stricter, or write \A\z for no output",
         ),
         _ => None,
@@ -31,15 +35,15 @@ pub fn why_vacuous(matching: Matching, answer: &[u8]) -> Option<&'static str> {
 }
 
 /// A pattern that matches an empty output may still be strict, as `\A\z` is. So it must match noise too.
-fn matches_anything(answer: &[u8], by_line: bool) -> bool {
-    let Ok(regex) = pattern::compile(&String::from_utf8_lossy(answer), by_line, false) else {
-        return false;
-    };
+fn matches_anything(answer: &[u8], matching: Matching) -> bool {
+    let answer = String::from_utf8_lossy(answer);
     let line: Vec<u8> = (b' '..=b'~').chain(*b"\n").collect();
     let noise = line.repeat(20);
-    // As the comparison does it.
-    let noise = if by_line { &noise } else { noise.trim_ascii() };
-    regex.is_match(b"") && regex.is_match(noise)
+    if matching == Matching::JavaScriptRegex {
+        let matches = |text| pattern::matches_javascript(&answer, text) == Ok(true);
+        return matches(b"") && matches(noise.trim_ascii());
+    }
+    pattern::compile(&answer, false).is_ok_and(|it| it.is_match(b"") && it.is_match(&noise))
 }
 
 #[cfg(test)]
@@ -48,8 +52,8 @@ mod tests {
 
     #[test]
     fn only_an_answer_that_checks_nothing_is_vacuous() {
-        let regex = Matching::Regex { by_line: true };
-        let whole_regex = Matching::Regex { by_line: false };
+        let regex = Matching::Regex;
+        let whole_regex = Matching::JavaScriptRegex;
         let table = [
             (Matching::Contains, " \n\n", true),
             (Matching::Contains, "\n0\n", false),

@@ -12,7 +12,7 @@ use crate::text::{Blob, brief, pattern};
 /// An unlabelled result: `AC`, or `WA` with its explanation.
 pub fn compare(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseResult> {
     // A pattern's letters are not all letters, so it is not changed.
-    if !rules.ignore_case || matches!(rules.matching, Matching::Regex { .. }) {
+    if !rules.ignore_case || matches!(rules.matching, Matching::Regex | Matching::JavaScriptRegex) {
         return as_written(rules, answer, output);
     }
     let mut result = as_written(
@@ -62,16 +62,17 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
             let is_missing = memchr::memmem::find(&output, &answer).is_none();
             is_missing.then(|| format!("the output does not hold {}", brief(&answer, 80)))
         }
-        Matching::Regex { by_line } => {
+        Matching::Regex | Matching::JavaScriptRegex => {
             let text = String::from_utf8_lossy(&answer);
-            let regex =
-                pattern::compile(&text, by_line, rules.ignore_case).map_err(io::Error::other)?;
-            let is_found = regex.is_match(if by_line {
-                &output
-            } else {
-                output.trim_ascii()
-            });
-            (!is_found).then(|| format!("the output does not match {}", brief(regex.as_str(), 80)))
+            let is_found = match rules.matching {
+                Matching::Regex => {
+                    pattern::compile(&text, rules.ignore_case).map(|it| it.is_match(&output))
+                }
+                _ => pattern::matches_javascript(&text, output.trim_ascii()),
+            };
+            let shown = brief(text.trim_end_matches('\n'), 80);
+            (!is_found.map_err(io::Error::other)?)
+                .then(|| format!("the output does not match {shown}"))
         }
     };
     Ok(fault.map_or(CaseResult::new(Verdict::Ac, ""), |fault| {

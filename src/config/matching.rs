@@ -35,8 +35,9 @@ pub enum Matching {
     Contains,
     /// It holds the whole answer in one piece.
     Substring,
-    /// With `by_line`, `^` and `$` match at each line.
-    Regex { by_line: bool },
+    Regex,
+    /// It is matched against the output without the blanks at its ends.
+    JavaScriptRegex,
     /// With a tolerance, which may be 0.
     Numbers(f64),
     /// Both are one JSON value, whose decimal numbers have this tolerance.

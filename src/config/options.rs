@@ -73,7 +73,10 @@ pub struct SuiteOptions {
     /// A shell command that starts the built program
     #[arg(long, value_name = "CMD", help_heading = "Assignments")]
     pub run: Option<String>,
-    /// A shell command that writes JUnit XML at `{junit}`.
+    /// The teacher's shell command that fetches dependencies. It is run once, with the network.
+    #[arg(skip)]
+    pub setup: Option<String>,
+    /// A test runner's name, a command that starts one, or a command that writes a report at `{junit}`.
     #[arg(skip)]
     pub unit_tests: Option<String>,
     /// The unit tests that count, in place of those that the `solver` has.
@@ -345,7 +348,7 @@ impl SuiteOptions {
             self.compare = lower.compare;
         }
         inherit!(self, lower; dialect, against, generator, validator, package, function, stack_limit);
-        inherit!(self, lower; ignore_case, build, build_time_limit, run, unit_tests, test_list);
+        inherit!(self, lower; ignore_case, build, build_time_limit, run, setup, unit_tests, test_list);
         if self.provide.is_empty() {
             self.provide.clone_from(&lower.provide);
         }

@@ -77,6 +77,7 @@ pub struct Assignment {
     pub build: Option<String>,
     pub build_time_limit: Duration,
     pub run: Option<String>,
+    pub setup: Option<String>,
     pub unit_tests: Option<String>,
     pub test_list: Option<Vec<String>>,
 }
@@ -133,6 +134,7 @@ impl Settings {
                     .build_time_limit
                     .map_or(Duration::from_secs(120), |time| time.0),
                 run: options.run,
+                setup: options.setup.filter(|command| !command.trim().is_empty()),
                 unit_tests: options.unit_tests,
                 test_list: options.test_list,
             },
@@ -331,15 +333,6 @@ fn check(options: &SuiteOptions) -> Result<()> {
     {
         bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
     }
-    if options
-        .unit_tests
-        .as_ref()
-        .is_some_and(|command| !command.contains("{junit}"))
-    {
-        bail!(
-            "`unit-tests` must write JUnit XML at {{junit}}, as in \"python3 -m pytest --junit-xml={{junit}}\""
-        );
-    }
     if options.checker.is_some() && options.compares() {
         bail!("a checker decides by itself; remove either `checker` or `compare` and `tolerance`");
     }
@@ -380,7 +373,7 @@ fn matching(options: &SuiteOptions, checker_args: &[String]) -> Result<Matching>
         (Some(CompareMode::Marks), _) => Matching::Marks,
         (_, Some(tolerance)) => Matching::Whole(Equality::Tolerance(tolerance)),
         (Some(CompareMode::Contains), None) => Matching::Contains,
-        (Some(CompareMode::Regex), None) => Matching::Regex { by_line: true },
+        (Some(CompareMode::Regex), None) => Matching::Regex,
         (Some(CompareMode::Exact), None) => Matching::Whole(Equality::Exact),
         (Some(CompareMode::Tokens), None) => Matching::Whole(Equality::Tokens),
         (Some(CompareMode::Lines), None) => Matching::Whole(Equality::Lines),

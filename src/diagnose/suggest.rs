@@ -16,7 +16,7 @@ use crate::judge::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::jury::Helpers;
 use crate::jury::subject::Subject;
 use crate::model::{CaseResult, Outcome, Place, Suggestion, Verdict};
-use crate::suite::{Case, CaseData};
+use crate::suite::{Case, CaseData, Suite};
 use crate::text::tokens::Lines;
 use crate::text::{brief, count};
 
@@ -34,6 +34,8 @@ pub struct Suggester<'a> {
     files: Vec<Editable>,
     /// The failing ones first, and among those the small ones.
     cases: Vec<(&'a PreparedSuite<'a>, &'a Case)>,
+    /// The hidden ones. They may veto the edit that the others chose, but an edit chosen by them could spell their answers.
+    unseen: Vec<(&'a PreparedSuite<'a>, &'a Case)>,
     /// For the first case, on which most edits fail, and many hang.
     hurried: Rules,
     at: Option<&'a Place>,
@@ -50,6 +52,7 @@ impl<'a> Suggester<'a> {
         build: &'a Arc<Build>,
         suites: &[&'a PreparedSuite<'a>],
         results: &'a [CaseResult],
+        is_hidden: impl Fn(&Suite, &Case) -> bool,
     ) -> Result<Self> {
         ensure!(build.outcome.is_ok(), "it does not compile");
         let mut files = build.editable();
@@ -80,6 +83,12 @@ impl<'a> Suggester<'a> {
                 .all(|(_, case, result)| case.part.is_none() && is_judged(result)),
             "every case must have an answer, and be able to run by itself"
         );
+        let unseen = cases.extract_if(.., |(prepared, case, _)| is_hidden(prepared.suite, case));
+        let unseen = unseen.map(|(prepared, case, _)| (prepared, case)).collect();
+        ensure!(
+            cases.iter().any(|(.., result)| result.verdict.is_bad()),
+            "it fails only hidden cases"
+        );
         cases.sort_by_cached_key(|(_, case, result)| {
             (
                 !result.verdict.is_bad(),
@@ -108,6 +117,7 @@ impl<'a> Suggester<'a> {
             judge,
             build,
             files,
+            unseen,
             hurried,
             at: cases
                 .iter()
@@ -141,7 +151,16 @@ impl<'a> Suggester<'a> {
         let batches: Vec<_> = edits.chunks(batch_size).collect();
         let work =
             |worker: &mut Worker, nth: usize| self.first_passing(worker, batches[nth], &tried);
-        if let Some((_, found)) = self.judge.pool.find_first(batches.len(), work, || {}) {
+        if let Some((_, (found, variant))) = self.judge.pool.find_first(batches.len(), work, || {})
+        {
+            let worker = &mut self.judge.pool.first();
+            let passes = |&(prepared, case): &(&PreparedSuite, &Case)| {
+                self.passes(worker, &variant, prepared, case, &case.rules)
+            };
+            ensure!(
+                self.unseen.iter().all(passes),
+                "the edit that passes the public cases fails a hidden one"
+            );
             return Ok(found);
         }
         if let Some(Err(fault)) = self.fresh.get() {
@@ -188,7 +207,7 @@ impl<'a> Suggester<'a> {
         worker: &mut Worker,
         batch: &[(&Editable, Edit)],
         tried: &AtomicUsize,
-    ) -> Option<Suggestion> {
+    ) -> Option<(Suggestion, Variant)> {
         if self.is_late() {
             return None;
         }
@@ -217,12 +236,13 @@ impl<'a> Suggester<'a> {
                 .ok()?;
             if self.passes_cases(worker, &alone) && self.passes_fresh(worker, &alone) {
                 let line = Lines::of(&file.code).number(edit.bytes.start);
-                return Some(Suggestion {
+                let suggestion = Suggestion {
                     file: file.shown.clone(),
                     line,
                     before: shown_line(&file.code, line),
                     after: shown_line(text, line),
-                });
+                };
+                return Some((suggestion, alone));
             }
         }
         None
@@ -250,12 +270,20 @@ impl<'a> Suggester<'a> {
             .enumerate()
             .all(|(nth, (prepared, case))| {
                 let rules = if nth == 0 { &self.hurried } else { &case.rules };
-                let data = case.load(prepared.suite.settings.raw, &self.judge.conversions);
-                !self.is_late()
-                    && data.is_ok_and(|data| {
-                        self.verdict(worker, variant, prepared, rules, &data) == Verdict::Ac
-                    })
+                !self.is_late() && self.passes(worker, variant, prepared, case, rules)
             })
+    }
+
+    fn passes(
+        &self,
+        worker: &mut Worker,
+        variant: &Variant,
+        prepared: &PreparedSuite,
+        case: &Case,
+        rules: &Rules,
+    ) -> bool {
+        let data = case.load(prepared.suite.settings.raw, &self.judge.conversions);
+        data.is_ok_and(|data| self.verdict(worker, variant, prepared, rules, &data) == Verdict::Ac)
     }
 
     fn passes_fresh(&self, worker: &mut Worker, variant: &Variant) -> bool {

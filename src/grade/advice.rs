@@ -19,7 +19,7 @@ use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Solver, Worker};
 use crate::jury::subject::Subject;
 use crate::model::{CaseResult, Diagnosis, Example, Finding, Outcome, Suggestion};
-use crate::suite::Conversions;
+use crate::suite::{Conversions, Suite};
 use crate::terminal::Console;
 
 #[derive(Clone, Default)]
@@ -240,7 +240,7 @@ impl<'a> Adviser<'a> {
         results: &Results,
         journal: &mut Journal,
     ) -> Result<Option<Suggestion>> {
-        let key = format!("suggestion {} {}", failing.key, failing.suite.whole);
+        let key = format!("public edit {} {}", failing.key, failing.suite.whole);
         if let Some(saved) = self.saved(&key, journal) {
             return Ok(saved);
         }
@@ -248,7 +248,9 @@ impl<'a> Adviser<'a> {
             return Ok(None);
         };
         let results: Vec<CaseResult> = results.iter().flatten().cloned().collect();
-        let suggester = Suggester::new(self.judge, build, &[&failing.suite.prepared], &results);
+        let suites = [&failing.suite.prepared];
+        let is_hidden = Suite::keeps_from_students;
+        let suggester = Suggester::new(self.judge, build, &suites, &results, is_hidden);
         let found = suggester.and_then(|suggester| suggester.search()).ok();
         if !self.judge.interrupted() {
             journal.put(&key, &found)?;

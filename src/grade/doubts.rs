@@ -40,6 +40,7 @@ pub fn unknown_files(
         if is_code(&file.path)
             || teacher.has_file_like(&file.path)
             || teacher.text().contains(&*name)
+            || teacher.is_from_template(file)
         {
             false
         } else if is_code(&file.path.with_extension("")) {

@@ -210,6 +210,8 @@ impl<'a> Grader<'a> {
                 if let (Some(own), Some(theirs)) = (own, theirs)
                     && own.verdict.outcome() == Outcome::Failed
                     && theirs.verdict.is_bad()
+                    // A test that gives points by degrees may have a maximum that nobody is meant to reach.
+                    && (theirs.verdict != Verdict::Pc || suites[reference.suite].prepared.suite.unit_tests.is_none())
                 {
                     let message = format!(
                         "the reference solver fails too: {} {}",

@@ -169,6 +169,7 @@ impl StagingRules {
         let is_chosen = |file: &HandedFile| choices.iter().any(|it| it.origin == file.origin);
         let all = files.copied.iter().chain(&files.others);
         let unread = all.filter(|file| self.is_unread(file) && !is_chosen(file));
+        let unread = unread.filter(|file| !self.teacher.is_from_template(file));
         unread.map(|file| show(&file.given)).collect()
     }
 

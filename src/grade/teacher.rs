@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::fingerprint::FileHashes;
+use crate::resolve::HandedFile;
 use crate::suite::Suite;
 use crate::text::read_text;
 use crate::text::units::MIB;
@@ -15,6 +17,7 @@ pub struct TeacherNames {
     /// Of the files in the assignments' reference solutions.
     reference: Vec<String>,
     provided: Vec<PathBuf>,
+    templates: Vec<PathBuf>,
     settings: String,
     text: OnceCell<String>,
 }
@@ -69,9 +72,28 @@ impl TeacherNames {
         Self {
             reference,
             provided,
+            templates: suites
+                .iter()
+                .flat_map(|it| it.teacher.template.clone())
+                .collect(),
             settings: settings.join("\n"),
             text: OnceCell::new(),
         }
+    }
+
+    /// Whether the student got this file with the template, and has not changed it.
+    pub fn is_from_template(&self, file: &HandedFile) -> bool {
+        // The submission may have folders around the template's own.
+        let inner = file
+            .given
+            .match_indices('/')
+            .map(|(at, _)| &file.given[at + 1..]);
+        let is_same = |original: PathBuf| {
+            let hashes = [&original, &file.path].map(|path| FileHashes::of_file(path).ok());
+            hashes[0].is_some() && hashes[0] == hashes[1]
+        };
+        let mut names = [file.given.as_str()].into_iter().chain(inner);
+        names.any(|name| self.templates.iter().any(|root| is_same(root.join(name))))
     }
 
     pub fn has_reference(&self) -> bool {

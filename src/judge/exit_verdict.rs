@@ -2,9 +2,7 @@
 
 use crate::build::Runnable;
 use crate::model::{CaseResult, Limits, Verdict, VerdictReason};
-use crate::process::{
-    Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop, os,
-};
+use crate::process::{Caps, Cause, End, Execution, MAX_PROCESSES, MAX_THREADS, Stop, os};
 use crate::suite::Exit;
 use crate::text::units::{size, time};
 
@@ -36,8 +34,9 @@ pub fn fault(
         (Some(Stop::Disk), _) => (
             Verdict::Ole,
             format!(
-                "wrote over the disk limit of {} or {MAX_FILES} files",
-                size(caps.disk)
+                "wrote over the disk limit of {} or {} files",
+                size(caps.disk),
+                caps.files
             ),
         ),
         (Some(Stop::Processes), _) => (

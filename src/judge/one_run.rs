@@ -6,7 +6,7 @@ use super::machine_fault::unmet_need;
 use super::setup::{self, SetUp};
 use super::{Trial, Worker, exit_verdict, interactive, named_files, output_verdict, solver_job};
 use crate::build::{Build, Runnable};
-use crate::compare::{JudgeProgram, NextPass, junit};
+use crate::compare::{JudgeProgram, NextPass, test_report};
 use crate::model::{CaseResult, Outcome, Verdict};
 use crate::process::{Execution, Job, os};
 use crate::suite::{Channel, Exit};
@@ -25,16 +25,8 @@ impl Ran {
         os::measures_cpu().then(|| as_millis(self.execution.cpu))
     }
 
-    /// Turns a failure into `JE`, since `fact` may have caused it.
     pub fn blame_machine(&mut self, fact: &str) {
-        let CaseResult {
-            verdict, message, ..
-        } = &self.result;
-        let message = format!("{fact}; that may have caused this {verdict}: {message}");
-        self.result = CaseResult {
-            time_limit_ms: self.result.time_limit_ms,
-            ..CaseResult::new(Verdict::Je, message)
-        };
+        self.result = std::mem::take(&mut self.result).blamed_on_machine(fact);
     }
 }
 
@@ -115,7 +107,9 @@ fn one_pass(
     };
     result.time_limit_ms = Some(limits.time.as_millis() as u64);
     // However long it queued, a program that used up its time has had its share.
-    execution.starved &= execution.cpu <= limits.time;
+    // Where the clock is the limit, a loop is stopped just short of that.
+    let share = if trial.rules.by_the_clock { 0.8 } else { 1.0 };
+    execution.starved &= execution.cpu <= limits.time.mul_f64(share);
     let mut ran = Ran {
         result,
         execution,
@@ -146,7 +140,9 @@ fn by_itself(
     let lacks_report = matches!(
         trial.data.expectation.outputs[..],
         [(Channel::TestReport(_), _)]
-    ) && junit::read(&output).is_empty();
+    ) && test_report::read(&output, &Default::default())
+        .tests
+        .is_empty();
     let exit = if lacks_report {
         Exit::Unstated
     } else {

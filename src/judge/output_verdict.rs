@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Trial;
-use crate::compare::{self, Output};
+use crate::compare::{self, Output, test_report, unit_test};
 use crate::config::Matching;
 use crate::model::{CaseResult, Verdict, VerdictReason};
 use crate::process::Runner;
@@ -49,34 +49,45 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
     Ok(passed)
 }
 
-/// As Classroom 50 has it: whole points, and all of them only if every test passes.
 fn by_tests(report: &Blob, points: u32) -> CaseResult {
-    let tests = compare::junit::read(report);
-    let Some(failed) = tests.iter().find(|test| test.result.verdict != Verdict::Ac) else {
-        return CaseResult::new(Verdict::Ac, "");
+    let tests = test_report::read(report, &Default::default()).tests;
+    let results = tests
+        .iter()
+        .map(|it| (&*it.id, unit_test::verdict(it, None)));
+    by_share(results.collect(), points)
+}
+
+/// The share of `tests` that pass. It is rounded to whole `points` as Classroom 50 does, unless those are 0.
+pub fn by_share(tests: Vec<(&str, CaseResult)>, points: u32) -> CaseResult {
+    let total = tests.len();
+    let mut failures = tests;
+    failures.retain(|(_, result)| result.verdict != Verdict::Ac);
+    let passed = total - failures.len();
+    failures.sort_by_key(|(_, result)| result.verdict != Verdict::Je);
+    let (id, first) = match failures.into_iter().next() {
+        None if total == 0 => return CaseResult::new(Verdict::Wa, "no test ran"),
+        None => return CaseResult::new(Verdict::Ac, ""),
+        Some((_, fault)) if fault.verdict == Verdict::Je => return fault,
+        Some(failure) => failure,
     };
-    let (passed, points) = (
-        tests
-            .iter()
-            .filter(|test| test.result.verdict == Verdict::Ac)
-            .count(),
-        f64::from(points),
-    );
-    let earned = (points * passed as f64 / tests.len() as f64)
-        .round_ties_even()
-        .min(points - 1.0);
-    let message = format!(
-        "{passed} of {} tests pass; {}: {}",
-        tests.len(),
-        failed.id,
-        failed.result.message
-    );
-    match earned > 0.0 {
-        true => CaseResult {
-            credit: Some(earned / points),
-            ..CaseResult::new(Verdict::Pc, message)
+    let mut share = passed as f64 / total as f64;
+    if points > 0 {
+        let points = f64::from(points);
+        share = (points * share).round_ties_even().min(points - 1.0) / points;
+    }
+    CaseResult {
+        verdict: if share > 0.0 {
+            Verdict::Pc
+        } else {
+            Verdict::Wa
         },
-        false => CaseResult::new(Verdict::Wa, message),
+        credit: (share > 0.0).then_some(share),
+        message: format!(
+            "{passed} of {total} tests pass; {}: {}",
+            show(id),
+            first.message
+        ),
+        ..first
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::process::{Runner, interrupt, os};
+use crate::process::{Confinement, Runner, interrupt, os};
 
 /// Results are gathered this often, since waking a thread for each costs more than a small case.
 const GATHER: Duration = Duration::from_millis(25);
@@ -32,10 +32,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Pool {
     pub fn new(jobs: usize, sandboxed: bool) -> Result<Self> {
         os::lift_soft_limits();
+        let confinement = Confinement::Sandbox.if_sandboxed(sandboxed);
         let worker = |_| {
             Mutex::new(Worker {
-                solver: Runner::new(sandboxed),
-                helper: Runner::new(sandboxed),
+                solver: Runner::new(confinement),
+                helper: Runner::new(confinement),
             })
         };
         Ok(Self {

@@ -154,7 +154,25 @@ impl Judge {
     }
 
     pub fn case_fingerprints(&self, suite: &Suite) -> Vec<Fingerprint> {
-        let own = |case: &Case| case.fingerprint(&self.builder.hashes);
+        let teacher = &suite.teacher;
+        let own = |case: &Case| {
+            let content = case.fingerprint(&self.builder.hashes);
+            let sees_hidden = suite.sees_hidden_files(case);
+            if case.part.is_none() && (teacher.hidden.is_empty() || !sees_hidden) {
+                return content;
+            }
+            let mut fields = Fingerprint::of("case of an assignment");
+            fields.add("case", content).add("sees-hidden", sees_hidden);
+            fields.add("is-hidden", suite.keeps_from_students(case));
+            if let Some(Part::UnitTest(_)) = case.part {
+                // A runner's score is a share of the points.
+                fields.add("points", case.about.points);
+                fields.add("runner", teacher.framework.map(|it| it.name()));
+                // With none, a missing report is no failure.
+                fields.add("has-reference", suite.settings.reference.is_some());
+            }
+            fields.finish()
+        };
         // A step counts on all those before it.
         let mut before = Fingerprint::of("steps");
         let steps: Vec<_> = suite
@@ -188,6 +206,11 @@ impl PreparedSuite<'_> {
                 FileHashes::default().of_tree(folder, By::Bytes, &[]),
             );
         }
+        let teacher = &self.suite.teacher;
+        for (name, path) in &teacher.from_template {
+            fields.add("template", (name, FileHashes::of_file(path).ok()));
+        }
+        fields.add("setup", teacher.fetched.as_ref().map(|it| it.key));
         for path in settings.assignment.included.files.values().flatten() {
             fields.add(
                 "included",

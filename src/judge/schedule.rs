@@ -24,18 +24,18 @@ impl Judge {
     /// `tasks` are one job, as [`Task::jobs`] gives them.
     pub fn job(&self, worker: &mut Worker, tasks: &[Task]) -> Vec<Judgement> {
         let known: Vec<_> = tasks.iter().map(|task| task.known_result(self)).collect();
-        let Some(task) = tasks
-            .iter()
-            .zip(&known)
-            .rfind(|(_, known)| known.is_none())
-            .map(|(task, _)| *task)
-        else {
+        let unknown = tasks.iter().zip(&known).filter(|(_, it)| it.is_none());
+        let unknown: Vec<_> = unknown.map(|(task, _)| *task).collect();
+        let Some(&task) = unknown.first() else {
             return known.into_iter().flatten().map(Into::into).collect();
         };
         let mut judge: Box<dyn FnMut(&Case) -> Judgement> = match task.case.part {
-            None => return vec![judge_case(self, worker, task, false)],
+            None => return vec![self.by_itself(worker, task)],
             Some(Part::Step(_)) => Box::new(judge_steps(self, worker, tasks)),
-            Some(Part::UnitTest(_)) => Box::new(judge_unit_tests(self, worker, task)),
+            Some(Part::UnitTest(_)) => {
+                let mut results = judge_unit_tests(self, worker, &unknown);
+                Box::new(move |case| results.remove(&*case.id).unwrap_or_default().into())
+            }
         };
         let judgement = |(task, known): (&Task, Option<CaseResult>)| match known {
             Some(result) => result.into(),
@@ -48,6 +48,13 @@ impl Judge {
             }
         };
         tasks.iter().zip(known).map(judgement).collect()
+    }
+
+    fn by_itself(&self, worker: &mut Worker, task: Task) -> Judgement {
+        let solver = &task.solver_for_case();
+        let mut judgement = judge_case(self, worker, Task { solver, ..task }, false);
+        judgement.result = task.as_shown(judgement.result);
+        judgement
     }
 
     /// Calls `tick` as each case ends, and `sink` for every task in order, run or not.

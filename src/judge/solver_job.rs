@@ -10,7 +10,7 @@ use crate::build::Runnable;
 use crate::compare::{Capture, Output};
 use crate::config::{Equality, Matching};
 use crate::model::Limits;
-use crate::process::{Base, Caps, Execution, Job, Runner, Stderr, Stop, os};
+use crate::process::{Base, Caps, Execution, Job, MAX_FILES, Runner, Stderr, Stop, os};
 use crate::suite::{CaseData, Channel, FOLDER, TEST_REPORT};
 use crate::text::units::MIB;
 use crate::text::{Blob, unix_line_ends};
@@ -48,6 +48,7 @@ pub fn job(
         stack: limits.stack(),
         output,
         disk: trial.prepared.suite.settings.disk_limit + given + output * files_wanted,
+        files: MAX_FILES,
         stderr: match trial.is_kept_whole {
             _ if channels().any(|channel| *channel == Channel::Stderr) => output,
             true => 64 * MIB,
@@ -150,7 +151,7 @@ pub fn run(runner: &mut Runner, job: &Job, trial: Trial) -> io::Result<(Executio
 }
 
 /// The report, or all those in a folder of them, one after another.
-fn test_report(runner: &Runner) -> io::Result<Blob> {
+pub fn test_report(runner: &Runner) -> io::Result<Blob> {
     let root = runner.left_path(Path::new(TEST_REPORT));
     let entries = root
         .iter()
@@ -158,10 +159,8 @@ fn test_report(runner: &Runner) -> io::Result<Blob> {
         .flatten();
     let reports = entries
         .filter(|entry| {
-            entry
-                .path()
-                .extension()
-                .is_some_and(|ending| ending == "xml")
+            let path = entry.path();
+            path.ends_with("results.json") || path.extension().is_some_and(|it| it == "xml")
         })
         .take(500);
     reports

@@ -40,12 +40,12 @@ impl Task<'_> {
 
     /// The result, where it can be told without running anything.
     pub fn known_result(&self, judge: &Judge) -> Option<CaseResult> {
-        let compile_error = self
-            .solver
-            .build()
-            .and_then(|build| build.outcome.as_ref().err());
         let result = if let Some(reason) = &self.prepared.suite.settings.skip {
             CaseResult::new(Verdict::Skip, show(reason))
+        } else if let Some(failure) = &self.prepared.suite.teacher.breakdown {
+            let mut result = CaseResult::new(Verdict::Je, &failure.message);
+            result.detail_mut().for_grader = self.first.then(|| failure.log.clone());
+            result
         } else if let Err(fault) = &self.case.files {
             CaseResult::new(Verdict::Je, show(fault))
         } else if let Some(why) =
@@ -62,33 +62,53 @@ impl Task<'_> {
             .and_then(|build| build.plan.refusal(&self.prepared.suite.settings.admission))
         {
             CaseResult::new(Verdict::Ce, reason)
-        } else if let Some(error) = compile_error {
-            let mut result = CaseResult::new(Verdict::Ce, &error.message);
-            let hidden = self
-                .prepared
-                .suite
-                .hidden_sources
-                .iter()
-                .filter_map(|path| path.file_name()?.to_str());
-            if hidden.into_iter().any(|name| {
-                error
-                    .log
-                    .lines
-                    .iter()
-                    .any(|line| line.contains(&format!("{name}:")))
-            }) {
-                result.message = "it does not build with the hidden tests".into();
-                result.detail_mut().for_grader = self.first.then(|| error.log.clone());
-            } else if self.first {
-                result.detail_mut().quote("compiler", error.log.clone());
-                for hint in judge.hints.for_compile_error(&error.log) {
-                    result.detail_mut().hint(hint);
-                }
-            }
+        } else if let Some(result) = self.compile_error(judge) {
             result
         } else {
             self.prepared.judges.as_ref().err()?.result()
         };
         Some(self.label(result))
+    }
+
+    fn compile_error(&self, judge: &Judge) -> Option<CaseResult> {
+        let public = self.solver.build()?;
+        let solver = self.solver_for_case();
+        let own = solver.build()?.outcome.as_ref().err()?;
+        // If it fails without the hidden files too, that says why, and anyone may read it.
+        let needs_hidden = !self.prepared.suite.teacher.need_hidden.is_empty();
+        let shown = public.outcome.as_ref().err();
+        let shown = shown.filter(|_| public.with_hidden.is_none() || !needs_hidden);
+        let error = shown.unwrap_or(own);
+        let mut result = CaseResult::new(Verdict::Ce, &error.message);
+        if self.first || shown.is_none() {
+            result.detail_mut().quote("compiler", error.log.clone());
+            for hint in judge.hints.for_compile_error(&error.log) {
+                result.detail_mut().hint(hint);
+            }
+        }
+        Some(if shown.is_some() {
+            result
+        } else {
+            result.veiled()
+        })
+    }
+
+    /// The solver, built with the hidden files if the case sees them.
+    pub fn solver_for_case(&self) -> Solver {
+        match self.prepared.suite.sees_hidden_files(self.case) {
+            true => self.solver.with_hidden_files(),
+            false => self.solver.clone(),
+        }
+    }
+
+    /// `result`, with nothing that the hidden files could have put in it, where a student would see that.
+    pub fn as_shown(&self, result: CaseResult) -> CaseResult {
+        let suite = self.prepared.suite;
+        // Reports conceal the rest of a hidden case's result by themselves.
+        let is_hidden_build = suite.keeps_from_students(self.case) && result.verdict == Verdict::Ce;
+        match is_hidden_build || suite.teacher.need_hidden.contains(&self.case.id) {
+            true => result.veiled(),
+            false => result,
+        }
     }
 }

@@ -83,6 +83,12 @@ impl Solver {
         }
     }
 
+    /// The same program, built with the teacher's hidden files too.
+    pub fn with_hidden_files(&self) -> Self {
+        let whole = self.build().and_then(|build| build.with_hidden.clone());
+        whole.map_or_else(|| self.clone(), Self::Program)
+    }
+
     pub fn info(&self, suite: &Suite, with_text: bool) -> Option<ProgramInfo> {
         let info = match self {
             Self::Engine(engine) => ProgramInfo {

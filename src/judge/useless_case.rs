@@ -69,10 +69,8 @@ fn is_about_exit_code(data: &CaseData, matching: Matching) -> bool {
         Exit::Any => false,
         // Only GitHub Classroom has these modes. There a test with no expected output must just exit with 0.
         Exit::Unstated => {
-            matches!(
-                matching,
-                Matching::Substring | Matching::Regex { by_line: false }
-            ) && data.answers().all(|answer| answer.is_empty())
+            matches!(matching, Matching::Substring | Matching::JavaScriptRegex)
+                && data.answers().all(|answer| answer.is_empty())
         }
     }
 }

@@ -3,9 +3,12 @@
 use anyhow::{Context, Result, bail};
 
 use super::generate::generate;
+use super::hiding::hide_files;
 use super::timing::derive_time_limit;
-use crate::judge::{Judge, PreparedSuite, Progress, Solver, Task, run_unit_tests};
-use crate::model::Verdict;
+use super::unit_tests::{Lister, add_unit_tests};
+use crate::build::provided_files;
+use crate::judge::{Judge, Progress};
+use crate::resolve;
 use crate::suite::{Selection, Suite};
 use crate::text::show;
 
@@ -27,7 +30,19 @@ pub fn complete(
     purpose: Purpose,
     progress: &impl Progress,
 ) -> Result<()> {
-    find_unit_tests(judge, selection, purpose)?;
+    let has_new_cases = selection.suites.iter().any(Suite::is_incomplete);
+    for suite in &mut selection.suites {
+        let is_judged = suite.settings.skip.is_none() && !suite.is_refused;
+        let is_wanted = purpose != Purpose::Listing || suite.is_incomplete();
+        if suite.is_project() && is_judged && is_wanted {
+            let name = show(&suite.name);
+            complete_assignment(judge, suite, purpose, progress)
+                .with_context(|| format!("in the suite {name}"))?;
+        }
+    }
+    if has_new_cases {
+        selection.select(&judge.options)?;
+    }
     if purpose == Purpose::Listing {
         return Ok(());
     }
@@ -38,92 +53,72 @@ pub fn complete(
     Ok(())
 }
 
-fn find_unit_tests(judge: &Judge, selection: &mut Selection, purpose: Purpose) -> Result<()> {
-    if !selection.suites.iter().any(Suite::is_incomplete) {
-        return Ok(());
-    }
-    for suite in selection
-        .suites
-        .iter_mut()
-        .filter(|suite| suite.is_incomplete())
-    {
-        let name = show(&suite.name);
-        add_unit_tests(judge, suite, purpose).with_context(|| format!("in the suite {name}"))?;
-    }
-    selection.select(&judge.options)
-}
-
-fn add_unit_tests(judge: &Judge, suite: &mut Suite, purpose: Purpose) -> Result<()> {
-    let tests = match &suite.settings.assignment.test_list {
-        Some(list) => list.iter().map(|id| (id.clone(), None)).collect(),
-        None => list_unit_tests(judge, suite, purpose)?,
-    };
-    for (id, fault) in tests {
-        suite.add_unit_test(&id, fault);
-    }
-    suite.settle_unit_tests();
-    let has_whole_list = suite.settings.reference.is_some() && purpose != Purpose::Publishing;
-    if has_whole_list {
-        suite.refuse_unmatched_group()
-    } else {
-        Ok(())
-    }
-}
-
-/// Each test, with why it can't be judged if it can't.
-fn list_unit_tests(
+/// Settles the teacher's files, what `setup` fetches, the unit tests, and what is hidden.
+fn complete_assignment(
     judge: &Judge,
-    suite: &Suite,
+    suite: &mut Suite,
     purpose: Purpose,
-) -> Result<Vec<(String, Option<String>)>> {
-    let settings = &suite.settings;
-    // Where the reference is what is being judged, its failures are verdicts.
-    let is_own = matches!(purpose, Purpose::Judging | Purpose::Listing)
-        && (settings.reference.is_none() || settings.reference == settings.solver);
-    let spec = if is_own {
-        &settings.solver
-    } else {
-        &settings.reference
-    };
-    let (Some(spec), Some(case)) = (spec, &suite.unit_tests) else {
-        bail!("`unit-tests` needs a right `solver` in harness.toml, which fixes the list of tests");
-    };
-    let solver = Solver::from(judge.build_solver(spec, suite));
-    let prepared = PreparedSuite {
-        suite,
-        builds: Vec::new(),
-        judges: Ok(Default::default()),
-    };
-    let task = Task {
-        prepared: &prepared,
-        solver: &solver,
-        case,
-        first: true,
-    };
-    let (whole, mut tests) = run_unit_tests(judge, &mut judge.pool.first(), task);
-    tests.retain(|test| test.result.verdict != Verdict::Skip);
-    let blame = |what: String| {
-        (!is_own).then(|| format!("the reference {} fails too: {what}", show(&spec.text)))
-    };
-    if tests.is_empty()
-        || whole.verdict.is_bad() && !matches!(whole.verdict, Verdict::Wa | Verdict::Pc)
-    {
-        let what = if whole.verdict.is_bad() {
-            format!("{} {}", whole.verdict, whole.message)
-        } else {
-            "it reports no tests".into()
-        };
-        return Ok(vec![("unit-tests".into(), blame(what))]);
+    progress: &impl Progress,
+) -> Result<()> {
+    let planner = &judge.builder.planner;
+    resolve::choose_teacher_files(planner, suite)?;
+    if let Some(command) = &suite.settings.assignment.setup {
+        let files = resolve::files_for_setup(planner, suite, command)?;
+        let allowed = &suite.settings.allowed;
+        let on_start = || progress.begin("running the setup", 1);
+        match judge
+            .builder
+            .run_setup(command, &files, allowed, on_start)?
+        {
+            Ok(fetched) => suite.teacher.fetched = Some(fetched),
+            Err(breakdown) => suite.teacher.breakdown = Some(breakdown),
+        }
     }
-    let listed = tests.into_iter().map(|test| {
-        (
-            test.id,
-            test.result
-                .verdict
-                .is_bad()
-                .then_some(test.result.message)
-                .and_then(blame),
-        )
-    });
-    Ok(listed.collect())
+    let lister = lister(suite, purpose);
+    let mut listed = Default::default();
+    if suite.is_incomplete() {
+        refuse_students_own_tests(suite, purpose)?;
+        listed = add_unit_tests(judge, suite, lister.as_ref())?;
+        if suite.settings.reference.is_some() && purpose != Purpose::Publishing
+            || matches!(lister, Some(Lister::Template(_))) && purpose == Purpose::Grading
+        {
+            suite.refuse_unmatched_group()?;
+        }
+    }
+    if purpose != Purpose::Listing && suite.teacher.breakdown.is_none() {
+        hide_files(judge, suite, lister.as_ref(), &listed)?;
+    }
+    Ok(())
+}
+
+fn lister(suite: &Suite, purpose: Purpose) -> Option<Lister> {
+    let settings = &suite.settings;
+    let is_judging = matches!(purpose, Purpose::Judging | Purpose::Listing);
+    match (&settings.reference, &settings.solver) {
+        (Some(reference), solver) if !is_judging || solver.as_ref() != Some(reference) => {
+            Some(Lister::Reference(reference.clone()))
+        }
+        (_, Some(solver)) if is_judging => Some(Lister::Own(solver.clone())),
+        // Only a runner that we know gets past a stub's crash to the other tests.
+        (_, Some(template)) if suite.teacher.framework.is_some() => {
+            Some(Lister::Template(template.clone()))
+        }
+        _ => None,
+    }
+}
+
+/// With no test file of the teacher's, a runner that is given by name would have nothing to run.
+fn refuse_students_own_tests(suite: &Suite, purpose: Purpose) -> Result<()> {
+    let setting = suite.settings.assignment.unit_tests.as_deref();
+    let Some(framework) = setting.and_then(crate::frameworks::named) else {
+        return Ok(());
+    };
+    let files = provided_files(suite, &[])?;
+    if purpose == Purpose::Grading && !files.keys().any(|name| framework.has_test_name(name)) {
+        bail!(
+            "none of your files has the name of a {} test file; put the tests in a folder under `provide`, or give a command",
+            framework.name()
+        );
+    }
+    Ok(())
 }

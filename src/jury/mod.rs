@@ -4,6 +4,7 @@
 mod complete;
 mod generate;
 mod helpers;
+mod hiding;
 mod printed;
 pub mod reduce;
 pub mod shapes;
@@ -11,6 +12,7 @@ pub mod shrink;
 pub mod solutions;
 pub mod subject;
 mod timing;
+mod unit_tests;
 
 pub use complete::{Purpose, complete};
 pub use helpers::Helpers;

@@ -7,7 +7,7 @@ use crate::build::Runnable;
 use crate::config::{Rules, Settings};
 use crate::judge::{Judge, Judges, PreparedSuite, Solver, Trial, Worker};
 use crate::model::{CaseResult, Verdict};
-use crate::process::{Caps, Execution, Job, unsuspended};
+use crate::process::{Caps, Execution, Job, MAX_FILES, unsuspended};
 use crate::suite::{CaseData, Channel, Suite};
 use crate::text::units::MIB;
 use crate::text::{Blob, Spool};
@@ -32,6 +32,7 @@ pub fn run_tool(
         stack: limits.stack(),
         output: 1024 * MIB,
         disk: settings.disk_limit + bytes + given,
+        files: MAX_FILES,
         stderr: 0,
     };
 

@@ -52,9 +52,15 @@ pub enum Reason {
     Opened,
     Redirected,
     MarksDriver,
+    TeachersPart,
 }
 
 impl Choice {
+    /// Whether it leaves out a file that a student might count on.
+    pub fn is_for_student(&self) -> bool {
+        self.reason == Reason::TeachersPart
+    }
+
     pub fn new(topic: Topic, chosen: impl Into<String>, reason: Reason) -> Self {
         Self {
             topic,
@@ -95,6 +101,7 @@ impl fmt::Display for Choice {
             Reason::Opened => "the source opens it",
             Reason::Redirected => "the source sends stdout to it",
             Reason::MarksDriver => "the driver prints marks, and there is no expected output",
+            Reason::TeachersPart => "the teacher's own tests or build settings are used",
         };
         write!(formatter, "{topic}: {}, because {reason}", self.chosen)
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Detail, Finding, Points, RunAttempt, SuiteInfo, Verdict};
+use crate::text::Excerpt;
 
 /// The reasons for a verdict that later steps act on. The message says the same to a person.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,6 +130,46 @@ impl CaseResult {
         let own = suites.iter().filter(|suite| suite.name == self.suite);
         let mut groups = own.flat_map(|suite| &suite.groups);
         self.hidden || groups.any(|group| group.hidden && Some(&group.name) == self.group.as_ref())
+    }
+
+    /// Turns a failure into `JE`, since `fact` may have caused it.
+    pub fn blamed_on_machine(self, fact: &str) -> Self {
+        let message = format!(
+            "{fact}; that may have caused this {}: {}",
+            self.verdict, self.message
+        );
+        Self {
+            time_limit_ms: self.time_limit_ms,
+            ..Self::new(Verdict::Je, message)
+        }
+    }
+
+    /// For a run that could read hidden files: the verdict, with all else moved to where only the grader sees it.
+    pub fn veiled(mut self) -> Self {
+        let message = match self.verdict {
+            Verdict::Je | Verdict::Skip => return self,
+            Verdict::Ac => "",
+            Verdict::Ce => "it does not build with the hidden tests",
+            _ => "it was run with hidden material, so only its verdict is shown",
+        };
+        let mut lines = vec![std::mem::replace(&mut self.message, message.into())];
+        if let Some(detail) = self.detail.take() {
+            lines.extend(detail.excerpts.into_iter().flat_map(|(_, it)| it.lines));
+        }
+        if self.verdict.is_bad() {
+            self.detail_mut().for_grader = Some(Excerpt {
+                lines,
+                ..Excerpt::default()
+            });
+        }
+        Self {
+            cpu_ms: None,
+            wall_ms: None,
+            memory_kib: None,
+            output: None,
+            attempts: Vec::new(),
+            ..self
+        }
     }
 
     /// The verdict alone: even a time or a memory figure can carry a hidden input out.

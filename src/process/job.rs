@@ -1,7 +1,7 @@
 //! What to run, and within what.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,6 +26,38 @@ pub struct Job {
     pub files: Vec<(PathBuf, Blob)>,
     pub folders: Vec<PathBuf>,
     pub caps: Caps,
+}
+
+/// What a runner keeps its programs from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Confinement {
+    #[default]
+    Off,
+    Sandbox,
+    /// The sandbox, with the machine's network. It is for the teacher's own commands.
+    Online,
+}
+
+impl Confinement {
+    pub fn if_sandboxed(self, sandboxed: bool) -> Self {
+        if sandboxed { self } else { Self::Off }
+    }
+}
+
+/// Follows a program that does several pieces of work, each with a time limit of its own.
+pub trait Pacer {
+    /// It is asked every few milliseconds, and is given the program's folder.
+    fn pace(&mut self, folder: &Path) -> Pace;
+}
+
+pub enum Pace {
+    Same,
+    /// A new piece has begun, and has this much time from now.
+    Renew {
+        cpu: Duration,
+        wall: Duration,
+    },
+    Stop,
 }
 
 #[derive(Clone, PartialEq)]
@@ -82,6 +114,7 @@ pub struct Caps {
     pub output: u64,
     /// Of the scratch folder.
     pub disk: u64,
+    pub files: u64,
     /// How much of the start of stderr to keep. Its end is always kept.
     pub stderr: u64,
 }

@@ -19,7 +19,10 @@ mod talk;
 pub use copy::{copy_folder, put_file};
 pub use dialogue::{Party, converse};
 pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stop, Turn};
-pub use job::{Access, Base, Caps, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Program};
+pub use job::{
+    Access, Base, Caps, Confinement, Job, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Pace, Pacer,
+    Program,
+};
 pub use platform::{Runner, interrupt, os, set_up};
 pub use stderr::Stderr;
 pub use suspension::{SuspensionWatch, unsuspended};

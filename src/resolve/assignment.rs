@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, bail};
 use regex::Regex;
@@ -12,7 +12,7 @@ use super::handed_file::is_document;
 use super::plan::plan_program;
 use super::source::{Source, stem};
 use super::{candidates, named_files};
-use crate::build::{BuildPlan, Planner, ProgramFiles, Role, StagedCopy, files_below};
+use crate::build::{BuildPlan, Planner, ProgramFiles, Role, StagedCopy, View, files_below};
 use crate::config::{Assignment, Settings, Spec};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::Suite;
@@ -73,11 +73,16 @@ pub fn plan_helper(planner: &Planner, spec: &Spec, suite: &Suite) -> Result<Buil
 
 /// The paths in an assignment's reference solver.
 pub fn reference_layout(planner: &Planner, suite: &Suite) -> Vec<String> {
+    let files = reference_files(planner, suite);
+    files.into_iter().map(|(name, _)| name).collect()
+}
+
+pub(super) fn reference_files(planner: &Planner, suite: &Suite) -> Vec<(String, PathBuf)> {
     if suite.is_assignment()
         && let Some(spec) = &suite.settings.reference
         && let Ok((reference, _)) = files_named_by(planner, spec, suite)
     {
-        return reference.files.into_iter().map(|(name, _)| name).collect();
+        return reference.files;
     }
     Vec::new()
 }
@@ -142,8 +147,24 @@ pub fn plan_project(
     command: Option<BuildPlan>,
     suite: &Suite,
 ) -> Result<BuildPlan> {
+    let command = command.map(Arc::new);
+    let mut with_hidden = None;
+    if !suite.teacher.hidden.is_empty() {
+        let copy = planner.stage(files.clone(), suite, View::Whole)?;
+        with_hidden = Some(plan_copy(planner, copy, command.clone(), None, suite)?.into());
+    }
+    let copy = planner.stage(files, suite, View::Public)?;
+    plan_copy(planner, copy, command, with_hidden, suite)
+}
+
+fn plan_copy(
+    planner: &Planner,
+    copy: StagedCopy,
+    command: Option<Arc<BuildPlan>>,
+    with_hidden: Option<Arc<BuildPlan>>,
+    suite: &Suite,
+) -> Result<BuildPlan> {
     let settings = &suite.settings;
-    let copy = planner.stage(files, &settings.assignment)?;
     let names = called_names(suite, |name| copy.holds(name));
     let is_started = suite.starts_program && settings.assignment.run.is_none();
     let mut program = command;
@@ -154,9 +175,9 @@ pub fn plan_project(
         let mut inner = planner.plan_within(&copy.root, &files, options, &settings.allowed)?;
         let entry = show(name_below(&copy.root, &files[0]));
         inner.choices.push(Choice::new(Topic::Entry, entry, reason));
-        program = Some(named_files::choose(inner, options));
+        program = Some(named_files::choose(inner, options).into());
     }
-    planner.plan_project(copy, program, names, suite)
+    planner.plan_project(copy, program, names, with_hidden, suite)
 }
 
 /// The sources in the copy, with the entry file first, and why that is the entry file.

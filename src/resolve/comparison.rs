@@ -29,7 +29,7 @@ pub fn describe(settings: &Settings) -> String {
         Matching::TrimmedLines => "lines, but for blanks at either end of each",
         Matching::Trimmed => "exact, but for blanks at either end",
         Matching::Contains | Matching::Substring => "contains",
-        Matching::Regex { .. } => "regex",
+        Matching::Regex | Matching::JavaScriptRegex => "regex",
         Matching::Numbers(_) => "numbers",
         Matching::Json(_) => "json",
         Matching::Marks => "marks",

@@ -145,3 +145,28 @@ impl Source {
         self.imports().contains(&part.stem()) || !self.references().is_disjoint(&part.definitions())
     }
 }
+
+/// Those of `modules` that the `sources` import, by themselves or through each other.
+pub fn imported_files(
+    sources: &[PathBuf],
+    mut modules: Vec<PathBuf>,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let mut pending = sources.to_vec();
+    let mut imported = Vec::new();
+    while let Some(path) = pending.pop() {
+        let names = Source::read(&path, languages).map_or(Vec::new(), |source| source.imports());
+        let is_imported = |module: &mut PathBuf| {
+            let name = match module.ends_with("__init__.py") {
+                true => stem(module.parent().unwrap_or(module)),
+                false => stem(module),
+            };
+            names.contains(&name)
+        };
+        for module in modules.extract_if(.., is_imported) {
+            pending.push(module.clone());
+            imported.push(module);
+        }
+    }
+    imported
+}

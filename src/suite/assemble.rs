@@ -144,6 +144,15 @@ impl Layers<'_> {
             .iter()
             .any(|case| case.files.is_ok() && case.command().is_none());
         suite.is_refused = draft.refused;
+        suite.teacher.template = draft.template.take();
+        if suite.unit_tests.is_some() && suite.settings.assignment.provide.is_empty() {
+            suite.teacher.template.get_or_insert(request.project.into());
+        }
+        if suite.is_project() && suite.cases.iter().any(|it| suite.keeps_from_students(it))
+            || suite.unit_tests.is_some()
+        {
+            suite.teacher.every_case.clone_from(&suite.cases);
+        }
         suite.descriptions = std::mem::take(&mut draft.descriptions);
         suite.notes = std::mem::take(&mut draft.notes);
         suite.jury = std::mem::take(&mut draft.jury).under(request.options);
@@ -166,12 +175,12 @@ impl Layers<'_> {
 }
 
 fn check_patterns(case: &Case) -> Result<()> {
-    let (Matching::Regex { by_line }, Ok(data)) = (case.rules.matching, &case.files) else {
+    let (Matching::Regex, Ok(data)) = (case.rules.matching, &case.files) else {
         return Ok(());
     };
     for path in data.answers().filter_map(Content::path) {
         if let Ok(text) = read_text(path)
-            && let Err(error) = pattern::compile(&text, by_line, false)
+            && let Err(error) = pattern::compile(&text, false)
         {
             bail!("{}: {error}", show_path(path));
         }

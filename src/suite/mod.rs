@@ -13,10 +13,13 @@ mod posted;
 mod save;
 mod search;
 mod selection;
+mod teacher_files;
 mod unit_tests;
 
 pub use assemble::Layers;
-pub use case::{Case, CaseData, Channel, Content, Exit, FOLDER, Part, Secrecy, TEST_REPORT};
+pub use case::{
+    Case, CaseData, Channel, Command, Content, Exit, FOLDER, Part, Secrecy, TEST_REPORT,
+};
 pub use formats::{is_companion, is_package, kept_by_tools};
 pub use generation::{Generation, INPUT_FILE, ValidatorArgs};
 pub use jury::{Jury, Solution, Timing};
@@ -27,3 +30,5 @@ pub use posted::Posted;
 pub use save::{next_pair, write_new};
 pub use search::{MOST_CASES, oddity};
 pub use selection::{Selection, Suite};
+pub use teacher_files::{Breakdown, Fetched, Hiding, TeacherFiles};
+pub use unit_tests::{ListedTest, UNLISTED, bare_name};

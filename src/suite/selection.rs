@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use super::case::Secrecy;
-use super::{Case, Jury};
+use super::{Case, Jury, TeacherFiles};
 use crate::config::{Assignment, Settings};
 use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
 use crate::text::show_path;
@@ -43,8 +43,7 @@ pub struct Suite {
     pub starts_program: bool,
     /// The files that describe it, beside its cases' own.
     pub descriptions: Vec<PathBuf>,
-    /// The provided files that hold hidden unit tests.
-    pub hidden_sources: Vec<PathBuf>,
+    pub teacher: TeacherFiles,
     pub jury: Jury,
     /// What to know before trusting a verdict.
     pub notes: Vec<String>,
@@ -66,7 +65,7 @@ impl Suite {
             commands: BTreeSet::new(),
             starts_program: true,
             descriptions: Vec::new(),
-            hidden_sources: Vec::new(),
+            teacher: TeacherFiles::default(),
             jury: Jury::default(),
             notes: Vec::new(),
             choices: Vec::new(),
@@ -107,9 +106,11 @@ impl Suite {
             provide,
             build,
             run,
+            setup,
             ..
         } = &self.settings.assignment;
-        !provide.is_empty() || build.is_some() || run.is_some() || !self.commands.is_empty()
+        let has_command = [build, run, setup].iter().any(|it| it.is_some());
+        !provide.is_empty() || has_command || !self.commands.is_empty()
     }
 
     /// Whether programs must run before all of its cases are known.
@@ -149,6 +150,12 @@ impl Suite {
     pub fn keeps_from_students(&self, case: &Case) -> bool {
         case.about.secrecy != Secrecy::Public || self.is_hidden(case)
     }
+
+    /// Whether the case is built and run with the hidden files.
+    pub fn sees_hidden_files(&self, case: &Case) -> bool {
+        self.keeps_from_students(case) || self.teacher.need_hidden.contains(&case.id)
+    }
+
     pub fn info(&self) -> SuiteInfo {
         let limits = self.settings.rules.limits;
         SuiteInfo {

@@ -6,13 +6,17 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use globset::Glob;
-use walkdir::WalkDir;
 
-use super::case::{About, Case, CaseData, Channel, Command, Exit, Part};
+use super::case::{About, Case, CaseData, Channel, Command, Exit, Part, Secrecy};
 use super::selection::Suite;
 use crate::config::{Rules, SuiteOptions};
+use crate::frameworks::class_of;
+use crate::model::Points;
+use crate::text::show;
 use crate::text::units::MIB;
-use crate::text::{read_text, show};
+
+/// The id of the one case that stands for tests that could not be listed.
+pub const UNLISTED: &str = "unit-tests";
 
 /// The one job that runs them all. Unless `options` say otherwise, it has room for a test framework.
 pub fn job(
@@ -50,75 +54,66 @@ pub fn job(
 }
 
 /// A test's name with no parameters.
-fn bare_name(id: &str) -> &str {
+pub fn bare_name(id: &str) -> &str {
     let name = id.split_once('/').map_or(id, |(_, name)| name);
     name.split(['[', '(']).next().unwrap_or(name)
 }
 
-impl Suite {
-    /// `fault` says why the test can't be judged, if it can't.
-    pub fn add_unit_test(&mut self, test: &str, fault: Option<String>) {
-        let Some(job) = &self.unit_tests else { return };
-        let class = test.split_once('/').map_or("", |(class, _)| class);
-        // The closest name decides: the test's own, then its class's, then its module's.
-        let mut names = [test, bare_name(test), class]
-            .into_iter()
-            .chain(class.rsplit('.'));
-        let group = names.find_map(|name| {
-            self.settings.groups.iter().position(|(group, _)| {
-                let matches = || {
-                    Glob::new(&group.name).is_ok_and(|glob| glob.compile_matcher().is_match(name))
-                };
-                group.name == name || group.name.contains('*') && matches()
-            })
-        });
-        let case = Case {
-            id: format!("{}{test}", job.id),
-            group,
-            files: fault.map_or(job.files.clone(), Err),
-            part: Some(Part::UnitTest(test.into())),
-            ..job.clone()
-        };
-        self.add(case);
-    }
+/// A test, as the reference's run shows it.
+#[derive(Clone, Default)]
+pub struct ListedTest {
+    pub id: String,
+    pub points: Option<Points>,
+    pub is_hidden: bool,
+    /// Why it can't be judged, if it can't.
+    pub fault: Option<String>,
+}
 
-    /// Call it once all the tests are added.
-    pub fn settle_unit_tests(&mut self) {
-        let mut hidden = Vec::new();
-        for case in self.cases.iter().filter(|case| self.is_hidden(case)) {
-            if let Some(Part::UnitTest(test)) = &case.part {
-                hidden.push((
-                    bare_name(test),
-                    test.split('/')
-                        .next()
-                        .and_then(|class| class.rsplit('.').next()),
-                ));
-            }
-        }
-        let provided = self
-            .settings
-            .assignment
-            .provide
-            .iter()
-            .flat_map(WalkDir::new)
-            .flatten();
-        let holds_one = |path: &Path| {
-            let text = read_text(path).unwrap_or_default();
-            let stem = path.file_stem().and_then(|stem| stem.to_str());
-            // A test may be known by a display name, or by a number, that its source does not spell.
-            hidden
-                .iter()
-                .any(|&(name, class)| has_word(&text, name) || class == stem)
+impl Suite {
+    pub fn add_unit_tests(&mut self, tests: Vec<ListedTest>) {
+        let Some(job) = self.unit_tests.clone() else {
+            return;
         };
-        let sources = provided
-            .map(|entry| entry.into_path())
-            .filter(|path| !hidden.is_empty() && path.is_file() && holds_one(path));
-        self.hidden_sources = sources.collect();
+        let pattern = |name: &str| Some(Glob::new(name).ok()?.compile_matcher());
+        let groups = self.settings.groups.iter().map(|(group, _)| &group.name);
+        let groups: Vec<_> = groups
+            .map(|name| (name.clone(), name.contains('*').then(|| pattern(name))))
+            .collect();
+        let group_named = |name: &str| {
+            groups.iter().position(|(own, pattern)| {
+                own == name || matches!(pattern, Some(Some(pattern)) if pattern.is_match(name))
+            })
+        };
+        for test in tests {
+            // The closest name decides: the test's own, then its class's, then its module's.
+            let class = class_of(&test.id);
+            let name = bare_name(&test.id);
+            let names = [&test.id, name].into_iter().chain(name.rsplit(" > "));
+            let mut names = names.chain([class]).chain(class.rsplit('.'));
+            let about = About {
+                points: test.points,
+                secrecy: match test.is_hidden {
+                    true => Secrecy::Hidden,
+                    false => Secrecy::Public,
+                },
+                ..About::default()
+            };
+            self.add(Case {
+                id: format!("{}{}", job.id, show(&test.id)),
+                group: names.find_map(group_named),
+                about,
+                files: test.fault.map_or(job.files.clone(), Err),
+                part: Some(Part::UnitTest(test.id.clone())),
+                ..job.clone()
+            });
+        }
     }
 
     pub fn refuse_unmatched_group(&self) -> Result<()> {
+        let unlisted = Some(Part::UnitTest(UNLISTED.into()));
         match self.empty_group() {
-            Some(name) if self.cases.iter().all(|case| case.files.is_ok()) => bail!(
+            _ if self.teacher.breakdown.is_some() => Ok(()),
+            Some(name) if self.cases.iter().all(|case| case.part != unlisted) => bail!(
                 "the group {} names no test, class or module; the tests' ids look like {}",
                 show(name),
                 show(&self.cases[0].id)
@@ -126,11 +121,4 @@ impl Suite {
             _ => Ok(()),
         }
     }
-}
-
-fn has_word(text: &str, word: &str) -> bool {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-    text.match_indices(word).any(|(at, _)| {
-        !text[..at].ends_with(is_letter) && !text[at + word.len()..].starts_with(is_letter)
-    })
 }

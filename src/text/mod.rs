@@ -5,6 +5,7 @@ mod clean;
 mod decode;
 mod excerpt;
 mod file_names;
+mod mentions;
 mod order;
 mod paths;
 pub mod pattern;
@@ -17,6 +18,7 @@ pub use clean::{Cleaning, clean, unix_line_ends};
 pub use decode::{decode, is_legacy, nfc, read_text, set_encoding, stated_encoding, with_newlines};
 pub use excerpt::Excerpt;
 pub use file_names::{FolderNames, NameDecoder, decode_name, name_below};
+pub use mentions::has_word;
 pub use order::{name_words, natural, words};
 pub use paths::{RealPath, file_name, slashed, split_words};
 pub use visible::{

@@ -98,13 +98,9 @@ fn pytest() {
             .iter()
             .all(|page| !std::fs::read_to_string(page).unwrap().contains("1900"))
     );
-    lab.run("kit --out ../kit")
-        .exits(2)
-        .warns("test_centuries.py holds a hidden test");
-    assert_eq!(
-        self_check(&lab, "--provide support", "submissions/right"),
-        "2 of 2"
-    );
+    assert_eq!(self_check(&lab, "", "submissions/right"), "2 of 2");
+    assert!(!lab.path("../kit/hidden/test_centuries.py").exists());
+    lab.run("kit --out ../other --provide support").exits(0);
     assert!(!lab.read("../kit/harness.toml").contains("centur"));
 }
 
@@ -291,9 +287,11 @@ fn a_kit_has_nothing_private_and_gives_the_graders_points() {
     assert!(lab.path("../kit/.github/workflows/harness.yml").exists());
     lab.run("kit --out ../kit").exits(2).warns("is not empty");
     lab.write("support/copy", "classified")
+        .write("support/notes", "for all")
         .run("kit --out ../other --provide support")
-        .exits(2)
-        .warns("support/copy holds a hidden test");
+        .exits(0);
+    assert!(lab.path("../other/support/notes").exists());
+    assert!(!lab.path("../other/support/copy").exists());
 }
 
 #[test]

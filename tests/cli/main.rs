@@ -30,6 +30,7 @@ mod gaps;
 mod grading;
 mod handed_in;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod hidden;
 mod honest;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod hosts;
@@ -56,14 +57,17 @@ mod planted;
 mod regrading;
 mod reports;
 mod repository;
+mod runners;
 mod running;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod sandbox;
 mod scoring;
 mod settings;
+mod setup;
 mod snapshots;
 mod submissions;
 mod terminal;
+mod unit_tests;
 mod upgrading;
 mod verdicts;
 mod week;

@@ -144,6 +144,15 @@ pub fn main(given: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let judge = grading.judge(&selection, &class, teachers_files)?;
     let sandbox = check_sandbox(&judge, console, true)?;
     crate::jury::complete(&judge, &mut selection, Purpose::Grading, console)?;
+    for suite in selection.suites.iter().filter(|it| it.is_project()) {
+        console.warn_all(&suite.notes);
+    }
+    for breakdown in selection.suites.iter().flat_map(|it| &it.teacher.breakdown) {
+        console.warn(&breakdown.message);
+        for line in &breakdown.log.lines {
+            console.note(line);
+        }
+    }
     let overrides = grading.read_overrides(overrides_file, &mut class, &selection, &mut journal)?;
     let scale = Scale::new(
         &args.total,

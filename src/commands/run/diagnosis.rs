@@ -99,7 +99,9 @@ impl<'a> PreparedRun<'a> {
             }
         }
         self.console.begin_progress("trying edits", 1);
-        let suggester = Suggester::new(self.judge, build, &suites, &run.cases);
+        let shows_all = self.judge.options.show_hidden;
+        let is_hidden = |suite: &Suite, case: &Case| suite.is_hidden(case) && !shows_all;
+        let suggester = Suggester::new(self.judge, build, &suites, &run.cases, is_hidden);
         match suggester.and_then(|suggester| suggester.search()) {
             Ok(suggestion) => Some(suggestion),
             Err(why) => {

@@ -56,6 +56,7 @@ impl Runner {
                 errors,
             },
             stdout,
+            None,
         )
     }
 }

@@ -9,10 +9,19 @@ use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use super::wire::{self, Reply};
 use super::{scratch, supervisor, system};
+use crate::process::Confinement;
 use crate::text::RealPath;
 
 pub const FLAG: &str = "--internal-supervisor";
-pub const SANDBOXED: &str = "sandboxed";
+
+/// The argument that follows [`FLAG`].
+pub fn word_for(confinement: Confinement) -> &'static str {
+    match confinement {
+        Confinement::Off => "plain",
+        Confinement::Sandbox => "sandboxed",
+        Confinement::Online => "online",
+    }
+}
 
 /// Becomes a supervisor, if asked to. Call this first in `main`: whatever memory is touched before it counts against every solver.
 pub fn set_up() {
@@ -20,7 +29,11 @@ pub fn set_up() {
     if args.next().is_none_or(|first| first != FLAG) {
         return;
     }
-    let sandboxed = args.next().is_some_and(|mode| mode == SANDBOXED);
+    let word = args.next().unwrap_or_default();
+    let confinement = [Confinement::Off, Confinement::Online]
+        .into_iter()
+        .find(|&each| word == word_for(each))
+        .unwrap_or(Confinement::Sandbox);
     close_inherited();
     // The socket arrives as stdin, which must be free for the programs.
     let code = io::stdin()
@@ -28,7 +41,7 @@ pub fn set_up() {
         .try_clone_to_owned()
         .map(UnixStream::from)
         .map_or(2, |control| {
-            keep(&control, sandboxed).map_or_else(
+            keep(&control, confinement).map_or_else(
                 |error| {
                     _ = wire::send(&control, &Reply::Failed(error.to_string()), &[]);
                     2
@@ -39,7 +52,7 @@ pub fn set_up() {
     std::process::exit(code);
 }
 
-fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
+fn keep(control: &UnixStream, confinement: Confinement) -> io::Result<()> {
     hold_signals();
     system::adopt_orphans()?;
     let folder = super::os::private_folder().map_err(|error| {
@@ -49,7 +62,7 @@ fn keep(control: &UnixStream, sandboxed: bool) -> io::Result<()> {
     })?;
     let root = folder.path().real_path()?;
 
-    let pid = system::fork_confined(&root, sandboxed, |sandbox| {
+    let pid = system::fork_confined(&root, confinement, |sandbox| {
         supervisor::serve(control, &root, sandbox).unwrap_or_else(|error| {
             _ = wire::send(control, &Reply::Failed(error.to_string()), &[]);
         });

@@ -13,12 +13,14 @@ use super::capture::{StderrTap, Tap};
 use super::wire::{self, Busy, Reply, Request, readable};
 use super::{files, interrupt, machine, reaper, scratch, system};
 use crate::process::copy;
-use crate::process::{Base, Caps, Execution, Isolation, Job, Program, Stop};
+use crate::process::{
+    Base, Caps, Confinement, Execution, Isolation, Job, Pace, Pacer, Program, Stop,
+};
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
 /// first use, and again if that was lost.
 pub struct Runner {
-    sandboxed: bool,
+    confinement: Confinement,
     link: Option<Link>,
 }
 
@@ -40,9 +42,9 @@ pub(super) struct Link {
 }
 
 impl Runner {
-    pub fn new(sandboxed: bool) -> Self {
+    pub fn new(confinement: Confinement) -> Self {
         Self {
-            sandboxed,
+            confinement,
             link: None,
         }
     }
@@ -55,7 +57,7 @@ impl Runner {
             .and_then(|mut link| (!link.running && link.tidy().is_ok()).then_some(link));
         Ok(self
             .link
-            .insert(usable.map_or_else(|| Link::start(self.sandboxed), Ok)?))
+            .insert(usable.map_or_else(|| Link::start(self.confinement), Ok)?))
     }
 
     pub(super) fn link_for(&mut self, job: &Job) -> io::Result<&mut Link> {
@@ -96,6 +98,16 @@ impl Runner {
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
+        self.run_paced(job, stdout, None)
+    }
+
+    /// As [`Self::run`], with time caps that `pacer` may renew.
+    pub fn run_paced(
+        &mut self,
+        job: &Job,
+        stdout: &mut dyn Write,
+        pacer: Option<&mut dyn Pacer>,
+    ) -> io::Result<Execution> {
         let (output, output_end) = Tap::open()?;
         let (errors, errors_end) = StderrTap::open(job.caps.stderr)?;
         let stdin = system::sealed(&job.stdin)?;
@@ -108,6 +120,7 @@ impl Runner {
                 errors,
             },
             stdout,
+            pacer,
         )
     }
 
@@ -116,6 +129,7 @@ impl Runner {
         job: &Job,
         streams: Streams,
         stdout: &mut dyn Write,
+        mut pacer: Option<&mut dyn Pacer>,
     ) -> io::Result<Execution> {
         let (link, caps) = (self.link_for(job)?, job.caps);
         let Streams {
@@ -129,6 +143,7 @@ impl Runner {
             stdout.write_all(&bytes[..bytes.len().saturating_sub(excess)])
         };
         let mut stopping = false;
+        let timeout = pacer.is_some().then_some(system::TICK);
         // We hold the writing ends too, so these pipes are ready only when they have data.
         let mut execution = loop {
             let waits = [
@@ -137,7 +152,7 @@ impl Runner {
                 errors.tap.ready(),
                 readable(interrupt::bell()?),
             ];
-            let [news, printed, complained, interrupted] = wire::wait(waits, None)?;
+            let [news, printed, complained, interrupted] = wire::wait(waits, timeout)?;
             if interrupted {
                 return Err(io::ErrorKind::Interrupted.into());
             }
@@ -150,8 +165,19 @@ impl Runner {
             if news && let News::Finished(execution) = link.news()? {
                 break execution;
             }
-            if output.total > caps.output && !std::mem::replace(&mut stopping, true) {
-                link.ask(&Request::Stop)?;
+            let pace = match &mut pacer {
+                _ if stopping => Pace::Same,
+                _ if output.total > caps.output => Pace::Stop,
+                Some(pacer) => pacer.pace(&link.folder()),
+                None => Pace::Same,
+            };
+            match pace {
+                Pace::Same => {}
+                Pace::Renew { cpu, wall } => link.ask(&Request::Renew { cpu, wall })?,
+                Pace::Stop => {
+                    stopping = true;
+                    link.ask(&Request::Stop)?;
+                }
             }
         };
         while let Some(bytes) = output.leftover(&mut link.buffer)? {
@@ -179,7 +205,7 @@ pub(super) enum News {
 }
 
 impl Link {
-    fn start(sandboxed: bool) -> io::Result<Self> {
+    fn start(confinement: Confinement) -> io::Result<Self> {
         interrupt::bell()?;
         let (control, theirs) = UnixStream::pair()?;
         let kept = ["TMPDIR", "LD_LIBRARY_PATH", "HARNESS_LANDLOCK_VERSION"]
@@ -188,14 +214,7 @@ impl Link {
         let mut command = Command::new(system::own_binary()?);
         command
             .arg0("harness")
-            .args([
-                reaper::FLAG,
-                if sandboxed {
-                    reaper::SANDBOXED
-                } else {
-                    "plain"
-                },
-            ])
+            .args([reaper::FLAG, reaper::word_for(confinement)])
             .env_clear()
             .envs(kept)
             .stdin(OwnedFd::from(theirs))

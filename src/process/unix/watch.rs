@@ -12,7 +12,7 @@ use super::scratch::Usage;
 use super::system::{self, Sandbox, TICK};
 use super::wire::{self, Busy, Reply, Request, readable};
 use crate::process::job::MOST_STRETCH;
-use crate::process::{Caps, Cause, End, Execution, MAX_FILES, MAX_PROCESSES, MAX_THREADS, Stop};
+use crate::process::{Caps, Cause, End, Execution, MAX_PROCESSES, MAX_THREADS, Stop};
 
 /// A longer gap between samples means that we were stopped too, as in a paused container.
 const PAUSE: Duration = Duration::from_millis(500);
@@ -25,6 +25,8 @@ pub struct Watch<'a> {
     end: Option<(End, Duration)>,
     meter: Meter,
     paused: Duration,
+    /// The time that had passed, and been spent waiting for a core, when the caps were last renewed.
+    renewed: (Duration, Duration),
     runnable: bool,
     /// How many samples found it wanting a core, and how many did not.
     wakefulness: (u64, u64),
@@ -42,6 +44,7 @@ impl<'a> Watch<'a> {
             end: None,
             meter: Meter::default(),
             paused: Duration::ZERO,
+            renewed: Default::default(),
             runnable: false,
             wakefulness: (0, 0),
             threads: 1,
@@ -100,18 +103,21 @@ impl<'a> Watch<'a> {
             }
             self.sandbox.attend()?;
             if asked {
-                let Request::Peek = wire::receive(control)?.0 else {
-                    return Ok(Some(Stop::Asked));
-                };
-                let time = self.meter.cpu() + self.meter.queued();
-                wire::send(
-                    control,
-                    &Reply::Busy(Busy {
-                        time,
-                        runnable: self.runnable,
-                    }),
-                    &[],
-                )?;
+                match wire::receive(control)?.0 {
+                    Request::Peek => {
+                        let busy = Busy {
+                            time: self.meter.cpu() + self.meter.queued(),
+                            runnable: self.runnable,
+                        };
+                        wire::send(control, &Reply::Busy(busy), &[])?;
+                    }
+                    Request::Renew { cpu, wall } => {
+                        self.caps.cpu = self.meter.cpu() + cpu;
+                        self.caps.wall = wall;
+                        self.renewed = (self.elapsed(), self.meter.queued());
+                    }
+                    Request::Stop | Request::Run { .. } => return Ok(Some(Stop::Asked)),
+                }
             }
             let Some(overdue) = Instant::now().checked_duration_since(next_sample) else {
                 continue;
@@ -139,8 +145,13 @@ impl<'a> Watch<'a> {
         }
     }
 
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.paused)
+    }
+
     fn sample(&mut self) -> Option<Stop> {
-        let elapsed = self.started.elapsed().saturating_sub(self.paused);
+        let (elapsed_before, queued_before) = self.renewed;
+        let elapsed = self.elapsed().saturating_sub(elapsed_before);
         let tree = system::descendants(MAX_PROCESSES + 1);
         self.runnable = tree.iter().any(|process| process.runnable);
         *(if self.runnable {
@@ -158,7 +169,7 @@ impl<'a> Watch<'a> {
         self.meter.sample(&tree, in_stores, self.caps.memory);
         let usage = self.sandbox.scratch_usage(&tree);
         self.free_disk = self.free_disk.min(usage.free);
-        let slept = elapsed.saturating_sub(self.meter.queued());
+        let slept = elapsed.saturating_sub(self.meter.queued() - queued_before);
         let late = slept > self.caps.wall || elapsed > self.caps.wall * MOST_STRETCH;
         self.exceeded(usage).or(late.then_some(Stop::Wall))
     }
@@ -170,7 +181,7 @@ impl<'a> Watch<'a> {
             .is_some_and(|(end, _)| end.cause() == Some(Cause::FileTooLarge));
         if self.meter.memory > self.caps.memory {
             Some(Stop::Memory)
-        } else if too_large || scratch.bytes >= self.caps.disk || scratch.files > MAX_FILES {
+        } else if too_large || scratch.bytes >= self.caps.disk || scratch.files > self.caps.files {
             Some(Stop::Disk)
         } else {
             (self.meter.cpu() > self.caps.cpu).then_some(Stop::Cpu)

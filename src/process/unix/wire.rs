@@ -27,6 +27,11 @@ pub enum Request {
         caps: Caps,
     },
     Stop,
+    /// Sets the running program's time caps so far from now.
+    Renew {
+        cpu: Duration,
+        wall: Duration,
+    },
     /// Asks for [`Reply::Busy`].
     Peek,
 }

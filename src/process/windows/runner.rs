@@ -13,7 +13,7 @@ use super::pipes::Tap;
 use super::running::{Running, TICK};
 use super::{interrupt, os, stack};
 use crate::process::stderr::StderrLog;
-use crate::process::{Base, Caps, Execution, Isolation, Job, Stop, copy};
+use crate::process::{Base, Caps, Confinement, Execution, Isolation, Job, Pace, Pacer, Stop, copy};
 use crate::text::RealPath;
 
 /// Windows, or a compiler on it, does not work without these.
@@ -35,7 +35,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(_sandboxed: bool) -> Self {
+    pub fn new(_: Confinement) -> Self {
         Self::default()
     }
 
@@ -114,12 +114,23 @@ impl Runner {
 
     /// Fails with [`io::ErrorKind::Interrupted`] when the harness is told to stop.
     pub fn run(&mut self, job: &Job, stdout: &mut dyn Write) -> io::Result<Execution> {
+        self.run_paced(job, stdout, None)
+    }
+
+    /// As [`Self::run`], with time caps that `pacer` may renew.
+    pub fn run_paced(
+        &mut self,
+        job: &Job,
+        stdout: &mut dyn Write,
+        pacer: Option<&mut dyn Pacer>,
+    ) -> io::Result<Execution> {
         self.follow(
             job,
             copy::sealed(&job.stdin)?.into(),
             stdout,
             StderrLog::new(job.caps.stderr),
             false,
+            pacer,
         )
     }
 
@@ -138,7 +149,7 @@ impl Runner {
         };
         let (mut log, _utf8) = (StderrLog::new(job.caps.stderr), Utf8::begin());
         log.echo = Some(stderr);
-        self.follow(job, stdin, stdout, log, true)
+        self.follow(job, stdin, stdout, log, true, None)
     }
 
     fn follow(
@@ -148,6 +159,7 @@ impl Runner {
         stdout: &mut dyn Write,
         mut log: StderrLog,
         is_watched: bool,
+        mut pacer: Option<&mut dyn Pacer>,
     ) -> io::Result<Execution> {
         let stream = |is_console: bool| {
             let (reader, writer) = io::pipe()?;
@@ -182,7 +194,15 @@ impl Runner {
             let (printed, complained) = (output.read(), errors.read());
             let is_over = keep(printed.as_deref().unwrap_or_default())?;
             log.keep(complained.as_deref().unwrap_or_default())?;
-            let ended = running.poll(is_over.then_some(Stop::Output))?;
+            let mut stop = is_over.then_some(Stop::Output);
+            if let (Some(pacer), Some(folder)) = (&mut pacer, self.left_folder()) {
+                match pacer.pace(&folder) {
+                    Pace::Same => {}
+                    Pace::Renew { cpu, wall } => running.renew(cpu, wall),
+                    Pace::Stop => stop = Some(Stop::Asked),
+                }
+            }
+            let ended = running.poll(stop)?;
             if interrupt::requested() {
                 return Err(io::ErrorKind::Interrupted.into());
             }

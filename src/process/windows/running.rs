@@ -12,7 +12,7 @@ use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 
 use super::tree::Tree;
 use super::{crashes, os};
-use crate::process::{Caps, Execution, MAX_FILES, MAX_PROCESSES, Stop};
+use crate::process::{Caps, Execution, MAX_PROCESSES, Stop};
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// The folder is measured once in so many samples.
@@ -56,6 +56,12 @@ impl Running {
             last_work: None,
             memory: 0,
         })
+    }
+
+    /// Sets the time caps so far from now.
+    pub fn renew(&mut self, cpu: Duration, wall: Duration) {
+        self.caps.cpu = self.cpu + cpu;
+        self.caps.wall = self.started.elapsed() + wall;
     }
 
     /// For a program that has closed its pipes, and so is probably ending.
@@ -129,7 +135,7 @@ impl Running {
                 // The folder's own listing has a stale size for a file that is open.
                 bytes += entry.path().symlink_metadata().map_or(0, |file| file.len());
                 files += 1;
-                bytes >= self.caps.disk || files > MAX_FILES
+                bytes >= self.caps.disk || files > self.caps.files
             })
     }
 }

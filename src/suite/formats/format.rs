@@ -59,6 +59,8 @@ pub struct Draft {
     pub in_order: bool,
     /// The files that describe it, beside its cases' own.
     pub descriptions: Vec<PathBuf>,
+    /// The folder that students start from, whose test files count as provided.
+    pub template: Option<PathBuf>,
     pub warnings: Vec<String>,
     /// Where links lead, since a case is secret wherever it lies.
     pub linked: BTreeSet<PathBuf>,

@@ -72,7 +72,7 @@ fn draft(name: &str, case: &InlineCase, request: &Request) -> Result<DraftCase> 
     {
         let Some(answer) = answer else { continue };
         if compare.or(request.options.compare) == Some(CompareMode::Regex)
-            && let Err(error) = pattern::compile(answer.get_ref(), true, false)
+            && let Err(error) = pattern::compile(answer.get_ref(), false)
         {
             bail!("{place}: {error}");
         }

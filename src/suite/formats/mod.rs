@@ -12,6 +12,7 @@ mod pairs;
 mod polygon;
 mod programs;
 mod shared_files;
+mod test_folders;
 mod testcase_ac;
 mod unread;
 mod yaml;
@@ -29,6 +30,7 @@ const PACKAGES: &[&dyn Format] = &[
     &testcase_ac::TestcaseAc,
     &classroom::Classroom,
     &pairs::Ostep,
+    &test_folders::TestFolders,
     &cph::Cph,
     &cargo_compete::CargoCompete,
     &unread::Unread,

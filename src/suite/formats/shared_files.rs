@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::companions::{base_of, is_companion};
 use super::format::Request;
 use crate::config::FILE_NAME;
-use crate::suite::case::Content;
+use crate::suite::case::{Case, Content};
 use crate::suite::names::{self, Role, Sureness, is_case_folder};
 use crate::suite::selection::Suite;
 use crate::text::{RealPath, name_below};
@@ -48,11 +48,9 @@ fn names(command: &str, path: &Path) -> bool {
 
 impl Suite {
     pub(in crate::suite) fn share_files(&mut self, request: &Request) {
-        if self
-            .cases
-            .iter()
-            .all(|case| case.command().is_none() || case.part.is_some())
-        {
+        let has_own_folder = |case: &Case| case.answer_path() == Some(&case.path.join("output"));
+        let shares = |case: &Case| case.command().is_some() && case.part.is_none();
+        if !self.cases.iter().any(shares) || self.cases.iter().any(has_own_folder) {
             return;
         }
         let files = self.files(request);

@@ -9,9 +9,16 @@ pub struct Features {
     pub landlock: i64,
     /// Seccomp can send a call to the listener.
     pub listener: bool,
+    /// Programs may use the machine's network.
+    pub online: bool,
 }
 
 impl Features {
+    /// There is a network that a program may use: a private loopback, or the machine's own.
+    pub fn has_network(self) -> bool {
+        self.namespaces || self.online
+    }
+
     pub fn limits_files(self) -> bool {
         self.landlock > 0
     }

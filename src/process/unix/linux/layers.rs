@@ -25,7 +25,12 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn install(namespaces: io::Result<()>, root: &Path, reaper: &UnixStream) -> Self {
+    pub fn install(
+        namespaces: io::Result<()>,
+        online: bool,
+        root: &Path,
+        reaper: &UnixStream,
+    ) -> Self {
         // Seccomp and Landlock both need this, and it keeps root from regaining its powers.
         let landlock = rustix::thread::set_no_new_privs(true)
             .map_err(io::Error::from)
@@ -34,6 +39,7 @@ impl Layers {
             namespaces: namespaces.is_ok(),
             landlock: landlock.as_ref().map_or(0, |&version| version),
             listener: true,
+            online,
         };
         let common = |features| Filter::compile(|call| rules::common(call, features));
         let mut own_filter = Filter::default();
@@ -69,7 +75,7 @@ impl Layers {
         self.seccomp.is_ok()
             && match protection {
                 Protection::Files => self.features.limits_files(),
-                Protection::Network => true,
+                Protection::Network => !self.features.online,
                 Protection::Processes => self.features.limits_files() || namespaces,
             }
     }

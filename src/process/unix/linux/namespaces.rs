@@ -18,11 +18,8 @@ const NETWORK_SETTINGS: &[(&str, &str)] = &[
     ("tcp_wmem", "4096 131072 131072"),
 ];
 
-const ALL: i32 = libc::CLONE_NEWUSER
-    | libc::CLONE_NEWPID
-    | libc::CLONE_NEWNS
-    | libc::CLONE_NEWNET
-    | libc::CLONE_NEWIPC;
+const ALL_BUT_NETWORK: i32 =
+    libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWIPC;
 
 /// As `fork`, into new `namespaces`. The child gets `None`.
 pub fn fork(namespaces: i32) -> io::Result<Option<Pid>> {
@@ -46,11 +43,13 @@ pub fn fork(namespaces: i32) -> io::Result<Option<Pid>> {
 }
 
 /// As `fork`, into a full set of working namespaces, with a private mount at `root`.
-pub fn fork_into_new(root: &Path) -> io::Result<Option<Pid>> {
+/// If `online`, the network stays the machine's.
+pub fn fork_into_new(root: &Path, online: bool) -> io::Result<Option<Pid>> {
+    let network = if online { 0 } else { libc::CLONE_NEWNET };
     let (user, group) = (geteuid(), getegid());
     let (mut complaints, mut complain) = io::pipe()?;
-    let Some(pid) = fork(ALL)? else {
-        if let Err(error) = settle_in(user, group, root) {
+    let Some(pid) = fork(ALL_BUT_NETWORK | network)? else {
+        if let Err(error) = settle_in(user, group, root, online) {
             _ = write!(complain, "{error}");
             std::process::exit(1);
         }
@@ -67,7 +66,7 @@ pub fn fork_into_new(root: &Path) -> io::Result<Option<Pid>> {
 }
 
 /// Ubuntu lets anyone make a user namespace and then refuses these steps, so they are the real probe.
-fn settle_in(user: Uid, group: Gid, root: &Path) -> io::Result<()> {
+fn settle_in(user: Uid, group: Gid, root: &Path, online: bool) -> io::Result<()> {
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{0} {0} 1", user.as_raw()))?;
     fs::write("/proc/self/gid_map", format!("{0} {0} 1", group.as_raw()))?;
@@ -78,7 +77,7 @@ fn settle_in(user: Uid, group: Gid, root: &Path) -> io::Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount("proc", "/proc", "proc", plain | MountFlags::NOEXEC, None)?;
     mount("tmpfs", root, "tmpfs", plain, c"mode=0700")?;
-    start_loopback()
+    if online { Ok(()) } else { start_loopback() }
 }
 
 fn start_loopback() -> io::Result<()> {

@@ -205,7 +205,7 @@ fn open_rules(flags: u32, features: Features) -> Vec<Rule> {
 
 /// Whether a program can have a socket that is not one of a connected pair.
 pub fn has_real_sockets(features: Features) -> bool {
-    features.namespaces || features.contains_unix_sockets()
+    features.has_network() || features.contains_unix_sockets()
 }
 
 fn has_type(kind: i32) -> Test {
@@ -214,7 +214,7 @@ fn has_type(kind: i32) -> Test {
 
 fn socket_rules(features: Features) -> Vec<Rule> {
     let mut rules = Vec::new();
-    if features.namespaces {
+    if features.has_network() {
         let protocols = [
             (libc::SOCK_STREAM, 0),
             (libc::SOCK_STREAM, libc::IPPROTO_TCP),
@@ -252,7 +252,7 @@ fn socket_option_rules(features: Features) -> Vec<Rule> {
     let ignore = |option: i32| when([Is(1, level), Is(2, option as u32)], Pretend);
     // Larger buffers would hold more than is counted for them.
     let mut rules = vec![ignore(libc::SO_SNDBUF), ignore(libc::SO_RCVBUF)];
-    if features.namespaces {
+    if features.has_network() {
         // That loads kernel modules.
         let upper_layer = [Is(1, libc::IPPROTO_TCP as u32), Is(2, libc::TCP_ULP as u32)];
         rules.push(when(upper_layer, REFUSE));

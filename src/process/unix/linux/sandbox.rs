@@ -22,7 +22,7 @@ use super::{footprint, hidden, ipc, listener, namespaces, tree};
 use crate::process::execution::GapMet;
 use crate::process::platform::child::{Image, Process};
 use crate::process::platform::scratch::{self, Usage};
-use crate::process::{Access, Caps, Isolation, Program};
+use crate::process::{Access, Caps, Confinement, Isolation, Program};
 
 pub struct Sandbox {
     root: PathBuf,
@@ -43,11 +43,17 @@ pub struct Prepared {
 }
 
 /// Runs `serve` in a child process, within as much of the sandbox as can be had.
-pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) -> io::Result<Pid> {
+pub fn fork_confined(
+    root: &Path,
+    confinement: Confinement,
+    serve: impl FnOnce(Sandbox),
+) -> io::Result<Pid> {
+    let sandboxed = confinement != Confinement::Off;
+    let online = confinement == Confinement::Online;
     footprint::narrow();
     let board = Board::new()?;
     let (ours, theirs) = UnixStream::pair()?;
-    let (child, namespaces) = match sandboxed.then(|| namespaces::fork_into_new(root)) {
+    let (child, namespaces) = match sandboxed.then(|| namespaces::fork_into_new(root, online)) {
         Some(Ok(child)) => (child, Some(Ok(()))),
         Some(Err(refusal)) => (namespaces::fork(0)?, Some(Err(refusal))),
         None => (namespaces::fork(0)?, None),
@@ -64,7 +70,7 @@ pub fn fork_confined(root: &Path, sandboxed: bool, serve: impl FnOnce(Sandbox)) 
     let own_mount = matches!(namespaces, Some(Ok(())));
     serve(Sandbox {
         root: root.into(),
-        layers: namespaces.map(|namespaces| Layers::install(namespaces, root, &theirs)),
+        layers: namespaces.map(|namespaces| Layers::install(namespaces, online, root, &theirs)),
         board,
         mounts: Mounts::new(root),
         mount: own_mount.then(|| File::open(root).ok()).flatten(),

@@ -32,7 +32,7 @@ pub type Prepared = Image;
 /// Runs `serve` in a child that leads a new session. That session is how its programs are found.
 pub fn fork_confined(
     root: &Path,
-    _sandboxed: bool,
+    _: crate::process::Confinement,
     serve: impl FnOnce(Sandbox),
 ) -> io::Result<Pid> {
     // SAFETY: the caller has one thread, so no lock is held by a thread that the child lacks.

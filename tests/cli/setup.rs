@@ -1,0 +1,93 @@
+//! The teacher's `setup`, which alone has the network.
+
+use std::io::Write;
+use std::net::TcpListener;
+
+use crate::grading::gradebook;
+use crate::support::*;
+
+fn with_setup(command: &str) -> Lab {
+    let lab = Lab::new();
+    let settings =
+        format!("provide = 'support'\nrun = 'sh main.sh'\nsetup = '''{command}'''\n{SH}");
+    lab.write("harness.toml", settings)
+        .write("support/wanted", "1");
+    lab.case("1", "", "fetched");
+    lab
+}
+
+#[test]
+#[ignore = "needs bash"]
+fn it_runs_once_with_the_network_and_students_only_read_what_it_fetched() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!(
+        "/dev/tcp/127.0.0.1/{}",
+        listener.local_addr().unwrap().port()
+    );
+    // It answers one call, so a second setup would fail.
+    let server = std::thread::spawn(move || listener.accept().unwrap().0.write_all(b"fetched\n"));
+    let lab = with_setup(&format!(
+        "test ! -e main.sh; mkdir -p $PIP_TARGET; cat < {address} > $PIP_TARGET/a; cp wanted lock"
+    ));
+    let work = "test -e lock && cat $PYTHONPATH/a";
+    lab.write(
+        "in/a/main.sh",
+        format!("{work}; echo spoilt > $PYTHONPATH/a; true"),
+    )
+    .write("in/b/main.sh", work);
+    for out in ["one", "two"] {
+        let mut command = lab.with_own_cache(&format!("grade in -j 1 --out {out}"));
+        finish(&mut command).exits(0).says("mean score 1");
+    }
+    server.join().unwrap().unwrap();
+}
+
+#[test]
+fn if_it_fails_nobody_is_graded() {
+    let lab = with_setup("echo no such package; exit 3");
+    lab.write("in/kim/main.sh", "echo fetched");
+    let ran = lab.run("grade in --out out");
+    ran.exits(2)
+        .warns("failed: exit code 3")
+        .warns("note: no such package");
+    assert_eq!(gradebook(&lab, "out")["kim"]["score"], "");
+    lab.judge("-s in/kim")
+        .verdicts("JE")
+        .says("│ no such package");
+    lab.run("kit --out ../kit").exits(2);
+}
+
+#[test]
+fn a_change_to_its_files_regrades() {
+    let lab = with_setup("mkdir -p $PIP_TARGET; cp wanted $PIP_TARGET");
+    lab.write("in/kim/main.sh", "cat $PYTHONPATH/wanted");
+    lab.run("grade in --out out").says("0 / 1");
+    lab.write("support/wanted", "fetched");
+    lab.run("grade in --out out").says("kim from 0 to 1");
+}
+
+#[test]
+#[ignore = "needs Python with pip"]
+fn pip_installs_where_the_tests_import_from() {
+    let lab = Lab::new();
+    let settings = "solver = 'solution'\nprovide = 'support'\nunit-tests = 'unittest'\n\
+                    setup = 'python3 -m pip install --no-index --find-links served -r requirements.txt'";
+    let wheel = zip(&[
+        ("three.py", b"N = 3"),
+        (
+            "three-1.dist-info/METADATA",
+            b"Metadata-Version: 2.1\nName: three\nVersion: 1\n",
+        ),
+        (
+            "three-1.dist-info/WHEEL",
+            b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        ),
+        ("three-1.dist-info/RECORD", b""),
+    ]);
+    lab.write("harness.toml", settings)
+        .write("support/served/three-1-py3-none-any.whl", wheel)
+        .write("support/requirements.txt", "three")
+        .write("support/test_f.py", "import unittest, m\nclass T(unittest.TestCase):\n    def test_f(self): assert m.N == 3")
+        .write("solution/m.py", "from three import N");
+    lab.judge("").verdicts("AC");
+}
