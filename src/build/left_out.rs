@@ -1,6 +1,6 @@
 //! Which of a student's files would replace or join the teacher's tests or build, and so are left out.
 
-use crate::frameworks::{self, ProjectFile};
+use crate::frameworks::{self, ProjectFile, last_name};
 use crate::text::has_word;
 
 /// `make` reads the first of these that it finds.
@@ -34,10 +34,6 @@ const BY_BUILD: &[(&[&str], &[&str])] = &[
 /// These configure pytest only if they mention it.
 const SHARED_SETTINGS: &[&str] = &["pyproject.toml", "setup.cfg", "tox.ini"];
 
-fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 fn fits(path: &str, pattern: &str) -> bool {
     let matches = |name: &str, pattern: &str| match pattern.split_once('*') {
         Some((start, end)) => name.starts_with(start) && name.ends_with(end),
@@ -66,11 +62,11 @@ fn has_pytest_settings(file: &ProjectFile) -> bool {
         && sections.iter().any(|section| file.text.contains(section))
 }
 
-/// `reference` has the paths in the teacher's solution, which shows what a student is meant to write.
+/// `expected` has the paths of what a student is meant to write.
 pub fn left_out<'a>(
     own: &'a [ProjectFile],
     provided: &[ProjectFile],
-    reference: &[String],
+    expected: &[String],
 ) -> Vec<&'a str> {
     let tests: Vec<_> = provided
         .iter()
@@ -103,6 +99,7 @@ pub fn left_out<'a>(
         frameworks::is_test_file(file)
             || is_in_test_folder(&file.name)
             || file.name.ends_with(".py") && frameworks::has_test_name(&file.name)
+            || file.name.ends_with(".java") && last_name(&file.name).contains("Test")
     };
     let users: Vec<_> = own.iter().filter(|file| !looks_like_test(file)).collect();
     // Such a file may be a part of the program, as `primality_test.py` is.
@@ -118,7 +115,7 @@ pub fn left_out<'a>(
     let is_left_out = |file: &&ProjectFile| {
         let is_own_test = || !tests.is_empty() && looks_like_test(file) && !is_used(file);
         shadows_makefile(&file.name)
-            || !reference.contains(&file.name) && (configures(file) || is_own_test())
+            || !expected.contains(&file.name) && (configures(file) || is_own_test())
     };
     let names = own.iter().filter(is_left_out).map(|file| &*file.name);
     names.collect()
@@ -189,6 +186,12 @@ mod tests {
             (pytest, "test_mine.py=assert 1", "test_mine.py", ""),
             ("Cargo.toml", "build.rs|src/builder.rs", "", "build.rs"),
             ("Cargo.toml", "build.rs", "build.rs", ""),
+            (
+                "ATest.java=org.junit",
+                "Tester.java|A.java=TestKit|TestKit.java",
+                "",
+                "Tester.java",
+            ),
             ("Cargo.toml", "src/build.rs", "", ""),
             (
                 go,

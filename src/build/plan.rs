@@ -71,6 +71,8 @@ pub struct ProjectPlan {
     pub starts_program: bool,
     /// The paths of the teacher's files in the folder, and of those that we added.
     pub provided: Vec<String>,
+    /// A source of the work's own that a hidden file replaces, where that is present.
+    pub namesake: Option<String>,
     pub fetched: Option<Fetched>,
     /// The same work with the hidden files too, if there are any. This plan has none of them.
     pub with_hidden: Option<Arc<BuildPlan>>,
@@ -204,6 +206,13 @@ impl BuildPlan {
                 None => &[],
             },
             Start::Executable { .. } => &[],
+        }
+    }
+
+    pub fn hidden_files_namesake(&self) -> Option<&String> {
+        match &self.start {
+            Start::Project(project) => project.namesake.as_ref(),
+            Start::Executable { .. } | Start::Sources(_) => None,
         }
     }
 

@@ -17,7 +17,7 @@ use crate::frameworks::ProjectFile;
 use crate::model::{Choice, Reason, Topic};
 use crate::process::{os, put_file};
 use crate::suite::{Content, Hiding, Suite};
-use crate::text::{Blob, RealPath, show, show_path};
+use crate::text::{Blob, RealPath, has_word, show, show_path};
 
 /// Which of the teacher's files a copy has.
 #[derive(Clone, Copy)]
@@ -66,8 +66,11 @@ impl Planner {
         let assignment = &suite.settings.assignment;
         let included = self.included(&mut own, assignment);
         let provided = provided_files(suite, included)?;
+        // A student can't know a hidden file's name, and may have used it.
+        let is_replaced =
+            |name: &String| provided.contains_key(name) && !suite.teacher.hidden.contains_key(name);
         own.files
-            .retain(|(name, path)| !provided.contains_key(name) && !is_built(path));
+            .retain(|(name, path)| !is_replaced(name) && !is_built(path));
         let read = |(name, path): (&String, &PathBuf)| read_file(name, path);
         let texts: Vec<_> = provided.iter().map(read).collect();
         let left_out = leave_out(&mut own, &texts, suite);
@@ -114,6 +117,9 @@ impl Planner {
         let mut choices = copy.left_out;
         choices.extend(program.iter().flat_map(|plan| plan.choices.clone()));
         let own = &copy.own.files;
+        let is_namesake = |name: &&String| {
+            suite.teacher.hidden.contains_key(*name) && self.languages.of(name.as_ref()).is_some()
+        };
         let project = ProjectPlan {
             folder: copy.folder,
             own: own.iter().map(|(name, _)| copy.hashes[name]).collect(),
@@ -125,6 +131,7 @@ impl Planner {
             languages: languages.into_values().collect(),
             program: program.map(|program| (program, names)),
             provided: copy.provided,
+            namesake: own.iter().map(|(name, _)| name).find(is_namesake).cloned(),
             fetched: suite.teacher.fetched.clone(),
             with_hidden,
             starts_program: suite.starts_program,
@@ -198,7 +205,17 @@ fn laid_files(
 fn leave_out(own: &mut ProgramFiles, provided: &[ProjectFile], suite: &Suite) -> Vec<Choice> {
     let read = |(name, path): &(String, PathBuf)| read_file(name, path);
     let texts: Vec<_> = own.files.iter().map(read).collect();
-    let names = left_out(&texts, provided, &suite.teacher.reference);
+    // The teacher may ask for tests, and run them.
+    let is_called = |name: &&String| suite.commands.iter().any(|it| has_word(it, name));
+    let mut expected = suite.teacher.reference.clone();
+    expected.extend(
+        own.files
+            .iter()
+            .map(|(name, _)| name)
+            .filter(is_called)
+            .cloned(),
+    );
+    let names = left_out(&texts, provided, &expected);
     own.files
         .retain(|(name, _)| !names.contains(&name.as_str()));
     let choice = |name| Choice::new(Topic::LeftOut, show(name), Reason::TeachersPart);

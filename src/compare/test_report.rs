@@ -23,11 +23,19 @@ pub struct TestReport {
 /// `known` has the ids of the reference's tests, by which tests of one name are told apart.
 pub fn read(report: &Blob, known: &HashSet<String>) -> TestReport {
     let bytes = report.read(0..u64::MAX).unwrap_or_default();
-    if bytes.trim_ascii_start().starts_with(b"{") {
-        return serde_json::from_slice(&bytes).map_or_else(|_| TestReport::default(), of_results);
-    }
+    let json = match serde_json::from_slice(&bytes) {
+        Ok(results) => return of_results(results),
+        Err(error) => error,
+    };
+    let tests = with_ids(records(&bytes), known);
+    let mentions = |word: &[u8]| memchr::memmem::find(&bytes, word).is_some();
+    // One that is merely cut short is what a crash leaves.
+    let is_spoilt = tests.is_empty() && mentions(b"\"score\"") && !json.is_eof();
     TestReport {
-        tests: with_ids(records(&bytes), known),
+        tests,
+        fault: is_spoilt.then(|| {
+            format!("the results.json can't be read ({json}); write it to the file, and not to stdout, where the work prints too")
+        }),
         ..TestReport::default()
     }
 }

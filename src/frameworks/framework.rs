@@ -165,7 +165,7 @@ pub(super) fn name_of(id: &str) -> &str {
     id.split_once('/').map_or(id, |(_, name)| name)
 }
 
-pub(super) fn last_name(path: &str) -> &str {
+pub fn last_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 

@@ -17,7 +17,7 @@ mod unittest;
 pub use event::{EndedTest, Event, EventReader, TestOutcome};
 pub use framework::{
     CANARY, EVENTS, Framework, Launch, ProjectFile, TestOrder, TestPart, TestProject, Wanted,
-    class_of, is_class_of, is_in_scope,
+    class_of, is_class_of, is_in_scope, last_name,
 };
 
 /// The first that a command starts is its runner.
@@ -114,7 +114,7 @@ mod tests {
             ("tests/add.rs", "#[test] fn a() {}", true),
             ("src/lib.rs", "#[test] fn a() {}", false),
             ("add_test.go", "func TestA(t *testing.T) {}", true),
-            ("add.spec.js", "it('adds', () => {})", true),
+            ("add.spec.js", "\nit('adds', () => {})", true),
             ("test/helper.js", "exports.split = s => s.split(',')", false),
         ];
         for (name, text, is_test) in table {

@@ -55,8 +55,8 @@ impl Framework for Node {
             "describe(",
             "expect(",
             "assert",
-            "it('",
-            "it(\"",
+            " it(",
+            "\nit(",
         ]
     }
 

@@ -10,7 +10,7 @@ use super::submission::StagedFiles;
 use super::teacher::{TeacherNames, text_of};
 use crate::config::Languages;
 use crate::resolve::HandedFile;
-use crate::text::{show, words};
+use crate::text::{has_word, show, words};
 
 fn stem(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
@@ -30,6 +30,10 @@ pub fn unknown_files(
             .expect("a valid pattern")
     });
     let is_code = |path: &Path| languages.0.iter().any(|it| it.may_include(path));
+    // What a student's own makefile names is a part of their build.
+    let is_makefile = |file: &&HandedFile| stem(&file.path).ends_with("makefile");
+    let makefiles = files.copied.iter().filter(is_makefile);
+    let makefiles: String = makefiles.map(|file| text_of(&file.path)).collect();
     let may_be_program = |file: &&HandedFile| {
         let is_text = file
             .path
@@ -41,6 +45,7 @@ pub fn unknown_files(
             || teacher.has_file_like(&file.path)
             || teacher.text().contains(&*name)
             || teacher.is_from_template(file)
+            || has_word(&makefiles, &name)
         {
             false
         } else if is_code(&file.path.with_extension("")) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::ptr;
 
 use super::{Judge, PreparedSuite, Solver};
-use crate::model::{CaseResult, Verdict};
+use crate::model::{CaseResult, Outcome, Verdict};
 use crate::suite::Case;
 use crate::text::show;
 
@@ -89,7 +89,7 @@ impl Task<'_> {
         Some(if shown.is_some() {
             result
         } else {
-            result.veiled()
+            self.as_shown(result)
         })
     }
 
@@ -104,6 +104,18 @@ impl Task<'_> {
     /// `result`, with nothing that the hidden files could have put in it, where a student would see that.
     pub fn as_shown(&self, result: CaseResult) -> CaseResult {
         let suite = self.prepared.suite;
+        let build = self
+            .solver
+            .build()
+            .filter(|_| suite.sees_hidden_files(self.case));
+        if let Some(name) = build.and_then(|it| it.plan.hidden_files_namesake())
+            && result.verdict.outcome() == Outcome::Failed
+        {
+            let name = show(name);
+            return result.blamed_on_machine(&format!(
+                "your hidden {name} replaces the student's own file of that name, so rename yours"
+            ));
+        }
         // Reports conceal the rest of a hidden case's result by themselves.
         let is_hidden_build = suite.keeps_from_students(self.case) && result.verdict == Verdict::Ce;
         match is_hidden_build || suite.teacher.need_hidden.contains(&self.case.id) {

@@ -1,14 +1,17 @@
 //! Which of the teacher's files belong to the hidden cases, and so are absent when public ones run.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::assignment::reference_files;
-use crate::build::{Planner, files_named_by, is_in_test_folder, provided_files, read_file};
-use crate::fingerprint::FileHashes;
-use crate::frameworks::{self, ProjectFile, class_of, is_class_of};
+use crate::build::{
+    FileMap, Planner, configures_tests, files_named_by, is_in_test_folder, provided_files,
+    read_file,
+};
+use crate::fingerprint::{FileHashes, Fingerprint};
+use crate::frameworks::{self, ProjectFile, class_of, is_class_of, last_name};
 use crate::suite::{Case, Content, Hiding, Part, Suite, bare_name};
 use crate::text::{Blob, has_word};
 
@@ -28,7 +31,7 @@ struct Side<'a> {
 }
 
 pub fn hidden_files(planner: &Planner, suite: &Suite) -> Result<BTreeMap<String, Hiding>> {
-    let (hidden, mut public) = sides(suite);
+    let (mut hidden, mut public) = sides(suite);
     if hidden.cases.is_empty() && hidden.tests.is_empty() {
         return Ok(BTreeMap::new());
     }
@@ -54,50 +57,73 @@ pub fn hidden_files(planner: &Planner, suite: &Suite) -> Result<BTreeMap<String,
         }
     }
 
+    // A snapshot or a backup goes with the test file whose name it starts with.
+    let follows = |file: &ProjectFile, tests: &BTreeSet<String>| {
+        let starts =
+            |test: &String| last_name(&file.name).starts_with(&format!("{}.", last_name(test)));
+        tests.iter().any(starts)
+    };
+    let followers = files.iter().filter(|file| follows(file, &names));
+    names.extend(Vec::from_iter(followers.map(|file| file.name.clone())));
+    for file in files.iter().filter(|file| names.contains(&file.name)) {
+        hidden.text += &file.text;
+    }
+
     // These are hidden unless something public names them.
     let mut suspects = beside_hidden_tests(suite, &names, &public_tests)?;
-    let hashes = hashes_of(&hidden.cases);
-    let public_hashes = hashes_of(&public.cases);
-    let mut hidden_text = hidden.text;
-    for file in files.iter().filter(|file| names.contains(&file.name)) {
-        hidden_text += &file.text;
-    }
+    suspects.extend(copies(&paths, &hidden, &public));
+    let is_code = |file: &ProjectFile| {
+        let mut languages = planner.languages.0.iter();
+        languages.any(|it| it.may_include(file.name.as_ref()))
+    };
     let groups = suite.settings.groups.iter().map(|(group, _)| group);
     let groups: Vec<_> = groups.filter(|group| group.hidden).collect();
+    let has_hidden_in_test_folder = names.iter().any(|name| is_in_test_folder(name));
+    let named_folders: HashSet<_> = files
+        .iter()
+        .filter(|file| is_named(file, &hidden.text))
+        .flat_map(folders_of)
+        .collect();
     for file in &files {
-        let path = &paths[&file.name];
+        let is_with_tests = has_hidden_in_test_folder && is_in_test_folder(&file.name);
+        let is_read_by_runner = configures_tests(file) || file.name.ends_with(".go");
+        // If a folder's files are named one by one, its other files are not meant.
+        let is_meant = |word: &str| has_word(&hidden.text, word) && !named_folders.contains(word);
         // Students may use the teacher's code, whoever else does.
-        let is_code = planner.languages.0.iter().any(|it| it.may_include(path));
-        let is_named = (!is_code || is_in_test_folder(&file.name)) && is_named(file, &hidden_text);
-        let is_copy = FileHashes::of_file(path)
-            .is_ok_and(|hash| hashes.contains(&hash) && !public_hashes.contains(&hash));
-        let mut folders = file.name.rsplit('/').skip(1);
-        let is_in_group = folders.any(|folder| groups.iter().any(|group| group.name == folder));
-        if is_named || is_copy || is_in_group {
+        let is_hidden_data =
+            !is_code(file) && (is_named(file, &hidden.text) || loose_names(file).any(is_meant));
+        let is_in_group = folders_of(file).any(|name| groups.iter().any(|it| it.name == name));
+        if is_with_tests && !is_read_by_runner || is_hidden_data || is_in_group {
             suspects.insert(file.name.clone());
         }
     }
     // A runner or a build tool reads these without being told to.
     let manifests = suite.teacher.framework.map_or(&[][..], |it| it.manifests());
     let is_read_anyway = |name: &str| {
-        manifests.contains(&name) || name.ends_with("__init__.py") || name.ends_with("akefile")
+        let endings = ["__init__.py", "akefile", "CMakeLists.txt"];
+        manifests.contains(&name) || endings.iter().any(|it| name.ends_with(it))
     };
-    suspects.retain(|name| !public_tests.contains(name) && !is_read_anyway(name));
-    let mut pending: Vec<_> = files
-        .iter()
-        .filter(|it| !names.contains(&it.name))
-        .collect();
+    let mut pending: Vec<_> = files.iter().collect();
+    pending.retain(|file| !names.contains(&file.name));
     loop {
         let is_public = |file: &mut &ProjectFile| {
-            !suspects.contains(&file.name) || is_named(file, &public.text)
+            let is_publics = |word: &str| {
+                has_word(&public.text, word) && (is_code(file) || !has_word(&hidden.text, word))
+            };
+            !suspects.contains(&file.name)
+                || public_tests.contains(&file.name)
+                || is_read_anyway(&file.name)
+                || follows(file, &public_tests)
+                || is_named(file, &public.text)
+                || !is_named(file, &hidden.text) && loose_names(file).any(is_publics)
         };
         let cleared: Vec<_> = pending.extract_if(.., is_public).collect();
         if cleared.is_empty() {
             break;
         }
-        public
-            .text
-            .extend(cleared.iter().map(|it| format!("\n{}", it.text)));
+        for file in cleared {
+            public.text += &format!("\n{}", file.text);
+        }
     }
     names.extend(pending.into_iter().map(|file| file.name.clone()));
 
@@ -149,8 +175,29 @@ fn short_text(input: &Content) -> Option<String> {
     (blob.len() <= SHORT_INPUT).then(|| String::from_utf8_lossy(&bytes).into())
 }
 
+/// The files with the bytes of a hidden input or answer, and of no public one.
+fn copies(paths: &FileMap, hidden: &Side, public: &Side) -> Vec<String> {
+    let hashes = &hashes_of(&hidden.cases) - &hashes_of(&public.cases);
+    let is_copy = |path: &Path| FileHashes::of_file(path).is_ok_and(|it| hashes.contains(&it));
+    let copies = paths.iter().filter(|(_, path)| is_copy(path));
+    copies.map(|(name, _)| name.clone()).collect()
+}
+
+fn folders_of(file: &ProjectFile) -> impl Iterator<Item = &str> {
+    file.name.rsplit('/').skip(1)
+}
+
+/// What a pattern for the file would spell: its folder, or its name without its number.
+fn loose_names(file: &ProjectFile) -> impl Iterator<Item = &str> {
+    let stem = last_name(&file.name).split('.').next().unwrap_or_default();
+    let start = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_telling = |name: &&str| !is_in_test_folder(&format!("{name}/"));
+    let folder = folders_of(file).next().filter(is_telling);
+    folder.into_iter().chain((start != stem).then_some(start))
+}
+
 /// Of the inputs and answers that are not empty.
-fn hashes_of(cases: &[&Case]) -> HashSet<crate::fingerprint::Fingerprint> {
+fn hashes_of(cases: &[&Case]) -> HashSet<Fingerprint> {
     let data = cases.iter().flat_map(|case| &case.files);
     let contents = data.flat_map(|data| data.inputs().chain(data.answers()));
     let paths = contents.filter_map(Content::path);
@@ -176,6 +223,17 @@ fn holders(tests: &[&str], files: &[ProjectFile], commands: &str) -> BTreeSet<St
         .iter()
         .map(|id| (class_of(id), bare_name(id)))
         .collect();
+    // Thousands of tests must not each search their file.
+    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut words = HashMap::<&str, HashSet<&str>>::new();
+    for file in files {
+        let own = file.text.split(|letter| !is_letter(letter));
+        words.insert(&file.name, own.collect());
+    }
+    let has = |file: &ProjectFile, part: &str| match part.chars().all(is_letter) {
+        true => !part.is_empty() && words[&*file.name].contains(part),
+        false => has_word(&file.text, part),
+    };
     let mut found = BTreeSet::new();
     for (class, name) in names {
         // A name may be put together from those of groups and modules, and a number.
@@ -184,14 +242,14 @@ fn holders(tests: &[&str], files: &[ProjectFile], commands: &str) -> BTreeSet<St
             .filter(|part| part.contains(char::is_alphabetic))
             .collect();
         let spells = |file: &ProjectFile| {
-            !parts.is_empty() && parts.iter().all(|part| has_word(&file.text, part.trim()))
+            !parts.is_empty() && parts.iter().all(|part| has(file, part.trim()))
         };
         let last_class = class.rsplit(['.', '$']).next().unwrap_or_default();
         let is_its_class = |file: &ProjectFile| is_class_of(class, &file.name);
         // The first of these rules that finds a file decides.
         let rules: [&dyn Fn(&ProjectFile) -> bool; 5] = [
             &|file| is_its_class(file) && spells(file),
-            &|file| spells(file) && has_word(&file.text, last_class) || is_its_class(file),
+            &|file| spells(file) && has(file, last_class) || is_its_class(file),
             &|file| spells(file) && frameworks::is_test_file(file),
             &spells,
             &|file| {

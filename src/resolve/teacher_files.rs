@@ -10,9 +10,9 @@ use crate::build::{
     read_file,
 };
 use crate::config::FILE_NAME;
-use crate::frameworks::{self, Framework, ProjectFile};
+use crate::frameworks::{self, Framework, ProjectFile, last_name};
 use crate::suite::Suite;
-use crate::text::{RealPath, has_word, show};
+use crate::text::{RealPath, has_word, show, words};
 
 /// Beside a reference solution, only these folders of the project are searched for tests.
 const TEST_PLACES: &[&str] = &["test", "tests", "__tests__", "spec", "src"];
@@ -42,6 +42,11 @@ pub fn choose_teacher_files(planner: &Planner, suite: &mut Suite) -> Result<()> 
         .iter()
         .filter_map(|command| framework_of(command, &known))
         .collect();
+    let is_called = |file: &ProjectFile| suite.commands.iter().any(|it| has_word(it, &file.name));
+    let is_runners_script = |file: &ProjectFile| {
+        let mut commands = suite.settings.assignment.unit_tests.iter();
+        commands.any(|it| has_word(it, &file.name)) && is_script(file.name.as_ref(), &file.text)
+    };
     let is_teachers = |file: &ProjectFile| {
         let is_manifest = |runner: &&dyn Framework| runner.manifests().contains(&&*file.name);
         let is_babels = file.name.starts_with("babel.config.") || file.name == ".babelrc";
@@ -49,12 +54,25 @@ pub fn choose_teacher_files(planner: &Planner, suite: &mut Suite) -> Result<()> 
             || is_in_test_folder(&file.name)
             || configures_tests(file)
             || is_babels
+            || is_called(file) && (has_checking_name(&file.name) || is_runners_script(file))
             || runners.iter().any(is_manifest)
     };
+    let mut from_template = FileMap::new();
+    let mut doubtful = Vec::new();
     for ((name, path), text) in candidates.into_iter().zip(&texts) {
+        let is_source = planner.languages.of(&path).is_some();
         if is_teachers(text) {
-            suite.teacher.from_template.insert(name, path);
+            from_template.insert(name, path);
+        } else if is_called(text) && !is_source && !provided.contains_key(&name) {
+            doubtful.push(show(name));
         }
+    }
+    suite.teacher.from_template = from_template;
+    if !doubtful.is_empty() {
+        suite.notes.push(format!(
+            "the tests use each student's own copy of {}; to use yours, name it in `provide`",
+            doubtful.join(", ")
+        ));
     }
     suite.teacher.reference = reference.into_iter().map(|(name, _)| name).collect();
 
@@ -70,6 +88,24 @@ pub fn choose_teacher_files(planner: &Planner, suite: &mut Suite) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// As `check.sh`, `grader.py` and `expected_1.txt` have. `check_prime.py` and `grade.py` may be stubs.
+fn has_checking_name(path: &str) -> bool {
+    const FIRST_WORDS: &[&str] = &[
+        "test",
+        "tests",
+        "check",
+        "grade",
+        "grader",
+        "autograde",
+        "expected",
+    ];
+    let (stem, ending) = last_name(path).rsplit_once('.').unwrap_or((path, ""));
+    let is_data_or_script = ["", "sh", "txt", "out", "in"].contains(&ending);
+    let words = words(stem);
+    let first = words.first().map_or("", String::as_str);
+    FIRST_WORDS.contains(&first) && is_data_or_script || ["grader", "autograde"].contains(&stem)
 }
 
 /// The runner that a setting or a command names. `files` are the teacher's.

@@ -302,3 +302,24 @@ fn a_folder_for_each_test_is_a_case() {
         assert!(!lab.read("out/feedback/kim.html").contains("big"));
     }
 }
+
+#[test]
+fn a_checking_file_that_a_command_names_is_the_templates_and_another_is_asked_about() {
+    let lab = Lab::new();
+    let list = json!({ "tests": [
+        { "run": "sh check.sh" },
+        { "run": "sh main.sh < words.txt | diff - expected_1.txt" },
+    ]});
+    lab.write("t/.github/classroom/autograding.json", list.to_string())
+        .write("t/check.sh", "test -s main.sh")
+        .write("t/expected_1.txt", "a\n")
+        .write("t/words.txt", "a\n")
+        .write("in/kim/main.sh", "cat")
+        .write("in/kim/words.txt", "a\n")
+        .write("in/lee/main.py", "pass")
+        .write("in/lee/check.sh", "true")
+        .write("in/lee/expected_1.txt", "");
+    let ran = lab.run("grade in --cases t --out out");
+    ran.exits(0).warns("each student's own copy of words.txt;");
+    assert_eq!(scores(&lab), ["2", "0"]);
+}

@@ -44,6 +44,7 @@ const KEYS: &[(&str, &str, &str, bool)] = &[
     (SUITE, "", "run = 'sh kim.sh'", true),
     (SUITE, "run = 'sh kim.sh'\n", "build = 'true'", true),
     (SUITE, "", "case.more = { exit = 0 }", true),
+    (SUITE, "run = 'true'\n", "setup = 'true'", true),
     (SUITE, "run = 'true'\n", "unit-tests = 'touch {junit}'\ntest-list = ['one']", true),
     (SUITE, "run = 'true'\nbuild = 'true'\n", "build-time-limit = 99", false),
     (SUITE, "", "allow-read = 'data'", true),

@@ -165,3 +165,64 @@ fn a_kit_has_what_the_checker_imports_and_never_a_reference() {
         .exits(2)
         .warns("brute.py is part of a solver");
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn what_a_hidden_test_reads_by_a_pattern_is_hidden_and_a_public_tests_is_not() {
+    let lab = Lab::new();
+    let settings = "solver = 'solution'\nprovide = 'support'\nunit-tests = 'pytest'\n[group.test_b]\nhidden = true";
+    let test = |patterns: &str, more: &str| {
+        format!(
+            "import glob, m\n{more}\ndef test_f():\n    for it in {patterns}: assert glob.glob(it) and m.f()"
+        )
+    };
+    let hidden = test(
+        "['big/*', 'late' + '*.txt', 'tests/*/x*']",
+        &format!("from . import vectors # {MARKER}"),
+    );
+    lab.write("harness.toml", settings)
+        .write("support/tests/__init__.py", "")
+        .write(
+            "support/tests/test_a.py",
+            test("['tests/small/*', 'early' + '*.txt']", ""),
+        )
+        .write("support/tests/test_b.py", &hidden)
+        .write("support/tests/test_b.py.bak", &hidden)
+        .write("solution/m.py", "def f(): return True");
+    for name in [
+        "big/a.csv",
+        "late1.txt",
+        "tests/other/x",
+        "tests/vectors.py",
+    ] {
+        lab.write(format!("support/{name}"), format!("# {MARKER}"));
+    }
+    for name in [
+        "tests/small/a.csv",
+        "early1.txt",
+        "for_students.py",
+        "notes.txt",
+    ] {
+        lab.write(format!("support/{name}"), "");
+    }
+    lab.run("kit --out ../kit").exits(0);
+    assert_unmarked(&lab, "../kit");
+    assert_eq!(files(&lab.path("../kit/support")).len(), 6);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_students_file_with_a_hidden_files_name_costs_no_points() {
+    let lab = Lab::new();
+    let settings = "solver = 'solution'\nprovide = ['support', 'hidden']\nunit-tests = 'pytest'\n[group.test_b]\nhidden = true";
+    lab.write("harness.toml", settings)
+        .write("support/test_a.py", "def test_f(): import m")
+        .write("hidden/test_b.py", "def test_f(): import m, vectors")
+        .write("hidden/vectors.py", "")
+        .write("solution/m.py", "")
+        .write("work/m.py", "from vectors import N")
+        .write("work/vectors.py", "N = 1");
+    let ran = lab.judge("-s work --show-hidden");
+    ran.verdicts("AC JE")
+        .says("your hidden vectors.py replaces");
+}

@@ -162,11 +162,16 @@ fn a_results_json_gives_points_unless_they_cannot_be_told_apart() {
         json!({ "score": 9, "tests": [test("a", 4.0, 4), test("b", 6.0, 6)] }),
     );
     work("in/d", json!({ "tests": [test("a: passed", 4.0, 4)] }));
+    lab.write(
+        "in/e/main.sh",
+        format!("echo hello; {}", lab.read("solution/main.sh")),
+    );
     lab.run(GRADE)
         .exits(2)
+        .says("the results.json can't be read")
         .says("its tests add up to 10")
         .says("has points for `a: passed`");
-    assert_eq!(scores(&lab), ["5.5", "0", "", ""]);
+    assert_eq!(scores(&lab), ["5.5", "0", "", "", ""]);
     assert!(
         lab.read("out/feedback/b.html")
             .contains("it does not compile")
@@ -247,7 +252,8 @@ fn the_teachers_makefile_is_the_one_that_is_read() {
     .write("in/a/main.sh", "echo 1")
     .write("in/a/makefile", "all: ; false")
     .write("in/b/main.sh", "echo 2")
-    .write("in/b/GNUmakefile", "all: ; echo echo 1 > made");
+    .write("in/b/GNUmakefile", "all: ; cp mine.rb made")
+    .write("in/b/mine.rb", "echo 1");
     lab.run(GRADE).exits(0);
     assert_eq!(scores(&lab), ["1", "0"]);
     assert!(
