@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::grading::gradebook;
 use crate::support::*;
+use crate::unit_tests::scores;
 
 #[test]
 fn a_github_classroom_list_runs_in_order_in_one_copy_and_only_the_teachers_counts() {
@@ -122,11 +123,6 @@ fn a_fault_of_the_list_or_of_the_machine_is_no_zero() {
     lab.run("")
         .exits(2)
         .warns("tests.json, test 1: the regular expression does not compile");
-}
-
-fn scores(lab: &Lab) -> Vec<String> {
-    let rows = gradebook(lab, "out");
-    rows.values().map(|row| row["score"].clone()).collect()
 }
 
 #[test]

@@ -31,6 +31,7 @@ mod grading;
 mod handed_in;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod hidden;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod honest;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod hosts;
@@ -63,6 +64,7 @@ mod running;
 mod sandbox;
 mod scoring;
 mod settings;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod setup;
 mod snapshots;
 mod submissions;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::net::TcpListener;
 
 use crate::grading::gradebook;
+use crate::hosts::everywhere;
 use crate::support::*;
 
 fn with_setup(command: &str) -> Lab {
@@ -18,28 +19,39 @@ fn with_setup(command: &str) -> Lab {
 
 #[test]
 #[ignore = "needs bash"]
-fn it_runs_once_with_the_network_and_students_only_read_what_it_fetched() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!(
-        "/dev/tcp/127.0.0.1/{}",
-        listener.local_addr().unwrap().port()
-    );
-    // It answers one call, so a second setup would fail.
-    let server = std::thread::spawn(move || listener.accept().unwrap().0.write_all(b"fetched\n"));
-    let lab = with_setup(&format!(
-        "test ! -e main.sh; mkdir -p $PIP_TARGET; cat < {address} > $PIP_TARGET/a; cp wanted lock"
-    ));
-    let work = "test -e lock && cat $PYTHONPATH/a";
-    lab.write(
-        "in/a/main.sh",
-        format!("{work}; echo spoilt > $PYTHONPATH/a; true"),
-    )
-    .write("in/b/main.sh", work);
-    for out in ["one", "two"] {
-        let mut command = lab.with_own_cache(&format!("grade in -j 1 --out {out}"));
-        finish(&mut command).exits(0).says("mean score 1");
-    }
-    server.join().unwrap().unwrap();
+fn it_alone_has_the_network_and_students_only_read_what_it_fetched() {
+    everywhere(|machine, _| {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let call = format!("cat < /dev/tcp/127.0.0.1/{port}");
+        let waiting = listener.try_clone().unwrap();
+        let server = std::thread::spawn(move || waiting.accept().unwrap().0.write_all(b"fetched"));
+        let setup = format!(
+            "test ! -e main.sh; mkdir -p $PIP_TARGET; {call} > $PIP_TARGET/a; cp wanted lock"
+        );
+        let lab = with_setup(&setup);
+        let work = "test -e lock && cat $PYTHONPATH/a";
+        lab.write(
+            "in/a/main.sh",
+            format!("{work}; echo spoilt > $PYTHONPATH/a; bash -c '{call}'; true"),
+        )
+        .write("in/b/main.sh", work);
+        let ran = machine.run(&lab, "grade in -j 1 --out out");
+        ran.exits(0).says("mean score 1");
+        server.join().unwrap().unwrap();
+        listener.set_nonblocking(true).unwrap();
+        assert!(listener.accept().is_err());
+    });
+}
+
+#[test]
+fn it_runs_once() {
+    let lab = with_setup("true");
+    lab.write("in/kim/main.sh", "echo fetched");
+    finish(&mut lab.with_own_cache("grade in --out one")).warns("running the setup");
+    let again = finish(&mut lab.with_own_cache("grade in --out two"));
+    again.exits(0).says("judged 1 case");
+    assert!(!again.stderr.contains("running the setup"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::support::*;
 
 const GRADE: &str = "grade in --out out";
 
-fn scores(lab: &Lab) -> Vec<String> {
+pub fn scores(lab: &Lab) -> Vec<String> {
     let rows = gradebook(lab, "out");
     rows.values().map(|row| row["score"].clone()).collect()
 }
@@ -278,4 +278,38 @@ fn ten_thousand_erroring_tests_are_one_run() {
         .write("work/m.py", count);
     lab.run("-q -s work").exits(1).says("10000 RE");
     assert_eq!(lab.read("runs/count"), "x");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn any_mix_of_fates_costs_each_test_only_its_own() {
+    // What a call does, and the verdict under either runner.
+    let fates = [
+        ("pass", "AC"),
+        ("print('x' * 100000)", "AC"),
+        ("assert False", "WA"),
+        ("os._exit(0)", "RE"),
+        ("os.abort()", "RE"),
+        ("while True: pass", "TLE"),
+    ];
+    let mut random = fastrand::Rng::with_seed(25);
+    for runner in ["pytest", "unittest"].repeat(3) {
+        let lab = assignment(runner, "time-limit = '500ms'");
+        for class in 0..3 {
+            let test = |nth| format!("    def test_{nth}(self): m.f{class}{nth}()\n");
+            let tests: String = (0..3).map(test).collect();
+            let head = "import unittest, m\nclass T(unittest.TestCase):\n";
+            lab.write(format!("support/test_{class}.py"), format!("{head}{tests}"));
+        }
+        let chosen = [(); 9].map(|()| fates[random.usize(..fates.len())]);
+        let module = |bodies: [&str; 9]| {
+            let function =
+                |nth: usize| format!("def f{}{}():\n    {}\n", nth / 3, nth % 3, bodies[nth]);
+            format!("import os\n{}", String::from_iter((0..9).map(function)))
+        };
+        lab.write("solution/m.py", module(["pass"; 9]))
+            .write("work/m.py", module(chosen.map(|fate| fate.0)));
+        lab.judge("-s work")
+            .verdicts(&chosen.map(|fate| fate.1).join(" "));
+    }
 }
