@@ -11,7 +11,6 @@ use crate::process::{Pace, Pacer, os};
 
 /// A test that has run for less than this may have been stopped for the time that the one before it took.
 const SURELY_ITS_OWN: Duration = Duration::from_millis(100);
-const LINGERING: Duration = Duration::from_millis(300);
 
 pub struct TestFollower<'a> {
     reader: Box<dyn EventReader>,
@@ -178,8 +177,8 @@ impl Pacer for TestFollower<'_> {
         let has_news = self.read(folder);
         let wanted = self.wanted.as_ref().map_or(usize::MAX, HashSet::len);
         // With all known, a runner that is slow to end, or a thread that never does, need not be waited for.
-        let is_done = self.finished.len() > wanted && self.renewed_at.elapsed() > LINGERING;
-        if self.seen.printed_too_much || is_done && !has_news {
+        let is_done = self.finished.len() > wanted;
+        if self.seen.printed_too_much || is_done {
             return Pace::Stop;
         }
         if !has_news {

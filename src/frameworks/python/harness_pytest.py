@@ -1,4 +1,4 @@
-"""A pytest plugin that runs the tests that the harness wants, and tells it of each."""
+"""A pytest plugin that runs the tests that the harness wants, and tells it of each. PYTEST_DONT_REWRITE"""
 
 from __future__ import annotations
 
@@ -22,6 +22,12 @@ def id_of(node: str) -> str:
 def reason(report: Any) -> str:
     crash = getattr(report.longrepr, "reprcrash", None)
     return str(crash.message if crash else report.longreprtext).strip()
+
+
+class Canary(pytest.Function):
+    def repr_failure(self, excinfo: Any, style: Any = None) -> str:
+        """Nobody reads it, and a traceback takes as long as fifty tests."""
+        return "as it should"
 
 
 class Reporter:
@@ -55,7 +61,7 @@ class Reporter:
         items[:] = [item for item in items if is_wanted(id_of(item.nodeid))]
         module = items[-1].getparent(pytest.Module) if items else self.module
         if module:
-            items.append(pytest.Function.from_parent(module, name=CANARY, callobj=harness_must_fail))
+            items.append(Canary.from_parent(module, name=CANARY, callobj=harness_must_fail))
         self.items = {item.nodeid: item for item in items}
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
