@@ -14,7 +14,9 @@ use super::provided::{FileMap, files_below};
 use super::shell::{self, FETCHED, MAVEN_OPTIONS};
 use crate::config::Allowed;
 use crate::fingerprint::{FileHashes, Fingerprint};
-use crate::process::{Caps, Confinement, Execution, Job, Program, Runner, Stop, copy_folder};
+use crate::process::{
+    Caps, Confinement, Execution, Job, Program, Runner, Stop, copy_folder, put_file,
+};
 use crate::suite::{Breakdown, Fetched};
 use crate::text::units::{self, MIB};
 use crate::text::{Blob, Excerpt, brief, show_path};
@@ -46,6 +48,15 @@ const PLACEHOLDERS: &[(&str, &str, &str, &str)] = &[
 ];
 const JAVA_TEST: &str = "src/test/java/HarnessSetupTest.java";
 const JAVA_TEXT: &str = "class HarnessSetupTest { @org.junit.jupiter.api.Test void runs() {} }\n";
+
+/// `PYTHONPATH` goes before Python's own modules, where an old package such as `argparse` would hide its namesake.
+/// This moves the folder to where installed packages are, and has its `.pth` files read.
+const AS_INSTALLED: &str = "import os, site, sys
+here = os.path.dirname(__file__)
+site.addsitedir(here)
+sys.path[:] = [it for it in sys.path if it != here]
+sys.path.insert(next((at for at, it in enumerate(sys.path) if it.endswith('-packages')), len(sys.path)), here)
+";
 
 /// Sends each package manager's downloads to a folder of its own, and all else that it keeps to `TMPDIR`.
 fn script(command: &str) -> String {
@@ -95,7 +106,14 @@ impl Builder {
                 let keep = |entry: &Path| {
                     fs::create_dir(entry.join(OUTPUT))?;
                     let left = runner.left_folder();
-                    left.map_or(Ok(()), |left| copy_folder(&left, &entry.join(OUTPUT), ROOM))
+                    left.map_or(Ok(()), |left| copy_folder(&left, &entry.join(OUTPUT), ROOM))?;
+                    let packages = entry.join(OUTPUT).join(FETCHED).join("python");
+                    match packages.is_dir() {
+                        true => {
+                            put_file(&packages, "sitecustomize.py".as_ref(), &AS_INSTALLED.into())
+                        }
+                        false => Ok(()),
+                    }
                 };
                 let stored = cache.store(place, keep);
                 stored.map_err(|error| cache.explain(error))?

@@ -86,6 +86,8 @@ fn pip_installs_where_the_tests_import_from() {
                     setup = 'python3 -m pip install --no-index --find-links served -r requirements.txt'";
     let wheel = zip(&[
         ("three.py", b"N = 3"),
+        // Python's own module of this name must win, as it does over an installed package.
+        ("argparse.py", b"raise ImportError"),
         (
             "three-1.dist-info/METADATA",
             b"Metadata-Version: 2.1\nName: three\nVersion: 1\n",

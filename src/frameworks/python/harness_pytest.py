@@ -53,7 +53,9 @@ class Reporter:
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
             scope = id_of(report.nodeid).replace("/", ".").strip(".")
-            tell("broken", scope=scope, message="", log=report.longreprtext[-8000:])
+            # Each frame is a line and an indented line.
+            log = re.sub(r"(?m)^(<frozen |\S*/(_pytest|importlib)/).*\n( .*\n)*", "", report.longreprtext)
+            tell("broken", scope=scope, message="", log=log[-8000:])
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, None, None]:
