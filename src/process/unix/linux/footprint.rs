@@ -2,7 +2,7 @@
 
 use std::fs;
 
-const PIECE: usize = 16 << 10;
+const PIECE: usize = 8 << 10;
 
 /// A page fault maps the whole cached folio around it, which can be megabytes of our code, but
 /// never reaches past its own mapping. So the code's mappings are cut into small ones, by marking
