@@ -45,7 +45,7 @@ pub use left_out::{configures_tests, is_in_test_folder};
 pub use missing::{is_script, missing_tool, not_installed, provided_scripts};
 pub use plan::{BuildPlan, NamedFiles, Role};
 pub use planner::Planner;
-pub use provided::{FileMap, files_below, files_named_by, provided_files, read_file};
+pub use provided::{FileMap, files_below, files_named_by, provided_files, read_file, read_files};
 pub use runnable::{Build, Runnable};
 pub use secrets::Secrets;
 pub use sources::{FOREIGN, MOST_FILES};

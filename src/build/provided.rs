@@ -67,6 +67,12 @@ pub fn files_below(
     Ok(files)
 }
 
+/// In the order of their names.
+pub fn read_files(files: &FileMap) -> Vec<ProjectFile> {
+    let read = |(name, path): (&String, &PathBuf)| read_file(name, path);
+    files.iter().map(read).collect()
+}
+
 /// A file with its text, which is empty if the file is too large to be code.
 pub fn read_file(name: &str, path: &Path) -> ProjectFile {
     let text = match path.metadata() {

@@ -10,14 +10,14 @@ use tempfile::TempDir;
 use super::left_out::left_out;
 use super::plan::{BuildPlan, ProjectPlan, Role, Start};
 use super::planner::Planner;
-use super::provided::{FileMap, provided_files, read_file};
+use super::provided::{FileMap, provided_files, read_file, read_files};
 use crate::config::Assignment;
 use crate::fingerprint::Fingerprint;
 use crate::frameworks::ProjectFile;
 use crate::model::{Choice, Reason, Topic};
 use crate::process::{os, put_file};
 use crate::suite::{Content, Hiding, Suite};
-use crate::text::{Blob, RealPath, has_word, show, show_path};
+use crate::text::{Blob, RealPath, show, show_path};
 
 /// Which of the teacher's files a copy has.
 #[derive(Clone, Copy)]
@@ -71,8 +71,7 @@ impl Planner {
             |name: &String| provided.contains_key(name) && !suite.teacher.hidden.contains_key(name);
         own.files
             .retain(|(name, path)| !is_replaced(name) && !is_built(path));
-        let read = |(name, path): (&String, &PathBuf)| read_file(name, path);
-        let texts: Vec<_> = provided.iter().map(read).collect();
+        let texts = read_files(&provided);
         let left_out = leave_out(&mut own, &texts, suite);
         let laid = laid_files(provided, &texts, suite, view);
         own.files.retain(|(name, _)| !laid.contains_key(name));
@@ -206,15 +205,9 @@ fn leave_out(own: &mut ProgramFiles, provided: &[ProjectFile], suite: &Suite) ->
     let read = |(name, path): &(String, PathBuf)| read_file(name, path);
     let texts: Vec<_> = own.files.iter().map(read).collect();
     // The teacher may ask for tests, and run them.
-    let is_called = |name: &&String| suite.commands.iter().any(|it| has_word(it, name));
+    let called = texts.iter().filter(|file| suite.commands_name(&file.name));
     let mut expected = suite.teacher.reference.clone();
-    expected.extend(
-        own.files
-            .iter()
-            .map(|(name, _)| name)
-            .filter(is_called)
-            .cloned(),
-    );
+    expected.extend(called.map(|file| file.name.clone()));
     let names = left_out(&texts, provided, &expected);
     own.files
         .retain(|(name, _)| !names.contains(&name.as_str()));

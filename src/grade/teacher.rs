@@ -83,16 +83,12 @@ impl TeacherNames {
 
     /// Whether the student got this file with the template, and has not changed it.
     pub fn is_from_template(&self, file: &HandedFile) -> bool {
-        // The submission may have folders around the template's own.
-        let inner = file
-            .given
-            .match_indices('/')
-            .map(|(at, _)| &file.given[at + 1..]);
         let is_same = |original: PathBuf| {
             let hashes = [&original, &file.path].map(|path| FileHashes::of_file(path).ok());
             hashes[0].is_some() && hashes[0] == hashes[1]
         };
-        let mut names = [file.given.as_str()].into_iter().chain(inner);
+        // The submission may have folders around the template's own.
+        let mut names = file.inner_paths();
         names.any(|name| self.templates.iter().any(|root| is_same(root.join(name))))
     }
 

@@ -11,7 +11,7 @@ use crate::compare::{test_report, unit_test};
 use crate::frameworks::{
     CANARY, Launch, TestOrder, TestOutcome, TestPart, TestProject, Wanted, is_in_scope,
 };
-use crate::model::{CaseResult, Verdict};
+use crate::model::CaseResult;
 use crate::process::Stop;
 
 /// Linux takes no longer argument than 128 KiB, and a script is one.
@@ -223,7 +223,7 @@ fn is_its_doing(run: &TestRun) -> bool {
 
 fn blamed(failure: CaseResult, shortage: &Option<String>) -> CaseResult {
     match shortage {
-        Some(fact) if failure.verdict != Verdict::Ac => failure.blamed_on_machine(fact),
-        _ => failure,
+        Some(fact) => failure.blamed_on_machine(fact),
+        None => failure,
     }
 }

@@ -67,6 +67,13 @@ impl HandedFile {
         self.is_document() || has_extension(&self.path, ACCESSORIES) || is_usual
     }
 
+    /// Its path as it was given, and then from each folder in that path.
+    pub fn inner_paths(&self) -> impl Iterator<Item = &str> {
+        let slashes = self.given.match_indices('/');
+        let inner = slashes.map(|(at, _)| &self.given[at + 1..]);
+        [self.given.as_str()].into_iter().chain(inner)
+    }
+
     pub(super) fn is_copy_of(&self, other: &Self) -> bool {
         self.path.extension() == other.path.extension()
             && self.path.parent() == other.path.parent()
@@ -77,15 +84,9 @@ impl HandedFile {
     pub(super) fn is_named_for(&self, suite: &Suite) -> bool {
         if let Some(pattern) = &suite.settings.submission {
             let staged_name = self.path.file_name().unwrap_or_default().to_string_lossy();
-            let mut names = vec![self.given.as_str(), &staged_name];
-            names.extend(
-                self.given
-                    .match_indices('/')
-                    .map(|(at, _)| &self.given[at + 1..]),
-            );
             let matches =
                 |name: &str| pattern.0.is_match(name) || pattern.0.is_match(name.to_lowercase());
-            return names.into_iter().any(matches);
+            return matches(&staged_name) || self.inner_paths().any(matches);
         }
         let wanted = words(suite.name.rsplit('/').next().unwrap_or_default()).concat();
         let path = self

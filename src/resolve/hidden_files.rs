@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::assignment::reference_files;
 use crate::build::{
     FileMap, Planner, configures_tests, files_named_by, is_in_test_folder, provided_files,
-    read_file,
+    read_file, read_files,
 };
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::frameworks::{self, ProjectFile, class_of, is_class_of, last_name};
@@ -39,10 +39,7 @@ pub fn hidden_files(planner: &Planner, suite: &Suite) -> Result<BTreeMap<String,
     if let Some(fetched) = &suite.teacher.fetched {
         paths.retain(|name, path| fetched.files.get(name) != Some(path));
     }
-    let files: Vec<_> = paths
-        .iter()
-        .map(|(name, path)| read_file(name, path))
-        .collect();
+    let files = read_files(&paths);
     let assignment = &suite.settings.assignment;
     let commands = [&assignment.build, &assignment.run, &assignment.unit_tests];
     let commands: Vec<_> = commands.into_iter().flatten().cloned().collect();

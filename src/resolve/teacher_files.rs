@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::assignment::reference_files;
 use crate::build::{
     FileMap, Planner, configures_tests, files_below, is_in_test_folder, is_script, provided_files,
-    read_file,
+    read_file, read_files,
 };
 use crate::config::FILE_NAME;
 use crate::frameworks::{self, Framework, ProjectFile, last_name};
@@ -25,24 +25,17 @@ pub fn choose_teacher_files(planner: &Planner, suite: &mut Suite) -> Result<()> 
         candidates.extend(reference.iter().cloned());
     }
     candidates.extend(template_files(planner, suite)?);
-    let candidates: Vec<_> = candidates.into_iter().collect();
-    let texts: Vec<_> = candidates
-        .iter()
-        .map(|(name, path)| read_file(name, path))
-        .collect();
+    let texts = read_files(&candidates);
 
     let provided = provided_files(suite, &[])?;
-    let mut known: Vec<_> = provided
-        .iter()
-        .map(|(name, path)| read_file(name, path))
-        .collect();
+    let mut known = read_files(&provided);
     known.extend(texts.iter().cloned());
     let runners: Vec<_> = suite
         .commands
         .iter()
         .filter_map(|command| framework_of(command, &known))
         .collect();
-    let is_called = |file: &ProjectFile| suite.commands.iter().any(|it| has_word(it, &file.name));
+    let is_called = |file: &ProjectFile| suite.commands_name(&file.name);
     let is_runners_script = |file: &ProjectFile| {
         let mut commands = suite.settings.assignment.unit_tests.iter();
         commands.any(|it| has_word(it, &file.name)) && is_script(file.name.as_ref(), &file.text)

@@ -9,7 +9,7 @@ use super::case::Secrecy;
 use super::{Case, Jury, TeacherFiles};
 use crate::config::{Assignment, Settings};
 use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
-use crate::text::show_path;
+use crate::text::{has_word, show_path};
 
 #[derive(Default)]
 pub struct Selection {
@@ -111,6 +111,11 @@ impl Suite {
         } = &self.settings.assignment;
         let has_command = [build, run, setup].iter().any(|it| it.is_some());
         !provide.is_empty() || has_command || !self.commands.is_empty()
+    }
+
+    /// Whether one of its cases' commands names the file at this path in the project.
+    pub fn commands_name(&self, path: &str) -> bool {
+        self.commands.iter().any(|command| has_word(command, path))
     }
 
     /// Whether programs must run before all of its cases are known.
