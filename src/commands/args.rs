@@ -7,9 +7,11 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::shared::options::{OptionSet, PathsAndOptions, REPEATED_IN_RERUN, SharedOptions};
+use super::shared::options::{
+    JUDGING, OptionSet, PathsAndOptions, REPEATED_IN_RERUN, SharedOptions, TypedOptions,
+};
 use super::{add, audit, bless, completions, doctor, r#gen, grade, help, init, kit};
-use super::{list, listen, report, run, solve, stress, r#try};
+use super::{list, listen, report, review, run, solve, stress, r#try};
 use crate::text::quote;
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
@@ -43,6 +45,8 @@ pub enum Command {
     Solve(solve::Arguments),
     /// Judge a whole class, and write a gradebook and feedback
     Grade(grade::Arguments),
+    /// Mark, comment and settle a graded class in the browser
+    Review(review::Arguments),
     /// Write what students need to check their own work
     Kit(kit::Arguments),
     /// Find a failing input, and shrink it
@@ -102,8 +106,7 @@ pub fn documented() -> clap::Command {
 /// A parsed command line.
 pub struct CommandLine {
     pub command: Command,
-    /// The given options that a rerun command must repeat, each with a space before it.
-    pub rerun_options: String,
+    pub typed: TypedOptions,
 }
 
 /// Exits after printing the help or a usage error.
@@ -118,21 +121,21 @@ pub fn parse() -> CommandLine {
     let command = cli.command.unwrap_or(Command::Run(cli.run));
 
     let (name, matches) = matches.subcommand().unwrap_or(("run", &matches));
-    let mut rerun_options = String::new();
+    let mut typed = TypedOptions::default();
     if let Some(accepted) = accepted_options(name) {
         for option in given_options(matches) {
             if !accepted.contains(&option) {
                 refuse(&option, name);
             }
             if is_repeated(&option, &command) {
-                rerun_options += &as_typed(&option, matches);
+                typed.rerun += &as_typed(&option, matches);
+            }
+            if JUDGING.contains(&option) {
+                typed.judging.extend(as_arguments(&option, matches));
             }
         }
     }
-    CommandLine {
-        command,
-        rerun_options,
-    }
+    CommandLine { command, typed }
 }
 
 /// Arranging the help takes time, so it is done only when clap has something to print.
@@ -183,18 +186,37 @@ fn as_typed(option: &Arg, matches: &ArgMatches) -> String {
         Some(short) => format!("-{short}"),
         None => format!("--{}", option.get_long().unwrap_or_default()),
     };
+    match values_of(option, matches) {
+        Some(values) => values
+            .iter()
+            .map(|value| format!(" {flag} {}", quote(value)))
+            .collect(),
+        None => format!(" {flag}"),
+    }
+}
+
+/// With `=`, so that a value may start with `-`.
+fn as_arguments(option: &Arg, matches: &ArgMatches) -> Vec<String> {
+    let flag = format!("--{}", option.get_long().unwrap_or_default());
+    match values_of(option, matches) {
+        Some(values) => values
+            .iter()
+            .map(|value| format!("{flag}={value}"))
+            .collect(),
+        None => vec![flag],
+    }
+}
+
+/// `None` for a switch.
+fn values_of(option: &Arg, matches: &ArgMatches) -> Option<Vec<String>> {
     let allows_values = option
         .get_num_args()
         .is_none_or(|count| count.takes_values());
     if !option.get_action().takes_values() || !allows_values {
-        return format!(" {flag}");
+        return None;
     }
-    let values = matches
-        .get_raw(option.get_id().as_str())
-        .unwrap_or_default();
-    values
-        .map(|value| format!(" {flag} {}", quote(&value.to_string_lossy())))
-        .collect()
+    let values = matches.get_raw(option.get_id().as_str())?;
+    Some(values.map(|value| value.to_string_lossy().into()).collect())
 }
 
 #[cfg(test)]

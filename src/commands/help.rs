@@ -13,7 +13,7 @@ const COMMANDS: [(&str, &[&str]); 4] = [
     ),
     (
         "Commands for teachers and problem setters",
-        &["grade", "kit", "bless", "gen", "audit"],
+        &["grade", "review", "kit", "bless", "gen", "audit"],
     ),
     ("Commands for CI", &["list", "report"]),
     ("Commands for setting up", &["doctor", "completions", "man"]),
@@ -46,7 +46,11 @@ pub fn arrange_options(mut command: Command, accepted: OptionSet) -> Command {
     command.mut_args(|option| {
         let is_shared = shared.iter().any(|one| one.get_id() == option.get_id());
         let is_refused = is_shared && !accepted.contains(&option);
-        option.hide(is_refused)
+        if is_refused {
+            option.hide(true)
+        } else {
+            option
+        }
     })
 }
 

@@ -17,6 +17,7 @@ mod listen;
 mod man;
 mod project;
 mod report;
+mod review;
 mod run;
 mod shared;
 mod solve;
@@ -29,14 +30,12 @@ use crate::model::Outcome;
 use crate::process::interrupt;
 use crate::terminal::print_error;
 use args::{Command, CommandLine};
+use shared::options::TypedOptions;
 
 /// Runs the command that was typed, and returns the exit code.
 pub fn main() -> u8 {
-    let CommandLine {
-        command,
-        rerun_options,
-    } = args::parse();
-    let outcome = dispatch(command, &rerun_options).unwrap_or_else(|error| {
+    let CommandLine { command, typed } = args::parse();
+    let outcome = dispatch(command, &typed).unwrap_or_else(|error| {
         if !interrupt::requested() {
             print_error(&error);
         }
@@ -45,15 +44,16 @@ pub fn main() -> u8 {
     interrupt::exit_code().unwrap_or(outcome.exit_code())
 }
 
-fn dispatch(command: Command, rerun_options: &str) -> Result<Outcome> {
+fn dispatch(command: Command, typed: &TypedOptions) -> Result<Outcome> {
     let done = |()| Outcome::Passed;
     match command {
-        Command::Run(args) => run::main(&args, rerun_options),
+        Command::Run(args) => run::main(&args, &typed.rerun),
         Command::List(args) => list::main(&args).map(done),
         Command::Solve(args) => solve::main(&args).map(done),
-        Command::Grade(args) => grade::main(&args, rerun_options),
+        Command::Grade(args) => grade::main(&args, typed),
+        Command::Review(args) => review::main(&args).map(done),
         Command::Kit(args) => kit::main(&args).map(done),
-        Command::Stress(args) => stress::main(&args, rerun_options),
+        Command::Stress(args) => stress::main(&args, &typed.rerun),
         Command::Gen(args) => r#gen::main(&args).map(done),
         Command::Audit(args) => audit::main(&args),
         Command::Bless(args) => bless::main(&args),

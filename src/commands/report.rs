@@ -1,6 +1,6 @@
 //! `harness report`: merges JSON reports, and renders them again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -8,6 +8,7 @@ use clap::Args;
 use super::shared::class_outputs::{ClassOutputs, note_changes, open_journal};
 use super::shared::options::{DISPLAY, OptionSet, REPORT_FILES, SharedOptions, group};
 use super::shared::report_files::ReportFiles;
+use crate::grade::{MARKING, Marking, REPORT};
 use crate::model::{Outcome, Report};
 use crate::report::{Page, Verbosity, class, json, merge};
 use crate::terminal::Console;
@@ -31,6 +32,9 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<Outcome> {
     let mut report = read_and_merge(&args.files)?;
+    if let Some(out) = &args.out {
+        apply_marks(&mut report, out)?;
+    }
     if args.class_outputs.for_service().is_some() && report.runs.len() != 1 {
         bail!(
             "--gradescope and --classroom50 take the report of one submission, and this one has {}",
@@ -67,12 +71,24 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
 fn read_and_merge(paths: &[PathBuf]) -> Result<Report> {
     let mut reports = Vec::new();
     for path in paths {
-        let report = if path.is_dir() {
-            json::read(&path.join(crate::grade::REPORT))?
+        let file = if path.is_dir() {
+            path.join(REPORT)
         } else {
-            json::read(path)?
+            path.clone()
         };
+        let mut report = json::read(&file)?;
+        if let Some(folder) = file.parent().filter(|_| file.ends_with(REPORT)) {
+            apply_marks(&mut report, folder)?;
+        }
         reports.push((show_path(path), report));
     }
     merge(reports)
+}
+
+/// A folder's marks may be newer than its report.
+fn apply_marks(report: &mut Report, folder: &Path) -> Result<()> {
+    if folder.join(MARKING).exists() {
+        Marking::read(folder)?.apply(report);
+    }
+    Ok(())
 }

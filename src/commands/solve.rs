@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use crate::config::{Color, EngineName};
-use crate::engines::{Instance, MAX_INPUT};
+use crate::engines::{Instance, MAX_INPUT, MistakeSet};
 use crate::report::{Page, Tone, trace};
 use crate::terminal::{Console, set_color};
 use crate::text::{clean, show_path};
@@ -77,7 +77,7 @@ fn read_input(file: Option<&Path>) -> io::Result<Vec<u8>> {
 fn draw_steps(input: &dyn Instance, args: &Arguments, console: &Console) {
     let steps = args.steps.clone().unwrap_or(1..=usize::MAX);
     let mut has_drawn = false;
-    input.trace(steps, &mut |step| {
+    input.trace(MistakeSet::NONE, steps, &mut |step| {
         if args.plain {
             console.say(step.line);
         } else {

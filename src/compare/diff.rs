@@ -109,6 +109,7 @@ pub fn window(mode: Equality, answer: &Blob, output: &Blob, at: Mismatch) -> io:
             rows.extend(lines.1.map(words::plain).transpose()?.map(|spans| Row {
                 side: Side::Both,
                 line: numbers.1,
+                answer_line: Some(numbers.0).filter(|&line| line != numbers.1),
                 spans,
             }));
             continue;
@@ -126,6 +127,7 @@ pub fn window(mode: Equality, answer: &Blob, output: &Blob, at: Mismatch) -> io:
             Row {
                 side,
                 line,
+                answer_line: None,
                 spans: dots.into_iter().chain(spans).collect(),
             }
         };
@@ -156,6 +158,7 @@ fn context(answer: &Blob, mut end: u64) -> io::Result<Vec<Row>> {
             Row {
                 side: Side::Both,
                 line,
+                answer_line: None,
                 spans: words::plain(&answer.slice(start..end))?,
             },
         );

@@ -5,7 +5,7 @@ use std::io;
 use super::misreadings::diagnose;
 use super::probes::{Probe, Probes};
 use crate::diagnose::line::{self, FailedCase};
-use crate::engines::{Engine, Instance, Shrink, Step, search};
+use crate::engines::{Engine, Instance, MistakeSet, Shrink, Step, search};
 use crate::judge::{Judgement, Worker};
 use crate::jury::shrink::Shrinker;
 use crate::jury::subject::{Subject, Tried, instance_of};
@@ -179,7 +179,9 @@ fn first_wrong(subject: Subject, input: &dyn Instance) -> Option<WrongStep> {
         .find_first(prefixes.len(), wrong, || {})?;
     let before = nth.checked_sub(1).map_or(0, |nth| prefixes[nth].answer());
     let mut step = None;
-    input.trace(nth + 1..=nth + 1, &mut |drawn| step = Some(drawn));
+    input.trace(MistakeSet::NONE, nth + 1..=nth + 1, &mut |drawn| {
+        step = Some(drawn)
+    });
     Some(WrongStep {
         step: step?,
         right: prefixes[nth].answer() - before,

@@ -9,6 +9,8 @@ use crate::text::{Blob, Excerpt};
 
 const MOST_LINES: usize = 40;
 const MOST_CASES: usize = 500;
+const LARGEST_WHOLE_INPUT: u64 = 256 << 10;
+const ALL_WHOLE_INPUTS: u64 = 4 << 20;
 
 /// The start of each failed case's files, by the case's id.
 pub fn files_of_failures(
@@ -28,6 +30,7 @@ pub fn files_of_failures(
     let wanted = cases.filter(|(suite, case)| {
         failed.contains(&case.id) && (with_hidden || !suite.is_hidden(case))
     });
+    let mut room = ALL_WHOLE_INPUTS;
     wanted
         .take(MOST_CASES)
         .filter_map(|(suite, case)| {
@@ -37,7 +40,27 @@ pub fn files_of_failures(
                 head(&data.input())?,
                 data.answer().and_then(head).unwrap_or_default(),
             );
-            Some((case.id.clone(), CaseFiles { input, answer }))
+            let whole_input = whole_text(&data.input(), &input, &mut room);
+            let files = CaseFiles {
+                input,
+                answer,
+                whole_input,
+            };
+            Some((case.id.clone(), files))
         })
         .collect()
+}
+
+/// The text of `input`, if `shown` leaves something out and the text fits in `room`.
+fn whole_text(input: &Blob, shown: &Excerpt, room: &mut u64) -> Option<String> {
+    if input.len() > LARGEST_WHOLE_INPUT.min(*room) {
+        return None;
+    }
+    let text = String::from_utf8(input.read(0..input.len()).ok()?.to_vec()).ok()?;
+    let is_unprintable = |letter: char| letter.is_control() && !"\n\r\t".contains(letter);
+    if text.contains(is_unprintable) || text.lines().eq(&shown.lines) {
+        return None;
+    }
+    *room -= input.len();
+    Some(text)
 }

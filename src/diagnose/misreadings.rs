@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::probes::{PER_QUESTION, Probe, Probes};
 use crate::engines::{AskAny, Instance, MistakeSet, Witness};
-use crate::model::{Diagnosis, Example};
+use crate::model::{Diagnosis, Example, WrongStep};
 
 const MOST_ROUNDS: usize = 16;
 const MOST_AT_ONCE: usize = 3;
@@ -38,12 +38,8 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: AskAny) -> Vec
         asked: HashSet::new(),
     };
     let Some(mistakes) = inquiry.conclude() else {
-        return probes
-            .engine
-            .first_wrong_phase(inquiry.ask)
-            .map(of_phase)
-            .into_iter()
-            .collect();
+        let witness = probes.engine.first_wrong_phase(inquiry.ask);
+        return Vec::from_iter(witness.map(|witness| of_phase(witness, inquiry.ask)));
     };
     let certain = inquiry.seen.iter().all(|(_, got)| got.is_some());
     let diagnosis = |place: usize| {
@@ -61,7 +57,7 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: AskAny) -> Vec
     mistakes.places().map(diagnosis).collect()
 }
 
-fn of_phase(Witness { phase, input, got }: Witness<Box<dyn Instance>>) -> Diagnosis {
+fn of_phase(Witness { phase, input, got }: Witness<Box<dyn Instance>>, ask: AskAny) -> Diagnosis {
     Diagnosis {
         mistake: phase.name.into(),
         explanation: phase.explanation.into(),
@@ -71,9 +67,38 @@ fn of_phase(Witness { phase, input, got }: Witness<Box<dyn Instance>>) -> Diagno
             input: input.to_string(),
             expected: input.answer().to_string(),
             got: got.to_string(),
+            wrong_step: first_wrong_step(&*input, got, ask),
         }),
         phase: true,
     }
+}
+
+/// A sum over steps goes wrong in the first prefix that is wrong. A count of steps, by the earlier count.
+fn first_wrong_step(input: &dyn Instance, got: i64, ask: AskAny) -> Option<WrongStep> {
+    let prefixes = (1..).map_while(|steps| input.prefix_instance(steps));
+    let prefixes: Vec<_> = prefixes.collect();
+    if prefixes.is_empty() {
+        let expected = input.answer();
+        let counts = [expected, got].into_iter().filter(|&count| count > 0);
+        let number = counts.min()?.try_into().ok()?;
+        return Some(WrongStep {
+            number,
+            expected,
+            got,
+        });
+    }
+    let answers = ask(&Vec::from_iter(prefixes.iter().map(|prefix| &**prefix)));
+    for ((prefix, got), number) in prefixes.iter().zip(answers).zip(1..) {
+        let (expected, got) = (prefix.answer(), got?);
+        if got != expected {
+            return Some(WrongStep {
+                number,
+                expected,
+                got,
+            });
+        }
+    }
+    None
 }
 
 pub fn qualified(explanation: &str, certain: bool) -> String {

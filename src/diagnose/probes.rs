@@ -112,6 +112,7 @@ impl Probes {
                 input: input.to_string(),
                 expected: input.answer().to_string(),
                 got: input.answer_as(mistakes).to_string(),
+                wrong_step: None,
             })
         })
     }

@@ -36,7 +36,8 @@ pub trait Answer {
     /// By the fast path, which knows nothing of misreadings or traces.
     fn answer(&self) -> i64;
 
-    fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step));
+    /// The steps as they go with those mistakes, or by the rules with none.
+    fn trace(&self, mistakes: MistakeSet, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step));
 
     /// Where the answer is a sum over steps: the input cut after `steps` of them.
     fn prefix(&self, _steps: usize) -> Option<Self>

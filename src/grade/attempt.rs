@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::override_row::GivenScore;
 use super::stage::Obstacle;
 use super::{Overrides, Submission};
 use crate::build::Build;
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Solver, Worker};
-use crate::model::{CaseResult, Protection, Status};
+use crate::model::{CaseResult, GivenScore, Protection, Status};
 use crate::resolve::{HandIn, NoProgram};
 use crate::suite::Suite;
 use crate::text::{show, show_path};

@@ -11,8 +11,8 @@ use super::copier::is_within;
 use super::export::{Exported, Handed, NamingClues, Upload, by_student, list};
 use super::identity;
 use super::lateness::Timing;
+use super::policy::Policy;
 use super::roster::Roster;
-use super::scoring::Policy;
 use super::sites;
 use super::stage::{Delivery, Obstacle, StagingRules};
 use super::submission::{FileChoice, StagedFiles, Submission, ZeroDoubt};
@@ -271,14 +271,6 @@ impl Class {
             }
             !is_packed
         });
-        if student
-            .choices
-            .iter()
-            .all(|(_, it)| it.ends_with(" as NAME"))
-            && student.asks_for.is_empty()
-        {
-            student.asks_for.push(("score".into(), "POINTS".into()));
-        }
     }
 
     /// By each submission's key, a fingerprint of its files.

@@ -146,7 +146,7 @@ impl Fill<'_> {
         }
 
         let rows: Vec<CsvRow> = rows.into_values().collect();
-        let bytes = table.with(&rows).with_context(|| show_path(path))?;
+        let bytes = table.with(&rows, &[]).with_context(|| show_path(path))?;
         if let Some((_, out)) = &state
             && !out.join(BACKUP).exists()
         {

@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::advice::{Advice, Adviser};
 use super::attempt::{Attempt, Intake, Results, State};
 use super::journal::Record;
 use super::keyed::KeyedSuite;
 use super::override_row::Override;
+use super::policy::Policy;
 use super::recorder::Recorder;
-use super::scoring::{Policy, Scorer};
+use super::scoring::Scorer;
 use super::{Class, Journal, Overrides, Submission, migration};
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::judge::{Judge, Solver, Task, Worker};
-use crate::model::{CaseResult, Outcome, Protection, Run, Status, SuiteInfo, Verdict};
+use crate::model::{CaseResult, Outcome, Protection, Run, SuiteInfo, Verdict};
 use crate::suite::{Secrecy, Suite};
 use crate::terminal::Console;
 
@@ -33,6 +34,8 @@ pub struct Grader<'a> {
     pub with_diagnosis: bool,
     pub with_suggestions: bool,
     pub policy: Policy,
+    /// What the suites must still be, or nothing is judged.
+    pub required_suites: Option<&'a [SuiteInfo]>,
 }
 
 pub struct Graded {
@@ -83,6 +86,12 @@ impl<'a> Grader<'a> {
             .into_iter()
             .map(|suite| KeyedSuite::new(self.judge, suite))
             .collect();
+        let infos: Vec<_> = suites.iter().map(KeyedSuite::info).collect();
+        if self.required_suites.is_some_and(|suites| suites != infos) {
+            bail!(
+                "the cases or their settings have changed since the last grading; run `harness grade` first"
+            );
+        }
         let intake = self.intake();
         let attempts = self.attempts(&intake, submissions);
         let (mut results, pending) = self.look_up(&suites, &attempts, journal)?;
@@ -107,15 +116,6 @@ impl<'a> Grader<'a> {
             };
             advice = adviser.advise(&mut results, journal)?;
         }
-        let info = |suite: &KeyedSuite| SuiteInfo {
-            hash: Some(suite.whole.to_string()),
-            lacks_reference: {
-                let settings = &suite.prepared.suite.settings;
-                settings.reference.is_none() && settings.engine.is_none()
-            },
-            ..suite.prepared.suite.info()
-        };
-        let infos: Vec<_> = suites.iter().map(info).collect();
         let mut parts = attempts.iter().zip(results).zip(advice);
         let mut runs = Vec::new();
         let is_class_matched = self.is_class_matched();
@@ -136,16 +136,13 @@ impl<'a> Grader<'a> {
             let scorer = Scorer {
                 policy: &self.policy,
                 suites: &infos,
+                class: self.class,
                 submission,
                 own: self.overrides.of(&submission.name).unwrap_or(&no_override),
                 is_class_matched,
             };
             scorer.score(&mut run);
-            if let (None, Some(student)) = (run.score, &mut run.student)
-                && student.status != Status::Excused
-            {
-                self.class.make_choices_usable(student, &submission.files);
-            }
+            submission.show_files(&mut run);
             runs.push(run);
         }
         Ok(Graded {

@@ -2,6 +2,7 @@
 
 use crate::fingerprint::{self, Fingerprint};
 use crate::judge::{Judge, PreparedSuite};
+use crate::model::SuiteInfo;
 
 pub struct KeyedSuite<'a> {
     pub prepared: PreparedSuite<'a>,
@@ -30,6 +31,15 @@ impl<'a> KeyedSuite<'a> {
             prepared,
             shared,
             cases,
+        }
+    }
+
+    pub fn info(&self) -> SuiteInfo {
+        let suite = self.prepared.suite;
+        SuiteInfo {
+            hash: Some(self.whole.to_string()),
+            lacks_reference: suite.settings.reference.is_none() && suite.settings.engine.is_none(),
+            ..suite.info()
         }
     }
 }

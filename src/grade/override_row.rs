@@ -9,7 +9,7 @@ use super::submission::FileChoice;
 use super::table::{self, CsvRow, Table, key};
 
 use crate::fingerprint::Fingerprint;
-use crate::model::{GroupInfo, Points, Scoring};
+use crate::model::{GivenScore, GroupInfo, OverrideRow, Points, Scoring};
 use crate::suite::Suite;
 use crate::text::show;
 
@@ -25,32 +25,16 @@ pub struct Override {
     pub late: Option<f64>,
     pub extension: f64,
     pub excused: bool,
-    /// By suite and group.
-    #[serde(serialize_with = "as_list")]
-    pub marks: BTreeMap<(String, String), Points>,
+    /// By the part's title.
+    pub marks: BTreeMap<String, Points>,
     /// Of each row, as it was typed.
     pub rows: Vec<Fingerprint>,
-}
-
-/// What the column `score` may hold.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-pub enum GivenScore {
-    /// In the suite's points.
-    Points(Points),
-    Percent(f64),
-    /// What the cases give, for a submission that waited for a person to look at it.
-    Automatic,
+    #[serde(skip)]
+    pub cells: Vec<OverrideRow>,
 }
 
 /// An extension of `yes`.
 pub const ENDLESS: f64 = 1e9;
-
-fn as_list<S: serde::Serializer>(
-    marks: &BTreeMap<(String, String), Points>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(marks)
-}
 
 /// The column of a part that a person marks.
 pub struct MarkColumn {
@@ -174,7 +158,7 @@ impl Override {
             })?;
             if self
                 .marks
-                .insert(part.clone(), mark)
+                .insert(format!("{}/{}", part.0, part.1), mark)
                 .is_some_and(|before| before != mark)
             {
                 bail!(

@@ -9,6 +9,7 @@ use super::class::Class;
 use super::identity;
 use super::names::Names;
 use super::override_row::{MarkColumn, Override, mark_columns};
+use super::overrides_file::{OverridesFile, unguarded};
 use super::submission::FileChoice;
 use super::table::{CsvRow, Table, key};
 use crate::fingerprint::Fingerprint;
@@ -35,26 +36,19 @@ const COLUMNS: [&str; 11] = [
 #[derive(Default)]
 pub struct Overrides(HashMap<String, Override>);
 
-fn read_table(path: &Path) -> Result<Table> {
-    let advice = "it has no header row; write one such as: student,file,score,adjust,note";
-    Table::read(path, &|row, _| row.has_any(&COLUMNS[..2]), advice)
-}
-
-/// The headings and the delimiter of the overrides at `path`.
-pub fn overrides_header(path: &Path) -> Option<(Vec<String>, u8)> {
-    let table = read_table(path).ok()?;
-    let headings = table.header.cells.iter().map(show);
-    Some((headings.collect(), table.delimiter))
-}
-
 impl Overrides {
     /// Gives the students the submissions and the files that the rows choose. Returns warnings too.
-    pub fn read(path: &Path, class: &mut Class, suites: &[Suite]) -> Result<(Self, Vec<String>)> {
-        let table = read_table(path)?;
+    pub fn read(
+        file: &OverridesFile,
+        class: &mut Class,
+        suites: &[Suite],
+    ) -> Result<(Self, Vec<String>)> {
+        let OverridesFile { path, table } = file;
         let reader = OverridesReader {
-            marks: mark_columns(&table, suites),
+            marks: mark_columns(table, suites),
             columns: COLUMNS.map(|heading| table.column(&[heading])),
-            table: &table,
+            file,
+            table,
             suites,
         };
         let place = |row: &CsvRow| format!("{}, line {}", show_path(path), row.line);
@@ -95,6 +89,7 @@ impl Overrides {
 }
 
 struct OverridesReader<'a> {
+    file: &'a OverridesFile,
     table: &'a Table,
     /// The place of each of `COLUMNS`.
     columns: [Option<usize>; COLUMNS.len()],
@@ -105,7 +100,7 @@ struct OverridesReader<'a> {
 impl OverridesReader<'_> {
     fn cell(&self, row: &CsvRow, heading: &str) -> Option<String> {
         let nth = COLUMNS.iter().position(|known| *known == heading)?;
-        Some(row.cell(self.columns[nth]?)).filter(|cell| !cell.is_empty())
+        Some(unguarded(row.cell(self.columns[nth]?))).filter(|cell| !cell.is_empty())
     }
 
     fn students(&self, row: &CsvRow, names: &Names) -> Result<Vec<usize>> {
@@ -163,6 +158,7 @@ impl OverridesReader<'_> {
             own.add_cells(|heading| self.cell(row, heading))?;
             own.add_marks(row, &self.marks)?;
             own.rows.push(self.fingerprint(row));
+            own.cells.push(self.file.cells_of(row));
         }
         Ok(())
     }

@@ -1,9 +1,8 @@
 //! A score, which can be made only from what proves it. So no fault elsewhere can turn into a zero.
 
-use super::override_row::GivenScore;
 use super::person::HandInStatus;
 use super::submission::Submission;
-use crate::model::{Outcome, Points, Run, Status};
+use crate::model::{GivenScore, Outcome, Points, Run, ScoreBasis, Status};
 
 #[derive(Clone, Copy)]
 pub struct ProvenScore(Points);
@@ -22,6 +21,11 @@ impl ProvenScore {
         let is_judged = outcomes.all(|outcome| outcome != Outcome::Unjudged);
         let points = run.groups.iter().map(|group| group.score).sum();
         (status == Status::Graded && !run.programs.is_empty() && is_judged).then_some(Self(points))
+    }
+
+    /// What one of the two above proved when the student was judged.
+    pub fn of_basis(basis: &ScoreBasis) -> Option<Self> {
+        basis.automatic.map(Self)
     }
 
     /// What a person gave. More than `maximum` is a slip of scale, and proves nothing.

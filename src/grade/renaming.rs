@@ -12,6 +12,7 @@ use super::submission::{FileChoice, StagedFiles};
 use super::teacher::{TeacherNames, text_of};
 use crate::config::Languages;
 use crate::resolve::Pick;
+use crate::text::has_extension;
 use crate::text::{read_text, show};
 
 fn file_name(path: &Path) -> String {
@@ -130,7 +131,7 @@ impl Renamer<'_> {
             };
             let path = file.path.clone();
             let mut name = source_name(&path, languages);
-            if has_extension(&path, "ipynb") {
+            if has_extension(&path, &["ipynb"]) {
                 let read = code_of_notebook(&path);
                 let (code, extension) =
                     read.with_context(|| format!("{} is a damaged notebook", show(&file.given)))?;
@@ -189,11 +190,6 @@ impl Renamer<'_> {
     }
 }
 
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 /// `main.py` for `main.py.txt`, which is what Notepad and some sites make of a source file.
 pub fn source_name(path: &Path, languages: &Languages) -> Option<String> {
     // A site may have numbered it, as `main.py-1.txt`.
@@ -204,7 +200,7 @@ pub fn source_name(path: &Path, languages: &Languages) -> Option<String> {
         .0
         .iter()
         .any(|language| language.may_include(&inner));
-    (has_extension(path, "txt") && is_code).then(|| file_name(&inner))
+    (has_extension(path, &["txt"]) && is_code).then(|| file_name(&inner))
 }
 
 /// A Jupyter notebook's code cells as one program, and its language's extension.

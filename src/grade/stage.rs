@@ -9,7 +9,8 @@ use anyhow::Result;
 use super::copier::{Copier, is_within};
 use super::doubts;
 use super::export::Handed;
-use super::renaming::{Renamer, has_extension, source_name};
+use super::renaming::{Renamer, source_name};
+use super::shown_files;
 use super::sites::Site;
 use super::submission::{FileChoice, StagedFiles, ZeroDoubt};
 use super::teacher::TeacherNames;
@@ -18,7 +19,7 @@ use crate::model::Status;
 use crate::resolve::HandedFile;
 use crate::suite::Suite;
 use crate::text::units::MIB;
-use crate::text::{brief, show};
+use crate::text::{brief, has_extension, show};
 use crate::unpack::{self, Container, DiskError, is_named_as_archive};
 
 /// What decides which of a student's files are copied. It is the same for the whole class.
@@ -120,7 +121,11 @@ impl StagingRules {
             let is_chosen = choices.iter().any(|choice| choice.origin == file.origin);
             !self.keeps_all && !self.is_code(&file.path) && !is_chosen
         };
+        let mut room = shown_files::MOST_BYTES;
         for file in files.copied.extract_if(.., is_unwanted) {
+            if let Some(text) = shown_files::text_of(&file, &mut room) {
+                files.dropped_texts.insert(file.origin.clone(), text);
+            }
             std::fs::remove_file(&file.path)?;
             files.others.push(file);
         }
@@ -154,13 +159,13 @@ impl StagingRules {
 
     /// Whether a file may hold a program in a form that we do not judge unasked.
     fn is_unread(&self, file: &HandedFile) -> bool {
-        let is_packed = is_named_as_archive(&file.path) || has_extension(&file.path, "ipynb");
+        let is_packed = is_named_as_archive(&file.path) || has_extension(&file.path, &["ipynb"]);
         source_name(&file.path, &self.languages).is_some()
             || is_packed && !self.teacher.has_file_like(&file.path)
     }
 
     pub fn can_judge(&self, path: &Path) -> bool {
-        let is_packed = is_named_as_archive(path) || has_extension(path, "ipynb");
+        let is_packed = is_named_as_archive(path) || has_extension(path, &["ipynb"]);
         let is_text = source_name(path, &self.languages).is_some();
         self.keeps_all || self.is_code(path) || is_packed || is_text
     }

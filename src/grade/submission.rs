@@ -1,11 +1,13 @@
 //! One student of the class, with their files copied to where they can be judged.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::lateness::Timing;
 use super::person::HandInStatus;
-use crate::model::Student;
+use crate::model::{Points, Student};
 use crate::resolve::{HandedFile, Pick};
+use crate::text::Excerpt;
 
 #[derive(Clone, Default)]
 pub struct Submission {
@@ -24,6 +26,15 @@ pub struct Submission {
     pub(super) timing: Timing,
     /// What the roster says that the student handed in.
     pub(super) hand_in: HandInStatus,
+    pub(super) edits: Vec<AppliedEdit>,
+}
+
+/// A staged file that holds the grader's text.
+#[derive(Clone)]
+pub struct AppliedEdit {
+    pub file: String,
+    pub original: Excerpt,
+    pub penalty: Points,
 }
 
 #[derive(Clone, Default)]
@@ -33,6 +44,8 @@ pub struct StagedFiles {
     pub copied: Vec<HandedFile>,
     /// What was handed in and not copied, such as a PDF.
     pub others: Vec<HandedFile>,
+    /// By origin, the text of those among `others` that were looked at, for the grader to choose from.
+    pub dropped_texts: HashMap<String, Excerpt>,
     /// Archives, whose files are in the lists above.
     pub archives: Vec<HandedFile>,
     /// Files that may hold the program, in a form that is not judged unless the grader chooses it.

@@ -58,6 +58,14 @@ impl CsvRow {
         row
     }
 
+    /// Given to [`Table::with`], it takes this row out.
+    pub fn removed(&self) -> Self {
+        Self {
+            cells: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub fn cell(&self, column: usize) -> String {
         self.cells
             .get(column)
@@ -108,7 +116,7 @@ impl Table {
         read().with_context(|| format!("can't read {}", show_path(path)))
     }
 
-    fn from_text(bytes: Vec<u8>, is_header: IsHeader, advice: &str) -> Result<Self> {
+    pub fn from_text(bytes: Vec<u8>, is_header: IsHeader, advice: &str) -> Result<Self> {
         let (text, encoding) = decode(&bytes);
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let text = with_newlines(&text);
@@ -191,28 +199,40 @@ impl Table {
             .collect()
     }
 
-    /// The file with `changed` in place of those rows, in its own encoding and line ends.
-    pub fn with(&self, changed: &[CsvRow]) -> Result<Vec<u8>> {
+    /// The file with `changed` in place of those rows and `added` below, in its own encoding and line ends.
+    pub fn with(&self, changed: &[CsvRow], added: &[Vec<String>]) -> Result<Vec<u8>> {
         let mut text = String::new();
         let mut end = 0;
         for row in changed {
-            let mut writer = csv::WriterBuilder::new()
-                .delimiter(self.delimiter)
-                .from_writer(Vec::new());
-            writer.write_record(&row.cells)?;
-            text.extend([
-                &self.text[end..row.span.start],
-                String::from_utf8(writer.into_inner()?)?.trim_end_matches('\n'),
-            ]);
+            text += &self.text[end..row.span.start];
             end = row.span.end;
+            if row.cells.is_empty() {
+                end += usize::from(self.text[end..].starts_with('\n'));
+            } else {
+                text += self.line(&row.cells)?.trim_end_matches('\n');
+            }
         }
         text += &self.text[end..];
+        for cells in added {
+            if !text.ends_with('\n') {
+                text.push('\n');
+            }
+            text += &self.line(cells)?;
+        }
         let mark = if Encoding::for_bom(&self.bytes).is_some() {
             "\u{FEFF}"
         } else {
             ""
         };
         self.encode(&format!("{mark}{}", text.replace('\n', self.line_end)))
+    }
+
+    fn line(&self, cells: &[String]) -> Result<String> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter)
+            .from_writer(Vec::new());
+        writer.write_record(cells)?;
+        Ok(String::from_utf8(writer.into_inner()?)?)
     }
 
     fn encode(&self, text: &str) -> Result<Vec<u8>> {

@@ -107,6 +107,9 @@ pub struct Diff {
 pub struct Row {
     pub side: Side,
     pub line: u64,
+    /// For a line that both sides have: its number in the answer, where that is not `line`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer_line: Option<u64>,
     pub spans: Vec<Span>,
 }
 

@@ -47,6 +47,6 @@ pub enum Scoring {
     Best,
     /// The sum of the cases whose ids come before the first failure's.
     UntilFailure,
-    /// It has no cases. A person marks it, in the overrides.
+    /// It has no cases. A person marks it, by a rubric or in the overrides.
     Manual,
 }

@@ -6,9 +6,11 @@ mod detail;
 mod group;
 mod limits;
 mod points;
+mod remarks;
 mod report;
 mod result;
 mod score;
+mod score_basis;
 mod student;
 mod verdict;
 
@@ -18,11 +20,13 @@ pub use detail::{Detail, Diff, Finding, Hint, Place, Row, Side, Span};
 pub use group::{GroupInfo, Scoring, SuiteInfo};
 pub use limits::Limits;
 pub use points::Points;
+pub use remarks::{AppliedItem, LineComment, ShownEdit, SubmissionVersion};
 pub use report::{
     CaseFiles, Diagnosis, Example, FORMAT, ProgramInfo, Protection, Report, Run, Shard, SourceInfo,
-    Suggestion,
+    Suggestion, WrongStep,
 };
 pub use result::{CaseResult, VerdictReason};
-pub use score::GroupScore;
-pub use student::{CourseSite, Status, Student, SubmissionName};
+pub use score::{GroupScore, manual_parts};
+pub use score_basis::{GivenScore, LateCost, ScoreBasis};
+pub use student::{CourseSite, HandedInFile, OverrideRow, Status, Student, SubmissionName};
 pub use verdict::{Outcome, Verdict};

@@ -24,6 +24,11 @@ impl Points {
         )
     }
 
+    /// Never below zero.
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     pub fn times(self, factor: f64) -> Self {
         Self((self.0 as f64 * factor).round() as u64)
     }

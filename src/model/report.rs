@@ -22,6 +22,9 @@ pub struct Report {
     /// In `grade`, a hash of all the submissions, in this shard or not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    /// In `grade`, a hash of the overrides and the edits that were applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<String>,
     pub suites: Vec<SuiteInfo>,
     /// By suite: why it has its cases, its solver and its comparison.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -37,6 +40,9 @@ pub struct Report {
 pub struct CaseFiles {
     pub input: Excerpt,
     pub answer: Excerpt,
+    /// All of the input, if the excerpt is not, and if it is text that a page can hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_input: Option<String>,
 }
 
 /// Part `index` of `count`, counting from 1.
@@ -142,6 +148,18 @@ pub struct Example {
     pub input: String,
     pub expected: String,
     pub got: String,
+    /// For a phase. A misreading's step follows from its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wrong_step: Option<WrongStep>,
+}
+
+/// The first step of an example at which a solver's output shows that it has gone wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WrongStep {
+    /// The golem or the turn, counting from 1.
+    pub number: usize,
+    pub expected: i64,
+    pub got: i64,
 }
 
 /// What was judged on one suite.
@@ -206,7 +224,6 @@ impl Run {
         {
             student.reason = "grading is not finished".into();
         }
-        let mut hidden = 0;
         for case in &mut self.cases {
             if let Some(detail) = &mut case.detail {
                 detail.for_grader = None;
@@ -217,6 +234,13 @@ impl Run {
                 case.message = "not judged, through a fault on the grader's side".into();
                 case.detail = None;
             }
+        }
+        self.with_hidden_cases_concealed(suites)
+    }
+
+    pub fn with_hidden_cases_concealed(mut self, suites: &[SuiteInfo]) -> Self {
+        let mut hidden = 0;
+        for case in &mut self.cases {
             if case.is_hidden(suites) {
                 hidden += 1;
                 let group: String = case.group.iter().map(|group| format!("/{group}")).collect();

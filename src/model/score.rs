@@ -26,6 +26,25 @@ impl GroupScore {
     }
 }
 
+/// The parts that a person marks, with no points yet.
+pub fn manual_parts(suites: &[SuiteInfo]) -> Vec<GroupScore> {
+    let mut parts = Vec::new();
+    for suite in suites {
+        let groups = suite.groups.iter();
+        for group in groups.filter(|group| group.scoring == Scoring::Manual) {
+            parts.push(GroupScore {
+                suite: suite.name.clone(),
+                group: Some(group.name.clone()),
+                score: Points::default(),
+                max_score: group.points.unwrap_or_default(),
+                passed: 0,
+                cases: 0,
+            });
+        }
+    }
+    parts
+}
+
 pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
     let mut earned: HashMap<_, Vec<&CaseResult>> = HashMap::new();
     for case in cases {

@@ -2,7 +2,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Points;
+use super::{AppliedItem, LineComment, Points, ScoreBasis, ShownEdit, SubmissionVersion};
+use crate::text::Excerpt;
+
+/// A row of the overrides: its cells, each after its heading.
+pub type OverrideRow = Vec<(String, String)>;
 
 /// What a gradebook says of a student beside the results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +53,34 @@ pub struct Student {
     /// The score that this grading replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous_score: Option<Points>,
+    /// The score in the suite's points, before it is scaled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite_score: Option<Points>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<ScoreBasis>,
+    /// `None` if nothing was handed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<SubmissionVersion>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub override_rows: Vec<OverrideRow>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<AppliedItem>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<LineComment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<ShownEdit>,
+    /// What was handed in and is no source of a judged program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<HandedInFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandedInFile {
+    /// In the download.
+    pub path: String,
+    /// Only where a person has to choose the program, or has chosen it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<Excerpt>,
 }
 
 /// Whose a submission is, as far as the names in the download say.
@@ -127,6 +159,12 @@ impl Student {
                 self.choices.push(choice);
             }
         }
+    }
+
+    /// Says why there is no score, and which cell of the overrides would give one.
+    pub fn asks(&mut self, status: Status, reason: &str, column: &str, value: &str) {
+        self.lacks(status, reason);
+        self.asks_for.push((column.into(), value.into()));
     }
 
     /// Notes that one of the problems has no program.

@@ -40,6 +40,19 @@ impl Destination {
     }
 
     pub fn write(&self, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.replace(render, false)
+    }
+
+    /// For what can't be made again: it is on the disk before this returns.
+    pub fn save(&self, bytes: &[u8]) -> Result<()> {
+        self.replace(|out| out.write_all(bytes), true)
+    }
+
+    fn replace(
+        &self,
+        render: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        is_synced: bool,
+    ) -> Result<()> {
         let into = |sink: &mut dyn Write| {
             let mut buffered = BufWriter::with_capacity(64 << 10, sink);
             render(&mut buffered).and_then(|()| buffered.flush())
@@ -56,7 +69,15 @@ impl Destination {
             Self::File(path) => {
                 let replaced = draft(path).and_then(|mut draft| {
                     into(draft.as_file_mut())?;
-                    Ok(draft.persist(path).map(drop)?)
+                    if is_synced {
+                        draft.as_file().sync_all()?;
+                    }
+                    draft.persist(path)?;
+                    if is_synced {
+                        // Windows and some network disks can't sync a folder.
+                        _ = File::open(folder(path)).and_then(|folder| folder.sync_all());
+                    }
+                    Ok(())
                 });
                 (replaced, show_path(path))
             }

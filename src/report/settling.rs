@@ -2,11 +2,8 @@
 
 use super::class::status;
 use super::gradebook;
-use crate::model::{Report, Run, Status};
+use crate::model::{OverrideRow, Report, Run, Status};
 use crate::text::words;
-
-/// Its cells by their headings. A word in capitals is for the grader to replace.
-pub type OverrideRow = Vec<(String, String)>;
 
 fn row(student: &str, cells: &[(&str, &str)]) -> OverrideRow {
     let mut row = vec![("student".into(), gradebook::text(student))];
@@ -18,11 +15,7 @@ fn row(student: &str, cells: &[(&str, &str)]) -> OverrideRow {
     row
 }
 
-pub fn adjustment(run: &Run) -> OverrideRow {
-    row(&run.name, &[("adjust", "+0"), ("note", "")])
-}
-
-/// They are alternatives, apart from the marks of several parts.
+/// They are alternatives, apart from the marks of several parts. A word in capitals is for the grader to replace.
 pub fn rows(run: &Run, report: &Report) -> Vec<OverrideRow> {
     let mut rows = Vec::new();
     let Some(student) = run

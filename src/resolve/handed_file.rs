@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::source::{has_helper_name, stem};
 use crate::suite::Suite;
+use crate::text::has_extension;
 use crate::text::words;
 
 #[rustfmt::skip]
@@ -37,11 +38,6 @@ pub struct Pick {
     pub suite: Option<String>,
     /// The choice gave the file its name in the build, so it may be a helper and not the program.
     pub is_placed: bool,
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
 }
 
 /// It is for people to read, and no build needs it.

@@ -20,7 +20,7 @@ pub use excerpt::Excerpt;
 pub use file_names::{FolderNames, NameDecoder, decode_name, name_below};
 pub use mentions::has_word;
 pub use order::{name_words, natural, words};
-pub use paths::{RealPath, file_name, slashed, split_words};
+pub use paths::{RealPath, file_name, has_extension, slashed, split_words};
 pub use visible::{
     as_word, brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
 };

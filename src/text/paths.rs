@@ -57,3 +57,9 @@ pub fn file_name(name: &str) -> Cow<'_, str> {
         name.into()
     }
 }
+
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
+}

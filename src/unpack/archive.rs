@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use super::entry::{Budget, DiskError, Entry, damaged, write_new};
 use super::stream::{MOST_MEMORY_KIB, Unpacker};
 use super::zip_file::Zip;
+use crate::text::has_extension;
 
 /// Extensions that promise an archive which we can read.
 const ARCHIVES: [&str; 7] = ["zip", "7z", "tar", "tgz", "tbz", "tbz2", "txz"];
@@ -20,11 +21,6 @@ pub enum Container {
     /// For each entry's index, its file.
     Files(Vec<PathBuf>),
     Zip(Zip),
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions.iter().any(|one| own.eq_ignore_ascii_case(one))
 }
 
 pub fn is_named_as_archive(path: &Path) -> bool {

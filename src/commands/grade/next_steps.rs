@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use crate::grade::overrides_header;
+use crate::grade::OverridesFile;
 use crate::model::{Report, Verdict};
 use crate::report::{Page, Tone, class, settling};
-use crate::text::show_path;
+use crate::text::{as_word, show_path};
 
 /// A whole class may wait for its marks, and a few rows show the form.
 const MOST_UNMARKED: usize = 3;
 
-pub fn page(report: &Report, overrides_file: &Path) -> Page {
+pub fn page(report: &Report, out: &Path, overrides_file: &Path) -> Page {
     let mut page = Page::default();
     let mut rows = Vec::new();
     let mut unmarked = 0;
@@ -26,9 +26,10 @@ pub fn page(report: &Report, overrides_file: &Path) -> Page {
         page.line(Tone::Warning, "to settle: ");
         page.put(
             Tone::Plain,
-            format!("put the rows that apply in {file}, and replace the words in capitals"),
+            format!("run `harness review{}`, or put the rows that apply in {file}, and replace the words in capitals", as_word(out)),
         );
-        for line in settling::lines(&rows, overrides_header(overrides_file)) {
+        let in_use = OverridesFile::read(overrides_file).ok();
+        for line in settling::lines(&rows, in_use.map(|file| file.header())) {
             page.line(Tone::Plain, format!("  {line}"));
         }
     }

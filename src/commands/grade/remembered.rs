@@ -5,15 +5,17 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use crate::fingerprint::FileHashes;
 use crate::grade::Policy;
 use crate::report::Destination;
+use crate::resolve::Project;
 use crate::terminal::Console;
 use crate::text::{RealPath, show_path};
 
 const FILE: &str = "state/command.json";
 
-/// Limits and filters are left out, since a forgotten one would change grades unseen.
-#[derive(Default, Serialize, Deserialize)]
+/// `grade` does not repeat limits and filters, since a forgotten one would change grades unseen.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remembered {
     pub submissions: Option<PathBuf>,
@@ -28,6 +30,28 @@ pub struct Remembered {
     pub settings_policy: Option<Policy>,
     /// The other flags that bore on verdicts, only to say that they are not repeated.
     pub flags: String,
+    /// `None` after a grading of less than the whole class.
+    pub replay: Option<Replay>,
+}
+
+/// What `harness review` needs in order to repeat the grading exactly.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    /// Where the command was run.
+    pub folder: PathBuf,
+    pub options: Vec<String>,
+    /// Of harness.toml.
+    pub settings_hash: Option<String>,
+    pub overrides: Option<PathBuf>,
+}
+
+pub fn settings_hash(project: &Project) -> Result<Option<String>> {
+    let Some(file) = &project.config.file else {
+        return Ok(None);
+    };
+    let hash =
+        FileHashes::of_file(file).with_context(|| format!("can't read {}", show_path(file)))?;
+    Ok(Some(hash.to_string()))
 }
 
 impl Remembered {
@@ -50,7 +74,16 @@ impl Remembered {
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let files = [&mut self.submissions, &mut self.roster, &mut self.config];
-        files.into_iter().flatten().chain(&mut self.cases)
+        let replayed = self.replay.iter_mut().flat_map(|replay| {
+            [&mut replay.folder]
+                .into_iter()
+                .chain(&mut replay.overrides)
+        });
+        files
+            .into_iter()
+            .flatten()
+            .chain(&mut self.cases)
+            .chain(replayed)
     }
 
     /// Absolute paths in a copy of a course's folder would lead back to the original.

@@ -1,21 +1,21 @@
 //! `harness listen`: takes problems from the browser extension Competitive Companion.
 
-mod http;
 mod problem_folder;
+mod request;
 
-use std::io::Write;
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 
 use crate::commands::project::Project;
+use crate::commands::shared::http::{self, Refusal, StatusCode};
 use crate::commands::shared::options::{BASIC, OptionSet, SharedOptions};
 use crate::terminal::Console;
 use crate::text::show;
-use http::{Refusal, receive};
 use problem_folder::{Template, save};
+use request::receive;
 
 pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 
@@ -33,42 +33,30 @@ pub struct Arguments {
 
 pub fn main(args: &Arguments) -> Result<()> {
     let project = Project::load(&args.options, &[])?;
-    let console = Console::default();
     let config = &project.config;
     let template = match (&args.template, &config.layout.template) {
         (Some(path), _) => Some(Template::read(path)?),
         (None, Some(path)) => Some(Template::read(&config.folder.join(path))?),
         (None, None) => None,
     };
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).with_context(|| {
-        format!(
-            "can't listen on port {}; stop what has it, or give another with --port",
-            args.port
-        )
-    })?;
-    console.say(format!(
-        "listening on {}; press the extension's + on a problem or a contest. Ctrl-C stops",
-        listener.local_addr()?
-    ));
-    for mut stream in listener.incoming().flatten() {
-        let saved = receive(&mut stream).and_then(|problem| {
+    let address = http::address(args.port)?;
+    // A contest's problems come at once, and two may want one folder's name.
+    let template = Mutex::new(template);
+    let server = http::serve(address, move |request| {
+        let console = Console::default();
+        let saved = receive(request).and_then(|problem| {
+            let template = template.lock().unwrap_or_else(PoisonError::into_inner);
             save(&problem, template.as_ref())
-                .map_err(|error| Refusal("500 Internal Server Error", format!("{error:#}")))
+                .map_err(|error| Refusal(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")))
         });
-        let status = match saved {
-            Ok(news) => {
-                console.say(news);
-                "200 OK"
-            }
-            Err(Refusal(status, reason)) => {
-                console.warn(&format!("a request was refused: {}", show(reason)));
-                status
-            }
-        };
-        _ = write!(
-            stream,
-            "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
-        );
-    }
-    Ok(())
+        let news = saved.inspect_err(|Refusal(_, reason)| {
+            console.warn(&format!("a request was refused: {}", show(reason)));
+        })?;
+        console.say(news);
+        Ok(http::response(StatusCode::OK, "text/plain", Vec::new()))
+    })?;
+    Console::default().say(format!(
+        "listening on {address}; press the extension's + on a problem or a contest. Ctrl-C stops"
+    ));
+    Ok(server.join()?)
 }

@@ -45,6 +45,7 @@ impl PreparedRun<'_> {
             elapsed_ms: as_millis(started.elapsed()),
             shard: options.shard(),
             class: None,
+            decisions: None,
             choices: self.selection.choices(),
             suites,
             runs: vec![run],

@@ -107,6 +107,18 @@ impl OptionSet {
     }
 }
 
+/// The shared options that the user typed, as other commands need them.
+#[derive(Default)]
+pub struct TypedOptions {
+    /// Those of `REPEATED_IN_RERUN` as a shell would take them, each with a space before it.
+    pub rerun: String,
+    /// Those of `JUDGING`, one argument each.
+    pub judging: Vec<String>,
+}
+
+/// The options that `harness review` grades with again.
+pub const JUDGING: OptionSet = OptionSet::AllExcept(&[REPORT_FILES, DISPLAY, BASIC]);
+
 /// The options that a printed rerun command repeats, since they can change a case's result.
 pub const REPEATED_IN_RERUN: OptionSet = OptionSet::AllExcept(&[
     REPORT_FILES,

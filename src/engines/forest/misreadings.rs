@@ -1,6 +1,6 @@
 crate::engines::misreading::misreadings! {
     "cached-depth": CachedDepth =>
-        "A spirit that enters another golem gets no deeper than that golem's own spirit did. A golem that landed since can touch that one's exit and open a deeper way, so search again for each spirit.",
+        "It lets a spirit that enters another golem get no deeper than that golem's own spirit did. A golem that landed since can touch that one's exit and open a deeper way, so search again for each spirit.",
     "row-one-fits": RowOneFits
         | /** The arm above the forest is not recorded. */ RowOneFitsUnrecorded
         | /** It is recorded, but no spirit enters it. */ RowOneFitsUnwalked =>

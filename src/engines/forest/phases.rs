@@ -18,18 +18,18 @@ const BASICS: Phase = Phase {
 };
 const LANDING: Phase = Phase {
     name: "landing",
-    explanation: "A golem ends up higher than it should. \
+    explanation: "It leaves a golem higher than it should. \
         Check which cells a fall and each roll need free, and that after every move it tries falling, then west, then east.",
 };
 const TURNING: Phase = Phase {
     name: "turning the exit",
-    explanation: "A golem lands as deep as it should, but its spirit leaves by another side. \
+    explanation: "It lands a golem at the right depth, but lets the spirit leave by the wrong side. \
         Directions 0 to 3 are north, east, south and west. Rolling west turns the exit anticlockwise, and rolling east clockwise.",
 };
 const WALK: Phase = Phase {
     name: "the spirit's walk",
-    explanation: "A spirit ends on the wrong row, among golems that land as they should. \
-        It leaves each golem by the exit alone, into any cell of a neighbour, even one that came later, as often as it likes.",
+    explanation: "It lands the golems as it should, but a spirit ends on the wrong row. \
+        A spirit leaves each golem by the exit alone, into any cell of a neighbour, even one that came later, as often as it likes.",
 };
 const OVERFLOW: Phase = Phase {
     name: "overflow or the top rows",

@@ -50,8 +50,13 @@ impl Answer for Input {
         fast::solve(self)
     }
 
-    fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
-        plain::simulate(self, MistakeSet::NONE, |forest, landing| {
+    fn trace(
+        &self,
+        mistakes: MistakeSet,
+        steps: RangeInclusive<usize>,
+        each: &mut dyn FnMut(Step),
+    ) {
+        plain::simulate(self, mistakes, |forest, landing| {
             if steps.contains(&landing.number) {
                 each(trace::draw(forest, landing));
             }

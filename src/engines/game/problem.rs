@@ -43,8 +43,13 @@ impl Answer for Input {
         fast::solve(self)
     }
 
-    fn trace(&self, steps: RangeInclusive<usize>, each: &mut dyn FnMut(Step)) {
-        plain::simulate(self, MistakeSet::NONE, |game, last| {
+    fn trace(
+        &self,
+        mistakes: MistakeSet,
+        steps: RangeInclusive<usize>,
+        each: &mut dyn FnMut(Step),
+    ) {
+        plain::simulate(self, mistakes, |game, last| {
             if steps.contains(&(last.turn as usize)) {
                 each(trace::draw(game, last));
             }

@@ -2,17 +2,36 @@
 
 use askama::Template;
 
+use super::drawing::Drawing;
 use super::parts::{HtmlPart, NumberedLine};
-use crate::engines::{self, Ink, Step};
-use crate::model::{Example, Run, Suggestion};
+use crate::engines::Ink;
+use crate::model::{Diagnosis, Example, Run, Suggestion};
 use crate::text::Excerpt;
-
-const MOST_STEPS: usize = 60;
 
 #[derive(Template)]
 #[template(path = "advice.html")]
 pub struct AdviceSection<'a> {
     pub run: &'a Run,
+    /// It speaks to the program's author.
+    pub is_for_student: bool,
+}
+
+impl AdviceSection<'_> {
+    fn program(&self) -> &'static str {
+        if self.is_for_student {
+            "Your program"
+        } else {
+            "The program"
+        }
+    }
+
+    /// An engine's explanation starts with "It". So may a teacher's note, in any sense, but that has no example.
+    fn explanation(&self, diagnosis: &Diagnosis) -> String {
+        match diagnosis.explanation.strip_prefix("It ") {
+            Some(rest) if diagnosis.example.is_some() => format!("{} {rest}", self.program()),
+            _ => diagnosis.explanation.clone(),
+        }
+    }
 }
 
 fn example_parts(example: &Example, is_phase: &bool) -> [HtmlPart; 3] {
@@ -27,21 +46,6 @@ fn example_parts(example: &Example, is_phase: &bool) -> [HtmlPart; 3] {
         part("expected", "Expected", &example.expected),
         part("got", got, &example.got),
     ]
-}
-
-/// The example as the rules play it, and whether steps are left out. A report does not name the
-/// engine, which is the one that gives this answer to this input.
-fn drawing(example: &Example) -> (Vec<Step>, bool) {
-    let mut inputs = engines::ALL
-        .into_iter()
-        .filter_map(|engine| engine.parse(example.input.as_bytes()).ok());
-    let mut steps = Vec::new();
-    if let Some(input) = inputs.find(|input| input.answer().to_string() == example.expected) {
-        input.trace(1..=MOST_STEPS + 1, &mut |step| steps.push(step));
-    }
-    let is_cut = steps.len() > MOST_STEPS;
-    steps.truncate(MOST_STEPS);
-    (steps, is_cut)
 }
 
 fn class_of(ink: &Ink) -> Option<&'static str> {

@@ -4,31 +4,60 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::model::{Outcome, Report, Run, Status, Verdict};
+use super::parts::meaning;
+use crate::fingerprint::Fingerprint;
+use crate::model::{CaseResult, Outcome, Report, Run, Status, Verdict};
 use crate::report::class;
-use crate::text::{count, show};
+use crate::text::{brief, count, show};
 
-/// Each kind that the run is of, with the particulars. `class.js` has the kinds' titles.
-pub fn needs(run: &Run) -> BTreeMap<String, String> {
-    let mut needs = BTreeMap::new();
-    let mut add = |kind: &str, text: String| _ = needs.insert(kind.to_string(), text);
+/// By kind, the particulars. `class.js` has the kinds' titles.
+type Kinds = BTreeMap<String, String>;
+
+/// What only a person can settle. Settling it takes it off this list.
+pub fn needs(run: &Run) -> Kinds {
+    let mut needs = Kinds::new();
+    let Some(student) = run.student.as_ref() else {
+        return needs;
+    };
+    let is_excused = student.status == Status::Excused;
+    if run.score.is_none() && !is_excused {
+        let kind = match student.status {
+            Status::Graded => "unmarked".into(),
+            status => status.to_string(),
+        };
+        needs.insert(kind, student.reason.clone());
+    }
+    if let Some(doubt) = student
+        .unmatched
+        .as_ref()
+        .filter(|_| student.on_roster || !is_excused)
+    {
+        needs.insert("unmatched".into(), doubt.clone());
+    }
+    if student.stale_override {
+        let text = "their rows in the overrides were written for another assignment";
+        needs.insert("stale".into(), text.into());
+    }
+    needs
+}
+
+/// What is worth a look, though nothing waits for it.
+pub fn notes(run: &Run) -> Kinds {
+    let mut notes = Kinds::new();
+    let mut add = |kind: &str, text: String| _ = notes.insert(kind.to_string(), text);
     if let Some(case) = run.cases.iter().find(|case| case.verdict == Verdict::Ce) {
         add("uncompiled", case.message.clone());
     }
     let Some(student) = &run.student else {
-        return needs;
+        return notes;
     };
-    match student.status {
-        Status::Graded if run.score.is_none() => add("unmarked", student.reason.clone()),
-        Status::Graded | Status::Excused => {}
-        status => add(&status.to_string(), student.reason.clone()),
-    }
-    if let Some(doubt) = &student.unmatched {
-        add("unmatched", doubt.clone());
+    if student.status == Status::Missing && run.score.is_some() {
+        add("missing", student.id.clone());
     }
     // An older report shows an override only in its effect.
     let steps = class::steps(run);
-    if student.overridden || student.status == Status::Excused || steps != student.steps {
+    let is_excused = student.status == Status::Excused;
+    if student.overridden || is_excused || !student.edits.is_empty() || steps != student.steps {
         let said = match student.status {
             _ if !student.note.is_empty() => student.note.clone(),
             Status::Excused => "excused".into(),
@@ -36,14 +65,18 @@ pub fn needs(run: &Run) -> BTreeMap<String, String> {
         };
         add("overridden", said);
     }
-    if let (Some(before), Some(now)) = (student.previous_score, run.score) {
+    if let (Some(before), Some(now)) = (student.previous_score, run.score)
+        && before != now
+    {
         add("changed", format!("from {before} to {now}"));
     }
-    needs
+    notes
 }
 
 #[derive(Serialize)]
 pub struct CommonMistake {
+    /// For links. It stays the same when the class is graded again.
+    key: String,
     title: String,
     text: String,
     /// Places among the runs.
@@ -54,14 +87,18 @@ pub struct CommonMistake {
 pub fn mistakes(report: &Report) -> Vec<CommonMistake> {
     let mut diagnosed = BTreeMap::new();
     let mut alike = BTreeMap::new();
-    let new = |title, text| CommonMistake {
+    let new = |key: Fingerprint, title, text| CommonMistake {
+        key: format!("{key:.8}"),
         title,
         text,
         students: Vec::new(),
     };
     for (nth, run) in report.runs.iter().enumerate() {
         for found in &run.diagnosis {
-            let mistake = || new(found.mistake.clone(), found.explanation.clone());
+            let mistake = || {
+                let key = key_of((&found.suite, &found.mistake));
+                new(key, found.mistake.clone(), found.explanation.clone())
+            };
             diagnosed
                 .entry((&found.suite, &found.mistake))
                 .or_insert_with(mistake)
@@ -84,15 +121,17 @@ pub fn mistakes(report: &Report) -> Vec<CommonMistake> {
                 matches!(case.verdict, Verdict::Re | Verdict::Pc).then_some(&case.message),
             )
         });
-        let mistake = || {
-            new(
-                format!("{} failed alike", count(failed.len(), "case")),
-                format!("{}: {}", show(&first.id), first.message),
-            )
-        };
+        let marks = Vec::from_iter(marks);
         alike
-            .entry(Vec::from_iter(marks))
-            .or_insert_with(mistake)
+            .entry(marks)
+            .or_insert_with_key(|marks| {
+                let cases = count(failed.len(), "case");
+                let text = format!(
+                    "They fail {cases} in the same way, such as {}.",
+                    show(&first.id)
+                );
+                new(key_of(marks), cause(&failed), text)
+            })
             .students
             .push(nth);
     }
@@ -106,4 +145,18 @@ pub fn mistakes(report: &Report) -> Vec<CommonMistake> {
     let mut all: Vec<_> = diagnosed.into_values().chain(alike).collect();
     all.sort_by_key(|mistake| std::cmp::Reverse(mistake.students.len()));
     all
+}
+
+fn key_of(identity: impl Serialize) -> Fingerprint {
+    Fingerprint::of("mistake").add("of", identity).finish()
+}
+
+/// The most telling thing that is known of some failures.
+fn cause(failed: &[&CaseResult]) -> String {
+    let mut findings = failed.iter().flat_map(|case| case.findings());
+    let details = failed.iter().filter_map(|case| case.detail.as_ref());
+    let hint = details.flat_map(|detail| &detail.student_hints).next();
+    let finding = findings.find(|finding| !finding.aside).map(|it| &it.text);
+    let said = finding.or(hint).unwrap_or(&failed[0].message);
+    format!("{}: {}", meaning(&failed[0].verdict), brief(said, 100))
 }

@@ -2,15 +2,15 @@
 const NEEDS = {
   unjudged: "Not judged",
   ambiguous: "Ambiguous",
-  unmarked: "Waiting for marks",
   unmatched: "Not matched to the roster",
   broken: "Broken",
   empty: "No program",
-  changed: "Score changed",
-  overridden: "Overridden",
-  uncompiled: "Did not compile",
   missing: "Missing",
+  stale: "Overrides to check",
+  unmarked: "Waiting for marks",
 };
+const NOTES = { changed: "Score changed", overridden: "Overridden", uncompiled: "Did not compile", missing: "Missing" };
+const KINDS = { ...NEEDS, ...NOTES };
 const OTHERS = { graded: "Graded", late: "Late", excused: "Excused" };
 // Only so many rows are in the page at once, which keeps a large class quick.
 const PAGE = cases.length > 40 ? 25 : 50;
@@ -23,6 +23,10 @@ const letter = (verdict) => ({ AC: "·", SKIP: "–" })[verdict] ?? verdict[0];
 const failsItself = (cell) => isBad(cell) && cell.verdict !== "CE";
 const link = (state, text) => make("a", { href: address(state) }, text);
 const toStudent = (run) => link({ student: run.name }, run.name);
+const needsPerson = (run) => Object.keys(run.needs).length > 0;
+const isOfKind = (run, kind) => kind in run.needs || kind in run.notes;
+const { compare } = new Intl.Collator(undefined, { numeric: true });
+const byName = () => runs.toSorted((a, b) => compare(a.name, b.name));
 const share = (run) => (run.score === null || !run.max ? -1 : run.score / run.max);
 const tenth = (run) => (share(run) < 0 ? -1 : Math.min(10, Math.floor(10 * share(run) + 1e-9)));
 
@@ -30,7 +34,7 @@ function chart(id, rows) {
   const most = Math.max(0, ...rows.map(([, number]) => number));
   const bar = (number) => make("i", { style: `width: ${(100 * number) / most}%` });
   const cells = rows.flatMap(([label, number]) => [label, bar(number), make("span", {}, number)]);
-  $(id).append(make("div", { className: "bars" }, ...cells));
+  $(`${id} .bars`).replaceChildren(...cells);
   $(id).hidden = most === 0;
 }
 
@@ -54,20 +58,22 @@ function card(title, text, members, filter, about = () => "") {
   return make("section", { className: "card" }, heading, text && make("p", {}, text), make("ul", {}, ...members.map(item)), all);
 }
 
+function cardsOf(field, titles) {
+  const all = byName();
+  const kinds = Object.entries(titles).map(([kind, title]) => [kind, title, all.filter((run) => kind in run[field])]);
+  return kinds.filter(([, , members]) => members.length).map(([kind, title, members]) => card(title, "", members, { status: kind }, (run) => run[field][kind]));
+}
+
 function drawCards() {
-  for (const [kind, title] of Object.entries(NEEDS)) {
-    const members = runs.filter((run) => kind in run.needs);
-    if (!members.length) continue;
-    $("#needs").append(card(title, "", members, { status: kind }, (run) => (kind === "missing" && run.score !== null ? run.id : run.needs[kind])));
-    form.status.append(new Option(title.toLowerCase(), kind));
-  }
-  form.status.append(...Object.entries(OTHERS).map(([kind, title]) => new Option(title.toLowerCase(), kind)));
-  if (!$("#needs").firstChild) $("#needs").append(make("p", { className: "card" }, "Nobody: all the work is graded."));
-  mistakes.forEach(({ title, text, students }, nth) => {
-    const one = card(title, text, students.map((place) => runs[place]), { mistake: `${nth + 1}` });
+  $("#needs").replaceChildren(...cardsOf("needs", NEEDS));
+  if (!$("#needs").firstChild) $("#needs").append(make("p", { className: "card" }, "Nobody: every student is graded."));
+  $("#notes div").replaceChildren(...cardsOf("notes", NOTES));
+  $("#notes").hidden = !$("#notes div").firstChild;
+  $("#mistakes div").replaceChildren(...mistakes.map(({ key, title, text, students }, nth) => {
+    const one = card(title, text, students.map((place) => runs[place]), { mistake: key });
     one.classList.toggle("rest", nth >= FEW.mistakes);
-    $("#mistakes div").append(one);
-  });
+    return one;
+  }));
   $("#mistakes").hidden = !mistakes.length;
   Object.assign($("#mistakes button"), {
     hidden: mistakes.length <= FEW.mistakes,
@@ -75,6 +81,7 @@ function drawCards() {
     onclick: ({ target }) => {
       target.hidden = true;
       for (const one of $("#mistakes div").children) one.classList.remove("rest");
+      $("#mistakes div").children[FEW.mistakes].querySelector("a").focus();
     },
   });
 }
@@ -91,45 +98,63 @@ function strip(run) {
 }
 
 function studentRow(run) {
-  const tags = [...Object.keys(NEEDS).filter((kind) => kind in run.needs).map((kind) => NEEDS[kind]), run.late && OTHERS.late, run.status === "excused" && OTHERS.excused];
+  const tags = [...Object.keys(KINDS).filter((kind) => isOfKind(run, kind)).map((kind) => KINDS[kind]), run.late && OTHERS.late, run.status === "excused" && OTHERS.excused];
   const wasRun = run.cells.some((cell) => cell.verdict !== "SKIP");
   return make("tr", {},
     make("th", { scope: "row" }, toStudent(run), " ", make("small", {}, run.id)),
-    make("td", {}, run.score === null ? "none" : `${+run.score.toFixed(4)} / ${run.max}`),
+    make("td", {}, scoreOf(run), make("small", {}, pointsOf(run))),
     make("td", {}, ...tags.filter(Boolean).flatMap((tag) => [make("b", { className: "tag" }, tag), " "]),
       wasRun ? make("small", {}, run.tally) : "", wasRun && run.cells.length <= LONGEST_STRIP ? strip(run) : ""));
 }
 
+const mistakeOf = (wanted) => mistakes.find(({ key }) => key === wanted);
+const searched = (run) => (run.folded ??= fold([run.name, run.id, ...run.aliases.slice(0, 1)].join(" ")));
+const isFiltered = (state) => ["find", "status", "verdict", "sort", "mistake", "failing", "tenth"].some((name) => state[name]);
+
 function chosen({ find = "", status, verdict, sort, mistake, failing, tenth: band }) {
-  const [fits, members] = [finder(find), new Set(mistakes[mistake - 1]?.students)];
-  const hasStatus = (run) => !status || status in run.needs || status === run.status || { attention: Object.keys(run.needs).length, late: run.late }[status];
-  const all = runs.filter((run, nth) => fits(run.folded) && hasStatus(run) && (!mistake || members.has(nth)) && (!band || tenth(run) === +band)
+  const [fits, members] = [finder(find), new Set(mistakeOf(mistake)?.students)];
+  const hasStatus = (run) => !status || isOfKind(run, status) || status === run.status || { attention: needsPerson(run), late: run.late }[status];
+  const all = byName().filter((run) => fits(searched(run)) && hasStatus(run) && (!mistake || members.has(run.place)) && (!band || tenth(run) === +band)
     && (!verdict || run.cells.some((cell) => hasVerdict(cell, verdict))) && (!failing || run.cells.some((cell) => cell.id === failing && failsItself(cell))));
   return sort ? all.sort((a, b) => (sort === "low" ? 1 : -1) * (share(a) - share(b))) : all;
 }
 
+function unknownIn({ student, mistake }) {
+  if (student) return `This report has no student called ${student}.`;
+  return mistake && !mistakeOf(mistake) ? "Nobody in this report makes the mistake that the link names." : "";
+}
+
 function showClass(state) {
+  if (!isSummaryDrawn) drawSummary();
+  // A filter's results stand right below it.
+  $("#summary").hidden = isFiltered(state);
+  Object.assign($("#unknown"), { textContent: unknownIn(state), hidden: !unknownIn(state) });
   const all = chosen(state);
   const page = Math.max(0, Math.min(Math.floor(+state.page) - 1 || 0, Math.ceil(all.length / PAGE) - 1));
   const start = printing ? 0 : page * PAGE;
   const shown = printing ? all : all.slice(start, start + PAGE);
   $("#students tbody").replaceChildren(...shown.map((run) => (run.row ??= studentRow(run))));
-  const only = [state.mistake && mistakes[state.mistake - 1]?.title, state.failing && `failing ${state.failing}`, state.tenth && `scoring from ${state.tenth * 10}%`];
+  const only = [mistakeOf(state.mistake)?.title, state.failing && `failing ${state.failing}`, state.tenth && `scoring from ${state.tenth * 10}%`];
   $("#position").textContent = [shown.length ? `${start + 1} to ${start + shown.length} of ${all.length}` : "Nobody matches", ...only].filter(Boolean).join(" · ");
-  $("#clear").hidden = all.length === runs.length;
+  $("#clear").hidden = !isFiltered(state);
   for (const [id, to, exists] of [["#previous", page, page > 0], ["#next", page + 2, start + PAGE < all.length]]) {
     Object.assign($(id), { hidden: all.length <= PAGE, disabled: !exists, onclick: () => (amend({ page: to }), showClass(asked())) });
   }
-  const adjustable = all.filter((run) => run.override.startsWith("student,adjust")).map((run) => run.override.split("\n"));
-  offerRows($("#everyone"), adjustable.length ? [adjustable[0][0], ...adjustable.map(([, row]) => row)].join("\n") : "");
+  for (const draw of afterDrawing.class) draw(all, state);
 }
 
-for (const run of runs) run.folded = fold([run.name, run.id, ...run.aliases.slice(0, 1)].join(" "));
-const scores = runs.filter((run) => run.score !== null).map((run) => run.score).sort((a, b) => a - b);
-const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
-const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
-const middle = scores.length ? ` · ${scores.length} with a score · mean ${+mean.toFixed(1)} and median ${+median.toFixed(1)} of ${runs[0].max}` : "";
-$("#overview").textContent = count(cases.length, "case") + middle;
-$("#legend").textContent = `A mark for each case, which opens it: ${Object.entries(meanings).map(([verdict, meaning]) => `${letter(verdict)} ${meaning.toLowerCase()}`).join(", ")}.`;
-drawCards();
-drawCharts();
+let isSummaryDrawn = false;
+
+function drawSummary() {
+  const scores = runs.filter((run) => run.score !== null).map((run) => run.score).sort((a, b) => a - b);
+  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
+  const middle = scores.length ? ` · ${scores.length} with a score · mean ${+mean.toFixed(1)} and median ${+median.toFixed(1)} of ${runs[0].max}` : "";
+  $("#overview").textContent = count(cases.length, "case") + middle;
+  $("#legend").textContent = `A mark for each case, which opens it: ${Object.entries(meanings).map(([verdict, meaning]) => `${letter(verdict)} ${meaning.toLowerCase()}`).join(", ")}.`;
+  drawCards();
+  drawCharts();
+  isSummaryDrawn = true;
+}
+
+form.status.append(...Object.entries({ ...KINDS, ...OTHERS }).map(([kind, title]) => new Option(title.toLowerCase(), kind)));

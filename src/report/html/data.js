@@ -1,14 +1,20 @@
 "use strict";
 // The report's data, and what both views need.
 const $ = (selector) => document.querySelector(selector);
-// `pieces` is HTML that the harness has escaped. Everything else goes in as text.
-const [[cases, packed, mistakes, meanings], pieces] = JSON.parse($("#data").textContent);
 const single = "single" in $("main").dataset;
-const runs = packed.map(([run, cells]) => ({
-  ...run,
-  cells: cells.map(([nth, verdict, cpu, limit, memory, parts]) => ({ id: cases[nth][0], hidden: cases[nth][1], verdict, cpu, limit, memory, parts })),
-}));
-const form = $("form");
+const form = $("#filters");
+// `harness review` adds its own drawing to these.
+const afterDrawing = { student: [], class: [] };
+
+// `pieces` is HTML that the harness has escaped. Everything else goes in as text.
+const withHtml = (run, pieces) => ({ ...run, standing: pieces[run.standing], advice: pieces[run.advice], sources: run.sources.map((place) => pieces[place]) });
+
+function unpack([[cases, packed, mistakes, meanings, suites, parts], pieces]) {
+  const cell = ([nth, verdict, cpu, limit, memory, parts]) => ({ id: cases[nth][0], hidden: cases[nth][1], verdict, cpu, limit, memory, parts });
+  const runs = packed.map(([run, cells], place) => ({ ...withHtml(run, pieces), place, cells: cells.map(cell) }));
+  return { cases, runs, mistakes, meanings, suites, parts, pieces };
+}
+let { cases, runs, mistakes, meanings, suites, parts, pieces } = unpack(JSON.parse($("#data").textContent));
 let printing = false;
 
 function make(tag, properties, ...children) {
@@ -22,9 +28,9 @@ const isBad = (cell) => cell.verdict !== "AC" && cell.verdict !== "SKIP";
 const hasVerdict = (cell, wanted) => !wanted || (wanted === "bad" ? isBad(cell) : cell.verdict === wanted);
 const load = (cell) => (cell.verdict === "TLE" ? Number.MAX_VALUE : cell.limit && cell.cpu !== null ? cell.cpu / cell.limit : -1);
 
-// Without case or accents, and with Korean syllables taken apart. These letters have no decomposition.
+// Without case, accents or apostrophes, and with Korean syllables taken apart. These letters have no decomposition.
 const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
-const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[øłđðıßæœ]/g, (letter) => PLAIN[letter]);
+const fold = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’‘ʼ`]/gu, "").replace(/[øłđðıßæœ]/g, (letter) => PLAIN[letter]);
 const finder = (wanted) => {
   const words = fold(wanted).split(/[\s,]+/);
   return (folded) => words.every((word) => folded.includes(word));
@@ -35,18 +41,18 @@ const asked = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1
 const address = (state) => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 const amend = (changes) => history.replaceState(null, "", address({ ...asked(), ...changes }));
 
-function offerRows(box, text) {
-  const [field, button, said] = ["textarea", "button", "span"].map((tag) => box.querySelector(tag));
-  const lines = text.split("\n");
-  Object.assign(field, { value: text, rows: Math.min(lines.length, 12) });
-  box.hidden = !text;
-  said.textContent = "";
-  button.onclick = () => {
-    field.select();
-    field.setSelectionRange(lines[0].length + 1, text.length);
-    // The clipboard's newer interface is refused to a page that came over plain HTTP.
-    said.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl-C to copy";
-  };
-}
+// A name beats an id, which beats what the download calls the submission.
+const SELECTORS = [(run) => [run.name], (run) => [run.id], (run) => run.aliases];
+const selected = (wanted) => wanted && SELECTORS.map((keys) => runs.find((run) => keys(run).includes(wanted))).find(Boolean);
+const current = () => (single ? runs[0] : selected(asked().student));
 
-form.verdict.append(...Object.entries(meanings).map(([verdict, meaning]) => new Option(`${meaning} (${verdict})`, verdict)));
+const round = (number) => +number.toFixed(4);
+// In the final scale, and in the suite's points where those differ.
+const scoreOf = (run) => (run.score === null ? "none" : `${round(run.score)} / ${run.max}`);
+const pointsOf = ({ score, student }) => (score !== null && student?.total ? `${round(student.points)} of ${student.maximum} points` : "");
+
+function offerVerdicts() {
+  form.verdict.length = 2;
+  form.verdict.append(...Object.entries(meanings).map(([verdict, meaning]) => new Option(`${meaning} (${verdict})`, verdict)));
+}
+offerVerdicts();

@@ -2,9 +2,11 @@
 
 mod advice;
 mod attention;
+mod drawing;
 pub mod feedback;
 mod parts;
 mod report;
 mod score;
+mod sources;
 
-pub use report::write;
+pub use report::{report_data, runs_data, write, write_for_review};

@@ -4,10 +4,8 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use crate::model::{
-    CaseFiles, CaseResult, Detail, Diff, Finding, Place, Run, Side, SourceInfo, Verdict,
-};
-use crate::text::{Excerpt, show};
+use crate::model::{CaseFiles, CaseResult, Detail, Diff, Finding, Place, Run, Side, Verdict};
+use crate::text::{Excerpt, count};
 
 /// A part with more lines scrolls by itself.
 const TALL: usize = 12;
@@ -30,13 +28,19 @@ pub enum HtmlPart {
         title: String,
         excerpt: Excerpt,
     },
+    /// Folded away, in a field that it can be copied from.
+    WholeInput {
+        text: String,
+    },
 }
 
+#[derive(Clone)]
 pub struct NumberedLine {
-    number: u64,
+    pub number: u64,
     /// It differs from the other side, or is at fault.
     marked: bool,
     spans: Vec<(String, bool)>,
+    pub comments: Vec<String>,
 }
 
 impl NumberedLine {
@@ -45,6 +49,7 @@ impl NumberedLine {
             number: number.into(),
             marked,
             spans: vec![(text.into(), false)],
+            comments: Vec::new(),
         }
     }
 }
@@ -80,6 +85,21 @@ impl HtmlPart {
             lines: lines.collect(),
             omitted: excerpt.omitted.clone(),
         }
+    }
+
+    pub fn has_marked_line(&self) -> bool {
+        matches!(self, Self::Lines { lines, .. } if lines.iter().any(|line| line.marked))
+    }
+
+    /// The title says how long it is, since a tall part shows only its first lines until it is scrolled.
+    fn input(excerpt: &Excerpt) -> Self {
+        let lines = count(excerpt.lines.len(), "line");
+        let title = match excerpt.lines.len() {
+            ..=TALL => "Input".into(),
+            _ if excerpt.omitted.is_empty() => format!("Input, {lines}"),
+            _ => format!("Input, the first {lines}"),
+        };
+        Self::numbered("input", &title, excerpt)
     }
 
     fn text(title: &str, excerpt: &Excerpt) -> Self {
@@ -154,8 +174,14 @@ pub fn of_case(case: &CaseResult, logs: &Logs, files: Option<&CaseFiles>) -> Vec
     }
     let input = excerpt("input").unwrap_or(&files.input);
     if !input.is_empty() {
-        parts.push(HtmlPart::numbered("input", "Input", input));
+        parts.push(HtmlPart::input(input));
     }
+    parts.extend(
+        files
+            .whole_input
+            .clone()
+            .map(|text| HtmlPart::WholeInput { text }),
+    );
     if let Some(diff) = &detail.diff {
         parts.extend(of_diff(diff));
     } else {
@@ -200,8 +226,12 @@ fn of_diff(diff: &Diff) -> Vec<HtmlPart> {
         diff.rows
             .iter()
             .filter(move |row| row.side != other)
-            .map(|row| NumberedLine {
-                number: row.line,
+            .map(move |row| NumberedLine {
+                number: row
+                    .answer_line
+                    .filter(|_| other == Side::Got)
+                    .unwrap_or(row.line),
+                comments: Vec::new(),
                 marked: row.side != Side::Both,
                 spans: row
                     .spans
@@ -218,25 +248,4 @@ fn of_diff(diff: &Diff) -> Vec<HtmlPart> {
         parts.push(HtmlPart::sentence("omitted", &diff.omitted));
     }
     parts
-}
-
-pub fn of_source(source: &SourceInfo, run: &Run) -> HtmlPart {
-    let Some(text) = &source.text else {
-        return HtmlPart::sentence(
-            "omitted",
-            format!("{} is not in this report", show(&source.path)),
-        );
-    };
-    let places = run
-        .cases
-        .iter()
-        .filter_map(|case| case.detail.as_ref()?.at.as_ref());
-    let faults: Vec<_> = places
-        .filter(|at| at.file == source.path)
-        .map(|at| at.line)
-        .collect();
-    let lines = (1..)
-        .zip(&text.lines)
-        .map(|(number, text)| NumberedLine::new(number, text, faults.contains(&number)));
-    HtmlPart::lines("source", &source.path, lines)
 }

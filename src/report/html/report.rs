@@ -1,5 +1,6 @@
 //! The grader's page, for a class or for one run. It shows everything that the report holds.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::io::{self, Write};
@@ -11,9 +12,9 @@ use serde_json::{Value, json};
 use super::advice::AdviceSection;
 use super::parts::HtmlPart;
 use super::score::Score;
-use super::{attention, parts};
-use crate::model::{Report, Run, Verdict};
-use crate::report::{class, settling, summary};
+use super::{attention, parts, sources};
+use crate::model::{Report, Run, Student, Verdict, manual_parts};
+use crate::report::{class, summary};
 use crate::text::{count, show};
 
 #[derive(Template)]
@@ -24,6 +25,8 @@ struct ReportPage<'a> {
     single: bool,
     /// What the scripts draw: JSON in which every `<` is markup of ours.
     data: String,
+    /// What `harness review` adds, as JSON.
+    review: Option<String>,
 }
 
 /// Students fail the same cases in the same few ways, so each thing is stored once and named by its place.
@@ -53,23 +56,73 @@ struct ResultCell(
     Vec<usize>,
 );
 
+type Pieces = Deduplicated<String>;
+
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    write_page(report, None, out)
+}
+
+/// The same page, with the controls that change it. `state` is for their scripts.
+pub fn write_for_review(report: &Report, state: &Value, out: &mut dyn Write) -> io::Result<()> {
+    write_page(report, Some(as_script(state)?), out)
+}
+
+fn as_script(data: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(data)?.replace('<', "\\u003c"))
+}
+
+fn write_page(report: &Report, review: Option<String>, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = Cow::Borrowed(report);
     let single = report.class.is_none() && report.runs.len() == 1;
+    if single && conceals_hidden_cases(&report) {
+        let Report { runs, suites, .. } = report.to_mut();
+        runs[0] = std::mem::take(&mut runs[0]).with_hidden_cases_concealed(suites);
+    }
     let title = match &report.runs[..] {
         [run] if single => format!("Results of {}", show(&run.name)),
         runs => format!("Results of {}", count(runs.len(), "student")),
     };
-    let data = script_data(report)?;
+    let (text, pieces) = script_data(&report);
+    let data = format!(
+        "[{},{}]",
+        as_script(&text)?,
+        serde_json::to_string(&pieces)?
+    );
+    let report = &report;
     ReportPage {
         title,
         report,
         single,
         data,
+        review,
     }
     .write_into(out)
 }
 
-fn script_data(report: &Report) -> io::Result<String> {
+/// Without `--show-hidden`, a run keeps no figures of its hidden cases.
+fn conceals_hidden_cases(report: &Report) -> bool {
+    let cases = report.runs.iter().flat_map(|run| &run.cases);
+    let hidden: Vec<_> = cases
+        .filter(|case| case.is_hidden(&report.suites))
+        .collect();
+    !hidden.is_empty() && hidden.iter().all(|case| !case.has_run())
+}
+
+/// What an open page needs in order to show another grading.
+pub fn report_data(report: &Report) -> Value {
+    json!(script_data(report))
+}
+
+/// What an open page needs in order to show new marks and comments on some runs.
+pub fn runs_data(report: &Report, places: impl Iterator<Item = usize>) -> Value {
+    let mut pieces = Deduplicated(HashMap::new());
+    let about = |place| (place, about_run(&report.runs[place], report, &mut pieces));
+    let runs: Vec<_> = places.map(about).collect();
+    json!((runs, pieces.in_order()))
+}
+
+/// The data, and the pieces of HTML that it names by their places.
+fn script_data(report: &Report) -> (impl Serialize, Vec<String>) {
     let mut pieces = Deduplicated(HashMap::new());
     let mut cases = Deduplicated(HashMap::new());
     let mut meanings = BTreeMap::new();
@@ -103,13 +156,18 @@ fn script_data(report: &Report) -> io::Result<String> {
         .into_iter()
         .map(|(id, hidden)| (show(id), hidden))
         .collect();
-    let text = serde_json::to_string(&(cases, runs, attention::mistakes(report), meanings))?;
-    let html = serde_json::to_string(&pieces.in_order())?;
-    Ok(format!("[{},{html}]", text.replace('<', "\\u003c")))
+    let suites: Vec<_> = report.suites.iter().map(|suite| &suite.name).collect();
+    let parts = manual_parts(&report.suites).into_iter();
+    let parts: Vec<_> = parts.map(|part| (part.title(), part.max_score)).collect();
+    let mistakes = attention::mistakes(report);
+    (
+        (cases, runs, mistakes, meanings, suites, parts),
+        pieces.in_order(),
+    )
 }
 
 /// All that the page shows of a run, apart from its cases.
-fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> Value {
+fn about_run(run: &Run, report: &Report, pieces: &mut Pieces) -> Value {
     let mut sources = Vec::new();
     for part in source_parts(run) {
         let place = pieces.place_of(part.to_string());
@@ -131,9 +189,10 @@ fn about_run(run: &Run, report: &Report, pieces: &mut Deduplicated<String>) -> V
         "max": run.max_score,
         "tally": summary::tally(run).1,
         "needs": attention::needs(run),
-        "override": override_rows(run, report),
+        "notes": attention::notes(run),
+        "student": run.student.as_ref().map(|student| about_student(run, student)),
         "standing": pieces.place_of(score.to_string()),
-        "advice": pieces.place_of(AdviceSection { run }.to_string()),
+        "advice": pieces.place_of(AdviceSection { run, is_for_student: false }.to_string()),
         "sources": sources,
     })
 }
@@ -146,32 +205,45 @@ fn aliases(run: &Run) -> Vec<&str> {
     names.map(String::as_str).collect()
 }
 
-/// Each program's files, and how it was compiled.
-fn source_parts(run: &Run) -> Vec<HtmlPart> {
-    let mut found = Vec::new();
-    for program in &run.programs {
-        for source in &program.sources {
-            found.push(parts::of_source(source, run));
-        }
-        for line in program
-            .compile_command
-            .iter()
-            .chain(&program.compiler_version)
-        {
-            found.push(HtmlPart::sentence("omitted", line));
-        }
-    }
-    found
+/// What the list's scores and the controls of `harness review` need.
+fn about_student(run: &Run, student: &Student) -> Value {
+    let judged = run.programs.iter().flat_map(|program| &program.sources);
+    let shown = judged
+        .clone()
+        .filter_map(|it| Some((&it.path, it.text.as_ref()?.lines.len())));
+    let others = student.other_files.iter().map(|file| &file.path);
+    let basis = student.basis.as_ref();
+    json!({
+        "points": student.suite_score,
+        "maximum": basis.map(|basis| basis.maximum),
+        "total": basis.and_then(|basis| basis.total),
+        "typedMarks": basis.map(|basis| &basis.typed_marks),
+        "version": student.version,
+        "onRoster": student.on_roster,
+        "download": student.submission.as_ref().map(|it| it.entries.first().unwrap_or(&it.name)),
+        "choices": student.choices,
+        "asks": student.asks_for,
+        "rows": student.override_rows,
+        "judged": Vec::from_iter(shown),
+        "files": Vec::from_iter(judged.map(|source| &source.path).chain(others)),
+    })
 }
 
-/// A header, and then the rows that would settle the student, or one that adjusts the score.
-fn override_rows(run: &Run, report: &Report) -> String {
-    if run.student.is_none() {
-        return String::new();
+/// Each program's files, with one that is at fault first. Then the edits, the other files and the compiler.
+fn source_parts(run: &Run) -> Vec<HtmlPart> {
+    let sources = run.programs.iter().flat_map(|program| &program.sources);
+    let mut found: Vec<_> = sources.map(|source| sources::judged(source, run)).collect();
+    found.sort_by_key(|part| !part.has_marked_line());
+    if let Some(student) = &run.student {
+        found.extend(sources::edits(student));
+        found.extend(sources::other_files(student));
     }
-    let mut rows = settling::rows(run, report);
-    if rows.is_empty() {
-        rows.push(settling::adjustment(run));
+    for program in &run.programs {
+        let lines = program
+            .compile_command
+            .iter()
+            .chain(&program.compiler_version);
+        found.extend(lines.map(|line| HtmlPart::sentence("omitted", line)));
     }
-    settling::lines(&rows, None).join("\n")
+    found
 }

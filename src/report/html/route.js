@@ -1,10 +1,8 @@
 // Shows what the address asks for.
 const pageTitle = document.title;
 let list = "#";
-// A name beats an id, which beats what the download calls the submission.
-const SELECTORS = [(run) => [run.name], (run) => [run.id], (run) => run.aliases];
-const selected = (wanted) => wanted && SELECTORS.map((keys) => runs.find((run) => keys(run).includes(wanted))).find(Boolean);
-const current = () => (single ? runs[0] : selected(asked().student));
+// Where the reader was on the class's page, by its address.
+const places = new Map();
 
 function draw() {
   const [state, run] = [asked(), current()];
@@ -21,15 +19,24 @@ function draw() {
 }
 
 function arrive() {
+  const wasStudent = !$("#student").hidden;
+  if (!single && !$("#class").hidden) places.set(list, { top: scrollY, link: lastLink });
   draw();
-  const state = asked();
-  const row = current() && [...$("#cases").children].find((row) => row.dataset.id === state.case);
-  const target = row || (!current() && Object.keys(state).length ? $("#list") : $("h1"));
-  (target.querySelector("summary") ?? target).focus({ preventScroll: true });
-  if (target === $("h1")) scrollTo(0, 0);
-  else target.scrollIntoView();
+  const [state, run] = [asked(), current()];
+  const place = !run && wasStudent && places.get(list);
+  const row = run && [...$("#cases").children].find((row) => row.dataset.id === state.case);
+  if (row) {
+    focusCase(row);
+    row.scrollIntoView();
+    return;
+  }
+  const target = place?.link?.isConnected ? place.link : $("h1");
+  target.focus({ preventScroll: true });
+  scrollTo(0, place?.top ?? 0);
 }
 
+let lastLink;
+addEventListener("click", ({ target }) => (lastLink = target.closest("#class a") ?? lastLink));
 form.onsubmit = (event) => event.preventDefault();
 for (const field of form.elements) field[field.type === "search" ? "oninput" : "onchange"] = ({ target }) => {
   amend({ [target.name]: target.value, page: "" });

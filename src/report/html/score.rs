@@ -2,9 +2,10 @@
 
 use askama::Template;
 
-use crate::model::{GroupScore, Run, Scoring, SuiteInfo};
-use crate::report::{class, summary};
-use crate::text::show;
+use super::parts::meaning;
+use crate::model::{AppliedItem, GroupScore, Points, Run, Scoring, SuiteInfo, Verdict};
+use crate::report::class;
+use crate::text::{count, show};
 
 #[derive(Template)]
 #[template(path = "score.html")]
@@ -14,6 +15,34 @@ pub struct Score<'a> {
 }
 
 impl Score<'_> {
+    /// In words, for those who do not know the verdicts' letters.
+    fn tally(&self) -> String {
+        let mut tally = self.run.tally();
+        let passed = tally.remove(&Verdict::Ac).unwrap_or(0);
+        let mut text = format!(
+            "{passed} of {} passed.",
+            count(self.run.cases.len(), "case")
+        );
+        for (verdict, cases) in tally {
+            text += &format!(" {}: {cases}.", meaning(&verdict));
+        }
+        text
+    }
+
+    /// The score and the maximum in the suite's points, if the final scale is another.
+    fn unscaled(&self) -> Option<(Points, Points)> {
+        let student = self.run.student.as_ref()?;
+        let basis = student.basis.as_ref().filter(|it| it.total.is_some())?;
+        Some((student.suite_score?, basis.maximum))
+    }
+
+    fn items(&self, part: &GroupScore) -> Vec<&AppliedItem> {
+        let items = self.run.student.iter().flat_map(|student| &student.rubric);
+        items
+            .filter(|item| item.part == show(part.title()))
+            .collect()
+    }
+
     /// One group of one-point cases needs no table.
     fn groups(&self) -> &[GroupScore] {
         match &self.run.groups[..] {

@@ -15,6 +15,11 @@ function caseRow(cell, isOpen) {
   return row;
 }
 
+function focusCase(row) {
+  const target = row.querySelector("summary") ?? Object.assign(row, { tabIndex: -1 });
+  target.focus();
+}
+
 function showCases(run, { case: chosen, find = "", verdict, sort }, most = AT_ONCE) {
   const fits = finder(find);
   const all = run.cells.filter((cell) => hasVerdict(cell, verdict) && (!find || fits(fold(cell.id))));
@@ -22,30 +27,36 @@ function showCases(run, { case: chosen, find = "", verdict, sort }, most = AT_ON
   // A failure that was looked into says the most.
   const failures = all.filter(isBad);
   const opened = chosen ?? (failures.find((cell) => html(cell.parts).includes("class=finding>")) ?? failures[0])?.id;
-  const shown = all.filter((cell, nth) => printing || nth < most || cell.id === opened);
+  const printsOne = printing && all.some((cell) => cell.id === chosen);
+  document.body.classList.toggle("one-case", printsOne);
+  const shown = all.filter((cell, nth) => cell.id === opened || (printing ? !printsOne : nth < most));
   $("#cases").replaceChildren(shown.length ? "" : make("p", {}, "No case matches."));
   for (const cell of shown) $("#cases").append(caseRow(cell, printing || cell.id === opened));
   Object.assign($("#more"), {
     hidden: shown.length === all.length,
     textContent: `Show more of the other ${all.length - shown.length}`,
-    onclick: () => showCases(run, asked(), most * 4),
+    onclick: () => {
+      showCases(run, asked(), most * 4);
+      focusCase([...$("#cases").children].find((row) => row.dataset.id === all[most].id));
+    },
   });
 }
 
-function showStudent(run, state) {
-  $("#standing").innerHTML = pieces[run.standing];
-  for (const kind of ["unmatched", "changed"].filter((kind) => kind in run.needs)) {
-    $("#standing div").append(make("p", { className: "notice" }, `${kind === "changed" ? "The score changed" : "The name"} ${run.needs[kind]}`));
-  }
-  $("#advice").innerHTML = pieces[run.advice];
-  $("#sources div").innerHTML = html(run.sources);
+// What a mark or a comment changes.
+function showStanding(run) {
+  $("#standing").innerHTML = run.standing;
+  const notices = [run.needs.unmatched && `The name ${run.needs.unmatched}`, run.needs.stale, run.notes.changed && `The score changed ${run.notes.changed}`];
+  for (const notice of notices.filter(Boolean)) $("#standing div").append(make("p", { className: "notice" }, notice));
+  $("#files").innerHTML = run.sources.join("");
   $("#sources").hidden = !run.sources.length;
-  if (!single) {
-    offerRows($("#own"), run.override);
-    $("#own").open = run.score === null && run.status !== "excused";
-  }
+  for (const draw of afterDrawing.student) draw(run);
+}
+
+function showStudent(run, state) {
+  showStanding(run);
+  $("#advice").innerHTML = run.advice;
   showCases(run, state);
-  const fault = $("#sources .m");
+  const fault = $("#files .source .m");
   fault?.parentElement.scrollTo(0, fault.offsetTop - fault.parentElement.clientHeight / 2);
 }
 

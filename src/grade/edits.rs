@@ -1,0 +1,117 @@
+//! Puts a grader's edited copy in place of a student's file. Only our own staged copy is changed.
+
+use std::collections::HashMap;
+use std::fs;
+
+use anyhow::{Context, Result};
+use similar::{ChangeTag, TextDiff};
+
+use super::class::Class;
+use super::marking::Edit;
+use super::submission::{AppliedEdit, Submission};
+use crate::fingerprint::{FileHashes, Fingerprint};
+use crate::model::{ShownEdit, SubmissionVersion};
+use crate::resolve::HandedFile;
+use crate::text::{Excerpt, decode, show, with_newlines};
+
+pub const FILES_CHANGED: &str =
+    "the student's files have changed since the last grading; run `harness grade` first";
+
+/// Of all that a grader decides and that takes a grading to apply.
+pub fn hash_of_decisions(overrides: Option<&[u8]>, edits: &[Edit]) -> String {
+    let overrides = overrides.map(|bytes| Fingerprint::from(blake3::hash(bytes)));
+    let mut fields = Fingerprint::of("decisions");
+    fields.add("overrides", overrides).add("edits", edits);
+    fields.finish().to_string()
+}
+
+impl Submission {
+    fn file_shown_as(&self, path: &str) -> Result<&HandedFile> {
+        let mut files = self.files.copied.iter();
+        let found = files.find(|file| show(&file.origin) == path);
+        found.with_context(|| format!("{} has no file {}", self.name, show(path)))
+    }
+
+    fn version(&self) -> SubmissionVersion {
+        let files = self.files.copied.iter();
+        let hash = |file: &HandedFile| FileHashes::of_file(&file.path).ok();
+        let mut hashes: Vec<_> = files.filter_map(hash).map(|it| it.to_string()).collect();
+        hashes.sort();
+        let files = Fingerprint::of("version").add("files", hashes).finish();
+        SubmissionVersion {
+            submission: self.key.clone(),
+            files: format!("{files:.16}"),
+        }
+    }
+}
+
+impl Class {
+    /// Call it once the overrides have chosen the files, and before any edit.
+    pub fn note_versions(&mut self) {
+        for one in self.submissions.iter_mut().filter(|it| it.place.is_some()) {
+            one.student.version = Some(one.version());
+        }
+    }
+
+    /// Everyone who handed in that version.
+    pub fn authors_of(&self, version: &SubmissionVersion) -> Vec<&Submission> {
+        let all = self.submissions.iter();
+        all.filter(|one| one.student.version.as_ref() == Some(version))
+            .collect()
+    }
+
+    /// The text that an edit starts from.
+    pub fn source_text(&self, version: &SubmissionVersion, path: &str) -> Result<String> {
+        let authors = self.authors_of(version);
+        let author = authors.first().context(FILES_CHANGED)?;
+        let bytes = fs::read(&author.file_shown_as(path)?.path)?;
+        Ok(with_newlines(&decode(&bytes).0))
+    }
+
+    pub fn apply_edits(&mut self, edits: &[Edit]) -> Result<()> {
+        // A group's members share their staged files, so nothing is written until all is read.
+        let mut texts = HashMap::new();
+        for one in &mut self.submissions {
+            let version = one.student.version.clone();
+            for edit in edits.iter().filter(|it| Some(&it.on) == version.as_ref()) {
+                let path = one.file_shown_as(&edit.file)?.path.clone();
+                let original = decode(&fs::read(&path)?).0;
+                let line_end = if original.contains("\r\n") {
+                    "\r\n"
+                } else {
+                    "\n"
+                };
+                texts.insert(path, with_newlines(&edit.text).replace('\n', line_end));
+                one.student.edits.push(shown_edit(&original, edit));
+                one.edits.push(AppliedEdit {
+                    file: edit.file.clone(),
+                    original: Excerpt::whole(&original),
+                    penalty: edit.penalty,
+                });
+            }
+        }
+        for (path, text) in texts {
+            fs::write(path, text).context("can't write a temporary file")?;
+        }
+        Ok(())
+    }
+}
+
+fn shown_edit(original: &str, edit: &Edit) -> ShownEdit {
+    let [before, after] = [original, &edit.text].map(with_newlines);
+    let mut shown = ShownEdit {
+        file: show(&edit.file),
+        removed: Vec::new(),
+        added: Vec::new(),
+    };
+    for change in TextDiff::from_lines(&before, &after).iter_all_changes() {
+        let (lines, index) = match change.tag() {
+            ChangeTag::Equal => continue,
+            ChangeTag::Delete => (&mut shown.removed, change.old_index()),
+            ChangeTag::Insert => (&mut shown.added, change.new_index()),
+        };
+        let number = index.unwrap_or_default() as u32 + 1;
+        lines.push((number, Excerpt::whole(change.value()).lines.concat()));
+    }
+    shown
+}
