@@ -459,12 +459,13 @@ def report(folder: Path) -> None:
     texts = ["".join(f"{nth + 1000 * line}\n" for line in range(30)) for nth in range(100)]
     write(folder / "cases", ((text, text) for text in texts))
     build(folder, "student")
-    (folder / "harness.toml").write_text("language.seed.run = './student {source}'")
+    style = "[group.style]\npoints = 5\nscoring = 'manual'"
+    (folder / "harness.toml").write_text(f"language.seed.run = './student {{source}}'\n{style}")
     (folder / "in").mkdir()
     for nth in range(500):
         (folder / f"in/s{nth}.seed").write_text(f"{nth}\n{(HERE / 'game.c').read_text()}")
     ours("grade in --out out", "judged 50000 cases").run(folder)
-    subprocess.run([peer("python"), HERE / "page.py", folder / "out/report.html"], check=True)
+    subprocess.run([peer("python"), HERE / "page.py", HARNESS, folder / "out"], check=True)
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]

@@ -37,6 +37,7 @@ pub fn add_up(run: &mut Run, parts: &[GroupScore], rubric_marks: &BTreeMap<Strin
         sum.add_mark(part, parts, mark.copied());
         run.groups.push(GroupScore {
             score: mark.copied().unwrap_or_default(),
+            unmarked: mark.is_none() && basis.status != Status::Missing,
             ..part.clone()
         });
     }

@@ -15,6 +15,9 @@ pub struct GroupScore {
     pub max_score: Points,
     pub passed: usize,
     pub cases: usize,
+    /// A manual part that nobody has marked. Its score is not a zero.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unmarked: bool,
 }
 
 impl GroupScore {
@@ -39,6 +42,7 @@ pub fn manual_parts(suites: &[SuiteInfo]) -> Vec<GroupScore> {
                 max_score: group.points.unwrap_or_default(),
                 passed: 0,
                 cases: 0,
+                unmarked: true,
             });
         }
     }
@@ -77,6 +81,7 @@ pub fn by_group(suites: &[SuiteInfo], cases: &[CaseResult]) -> Vec<GroupScore> {
                 max_score,
                 passed: earned.iter().filter(|case| case.fraction() == 1.0).count(),
                 cases: earned.len(),
+                unmarked: false,
             });
         }
     }

@@ -47,7 +47,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         } else {
             &[]
         };
-        let scores = (0..groups.len()).map(|nth| points(known.get(nth).map(|group| group.score)));
+        let marked = |nth: usize| known.get(nth).filter(|group| !group.unmarked);
+        let scores = (0..groups.len()).map(|nth| points(marked(nth).map(|group| group.score)));
         let mistakes: Vec<_> = run
             .diagnosis
             .iter()

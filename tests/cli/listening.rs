@@ -38,7 +38,7 @@ impl Listener {
     fn post(&self, origin: &str, problem: &Value) -> String {
         let body = problem.to_string();
         self.send(&format!(
-            "POST / HTTP/1.1\r\nOrigin: {origin}\r\nContent-Length: {}\r\n\r\n{body}",
+            "POST / HTTP/1.1\r\nHost: localhost\r\nOrigin: {origin}\r\nContent-Length: {}\r\n\r\n{body}",
             body.len()
         ))
     }
@@ -108,10 +108,13 @@ fn pages_and_huge_requests_are_refused_and_names_stay_inside() {
         assert_eq!(listener.post(origin, &problem("A", "1", 1)), "403");
     }
     assert_eq!(
-        listener.send("POST / HTTP/1.1\r\nContent-Length: 16777217\r\n\r\n"),
+        listener.send("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 16777217\r\n\r\n"),
         "413"
     );
-    assert_eq!(listener.send("GET / HTTP/1.1\r\n\r\n"), "405");
+    assert_eq!(
+        listener.send("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"),
+        "405"
+    );
     assert_eq!(listener.post(EXTENSION, &json!({"name": "A"})), "400");
     assert!(files(&lab.root).is_empty());
     let mut odd = problem("../../x\nallow-read = '/'", "1", 1);

@@ -58,6 +58,7 @@ mod planted;
 mod regrading;
 mod reports;
 mod repository;
+mod reviewing;
 mod runners;
 mod running;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]

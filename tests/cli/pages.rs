@@ -1,4 +1,4 @@
-//! The HTML pages. `tests/browser.py` drives them in Chromium.
+//! The HTML pages. The scripts in `tests/browser/` drive them in Chromium and Firefox.
 
 use crate::support::*;
 
@@ -40,7 +40,7 @@ fn a_long_input_is_shown_to_the_student_unless_it_is_hidden() {
 }
 
 #[test]
-#[ignore = "needs Chromium, ChromeDriver, axe-core and Python's selenium"]
+#[ignore = "needs Chromium, Firefox, their drivers, pdftotext, axe-core and Python's selenium"]
 fn the_pages_work_in_a_browser() {
     let lab = Lab::shipped();
     lab.copy("examples/magical-forest/wrong.py", "forest/kim.py");
@@ -99,9 +99,142 @@ fn the_pages_work_in_a_browser() {
     )
     .run("grade --out out")
     .says("changed: s3 from 1 to 3");
-    finish(
-        lab.program("python3", "")
-            .arg(format!("{REPO}/tests/browser.py")),
-    )
-    .exits(0);
+    a_later_grading(&lab);
+    for nth in 1..=210 {
+        lab.write(format!("many/{nth}.in"), "1")
+            .write(format!("many/{nth}.out"), "1");
+    }
+    lab.run("many -s cat --html many.html").exits(0);
+    drive(&lab, "pages.py");
+    drive(&lab, "firefox.py");
+}
+
+/// With more students, whose mistake is now the commonest.
+fn a_later_grading(lab: &Lab) {
+    for nth in 0..31 {
+        lab.write(format!("in/t{nth}.sh"), "echo 2");
+    }
+    let filler = "# filler\n".repeat(120);
+    lab.write("in/O'Neil.sh", "cat").write("in/Åsa.sh", "cat");
+    lab.write(
+        "in/modules/main.py",
+        format!("import util\n{filler}util.run()\n"),
+    );
+    lab.write(
+        "in/modules/util.py",
+        format!("{filler}def run():\n    return [][0]\n{filler}"),
+    );
+    lab.write("in/caret.py", format!("x = {}+* 2\n", "1 + ".repeat(30)));
+    lab.run("grade in --cases week --out later");
+}
+
+fn drive(lab: &Lab, script: &str) {
+    finish(&mut lab.shell(&format!("python3 -B '{REPO}/tests/browser/'{script}"))).exits(0);
+}
+
+#[test]
+#[ignore = "needs Chromium, ChromeDriver, axe-core and Python's selenium"]
+fn a_class_is_marked_in_a_browser() {
+    let [right, wrong] = ["+", "-"].map(|sign| format!("read a b\necho $((a {sign} b))\n"));
+    for hands in ["mouse", "keyboard"] {
+        let lab = Lab::new();
+        for (nth, b) in [0, 0, 1, 2].into_iter().enumerate() {
+            lab.case(
+                &format!("sum/{nth}"),
+                format!("{nth} {b}\n"),
+                format!("{}\n", nth + b),
+            );
+        }
+        let mut roster =
+            String::from("name,id\nRenamed,1\nTwice,2\nTexty,3\nPaper,4\nZipped,5\nAbsent,6\n");
+        for nth in 0..24 {
+            lab.write(format!("in/s{nth:02}.sh"), [&right, &wrong][nth % 2]);
+            roster += &format!("s{nth:02},{}\n", 100 + nth);
+        }
+        lab.write("in/twice/right.sh", &right)
+            .write("in/twice/wrong.sh", &wrong);
+        lab.write("in/stranger.sh", &right)
+            .write("in/texty/answer.txt", &right);
+        lab.write("in/paper/report.pdf", "%PDF")
+            .write("in/zipped.zip", "PK, but no more");
+        let style = "[suite.sum.group.style]\npoints = 6\nscoring = 'manual'\n";
+        lab.write(
+            "harness.toml",
+            format!("total = 100\nlate-penalty = '10%'\n{SH}{style}"),
+        );
+        lab.write("out/overrides.csv", "student,late,adjust\ns02,1,\n")
+            .write("roster.csv", roster);
+        lab.run("grade in --roster roster.csv --out out")
+            .exits(0)
+            .says("harness review out");
+        drive(&lab, &format!("review.py {hands}"));
+    }
+}
+
+#[test]
+fn each_side_of_a_diff_has_its_own_line_numbers() {
+    let lab = Lab::new();
+    lab.case("1", "a\nb\nc\nd\n", "a\nb\nc\nd\n")
+        .write("harness.toml", SH);
+    lab.write("in/more.sh", "sed '2a\\\nx'")
+        .write("in/less.sh", "sed 2d");
+    lab.run("grade in --out out").exits(0);
+    for (name, got) in [("more", "12345"), ("less", "123")] {
+        let page = lab.read(&format!("out/feedback/{name}.html"));
+        let numbers = |class| {
+            let figure = page
+                .split(class)
+                .nth(1)
+                .unwrap()
+                .split("</figure>")
+                .next()
+                .unwrap();
+            String::from_iter(figure.split("value=").skip(1).map(|rest| &rest[..1]))
+        };
+        assert_eq!(
+            [numbers("class=expected>"), numbers("class=got>")],
+            ["1234", got]
+        );
+    }
+}
+
+#[test]
+fn feedback_has_words_and_the_sum_and_tells_one_crash_once() {
+    let lab = Lab::new();
+    for nth in 0..9 {
+        lab.case(&nth.to_string(), format!("{}\n", nth % 3), "0");
+    }
+    lab.write("harness.toml", SH)
+        .write("out/overrides.csv", "student,adjust\nkim,-1\n");
+    lab.write(
+        "in/kim.sh",
+        "read a; [ $a = 0 ] || { echo oops $a >&2; exit 3; }; echo 0",
+    );
+    lab.run("grade in --out out").exits(0);
+    let page = lab.read("out/feedback/kim.html");
+    for (text, times) in [
+        ("3 of 9 cases passed. Crashed: 6.", 1),
+        (
+            "<li>3 of 9 from the cases<li>-1 from the grader<li><b>in all, 2 of 9",
+            1,
+        ),
+        ("oops 1", 1),
+        ("oops 2", 1),
+        ("and 2 more cases", 2),
+        ("sh -n", 0),
+    ] {
+        assert_eq!(page.matches(text).count(), times, "{text}");
+    }
+}
+
+#[test]
+fn a_runs_page_names_hidden_cases_only_when_they_are_shown() {
+    let lab = Lab::new();
+    lab.case("sum/secret/overflow", "1", "2")
+        .case("sum/open/1", "1", "1");
+    lab.write("harness.toml", "[suite.sum.group.secret]\nhidden = true\n");
+    let page = lab.run("-s cat --html -").stdout;
+    assert!(page.contains("secret/hidden-1") && !page.contains("secret/overflow"));
+    lab.run("-s cat --html - --show-hidden")
+        .says("secret/overflow");
 }

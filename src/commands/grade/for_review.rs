@@ -128,7 +128,7 @@ fn check_same_settings(
 ) -> Result<()> {
     let replay = last.replay.as_ref().context(NOT_REPEATABLE)?;
     // We may have waited for that grading's lock.
-    if Remembered::read(&grading.args.out)? != *last {
+    if !Remembered::read(&grading.args.out)?.is_same_command(last) {
         bail!("the class has just been graded with other settings; try again");
     }
     if replay.settings_hash != settings_hash(grading.project)? {

@@ -15,7 +15,7 @@ use crate::text::{RealPath, show_path};
 const FILE: &str = "state/command.json";
 
 /// `grade` does not repeat limits and filters, since a forgotten one would change grades unseen.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remembered {
     pub submissions: Option<PathBuf>,
@@ -35,7 +35,7 @@ pub struct Remembered {
 }
 
 /// What `harness review` needs in order to repeat the grading exactly.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Replay {
     /// Where the command was run.
     pub folder: PathBuf,
@@ -84,6 +84,19 @@ impl Remembered {
             .flatten()
             .chain(&mut self.cases)
             .chain(replayed)
+    }
+
+    pub fn is_same_command(&self, other: &Self) -> bool {
+        self.command() == other.command()
+    }
+
+    fn command(&self) -> impl PartialEq {
+        let options = self
+            .replay
+            .as_ref()
+            .map(|it| (&it.options, &it.settings_hash));
+        let paths = (&self.submissions, &self.cases, &self.roster, &self.config);
+        (paths, self.policy, options)
     }
 
     /// Absolute paths in a copy of a course's folder would lead back to the original.

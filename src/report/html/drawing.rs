@@ -76,6 +76,12 @@ fn misreading_of(
         .find(|&set| input.answer_as(set).to_string() == example.got)
 }
 
+/// The picture without the stars, since another way to the same result is no mistake.
+fn board(step: &Step) -> String {
+    let cells = step.picture.iter().flatten();
+    cells.map(|(text, _)| text.replace('*', " ")).collect()
+}
+
 fn of_misreading(
     input: &dyn Instance,
     right: &[Step],
@@ -83,7 +89,7 @@ fn of_misreading(
     example: &Example,
 ) -> Option<Difference> {
     let wrong = trace(input, mistakes, MOST_STEPS + 1);
-    let is_same = |one: &Step, other: &Step| one.line == other.line && one.picture == other.picture;
+    let is_same = |one: &Step, other: &Step| one.line == other.line && board(one) == board(other);
     let same = right
         .iter()
         .zip(&wrong)
@@ -92,6 +98,12 @@ fn of_misreading(
     let Example { expected, got, .. } = example;
     let (place, by_the_rules, by_the_program, step) =
         match (right.get(same), wrong.into_iter().nth(same)) {
+            (Some(right), Some(wrong)) if right.line == wrong.line => (
+                same,
+                right.line.clone(),
+                "the same, but it leaves this board".into(),
+                Some(wrong),
+            ),
             (Some(right), Some(wrong)) => {
                 (same, right.line.clone(), wrong.line.clone(), Some(wrong))
             }
@@ -160,10 +172,12 @@ mod tests {
                     steps, difference, ..
                 } = Drawing::of(&diagnosis).unwrap();
                 let found = difference.expect(misreading.name);
-                let has_other_picture = found
-                    .step
-                    .is_some_and(|it| it.picture != steps[found.place].picture);
-                assert!(found.by_the_rules != found.by_the_program || has_other_picture);
+                assert_ne!(found.by_the_rules, found.by_the_program);
+                let is_another = |own: &Step| {
+                    let right = &steps[found.place];
+                    own.line != right.line || board(own) != board(right)
+                };
+                assert!(found.step.as_ref().is_none_or(is_another));
                 // The feedback puts "Your program" in the place of this word.
                 assert!(
                     misreading.explanation.starts_with("It "),

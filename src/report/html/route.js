@@ -20,7 +20,7 @@ function draw() {
 
 function arrive() {
   const wasStudent = !$("#student").hidden;
-  if (!single && !$("#class").hidden) places.set(list, { top: scrollY, link: lastLink });
+  if (!single && !$("#class").hidden) places.set(list, { scrolled: scrollY, link: lastLink, top: lastLink?.getBoundingClientRect().top });
   draw();
   const [state, run] = [asked(), current()];
   const place = !run && wasStudent && places.get(list);
@@ -32,14 +32,18 @@ function arrive() {
   }
   const target = place?.link?.isConnected ? place.link : $("h1");
   target.focus({ preventScroll: true });
-  scrollTo(0, place?.top ?? 0);
+  // The cards above the link may have grown or shrunk in the meantime.
+  if (target === $("h1")) scrollTo(0, place?.scrolled ?? 0);
+  else scrollBy(0, target.getBoundingClientRect().top - place.top);
 }
 
 let lastLink;
 addEventListener("click", ({ target }) => (lastLink = target.closest("#class a") ?? lastLink));
 form.onsubmit = (event) => event.preventDefault();
 for (const field of form.elements) field[field.type === "search" ? "oninput" : "onchange"] = ({ target }) => {
-  amend({ [target.name]: target.value, page: "" });
+  // A search looks through the whole class, wherever a link had led.
+  const widened = target.name === "find" ? { mistake: "", failing: "", tenth: "" } : {};
+  amend({ [target.name]: target.value, page: "", ...widened });
   list = location.hash || "#";
   if (single) showCases(runs[0], asked());
   else showClass(asked());

@@ -60,7 +60,11 @@ function keepingFocus(redraw) {
   const nameOf = (element) => element.dataset.key ?? element.ariaLabel ?? element.getAttribute("href");
   const [focused, home] = [document.activeElement, document.activeElement.closest("details, section, #class, #bar")];
   const tops = [...$("#files").querySelectorAll("ol")].map((list) => list.scrollTop);
+  const rubricTop = () => $("#parts").getBoundingClientRect().top;
+  const before = rubricTop();
   redraw();
+  // The score above the rubric grows with each mark, and must not push another item under the pointer.
+  if (before && rubricTop()) scrollBy(0, rubricTop() - before);
   $("#files").querySelectorAll("ol").forEach((list, nth) => (list.scrollTop = tops[nth] ?? 0));
   if (focused.isConnected) return;
   const twin = nameOf(focused) && [...document.querySelectorAll("a, button")].find((one) => nameOf(one) === nameOf(focused) && one.checkVisibility());

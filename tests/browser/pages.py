@@ -1,19 +1,23 @@
-"""Drives the pages that the test `the_pages_work_in_a_browser` leaves in the current folder.
+"""Drives the pages that the test `the_pages_work_in_a_browser` leaves in the current folder."""
 
-HARNESS_AXE names axe-core's script. With HARNESS_SCREENSHOTS set to a folder, every view is saved there.
-"""
-
-import os
-import shutil
 import unicodedata
-from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
+from driver import (
+    browser,
+    emulate,
+    fits_and_is_accessible,
+    names,
+    one,
+    press,
+    resize,
+    text,
+    texts,
+    until,
+    visit,
+)
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
-AXE = Path(os.environ["HARNESS_AXE"]).read_text()
 VIEWS = {
     "class": "out/report.html",
     "student": "out/report.html#student=crash",
@@ -26,51 +30,6 @@ VIEWS = {
     "old": "old/report.html",
 }
 
-options = webdriver.ChromeOptions()
-options.binary_location = shutil.which("chromium") or "chromium"
-quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
-for flag in ["headless", "no-first-run", *(f"disable-{name}" for name in quiet)]:
-    options.add_argument(f"--{flag}")
-if os.geteuid() == 0:
-    options.add_argument("--no-sandbox")
-browser = webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver") or "chromedriver"))
-
-
-def visit(place):
-    file, _, fragment = place.partition("#")
-    browser.get("about:blank")
-    browser.get(f"{Path(file).resolve().as_uri()}#{fragment}")
-
-
-def one(selector):
-    return browser.find_element("css selector", selector)
-
-
-def texts(selector):
-    script = "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)"
-    return browser.execute_script(script, selector)
-
-
-def text(selector):
-    return "\n".join(texts(selector))
-
-
-def names():
-    return texts("tbody th a")
-
-
-def press(*keys):
-    ActionChains(browser).send_keys(*keys).perform()
-
-
-def until(holds):
-    WebDriverWait(browser, 20, 0.02).until(lambda _: holds())
-
-
-def emulate(media="screen", scheme="light"):
-    features = [{"name": "prefers-color-scheme", "value": scheme}]
-    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media, "features": features})
-
 
 def an_appeal_has_the_source_the_input_and_the_diff():
     visit(VIEWS["diff"])
@@ -81,23 +40,21 @@ def an_appeal_has_the_source_the_input_and_the_diff():
     assert "the answer has 97 lines" in text(".parts")
     red, green, _ = one(".expected figcaption").value_of_css_property("color")[5:].split(", ")[:3]
     assert int(green) > int(red)
-    one("#own summary").click()
-    assert one("#own textarea").get_property("value") == "student,adjust,note\n김민준,+0,"
-    one("#own button").click()
-    assert text("#own span") == "Copied"
+    assert text(".input figcaption") == "Input, the first 40 lines" and "97 lines" in text(".whole summary")
+    assert one(".whole textarea").get_property("value").split() == [str(n) for n in range(3, 100)]
     visit(VIEWS["student"])
     assert one(".finding .m").get_attribute("value") == one(".source .m").get_attribute("value") == "83"
     assert texts(".source .m") == ["print(rows[5])"] and "IndexError" in text("details[open]")
     visit(VIEWS["ambiguous"])
-    assert one("#own textarea").get_property("value").startswith("student,file\ntwice,")
+    assert texts(".source li") == ["cat", "tac"]
 
 
 def the_class_opens_on_who_needs_a_person():
     visit(VIEWS["class"])
     assert texts("h2")[0] == "Needs a person"
-    assert all(
-        part in text("#needs") for part in ["from 1 to 3", "appeal upheld", "<img src=x onerror=alert(1)>"]
-    )
+    assert "<img src=x onerror=alert(1)>" in text("#needs") and "s3" not in text("#needs")
+    assert all(part in text("#notes") for part in ["from 1 to 3", "appeal upheld"])
+    assert texts("#mistakes h3")[0].startswith("Wrong answer: ")
     assert text("#histogram").split("\n")[1:3] == ["100%", "31"]
     assert text("#hardest").split("\n")[1:3] == ["3", "33"]
     assert text("#position") == "1 to 50 of 68"
@@ -112,12 +69,78 @@ def the_class_opens_on_who_needs_a_person():
         Select(one("[name=status]")).select_by_value(status)
         assert names() == [name]
     Select(one("[name=status]")).select_by_value("attention")
-    assert set(wanted.values()) < set(names()) and len(names()) == 6
+    assert {"absent", "zipped", "twice"} < set(names()) and len(names()) == 4
+    Select(one("[name=status]")).select_by_value("")
     Select(one("[name=verdict]")).select_by_value("CE")
     assert names() == ["typo"]
+    visit(VIEWS["class"])
     one("#mistakes .all a").click()
     until(lambda: names() == [f"s{nth}" for nth in range(1, 60, 2)])
-    assert one("#everyone textarea").get_property("value").count("+0") == 30
+
+
+def a_link_outlasts_a_regrading_or_says_what_is_gone():
+    visit(VIEWS["class"])
+    link = one("#mistakes .all a").get_attribute("href").split("#")[1]
+    visit(f"later/report.html#{link}")
+    assert names() == [f"s{nth}" for nth in range(1, 60, 2)]
+    visit("later/report.html")
+    assert link not in one("#mistakes .all a").get_attribute("href")
+    for place, said in [
+        ("student=nobody", "no student called nobody"),
+        ("mistake=3", "Nobody in this report"),
+    ]:
+        visit(f"out/report.html#{place}")
+        assert said in text("#unknown")
+
+
+def going_back_returns_to_the_same_place():
+    visit(VIEWS["class"])
+    press(Keys.TAB)
+    assert browser.switch_to.active_element == one("[name=find]")
+    link = one("tbody tr:nth-child(45) a")
+    browser.execute_script("arguments[0].scrollIntoView()", link)
+    where = "return Math.round(arguments[0].getBoundingClientRect().top)"
+    browser.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    top = browser.execute_script(where, link)
+    for leave in [browser.back, lambda: one("#back").click()]:
+        link.click()
+        until(lambda: texts("#back"))
+        leave()
+        until(lambda: not texts("#back"))
+        assert browser.execute_script("return scrollY") > 0 and browser.switch_to.active_element == link
+        assert abs(browser.execute_script(where, link) - top) <= 1
+
+
+def names_are_found_and_sorted_as_people_spell_them():
+    for wanted in ["oneil", "O\u2019Neil", "o'neil"]:
+        visit(f"later/report.html#find={wanted}")
+        assert names() == ["O'Neil"]
+    visit("later/report.html")
+    assert names().index("Åsa") < names().index("crash")
+
+
+def a_crash_in_the_second_file_is_in_view():
+    resize(browser.execute_script("return innerWidth"), 900)
+    visit("later/report.html#student=modules")
+    in_view = """const line = document.querySelector('.source .m'), box = line.parentElement.getBoundingClientRect();
+        const { top, bottom } = line.getBoundingClientRect();
+        return top >= box.top && bottom <= box.bottom && (innerWidth < 1000 || bottom < innerHeight)"""
+    assert len(texts(".source")) == 2 and browser.execute_script(in_view)
+    resize(browser.execute_script("return innerWidth"))
+
+
+def showing_more_moves_the_focus_to_the_first_new_row():
+    visit("many.html")
+    one("#more").send_keys(Keys.ENTER)
+    assert browser.switch_to.active_element.get_attribute("data-id").endswith("201")
+    assert len(texts("#cases > *")) == 210
+
+
+def a_compilers_caret_stays_under_its_line():
+    visit("later/feedback/caret.html")
+    rows = "const e = document.querySelector('.first pre'); return [e.innerText.split('\\n').length, e.clientHeight, e.scrollWidth > e.clientWidth]"
+    lines, height, scrolls = browser.execute_script(rows)
+    assert height < (lines + 1) * 19.5 and scrolls
 
 
 def search_forgives_accents_and_decomposed_names():
@@ -137,7 +160,7 @@ def the_address_keeps_the_place_and_the_keyboard_reaches_it():
     one("[name=find]").send_keys("s19")
     press(*[Keys.TAB] * 5, Keys.ENTER)
     until(lambda: text("h1") == "s19 (8019)")
-    press(*[Keys.TAB] * 3, Keys.ENTER)
+    press(*[Keys.TAB] * 2, Keys.ENTER)
     assert "case=echo%2F3" in browser.current_url
     browser.back()
     until(lambda: names() == ["s19"])
@@ -182,10 +205,15 @@ def feedback_has_the_score_and_then_the_first_failure():
     )
     assert texts(".passes li") == []
     visit(VIEWS["drawing"])
+    assert text(".advice > p").startswith("Your program ") and "Your program first differs" in text(
+        ".drawing"
+    )
+    right, wrong = texts(".drawing figure p")
+    assert right.startswith("golem") and wrong.startswith("golem") and right != wrong
     first = text(".drawing pre")
     one(".drawing :checked + div label").click()
-    assert text(".stepper b").startswith("Step 2 of") and text(".drawing pre") != first
-    press(Keys.LEFT)
+    assert "first differs" not in text(".drawing") and text(".drawing pre") != first
+    press(Keys.RIGHT)
     assert text(".drawing pre") == first
 
 
@@ -202,32 +230,23 @@ def print_drops_nothing():
         assert browser.execute_script(
             "return [...document.querySelectorAll('ol')].every(e => e.scrollHeight <= e.clientHeight)"
         )
+    visit(VIEWS["student"] + "&case=echo/2")
+    browser.execute_script("dispatchEvent(new Event('beforeprint'))")
+    assert texts("#cases .name") == ["echo/2"] and not texts(".source")
     visit(VIEWS["drawing"])
-    assert len(texts(".drawing pre")) > 1
+    assert len(texts(".drawing pre")) > 2
     emulate()
 
 
 def every_view_fits_and_is_accessible(width):
-    serious = "axe.run().then(found => arguments[0](found.violations.filter(v => ['serious', 'critical'].includes(v.impact))))"
-    cut_off = "return [...document.querySelectorAll('html, figure, ol, td')].filter(e => e.scrollWidth > e.clientWidth + 1).length"
     for view, place in VIEWS.items():
         visit(place)
-        browser.execute_script(AXE)
-        backgrounds = set()
-        for scheme in ["dark", "light"]:
-            emulate(scheme=scheme)
-            backgrounds.add(one("body").value_of_css_property("background-color"))
-            found = [(v["id"], v["nodes"][0]["html"][:200]) for v in browser.execute_async_script(serious)]
-            assert not found, (view, scheme, found)
-            if folder := os.environ.get("HARNESS_SCREENSHOTS"):
-                browser.save_screenshot(f"{folder}/{view}-{width}-{scheme}.png")
-        assert len(backgrounds) == 2 and browser.execute_script(cut_off) == 0, view
+        fits_and_is_accessible(f"{view}-{width}")
 
 
 with browser:
     for width in [1280, 375]:
-        size = {"width": width, "height": 1500, "deviceScaleFactor": 1, "mobile": False}
-        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        resize(width)
         every_view_fits_and_is_accessible(width)
         an_appeal_has_the_source_the_input_and_the_diff()
         the_class_opens_on_who_needs_a_person()
@@ -238,4 +257,10 @@ with browser:
         text_stays_text()
         feedback_has_the_score_and_then_the_first_failure()
         print_drops_nothing()
+        a_link_outlasts_a_regrading_or_says_what_is_gone()
+        going_back_returns_to_the_same_place()
+        names_are_found_and_sorted_as_people_spell_them()
+        a_crash_in_the_second_file_is_in_view()
+        showing_more_moves_the_focus_to_the_first_new_row()
+        a_compilers_caret_stays_under_its_line()
     assert browser.get_log("browser") == []
