@@ -250,7 +250,7 @@ def two_tabs_and_a_spreadsheet_lose_nothing(address):
 
 def the_scores_are_uploaded():
     subprocess.run(["harness", "grade", "--out", "out", "--fill", "Score"], check=True)
-    scores = {row["name"]: row["Score"] for row in csv.DictReader(Path("roster.csv").open())}
+    scores = {row["name"]: row["Score"] for row in csv.DictReader(Path("roster.csv").read_text().splitlines())}
     wanted = {f"s{nth:02}": "85" if nth % 2 else "100" for nth in range(24)}
     wanted |= {"s00": "85", "s01": "70", "s03": "95", "s04": "75", "s06": "70"}
     wanted |= {"Renamed": "100", "Twice": "100", "Texty": "100", "Paper": "50", "Zipped": "", "Absent": "0"}

@@ -250,7 +250,8 @@ fn a_regrading_has_the_last_gradings_options_wherever_review_is_started() {
 
 #[test]
 fn with_other_settings_nothing_is_judged_or_saved_but_marks_go_on() {
-    let changes: [(&dyn Fn(&Lab), &str); 4] = [
+    type Change = &'static dyn Fn(&Lab);
+    let changes: [(Change, &str); 4] = [
         (
             &|lab| _ = lab.add_settings("[suite.sum]\ntime-limit = '9s'\n"),
             "harness.toml has changed",
