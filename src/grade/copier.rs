@@ -80,6 +80,9 @@ impl<'a> Copier<'a> {
                 origin: format!("{within}{}", entry.name),
             };
             self.files.others.push(file.clone());
+            if !is_named_as_archive(&file.path) {
+                self.files.sizes.insert((given.clone(), entry.size));
+            }
             if self.is_wanted(&file, entry.size, nesting) && !entry.is_link {
                 listed.push((entry, file));
             } else if matches!(container, Container::Zip(_)) && self.choices.is_empty() {

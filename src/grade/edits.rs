@@ -1,14 +1,14 @@
 //! Puts a grader's edited copy in place of a student's file. Only our own staged copy is changed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
 use anyhow::{Context, Result};
 use similar::{ChangeTag, TextDiff};
 
 use super::class::Class;
-use super::marking::Edit;
-use super::submission::{AppliedEdit, Submission};
+use super::marking::{Edit, MARKING, same_file};
+use super::submission::{AppliedEdit, StagedFiles, Submission};
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ShownEdit, SubmissionVersion};
 use crate::resolve::HandedFile;
@@ -27,20 +27,46 @@ pub fn hash_of_decisions(overrides: Option<&[u8]>, edits: &[Edit]) -> String {
 
 impl Submission {
     fn file_shown_as(&self, path: &str) -> Result<&HandedFile> {
-        let mut files = self.files.copied.iter();
-        let found = files.find(|file| show(&file.origin) == path);
-        found.with_context(|| format!("{} has no file {}", self.name, show(path)))
+        let files = &self.files.copied;
+        let paths: Vec<_> = files.iter().map(|file| show(&file.origin)).collect();
+        let place = same_file(path, &paths);
+        let place = place.with_context(|| {
+            format!(
+                "{} has no file {}, which {MARKING} names",
+                self.name,
+                show(path)
+            )
+        })?;
+        Ok(&files[place])
     }
 
+    /// It changes with any file's name or content, and with the grader's choice of program.
     fn version(&self) -> SubmissionVersion {
-        let files = self.files.copied.iter();
-        let hash = |file: &HandedFile| FileHashes::of_file(&file.path).ok();
-        let mut hashes: Vec<_> = files.filter_map(hash).map(|it| it.to_string()).collect();
-        hashes.sort();
-        let files = Fingerprint::of("version").add("files", hashes).finish();
+        let StagedFiles {
+            copied,
+            picks,
+            sizes,
+            ..
+        } = &self.files;
+        let hash = |file: &HandedFile| {
+            FileHashes::of_file(&file.path)
+                .ok()
+                .map(|it| it.to_string())
+        };
+        let contents = BTreeSet::from_iter(copied.iter().map(|file| (&file.given, hash(file))));
+        let chosen = BTreeSet::from_iter(
+            picks
+                .iter()
+                .map(|pick| (&copied[pick.place].given, &pick.suite)),
+        );
+        let mut fields = Fingerprint::of("version");
+        fields
+            .add("contents", contents)
+            .add("chosen", chosen)
+            .add("sizes", sizes);
         SubmissionVersion {
             submission: self.key.clone(),
-            files: format!("{files:.16}"),
+            files: format!("{:.16}", fields.finish()),
         }
     }
 }
@@ -74,7 +100,11 @@ impl Class {
         for one in &mut self.submissions {
             let version = one.student.version.clone();
             for edit in edits.iter().filter(|it| Some(&it.on) == version.as_ref()) {
-                let path = one.file_shown_as(&edit.file)?.path.clone();
+                let HandedFile { path, origin, .. } = one.file_shown_as(&edit.file)?.clone();
+                let file = show(origin);
+                // After a site has renamed the file, it may have been edited under both names.
+                one.student.edits.retain(|earlier| earlier.file != file);
+                one.edits.retain(|earlier| earlier.file != file);
                 let original = decode(&fs::read(&path)?).0;
                 let line_end = if original.contains("\r\n") {
                     "\r\n"
@@ -82,9 +112,11 @@ impl Class {
                     "\n"
                 };
                 texts.insert(path, with_newlines(&edit.text).replace('\n', line_end));
-                one.student.edits.push(shown_edit(&original, edit));
+                one.student
+                    .edits
+                    .push(shown_edit(&file, &original, &edit.text));
                 one.edits.push(AppliedEdit {
-                    file: edit.file.clone(),
+                    file,
                     original: Excerpt::whole(&original),
                     penalty: edit.penalty,
                 });
@@ -97,10 +129,10 @@ impl Class {
     }
 }
 
-fn shown_edit(original: &str, edit: &Edit) -> ShownEdit {
-    let [before, after] = [original, &edit.text].map(with_newlines);
+fn shown_edit(file: &str, original: &str, edited: &str) -> ShownEdit {
+    let [before, after] = [original, edited].map(with_newlines);
     let mut shown = ShownEdit {
-        file: show(&edit.file),
+        file: file.into(),
         removed: Vec::new(),
         added: Vec::new(),
     };

@@ -79,6 +79,21 @@ struct Stored<T> {
 pub const CHANGED_ELSEWHERE: &str =
     "that was changed elsewhere in the meantime; look at it again, and then repeat your change";
 
+/// The one of `paths` that `saved` stands for. A site puts a new id before a file's name at each upload.
+pub fn same_file(saved: &str, paths: &[String]) -> Option<usize> {
+    let shared_end = |path: &String| {
+        let pairs = path.chars().rev().zip(saved.chars().rev());
+        (
+            path == saved,
+            pairs.take_while(|(one, other)| one == other).count(),
+        )
+    };
+    let ends: Vec<_> = paths.iter().map(shared_end).collect();
+    let longest = ends.iter().max().filter(|(_, letters)| *letters > 0)?;
+    let place = ends.iter().position(|end| end == longest);
+    place.filter(|_| place == ends.iter().rposition(|end| end == longest))
+}
+
 /// Removes only what is just as the page saw it, so that one tab can't overwrite another.
 fn change_list<T: PartialEq + Clone>(list: &mut Vec<T>, remove: &[T], add: &[T]) -> Result<()> {
     for entry in remove {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::marking::{MARKING, Mark, Marking};
+use super::marking::{MARKING, Mark, Marking, same_file};
 use super::score_sum::add_up;
 use crate::model::{AppliedItem, Points, Report, SubmissionVersion, manual_parts};
 use crate::text::{brief, show, show_name};
@@ -50,6 +50,12 @@ impl Marking {
             for saved in comments.get(version).into_iter().flatten() {
                 let mut comment = saved.comment.clone();
                 comment.text = show_name(&comment.text);
+                let sources = run.programs.iter().flat_map(|program| &program.sources);
+                let judged = sources.map(|source| source.path.clone());
+                let paths = Vec::from_iter(BTreeSet::from_iter(judged));
+                if let Some(place) = same_file(&comment.file, &paths) {
+                    comment.file.clone_from(&paths[place]);
+                }
                 student.comments.push(comment);
             }
             add_up(run, &parts, &points);

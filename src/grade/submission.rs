@@ -1,6 +1,6 @@
 //! One student of the class, with their files copied to where they can be judged.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::lateness::Timing;
@@ -46,6 +46,8 @@ pub struct StagedFiles {
     pub others: Vec<HandedFile>,
     /// By origin, the text of those among `others` that were looked at, for the grader to choose from.
     pub dropped_texts: HashMap<String, Excerpt>,
+    /// Of each file that is no archive, copied or not, after its name.
+    pub sizes: BTreeSet<(String, u64)>,
     /// Archives, whose files are in the lists above.
     pub archives: Vec<HandedFile>,
     /// Files that may hold the program, in a form that is not judged unless the grader chooses it.

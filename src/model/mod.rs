@@ -11,6 +11,7 @@ mod report;
 mod result;
 mod score;
 mod score_basis;
+mod status;
 mod student;
 mod verdict;
 
@@ -28,5 +29,6 @@ pub use report::{
 pub use result::{CaseResult, VerdictReason};
 pub use score::{GroupScore, manual_parts};
 pub use score_basis::{GivenScore, LateCost, ScoreBasis};
-pub use student::{CourseSite, HandedInFile, OverrideRow, Status, Student, SubmissionName};
+pub use status::Status;
+pub use student::{CourseSite, HandedInFile, OverrideRow, Student, SubmissionName};
 pub use verdict::{Outcome, Verdict};

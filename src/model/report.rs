@@ -156,7 +156,7 @@ pub struct Example {
 /// The first step of an example at which a solver's output shows that it has gone wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WrongStep {
-    /// The golem or the turn, counting from 1.
+    /// As the engine counts its steps, from 1.
     pub number: usize,
     pub expected: i64,
     pub got: i64,

@@ -1,8 +1,6 @@
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use super::{AppliedItem, LineComment, Points, ScoreBasis, ShownEdit, SubmissionVersion};
+use super::{AppliedItem, LineComment, Points, ScoreBasis, ShownEdit, Status, SubmissionVersion};
 use crate::text::Excerpt;
 
 /// A row of the overrides: its cells, each after its heading.
@@ -98,25 +96,6 @@ pub struct SubmissionName {
     pub entries: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    #[default]
-    Graded,
-    /// On the roster, with nothing in the download.
-    Missing,
-    /// Handed in, with no program in it.
-    Empty,
-    /// Damaged, or refused as unsafe.
-    Broken,
-    /// A person must say which file is the program, or whether it counts.
-    Ambiguous,
-    /// Not judged to the end, through no fault of the student's.
-    Unjudged,
-    /// By the grader, from the whole assignment.
-    Excused,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CourseSite {
@@ -175,11 +154,5 @@ impl Student {
         } else if self.reason != reason {
             self.reason += &format!("; {reason}");
         }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
     }
 }

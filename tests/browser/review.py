@@ -232,6 +232,21 @@ def two_tabs_and_a_spreadsheet_lose_nothing(address):
     assert "changed elsewhere" in text("#problems")
     use("Cancel")
 
+    use("Appeal", "e")
+    until(lambda: one("#edit textarea").get_property("value"))
+    browser.switch_to.new_window("tab")
+    browser.get(f"{address}#student=s04")
+    use("Appeal", "e")
+    until(lambda: one("#edit textarea").get_property("value"))
+    fill("#edit [name=penalty]", "1")
+    use("Accept the edit")
+    browser.close()
+    browser.switch_to.window(first)
+    until(lambda: score() == "75 / 100")
+    use("Accept the edit")
+    assert "changed elsewhere" in text("#problems") and score() == "75 / 100"
+    use("Remove: the edit")
+
     stale = OVERRIDES.read_text()
     use("Settle or change", "s")
     fill("#adjust [name=adjust]", "-1")
@@ -250,7 +265,9 @@ def two_tabs_and_a_spreadsheet_lose_nothing(address):
 
 def the_scores_are_uploaded():
     subprocess.run(["harness", "grade", "--out", "out", "--fill", "Score"], check=True)
-    scores = {row["name"]: row["Score"] for row in csv.DictReader(Path("roster.csv").read_text().splitlines())}
+    scores = {
+        row["name"]: row["Score"] for row in csv.DictReader(Path("roster.csv").read_text().splitlines())
+    }
     wanted = {f"s{nth:02}": "85" if nth % 2 else "100" for nth in range(24)}
     wanted |= {"s00": "85", "s01": "70", "s03": "95", "s04": "75", "s06": "70"}
     wanted |= {"Renamed": "100", "Twice": "100", "Texty": "100", "Paper": "50", "Zipped": "", "Absent": "0"}

@@ -490,3 +490,36 @@ fn a_stored_marking_gives_the_stored_gradebook() {
         }
     }
 }
+
+#[test]
+fn an_edit_follows_its_file_and_ends_when_the_program_is_another() {
+    const FIRST: &str = "in/orrdi_104_9005_main.sh";
+    let lab = class("", "");
+    let edit = |name, file| {
+        adding(
+            json!({"edits": [on(&lab, name, json!({"file": file, "text": RIGHT, "penalty": 0.5}))]}),
+        )
+    };
+    let review = Review::start(&lab);
+    review.saves(row("twice", "file", "b.sh"));
+    review.saves(edit("twice", "twice/b.sh"));
+    assert_eq!(score(&lab, "twice"), "1.5");
+    let choice = |file| json!([[["student", "twice"], ["file", file]]]);
+    review.saves(json!({"rows": {"remove": choice("b.sh"), "add": choice("a.sh")}}));
+    assert_eq!(score(&lab, "twice"), "2");
+    review.stop();
+
+    std::fs::remove_dir_all(lab.path("in")).unwrap();
+    lab.write("out/overrides.csv", "student\n")
+        .write(FIRST, WRONG)
+        .run("grade --out out");
+    Review::start(&lab).saves(edit("orrdi", &FIRST[3..]));
+    // The same file is uploaded again, and then a report is added.
+    std::fs::rename(lab.path(FIRST), lab.path("in/orrdi_104_9105_main.sh")).unwrap();
+    lab.run("grade --out out").exits(0);
+    assert_eq!(score(&lab, "orrdi"), "1.5");
+    lab.write("in/orrdi_104_9106_report.pdf", "%PDF");
+    lab.run("grade --out out")
+        .warns("the files of orrdi have changed");
+    assert_eq!(score(&lab, "orrdi"), "1");
+}

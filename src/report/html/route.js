@@ -1,5 +1,4 @@
 // Shows what the address asks for.
-const pageTitle = document.title;
 let list = "#";
 // Where the reader was on the class's page, by its address.
 const places = new Map();
@@ -11,7 +10,7 @@ function draw() {
     $("#class").hidden = !!run;
     if (!run) list = location.hash || "#";
     Object.assign($("#back"), { hidden: !run, href: list });
-    document.title = $("h1").textContent = run ? [run.name, run.id && !run.name.includes(run.id) && `(${run.id})`].filter(Boolean).join(" ") : pageTitle;
+    document.title = $("h1").textContent = run ? [run.name, run.id && !run.name.includes(run.id) && `(${run.id})`].filter(Boolean).join(" ") : `Results of ${count(runs.length, "student")}`;
   }
   if (single || !run) for (const field of form.elements) field.value = state[field.name] ?? "";
   if (run) showStudent(run, state);

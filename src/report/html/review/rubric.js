@@ -63,12 +63,15 @@ function activatePart(place) {
 function olderNotice(run) {
   const isOlder = (saved) => saved.submission === run.student.version.submission && !isOn(run)(saved);
   const older = { marks: marking.marks.filter(isOlder), comments: marking.comments.filter(isOlder) };
-  if (!older.marks.length && !older.comments.length) return [];
+  const edits = marking.edits.filter(isOlder);
+  if (!older.marks.length && !older.comments.length && !edits.length) return [];
   const moved = (list) => list.map((saved) => ({ ...saved, ...run.student.version }));
   const carry = () => changeMarking(`${run.name}: carry the marks over`, () => ({ remove: older, add: { marks: moved(older.marks), comments: moved(older.comments) } }));
-  const discard = () => changeMarking(`${run.name}: discard the older marks`, () => ({ remove: older }));
-  const text = `${count(older.marks.length, "mark")} and ${count(older.comments.length, "comment")} were made for other files of this student, and do not count. `;
-  return [make("p", { className: "notice" }, text, button("Carry them over", carry), " ", button("Discard them", discard))];
+  const discard = () => changeMarking(`${run.name}: discard the older marks`, () => ({ remove: { ...older, edits } }));
+  const made = `${count(older.marks.length, "mark")}, ${count(older.comments.length, "comment")} and ${count(edits.length, "edit")}`;
+  const text = `${made} were made for other files of this student, and do not count. ${edits.length ? "An edit has to be made again. " : ""}`;
+  const carrying = older.marks.length || older.comments.length ? button("Carry the marks and comments over", carry) : "";
+  return [make("p", { className: "notice" }, text, carrying, " ", button("Discard them", discard))];
 }
 
 function drawRubric(run) {

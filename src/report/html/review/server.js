@@ -30,9 +30,9 @@ function take(news, removedRows) {
   ({ revision, problems } = news);
   marking = news.marking ?? marking;
   if (news.report) {
-    const before = ownRows();
+    const [before, known] = [ownRows(), presentRows()];
     ({ cases, runs, mistakes, meanings, suites, parts, pieces } = unpack(news.report));
-    noteLostRows(before, removedRows);
+    noteLostRows(before, known, removedRows);
     offerVerdicts();
   }
   const [changed, newPieces] = news.runs ?? [[]];
@@ -51,9 +51,12 @@ function ownRows() {
   const present = presentRows();
   return changes.flatMap(({ request }) => request.rows?.add ?? []).filter((row) => present.has(rowKey(row)));
 }
-function noteLostRows(before, removedRows) {
+function noteLostRows(before, known, removedRows) {
   const kept = presentRows().union(new Set(removedRows.map(rowKey)));
-  lostRows = [...lostRows, ...before].filter((row) => !kept.has(rowKey(row)));
+  // A row of the same student with the same columns is this row, changed by hand.
+  const shape = (row) => rowKey(row.map(([heading, cell], nth) => [heading, nth ? "" : cell]));
+  const edited = new Set(runs.flatMap((run) => run.student.rows).filter((row) => !known.has(rowKey(row))).map(shape));
+  lostRows = [...lostRows, ...before].filter((row) => !kept.has(rowKey(row)) && !edited.has(shape(row)));
 }
 
 function keepingFocus(redraw) {

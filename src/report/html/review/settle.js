@@ -61,6 +61,8 @@ onSubmit($("#days"), ({ late }, run) => decide(run, `${late} days late`, "late",
 onSubmit($("#extension"), ({ extension }, run) => decide(run, "extension", "extension", { extension: extension || "yes" }));
 onSubmit($("#pick"), ({ file, as, suite }, run) => pick(run, as ? `${file} as ${as}` : file, suite));
 onSubmit($("#owner"), async ({ student }, run) => {
+  const own = selected(student).student.download;
+  if (own && own !== run.student.download && !confirm(`${student} handed in ${own}. Grade them on ${run.student.download} instead?`)) return false;
   const isDone = await changeRows(`give ${run.student.download} to ${student}`, () => ({ add: [rowFor({ name: student }, { submission: run.student.download })] }));
   if (isDone) location.hash = address({ student });
   return isDone;

@@ -51,6 +51,7 @@ function drawRemarks(run) {
   const removal = (list, label) => (saved) => entry(label(saved), "Remove", () => changeMarking(`${run.name}: remove ${label(saved)}`, () => ({ remove: { [list]: [saved] } })));
   $("#comments").replaceChildren(...marking.comments.filter(isOn(run)).map(removal("comments", ({ file, line, text }) => `${files.length > 1 ? `${file}, ` : ""}line ${line}: ${text}`)));
   $("#edits").replaceChildren(...marking.edits.filter(isOn(run)).map(removal("edits", ({ file, penalty }) => `the edit of ${file}, with a penalty of ${penalty}`)));
+  if (loaded) loaded.replaced = loaded.replaced.filter(() => acceptedEdits(run, loaded.file).length);
   showChosenLine();
 }
 
@@ -67,7 +68,7 @@ function loadSource() {
     const [accepted] = acceptedEdits(run, file);
     const text = accepted?.text ?? (await post({ source: { on: run.student.version, file } }));
     if (current()?.name !== run.name || editing.file.value !== file) return;
-    loaded = { run, file };
+    loaded = { run, file, replaced: accepted ? [accepted] : [] };
     editing.penalty.value = accepted?.penalty ?? 0;
     Object.assign(editing.text, { value: text, readOnly: false }).focus();
     editing.text.setSelectionRange(0, 0);
@@ -106,11 +107,14 @@ editing.onsubmit = (event) => {
 };
 editing.accept.onclick = async () => {
   if (!loaded) return;
-  const [{ run, file }, edit] = [loaded, typedEdit()];
-  const isDone = await changeMarking(`${run.name}: edit ${file}`, () => ({ remove: { edits: acceptedEdits(run, file) }, add: { edits: [edit()] } }));
-  if (isDone) $("#trial").replaceChildren();
+  const [editor, edit] = [loaded, typedEdit()];
+  // It replaces only the edit that it started from, and not one that another tab has accepted since.
+  const sides = () => ({ remove: { edits: editor.replaced }, add: { edits: [edit()] } });
+  if (!(await changeMarking(`${editor.run.name}: edit ${editor.file}`, sides))) return;
+  editor.replaced = [edit()];
+  $("#trial").replaceChildren();
 };
 editing.text.oninput = editing.penalty.oninput = () => $("#trial").replaceChildren();
 editing.file.onchange = loadSource;
-$("#appeal").ontoggle = () => $("#appeal").open && !loaded && loadSource();
+$("#appeal").ontoggle = () => $("#appeal").open && editing.file.value && !loaded && loadSource();
 afterDrawing.student.push(drawRemarks);
