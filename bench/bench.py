@@ -239,6 +239,21 @@ def grade_with(
     row("", "nothing changed", times[2], ratios, peak)
 
 
+def repository(folder: Path) -> None:
+    entries = []
+    example = "<pre><b>Input:</b> a = [1,2], b = 3\n<b>Output:</b> 6\n</pre>\n"
+    for count in [200, 2000]:
+        for nth in range(count):
+            problem = folder / f"{count}/{nth:04}-sum"
+            problem.mkdir(parents=True)
+            title = f'<h2><a href="https://leetcode.com/problems/sum-{nth}">Sum</a></h2>\n'
+            (problem / "README.md").write_text(title + "<p>Add them all up.</p>\n\n" * 40 + example * 3)
+            (problem / "sum.py").write_text("class Solution:\n  def sum(self, a, b): return sum(a) + b\n")
+        command = [HARNESS, "list", str(count)]
+        entries.append(Entry(f"{count:,} problems", command, prints=f"{count - 1:04}-sum/example-3"))
+    timing.race("listing a LeetHub repository", folder, entries[0], entries[1])
+
+
 def stress(folder: Path) -> None:
     for name, solver in [("magical-forest", "forest"), ("new-game-2", "game")]:
         shutil.rmtree(folder / "cases", ignore_errors=True)
@@ -469,7 +484,7 @@ def report(folder: Path) -> None:
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]
-ROWS += [inline, make, pytest, modules, roster, generated, edit, crash, talk, report]
+ROWS += [inline, repository, make, pytest, modules, roster, generated, edit, crash, talk, report]
 
 
 def main() -> None:

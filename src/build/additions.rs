@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::sources::{SourceFile, Sources, TESTLIB, read};
-use crate::config::BuildOptions;
+use crate::config::{BuildOptions, SiteCall};
 use crate::language::{self, Outline, Patch};
+use crate::text::decode;
 
 impl Sources {
     /// These sources with all that the settings add.
@@ -33,7 +34,7 @@ impl Sources {
             self.shares_testlib = true;
         }
         if let Some(function) = &options.function {
-            self.add_driver(function)?;
+            self.add_driver(function, options.site_call.as_ref())?;
         }
         Ok(self)
     }
@@ -45,9 +46,11 @@ impl Sources {
             .any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some())
     }
 
-    fn add_driver(&mut self, function: &str) -> Result<()> {
+    fn add_driver(&mut self, function: &str, site: Option<&SiteCall>) -> Result<()> {
         let support = language::of(&self.language);
-        let Some(patch) = support.function_driver(function, &self.outline()) else {
+        let code = decode(&self.files[0].bytes).0;
+        let call = language::choose_call(support, &code, function, site)?;
+        let Some(patch) = support.function_driver(&call, &self.outline()) else {
             bail!(
                 "`function` works with Python, JavaScript, Java and C++, and the solver is in {}",
                 self.language.name
@@ -70,8 +73,11 @@ impl Sources {
     /// Makes the part of `patch` that is about files, and not about commands.
     pub(super) fn patch_files(&mut self, patch: &Patch) {
         let main = &mut self.files[0];
-        if let Some(line) = patch.before_main {
-            main.prepend(line);
+        if let Some(code) = &patch.before_main {
+            main.prepend(code);
+        }
+        if let Some(code) = patch.on_first_line {
+            main.bytes.splice(0..0, code.bytes());
         }
         main.bytes.extend(patch.after_main.bytes());
         if let Some(added) = &patch.source {

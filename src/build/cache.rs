@@ -78,6 +78,11 @@ impl Cache {
         self.folder.join("builds").join(format!("{key:.32}"))
     }
 
+    /// Quicker than [`Self::find`], since it does not check the entry.
+    pub fn has(&self, key: Fingerprint) -> bool {
+        self.entry(key).exists()
+    }
+
     /// An entry that is no longer as it was stored is thrown away.
     pub fn find(&self, key: Fingerprint) -> Option<PathBuf> {
         let entry = self.entry(key);

@@ -387,7 +387,9 @@ impl Toolchain<'_> {
             key.add_os("variable", name).add_os("value", value);
         }
         for file in &sources.files {
-            key.add_os("source", &file.name).add("bytes", file.hash);
+            // Not the file's own hash, since a driver may have been written into it.
+            let bytes = Fingerprint::from(blake3::hash(&file.bytes));
+            key.add_os("source", &file.name).add("bytes", bytes);
         }
         for text in &sources.legacy_texts {
             key.add("encoding", (text.encoding.name(), text.is_stated));

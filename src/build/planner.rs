@@ -139,7 +139,7 @@ impl Planner {
             self.add_modules(&mut plan, &folder);
         }
         Ok(BuildPlan {
-            name: show(&spec.text),
+            name: crate::text::show_file_name(&spec.text),
             args,
             written_args: source.args,
             ..plan

@@ -12,7 +12,7 @@ use super::shared::options::{
 };
 use super::{add, audit, bless, completions, doctor, r#gen, grade, help, init, kit};
 use super::{list, listen, report, review, run, solve, stress, r#try};
-use crate::text::quote;
+use crate::text::{quote, show};
 
 /// A local judge: runs a solver on a folder of test cases, in a sandbox, and says what is wrong
 #[derive(Parser)]
@@ -117,6 +117,7 @@ pub fn parse() -> CommandLine {
         words[1..=place].rotate_right(1);
         matches = match_words(&words);
     }
+    refuse_unknown_command(&matches);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let command = cli.command.unwrap_or(Command::Run(cli.run));
 
@@ -156,6 +157,53 @@ fn late_command(matches: &ArgMatches, words: &[OsString]) -> Option<usize> {
     words.iter().rposition(|word| word == first_path)
 }
 
+/// Other tools' commands, and what does their job here.
+const NEAREST_COMMANDS: &[(&str, &str)] = &[
+    ("test", "`harness` alone judges your solution"),
+    ("judge", "`harness` alone judges your solution"),
+    ("check", "`harness` alone judges your solution"),
+    (
+        "submit",
+        "it submits nothing, and `harness` alone judges your solution here",
+    ),
+    (
+        "download",
+        "`harness listen` takes a problem from the browser, and `harness init boj/1000` links to one",
+    ),
+    ("new", "`harness init` starts a problem"),
+];
+
+/// A plain word that is no file is more likely a command than a PATH.
+fn refuse_unknown_command(matches: &ArgMatches) {
+    let first_path = matches.get_one::<PathBuf>("paths");
+    let Some(word) = first_path
+        .filter(|path| path.symlink_metadata().is_err())
+        .and_then(|it| it.to_str())
+    else {
+        return;
+    };
+    let known = NEAREST_COMMANDS.iter().find(|(name, _)| *name == word);
+    let misspelt = || {
+        let command = Cli::command();
+        let mut names = command.get_subcommands().map(clap::Command::get_name);
+        let near =
+            names.find(|name| word.len() > 2 && strsim::damerau_levenshtein(name, word) == 1)?;
+        Some(format!("did you mean `harness {near}`?"))
+    };
+    if let Some(advice) = known
+        .map(|(_, advice)| advice.to_string())
+        .or_else(misspelt)
+    {
+        let problem = format!(
+            "there is no command, file or folder called {}; {advice}",
+            show(word)
+        );
+        documented()
+            .error(ErrorKind::InvalidSubcommand, problem)
+            .exit()
+    }
+}
+
 /// The shared options that the user typed.
 fn given_options(matches: &ArgMatches) -> Vec<Arg> {
     let mut options = SharedOptions::definitions();
@@ -167,7 +215,11 @@ fn given_options(matches: &ArgMatches) -> Vec<Arg> {
 
 fn refuse(option: &Arg, command: &str) -> ! {
     let long = option.get_long().unwrap_or_default();
-    let problem = format!("--{long} has no meaning for `harness {command}`; leave it out");
+    let advice = match (command, long) {
+        ("stress", "count") => "--runs sets how many inputs it tries",
+        _ => "leave it out",
+    };
+    let problem = format!("--{long} has no meaning for `harness {command}`; {advice}");
     documented()
         .error(ErrorKind::ArgumentConflict, problem)
         .exit()

@@ -4,21 +4,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use include_dir::{Dir, include_dir};
 
-use crate::config::{EngineName, FILE_NAME};
+use crate::config::{BAEKJOON, EngineName, FILE_NAME, ProblemId};
 use crate::engines::{self, Engine};
-use crate::suite::write_new;
+use crate::suite::{shipped, write_new};
 use crate::terminal::Console;
 use crate::text::{count, quote, show, show_path};
 
-static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
-const LIMITS: &str = include_str!("../../harness.toml");
-
 #[derive(Args)]
 pub struct Arguments {
-    /// A built-in engine, whose cases are written, or a folder to start in [default: this folder]
-    #[arg(value_name = "ENGINE|DIR")]
+    /// A built-in engine, a problem such as boj/1912 or its address, or a folder [default: this folder]
+    #[arg(value_name = "ENGINE|PROBLEM|DIR")]
     target: Option<String>,
     /// The engine, when a folder is named too
     #[arg(long, value_name = "NAME")]
@@ -34,6 +30,8 @@ pub struct Arguments {
 pub fn main(args: &Arguments) -> Result<()> {
     let console = Console::default();
     let target = args.target.as_deref().unwrap_or_default();
+    let problem = problem_named(target).map(|problem| problem.to_string());
+    let target = problem.as_deref().unwrap_or(target);
     let (engine, folder) = match engine_named(target)? {
         Some(engine) => (Some(engine), ""),
         None => (args.engine.as_ref().map(|name| name.0), target),
@@ -45,7 +43,11 @@ pub fn main(args: &Arguments) -> Result<()> {
         std::fs::create_dir_all(path.join("cases"))
             .with_context(|| format!("can't make {}", show_path(path)))?;
     }
-    write_unless_present(&path.join(FILE_NAME), &settings(engine), &console)?;
+    let link = problem
+        .as_ref()
+        .map(|name| format!("problem = \"{name}\"\n\n"));
+    let text = link.unwrap_or_default() + &settings(engine);
+    write_unless_present(&path.join(FILE_NAME), &text, &console)?;
     if args.ci {
         let workflow = path.join(".github/workflows/harness.yml");
         write_unless_present(&workflow, include_str!("templates/workflow.yml"), &console)?;
@@ -71,6 +73,16 @@ pub fn main(args: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// `week/1` is a folder, and so is a bare number.
+fn problem_named(target: &str) -> Option<ProblemId> {
+    let is_numbered = |problem: &ProblemId| {
+        problem.site == BAEKJOON
+            && problem.id.parse::<u32>().is_ok()
+            && target.starts_with(BAEKJOON)
+    };
+    ProblemId::of_address(target).or_else(|| ProblemId::parse(target).ok()?.filter(is_numbered))
+}
+
 /// `None` if `target` is a folder. A misspelt engine is an error, and does not become a folder.
 fn engine_named(target: &str) -> Result<Option<&'static Engine>> {
     if let Ok(engine) = engines::find(target) {
@@ -92,9 +104,7 @@ fn settings(engine: Option<&Engine>) -> String {
     let Some(engine) = engine else {
         return template.into();
     };
-    let heading = format!("[suite.{}]", engine.name());
-    let table = LIMITS.split("\n\n").find(|table| table.contains(&heading));
-    format!("{template}\n{}\n", table.unwrap_or_default().trim())
+    format!("{template}\n{}\n", shipped::settings(engine))
 }
 
 fn write_unless_present(path: &Path, text: &str, console: &Console) -> Result<()> {
@@ -108,12 +118,9 @@ fn write_unless_present(path: &Path, text: &str, console: &Console) -> Result<()
 }
 
 fn write_cases(engine: &Engine, project: &Path, console: &Console) -> Result<()> {
-    let Some(embedded) = CASES.get_dir(engine.name()) else {
-        return Ok(());
-    };
     let cases = project.join("cases");
     let mut files = Vec::new();
-    for file in embedded.files() {
+    for file in shipped::files(engine) {
         let path = cases.join(file.path());
         // Our answer must not land beside the user's own input, or the other way round.
         if !is_present(&path.with_extension("in")) && !is_present(&path.with_extension("out")) {

@@ -32,11 +32,11 @@ pub fn main(args: &PathsAndOptions) -> Result<()> {
             .0;
     }
     let mut ids = String::new();
-    for (_, case) in selection
+    for (suite, case) in selection
         .cases()
         .filter(|(_, case)| project.options.in_shard(&case.id))
     {
-        if let Err(fault) = &case.files {
+        if let (Err(fault), None) = (&case.files, &selection.suites[suite].settings.skip) {
             console.warn(fault);
         }
         ids.extend([show(&case.id).as_str(), "\n"]);

@@ -103,6 +103,10 @@ impl Progress for Console {
         self.begin_long_work(doing, pieces);
     }
 
+    fn note(&self, message: &str) {
+        Console::note(self, message);
+    }
+
     fn advance(&self) {
         Console::advance(self);
     }

@@ -15,7 +15,7 @@ use crate::diagnose::stress::Stress;
 use crate::judge::Solver;
 use crate::jury::Purpose;
 use crate::jury::subject::Subject;
-use crate::model::Outcome;
+use crate::model::{Outcome, Reason};
 use crate::report::{Page, Tone, evidence};
 use crate::resolve::Goal;
 use crate::suite::{Suite, is_package, next_pair, write_new};
@@ -77,14 +77,22 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
             .chain(&args.save)
             .filter_map(|path| path.real_path().ok()),
     );
-    let Suite { settings, jury, .. } = &selection.suites[0];
+    let Suite {
+        settings,
+        jury,
+        choices,
+        ..
+    } = &selection.suites[0];
+    for choice in choices.iter().filter(|it| it.reason == Reason::HelperName) {
+        console.note(&choice.to_string());
+    }
     let solver = settings
         .solver
         .as_ref()
         .context("there is no solver to stress; give one with -s")?;
     if settings.engine.is_none() && jury.generators.is_empty() {
         bail!(
-            "stress needs inputs; give --gen CMD, and --against SOLVER for their answers, or --engine NAME"
+            "stress needs inputs; put gen.py and brute.py beside the solver, or give --gen CMD and --against SOLVER, or --engine NAME"
         );
     }
     let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();

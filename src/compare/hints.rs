@@ -45,7 +45,11 @@ pub fn for_mismatch(mode: Equality, answer: &Blob, output: &Output) -> io::Resul
     if answer.len().max(output.blob.len()) > SMALL {
         return Ok(None);
     }
-    if let Some(hint) = for_prompts(&answer.read(0..SMALL)?, &output.blob.read(0..SMALL)?) {
+    let (expected, got) = (answer.read(0..SMALL)?, output.blob.read(0..SMALL)?);
+    if super::any_order::difference(&expected, &got, 0.0).is_none() {
+        return Ok(Some(for_order()));
+    }
+    if let Some(hint) = for_prompts(&expected, &got) {
         return Ok(Some(hint));
     }
     let text = |blob: &Blob| io::Result::Ok(nfc(&decode(&blob.read(0..SMALL)?).0));
@@ -60,6 +64,20 @@ pub fn for_mismatch(mode: Equality, answer: &Blob, output: &Output) -> io::Resul
         )?;
     let hint = "the text is the same, but its encoding or Unicode form is not: use UTF-8 with no BOM for both";
     Ok(same.then(|| Hint::for_anyone(hint)))
+}
+
+pub fn for_order() -> Hint {
+    Hint::new("only the order differs", ": --compare any-order would pass")
+}
+
+/// Whether both have the same number of words, and more than one.
+pub fn has_same_shape(answer: &Blob, output: &Blob) -> io::Result<bool> {
+    if answer.len().max(output.len()) > SMALL {
+        return Ok(false);
+    }
+    let words = |blob: &Blob| io::Result::Ok(super::any_order::words(&blob.read(0..SMALL)?).len());
+    let expected = words(answer)?;
+    Ok(expected > 1 && expected == words(output)?)
 }
 
 fn for_prompts(answer: &[u8], output: &[u8]) -> Option<Hint> {

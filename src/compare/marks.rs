@@ -51,6 +51,20 @@ pub fn judge(input: &Blob, output: &Blob) -> io::Result<CaseResult> {
 
 /// A debug print with no newline may stand before it.
 fn score(line: &str) -> Option<(u32, u32)> {
-    let (case, mark) = line.rsplit_once('#')?.1.split_once(' ')?;
-    case.parse().ok().zip(mark.trim().parse().ok())
+    let (case, mark) = line.rsplit_once('#')?.1.split_once([' ', '\t', ':'])?;
+    let mark = mark.trim().trim_start_matches(':').trim_start();
+    case.parse().ok().zip(mark.parse().ok())
+}
+
+/// Whether an output looks like such a driver's, for an input that gives a mark.
+pub fn could_judge(input: &Blob, output: &Blob) -> io::Result<bool> {
+    let Some((_, Some(mark))) = heading(input) else {
+        return Ok(false);
+    };
+    let start = output.read(0..64 << 10)?;
+    let start = String::from_utf8_lossy(&start);
+    Ok(start
+        .lines()
+        .filter_map(score)
+        .any(|(_, given)| given == mark || given == 0))
 }

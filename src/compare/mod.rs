@@ -1,5 +1,6 @@
 //! Decides whether an output is right: by comparing, by a checker or by an interactor.
 
+mod any_order;
 mod capture;
 mod diff;
 mod hints;

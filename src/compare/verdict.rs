@@ -4,9 +4,9 @@ use std::io;
 
 use super::capture::Output;
 use super::whole::mismatch;
-use super::{diff, hints, json, loose, numbered, sentence};
+use super::{any_order, diff, hints, json, loose, numbered, sentence};
 use crate::config::{Equality, Matching, Rules};
-use crate::model::{CaseResult, Detail, Hint, Verdict};
+use crate::model::{CaseResult, Detail, Hint, Verdict, VerdictReason};
 use crate::text::{Blob, brief, pattern};
 
 /// An unlabelled result: `AC`, or `WA` with its explanation.
@@ -41,7 +41,17 @@ fn as_written(rules: &Rules, answer: &Blob, output: &Output) -> io::Result<CaseR
         unix_lines(&output.blob.read(0..u64::MAX)?),
     );
     let fault = match rules.matching {
-        Matching::Json(tolerance) => json::difference(&answer, &output, tolerance)?,
+        Matching::Json(tolerance) => {
+            if let Some(fault) = json::difference(&answer, &output, tolerance)? {
+                let mut result = CaseResult::new(Verdict::Wa, fault);
+                if any_order::difference(&answer, &output, tolerance).is_none() {
+                    result.detail_mut().hint(hints::for_order());
+                }
+                return Ok(result);
+            }
+            None
+        }
+        Matching::AnyOrder(tolerance) => any_order::difference(&answer, &output, tolerance),
         Matching::Whole(_) | Matching::Trimmed | Matching::Marks => {
             let trimmed = |text: &[u8]| Blob::from([text.trim_ascii(), b"\n"].concat());
             let mut result = whole(Equality::Exact, &trimmed(&answer), &trimmed(&output).into())?;
@@ -113,7 +123,9 @@ pub(super) fn whole(mode: Equality, answer: &Blob, output: &Output) -> io::Resul
     if let Some(hint) = hints::for_mismatch(mode, answer, output)? {
         detail.hint(hint);
     }
+    let may_be_right = detail.hints.is_empty() && hints::has_same_shape(answer, &output.blob)?;
     Ok(CaseResult {
+        reason: may_be_right.then_some(VerdictReason::SameShape),
         detail: Some(detail.into()),
         ..CaseResult::new(Verdict::Wa, message)
     })

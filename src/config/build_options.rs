@@ -16,9 +16,22 @@ pub struct BuildOptions {
     pub by_script: bool,
     /// It is no program, but has this function.
     pub function: Option<String>,
+    pub site_call: Option<SiteCall>,
     /// If it opens its input by name, it finds the input there.
     pub input_by_name: bool,
     pub python: PythonVersion,
+}
+
+/// What a site's examples show of how it calls a solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SiteCall {
+    pub is_leetcode: bool,
+    /// The problem's name in its address.
+    pub slug: String,
+    /// Each one's name, and whether it is a list. `None` if there is no example of a plain call.
+    pub arguments: Option<Vec<(String, bool)>>,
+    /// In a design problem: each call's name, and its number of arguments.
+    pub design_calls: Vec<(String, usize)>,
 }
 
 /// Which Python runs a `.py` file. Old packages have programs in Python 2.

@@ -165,7 +165,8 @@ impl Config {
 
     /// Whether it gives cases that need no folder.
     pub fn has_own_cases(&self) -> bool {
-        self.top.has_own_cases() || self.layout.suite.values().any(SuiteOptions::has_own_cases)
+        let has_cases = |suite: &SuiteOptions| suite.has_own_cases() || suite.problem.is_some();
+        self.top.has_own_cases() || self.layout.suite.values().any(has_cases)
     }
 
     pub fn cases_folder(&self) -> PathBuf {

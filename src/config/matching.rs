@@ -10,7 +10,7 @@ use super::IcpcFlags;
 
 /// The value of `--compare`, and of the `compare` key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum CompareMode {
     Lines,
     Tokens,
@@ -19,6 +19,7 @@ pub enum CompareMode {
     Regex,
     Numbers,
     Json,
+    AnyOrder,
     Marks,
 }
 
@@ -42,6 +43,8 @@ pub enum Matching {
     Numbers(f64),
     /// Both are one JSON value, whose decimal numbers have this tolerance.
     Json(f64),
+    /// It has the answer's items in any order: those of a JSON list, or else its lines, or one line's words.
+    AnyOrder(f64),
     /// It gives each of the input's cases full marks, as the driver of Samsung's professional test does.
     Marks,
 }

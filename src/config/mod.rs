@@ -10,10 +10,11 @@ mod language;
 mod matching;
 mod options;
 mod package;
+mod problem;
 mod settings;
 mod values;
 
-pub use build_options::{Allowance, BuildOptions, PythonVersion};
+pub use build_options::{Allowance, BuildOptions, PythonVersion, SiteCall};
 pub use file::{Config, FILE_NAME};
 pub use icpc_flags::IcpcFlags;
 pub use inline::{Arguments, InlineCase};
@@ -23,8 +24,9 @@ pub use options::{
     Color, GroupOptions, Layout, Protocol, RunOptions, SandboxMode, SuiteOptions, WrongSolver,
 };
 pub use package::{Admission, Included, PackageOptions};
+pub use problem::{BAEKJOON, LEETCODE, PROGRAMMERS, ProblemId};
 pub use settings::{Allowed, Assignment, LayeredRules, Rules, Settings};
 pub use values::{
-    Deduction, EngineName, Factor, FileName, Glob, InputFile, InputSource, Pattern, Patterns,
-    Penalty, Size, Spec, Time, Words,
+    Deduction, EngineName, Factor, FileName, FunctionName, Glob, InputFile, InputSource, Pattern,
+    Patterns, Penalty, Size, Spec, Time, Words,
 };

@@ -11,7 +11,7 @@ use super::CompareMode;
 use super::language::LanguageOptions;
 use super::values::{
     Due, EncodingName, EngineName, Factor, FileName, FunctionName, Glob, InputFile, Jobs, Part,
-    Pattern, Patterns, Penalty, Size, Spec, Time, Tolerance, Words, one_or_many,
+    Pattern, Patterns, Penalty, ProblemName, Size, Spec, Time, Tolerance, Words, one_or_many,
 };
 use super::{InlineCase, PackageOptions};
 use crate::model::{Points, Scoring, Shard};
@@ -153,6 +153,9 @@ pub struct SuiteOptions {
     /// A program that exits with 0 or 42 for a valid input on stdin; it lets an input be shrunk
     #[arg(long, value_name = "X", help_heading = "Making cases")]
     pub validator: Option<Spec>,
+    /// The problem whose cases are added to your own: its address, its Baekjoon number, or boj/1000
+    #[arg(long, value_name = "ID", help_heading = "Cases")]
+    pub problem: Option<ProblemName>,
     /// Where the inputs are, in a layout that is not found by itself: "q/{name}.txt"
     #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
     pub input_pattern: Option<Pattern>,
@@ -228,9 +231,6 @@ pub struct RunOptions {
     #[arg(long, value_name = "GLOB", help_heading = "Cases")]
     #[serde(deserialize_with = "one_or_many")]
     pub exclude: Vec<Glob>,
-    /// A problem of the archive, in place of a PATH: boj/1000
-    #[arg(long, value_name = "ID", help_heading = "Cases")]
-    pub problem: Option<String>,
     /// A copy of testcase.ac's repository: a folder or a git URL [default: $HARNESS_ARCHIVE]
     #[arg(long, value_name = "DIR|URL", help_heading = "Cases")]
     pub archive: Option<Spec>,
@@ -335,19 +335,24 @@ impl SuiteOptions {
             inherit!(self, lower; compare, tolerance, checker);
         } else if matches!(
             self.compare,
-            Some(CompareMode::Tokens | CompareMode::Numbers | CompareMode::Json)
+            Some(
+                CompareMode::Tokens
+                    | CompareMode::Numbers
+                    | CompareMode::Json
+                    | CompareMode::AnyOrder
+            )
         ) {
             inherit!(self, lower; tolerance);
         } else if self.compare.is_none()
             && self.checker.is_none()
             && matches!(
                 lower.compare,
-                Some(CompareMode::Numbers | CompareMode::Json)
+                Some(CompareMode::Numbers | CompareMode::Json | CompareMode::AnyOrder)
             )
         {
             self.compare = lower.compare;
         }
-        inherit!(self, lower; dialect, against, generator, validator, package, function, stack_limit);
+        inherit!(self, lower; dialect, against, generator, validator, package, function, stack_limit, problem);
         inherit!(self, lower; ignore_case, build, build_time_limit, run, setup, unit_tests, test_list);
         if self.provide.is_empty() {
             self.provide.clone_from(&lower.provide);
@@ -466,7 +471,7 @@ impl SuiteOptions {
 
 impl RunOptions {
     pub fn over(mut self, lower: &Self) -> Self {
-        inherit!(self, lower; problem, archive, count, seed, encoding);
+        inherit!(self, lower; archive, count, seed, encoding);
         inherit!(self, lower; jobs, time_scale, sandbox, shard, junit, json, html, keep, color);
         if self.filter.is_empty() {
             self.filter.clone_from(&lower.filter);

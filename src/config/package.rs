@@ -17,6 +17,8 @@ pub struct PackageOptions {
     pub full_score: Option<f64>,
     pub trim_for_checker: bool,
     pub group_args: Vec<String>,
+    /// Why an output that differs from the answer may be right too.
+    pub doubt: Option<String>,
 }
 
 /// The solvers that a jury takes at all.

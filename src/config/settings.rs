@@ -67,6 +67,10 @@ pub struct Rules {
     pub passes: Option<u32>,
     /// The checker's score that earns the whole case, where a package says so.
     pub full_score: Option<f64>,
+    /// Why an output that differs from the answer may be right too. Such an output is `NA`.
+    pub doubt: Option<String>,
+    /// The input is a function's arguments.
+    pub is_call: bool,
 }
 
 /// How the teacher's files and commands make a program of a student's work.
@@ -328,7 +332,12 @@ fn check(options: &SuiteOptions) -> Result<()> {
     if options.tolerance.is_some()
         && !matches!(
             options.compare,
-            None | Some(CompareMode::Tokens | CompareMode::Numbers | CompareMode::Json)
+            None | Some(
+                CompareMode::Tokens
+                    | CompareMode::Numbers
+                    | CompareMode::Json
+                    | CompareMode::AnyOrder
+            )
         )
     {
         bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
@@ -367,8 +376,17 @@ fn matching(options: &SuiteOptions, checker_args: &[String]) -> Result<Matching>
     if mode.is_none() && options.function.is_some() {
         mode = Some(CompareMode::Json);
     }
+    let of_site = match options
+        .package
+        .as_ref()
+        .and_then(|package| package.matching)
+    {
+        Some(Matching::Json(tolerance)) => tolerance,
+        _ => 0.0,
+    };
     Ok(match (mode, tolerance) {
-        (Some(CompareMode::Json), _) => Matching::Json(tolerance.unwrap_or(0.0)),
+        (Some(CompareMode::Json), _) => Matching::Json(tolerance.unwrap_or(of_site)),
+        (Some(CompareMode::AnyOrder), _) => Matching::AnyOrder(tolerance.unwrap_or(of_site)),
         (Some(CompareMode::Numbers), _) => Matching::Numbers(tolerance.unwrap_or(0.0)),
         (Some(CompareMode::Marks), _) => Matching::Marks,
         (_, Some(tolerance)) => Matching::Whole(Equality::Tolerance(tolerance)),
@@ -433,6 +451,10 @@ fn rules(options: &SuiteOptions) -> Result<Arc<Rules>> {
         matching,
         passes: package.and_then(|package| package.passes),
         full_score,
+        doubt: package
+            .and_then(|it| it.doubt.clone())
+            .filter(|_| !options.compares() && options.checker.is_none()),
+        is_call: options.function.is_some(),
         ignore_case: options.ignore_case.unwrap_or(false),
         checker_args,
         group_args: package.map_or(Vec::new(), |package| package.group_args.clone()),

@@ -8,7 +8,7 @@ use chrono::{NaiveDateTime, Timelike};
 use encoding_rs::Encoding;
 use serde::Deserialize;
 
-use super::BuildOptions;
+use super::{BuildOptions, ProblemId};
 use crate::engines::{self, Engine};
 use crate::model::Shard;
 use crate::text::units;
@@ -85,6 +85,7 @@ value!(Words(Vec<String>) = split);
 value!(Part(Shard) = shard);
 value!(Penalty(Deduction) = deduction);
 value!(FunctionName(String) = function_name);
+value!(ProblemName(Option<ProblemId>) = ProblemId::parse);
 value!(Glob(globset::GlobMatcher) = glob);
 value!(EncodingName(&'static Encoding) = encoding);
 value!(

@@ -189,6 +189,15 @@ fn of_compiler(log: &Excerpt) -> Vec<Hint> {
     }
     if log
         .lines()
+        .any(|line| line.contains("operator>>") && line.contains("char*"))
+    {
+        hints.push(Hint::new(
+            "since C++20, `cin >>` can't read into a `char*` such as `s + 1`",
+            "; --dialect cpp17 allows it",
+        ));
+    }
+    if log
+        .lines()
         .any(|line| line.contains("main") && line.contains("must return"))
     {
         hints.push(Hint::for_anyone(

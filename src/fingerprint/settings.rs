@@ -91,6 +91,9 @@ pub fn of_rules(
         trim_for_checker,
         passes,
         full_score,
+        doubt,
+        // It only refuses a case, and no refusal is stored.
+        is_call: _,
     }: &Rules,
 ) -> Fingerprint {
     let mut fields = Fingerprint::of("rules");
@@ -104,6 +107,7 @@ pub fn of_rules(
         Matching::JavaScriptRegex => fields.add("compare", "JavaScript regex"),
         Matching::Numbers(tolerance) => fields.add("numbers", tolerance),
         Matching::Json(tolerance) => fields.add("json", [tolerance]),
+        Matching::AnyOrder(tolerance) => fields.add("any-order", [tolerance]),
         Matching::Marks => fields.add("compare", "marks"),
     };
     fields
@@ -115,6 +119,7 @@ pub fn of_rules(
         .add("trim-for-checker", trim_for_checker)
         .add("passes", passes)
         .add("full-score", full_score)
+        .add("doubt", doubt.is_some())
         .finish()
 }
 

@@ -1,4 +1,4 @@
-//! What a teacher's command needs, and this machine does not give it.
+//! What a teacher's command needs, or a site provides, and this machine does not give.
 
 use std::io;
 use std::sync::LazyLock;
@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::{Trial, Worker};
 use crate::build::{Build, Runnable, is_script, missing_tool, not_installed, provided_scripts};
-use crate::process::{Caps, End, Execution, Job};
+use crate::process::{Caps, End, Execution, Job, Program};
 use crate::text::Blob;
 
 /// So much of a case's file is searched.
@@ -22,6 +22,9 @@ pub fn unmet_need(
     execution: &Execution,
     caps: Caps,
 ) -> io::Result<Option<String>> {
+    if let Some(module) = missing_site_module(worker, runnable, trial, execution, caps)? {
+        return Ok(Some(not_installed(module)));
+    }
     let own = trial.data.invocation.command.as_ref();
     let usual = trial.prepared.suite.settings.assignment.run.as_ref();
     let script = own.map(|command| &command.script).or(usual);
@@ -42,6 +45,38 @@ pub fn unmet_need(
     Ok(missing_tool(&log, || {
         teachers_scripts(script, build, trial)
     }))
+}
+
+/// A Python module that LeetCode or Programmers has, which the solver asked for in vain.
+fn missing_site_module(
+    worker: &mut Worker,
+    runnable: &Runnable,
+    trial: Trial,
+    execution: &Execution,
+    caps: Caps,
+) -> io::Result<Option<&'static str>> {
+    let signs = [
+        ("No module named 'numpy'", "numpy"),
+        ("No module named 'pandas'", "pandas"),
+        ("No module named 'sortedcontainers'", "sortedcontainers"),
+        ("NameError: name 'Sorted", "sortedcontainers"),
+    ];
+    let options = &trial.prepared.suite.settings.build_options;
+    let sign = signs
+        .iter()
+        .find(|(sign, _)| execution.stderr.mentions(sign));
+    let (Some(_), Some((_, module))) = (&options.site_call, sign) else {
+        return Ok(None);
+    };
+    let mut python = Program::clone(&runnable.program(trial.rules.limits));
+    let Some(driver) = python.words.iter().position(|word| word == "-c") else {
+        return Ok(None);
+    };
+    python.words.truncate(driver + 1);
+    python.words.push(format!("import {module}").into());
+    let probe = Job::new(python.into(), caps);
+    let is_missing = worker.helper.run(&probe, &mut io::sink())?.end == End::Exit(1);
+    Ok(is_missing.then_some(module))
 }
 
 fn head(file: &Blob) -> String {

@@ -2,11 +2,13 @@
 
 use std::io;
 
+use serde::de::IgnoredAny;
+
 use super::{Judge, Judgement, Solver, Task, Trial, Worker, encoding};
 use crate::engines::MAX_INPUT;
 use crate::model::{CaseResult, Verdict};
 use crate::suite::CaseData;
-use crate::text::{Blob, Excerpt, quote, show, show_path};
+use crate::text::{Blob, Excerpt, brief, quote, show, show_path};
 
 const SHORT_INPUT_LINES: usize = 16;
 const SHORT_INPUT_BYTES: u64 = 1024;
@@ -26,6 +28,9 @@ pub fn judge_case(judge: &Judge, worker: &mut Worker, task: Task, continues: boo
             return task.label(result).into();
         }
     };
+    if let Some(fault) = unreadable_arguments(task, &data) {
+        return task.label(CaseResult::new(Verdict::Je, fault)).into();
+    }
     let trial = Trial {
         continues,
         ..Trial::new(task.prepared, &task.case.rules, &data)
@@ -38,6 +43,25 @@ pub fn judge_case(judge: &Judge, worker: &mut Worker, task: Task, continues: boo
     }
     judgement.result = task.label(judgement.result);
     judgement
+}
+
+/// A function's driver would crash on these, through no fault of the solver's.
+fn unreadable_arguments(task: Task, data: &CaseData) -> Option<String> {
+    let input = task
+        .case
+        .rules
+        .is_call
+        .then(|| data.input().read(0..u64::MAX))?
+        .ok()?;
+    let lines = (1..).zip(input.split(|&byte| byte == b'\n'));
+    let mut lines = lines.filter(|(_, line)| !line.trim_ascii().is_empty());
+    let (number, line) =
+        lines.find(|(_, line)| serde_json::from_slice::<IgnoredAny>(line).is_err())?;
+    Some(format!(
+        "{}:{number}: `{}` is not one JSON value; put each argument on a line of its own, and text in double quotation marks",
+        show_path(&task.case.path),
+        brief(line, 40)
+    ))
 }
 
 /// Whether a failure shows this input.

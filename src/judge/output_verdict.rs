@@ -4,8 +4,8 @@ use std::io;
 
 use super::Trial;
 use crate::compare::{self, Output, test_report, unit_test};
-use crate::config::Matching;
-use crate::model::{CaseResult, Verdict, VerdictReason};
+use crate::config::{Matching, Rules};
+use crate::model::{CaseResult, Hint, Verdict, VerdictReason};
 use crate::process::Runner;
 use crate::suite::Channel;
 use crate::text::{Blob, Excerpt, show};
@@ -23,11 +23,10 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
             (None, _) if trial.rules.matching == Matching::Marks => {
                 compare::marks::judge(&trial.data.input(), &output.blob)?
             }
-            (None, Some(answer)) => compare::compare(trial.rules, answer, output)?,
-            (None, None) => CaseResult::new(
-                Verdict::Na,
-                "there is no answer to judge by; add one, or have a solver that you trust write it with `harness bless -s`",
-            ),
+            (None, Some(answer)) => {
+                in_doubt(compare::compare(trial.rules, answer, output)?, trial.rules)
+            }
+            (None, None) => without_answer(&trial.data.input(), &output.blob)?,
         };
         if result.verdict.is_bad() {
             if result.verdict == Verdict::Wa && !trial.data.is_pair(&trial.prepared.suite.settings)
@@ -47,6 +46,30 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
         passed.judge_message = passed.judge_message.or(result.judge_message);
     }
     Ok(passed)
+}
+
+/// Where other answers may be right too, a different output is not known to be wrong.
+fn in_doubt(mut result: CaseResult, rules: &Rules) -> CaseResult {
+    if let (Verdict::Wa, Some(doubt)) = (result.verdict, &rules.doubt) {
+        result.verdict = Verdict::Na;
+        result.message = format!(
+            "{}; it may still be right, since {doubt} and there is no checker",
+            result.message
+        );
+    }
+    result
+}
+
+fn without_answer(input: &Blob, output: &Blob) -> io::Result<CaseResult> {
+    let mut result = CaseResult::new(
+        Verdict::Na,
+        "there is no answer to judge by; add one, or have a solver that you trust write it with `harness bless -s`",
+    );
+    if compare::marks::could_judge(input, output)? {
+        let hint = "if a driver prints these `#k MARK` lines, --compare marks judges by them";
+        result.detail_mut().hint(Hint::for_grader(hint));
+    }
+    Ok(result)
 }
 
 fn by_tests(report: &Blob, points: u32) -> CaseResult {

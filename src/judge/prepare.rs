@@ -146,6 +146,7 @@ impl Judge {
             && suites
                 .iter()
                 .all(|suite| shares_one_solver(suite) && !suite.is_refused)
+            && !fault.is_uncallable
             && !self.interrupted()
         {
             bail!("{}", fault.message);

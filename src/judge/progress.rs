@@ -4,4 +4,5 @@
 pub trait Progress: Sync {
     fn begin(&self, doing: &'static str, pieces: usize);
     fn advance(&self);
+    fn note(&self, message: &str);
 }

@@ -32,12 +32,15 @@ pub struct Fault {
     pub log: Option<Excerpt>,
     /// The program is in no language that the harness knows.
     pub is_unknown_language: bool,
+    /// No driver can call the program. The command itself is sound, so its cases are reported.
+    pub is_uncallable: bool,
 }
 
 impl From<anyhow::Error> for Fault {
     fn from(error: anyhow::Error) -> Self {
         Self {
             is_unknown_language: error.is::<UnknownLanguage>(),
+            is_uncallable: error.is::<crate::language::Uncallable>(),
             ..Self::new(format!("{error:#}"))
         }
     }
@@ -55,6 +58,7 @@ impl Fault {
             message: show(message),
             log: None,
             is_unknown_language: false,
+            is_uncallable: false,
         }
     }
 

@@ -1,8 +1,10 @@
 //! Finds the cases that only running a program can show.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail};
 
-use super::generate::generate;
+use super::generate::{Unmade, generate};
 use super::hiding::hide_files;
 use super::timing::derive_time_limit;
 use super::unit_tests::{Lister, add_unit_tests};
@@ -46,9 +48,29 @@ pub fn complete(
     if purpose == Purpose::Listing {
         return Ok(());
     }
+    announce_generating(judge, &selection.suites, progress)?;
     for suite in &mut selection.suites {
-        generate(judge, suite, progress)?;
+        if let Some(unmade) = Unmade::of(judge, suite) {
+            generate(judge, suite, unmade, progress)?;
+        }
         derive_time_limit(judge, suite, progress)?;
+    }
+    Ok(())
+}
+
+/// A repository's first run may take an hour. The plans are made again later, since each holds a copy of testlib.
+fn announce_generating(judge: &Judge, suites: &[Suite], progress: &impl Progress) -> Result<()> {
+    let mut problems = HashSet::new();
+    for suite in suites.iter().filter(|_| suites.len() > 1) {
+        if let Some(unmade) = Unmade::of(judge, suite) {
+            problems.extend(unmade.first_missing(judge.builder.cache()?));
+        }
+    }
+    if problems.len() > 1 {
+        progress.note(&format!(
+            "generating cases for {} problems, which takes some seconds for each. Ctrl-C stops, and keeps what is made",
+            problems.len()
+        ));
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::helpers::{HelperPlans, Helpers, build_helpers, plan_helpers};
+use crate::build::Cache;
 use crate::fingerprint::{self, Fingerprint};
 use crate::judge::{Judge, Planned, PreparedSuite, Progress, Worker};
 use crate::suite::{Case, Content, Generation, Suite};
@@ -50,29 +51,54 @@ fn with_files(case: &Case, input: Content, answer: Content) -> Case {
     }
 }
 
-/// A case that can't be made gets the reason as its fault. Nothing is built if all are in the cache.
-pub(super) fn generate(judge: &Judge, suite: &mut Suite, progress: &impl Progress) -> Result<()> {
-    let places: Vec<_> = (0..suite.cases.len())
-        .filter(|&nth| suite.cases[nth].is_unmade())
-        .collect();
-    if places.is_empty() || suite.settings.skip.is_some() {
-        return Ok(());
+/// A suite's cases that its jury makes, with their keys in the cache.
+pub(super) struct Unmade {
+    places: Vec<usize>,
+    plans: HelperPlans,
+    keys: Vec<Fingerprint>,
+}
+
+impl Unmade {
+    pub(super) fn of(judge: &Judge, suite: &Suite) -> Option<Self> {
+        let places = (0..suite.cases.len()).filter(|&nth| suite.cases[nth].is_unmade());
+        let places: Vec<_> = places.collect();
+        if places.is_empty() || suite.settings.skip.is_some() {
+            return None;
+        }
+        let cases = Vec::from_iter(places.iter().map(|&nth| &suite.cases[nth]));
+        let generations = cases.iter().filter_map(|case| generation(case));
+        let generators = generations.map(|generation| &generation.program);
+        let needs_reference = cases.iter().any(|case| needs_answer(case));
+        let plans = plan_helpers(judge, suite, needs_reference, generators);
+        let keys = keys(judge, suite, &plans, &cases);
+        Some(Self {
+            places,
+            plans,
+            keys,
+        })
     }
-    let (cache, cases) = (
-        judge.builder.cache()?,
-        Vec::from_iter(places.iter().map(|&nth| &suite.cases[nth])),
-    );
-    let generators = cases
-        .iter()
-        .filter_map(|case| generation(case))
-        .map(|generation| &generation.program);
-    let plans = plan_helpers(
-        judge,
-        suite,
-        cases.iter().any(|case| needs_answer(case)),
-        generators,
-    );
-    let keys = keys(judge, suite, &plans, &cases);
+
+    /// The key of a case that the cache lacks. It tells the problem, whichever solution the suite is for.
+    pub(super) fn first_missing(&self, cache: &Cache) -> Option<u128> {
+        let mut keys = self.keys.iter();
+        keys.find(|&&key| !cache.has(key)).map(|key| key.short())
+    }
+}
+
+/// A case that can't be made gets the reason as its fault. Nothing is built if all are in the cache.
+pub(super) fn generate(
+    judge: &Judge,
+    suite: &mut Suite,
+    unmade: Unmade,
+    progress: &impl Progress,
+) -> Result<()> {
+    let Unmade {
+        places,
+        plans,
+        keys,
+    } = unmade;
+    let cache = judge.builder.cache()?;
+    let cases = Vec::from_iter(places.iter().map(|&nth| &suite.cases[nth]));
     let mut entries: Vec<_> = judge.pool.install(|| {
         keys.par_iter()
             .map(|&key| cache.find(key).ok_or("interrupted".to_string()))
@@ -81,7 +107,7 @@ pub(super) fn generate(judge: &Judge, suite: &mut Suite, progress: &impl Progres
     let missing: Vec<_> = (0..cases.len())
         .filter(|&nth| entries[nth].is_err())
         .collect();
-    if !missing.is_empty() {
+    if !missing.is_empty() && !judge.interrupted() {
         progress.begin("generating", missing.len());
         let helpers = build_helpers(judge, suite, plans);
         let prepared = suite

@@ -1,17 +1,18 @@
-//! C++: a function's driver, and many edits in one compilation. The rest is shared with C.
+//! C++: many edits in one compilation. The rest is shared with C.
 
 use super::read_code;
 use crate::text::tokens::Token;
 use std::fmt::Write;
 
+use super::call::{Call, Style};
 use super::crash::{Checks, Explanation};
-use super::patch::{AddedSource, Instrument, Outline, Patch, calling};
-use super::{Support, c_family};
+use super::patch::{Instrument, Outline, Patch};
+use super::signature::{Method, typed_methods};
+use super::{Support, c_family, cpp_driver};
 use crate::text::tokens::{self, Comments};
 
 /// Our `bits/stdc++.h`, for a compiler that has none.
 pub const BITS_STDCPP: &str = include_str!("cpp/stdc++.h");
-const DRIVER: &str = "harness-call.h";
 /// The `main` of combined edits. It comes before the copies, whose macros may redefine anything.
 const CHOOSER: &str = r#"#include <stdio.h>
 signed harness_copy(signed);
@@ -51,18 +52,20 @@ impl Support for Cpp {
         "cpp"
     }
 
-    fn function_driver(&self, function: &str, program: &Outline) -> Option<Patch> {
-        Some(Patch {
-            source: Some(AddedSource {
-                name: program.main.with_file_name(DRIVER),
-                text: calling(include_str!("cpp/call.h"), function),
-                listed: false,
-            }),
-            // People keep a `main` to try the function with.
-            before_main: program.has_entry.then_some("#define main harness_own_main"),
-            after_main: format!("\n\n#include \"{DRIVER}\"\n"),
-            ..Patch::default()
-        })
+    fn methods(&self, code: &str, tokens: &[Token]) -> Vec<Method> {
+        typed_methods(code, &read_code::without_directives(code, tokens))
+    }
+
+    fn declares_types(&self) -> bool {
+        true
+    }
+
+    fn unfit_type<'a>(&self, kind: &'a str, style: Style) -> Option<&'a str> {
+        cpp_driver::unfit_type(kind, style)
+    }
+
+    fn function_driver(&self, call: &Call, program: &Outline) -> Option<Patch> {
+        Some(cpp_driver::driver(call, program))
     }
 
     fn instrument(&self, instrument: Instrument, _program: &Outline) -> Option<Patch> {

@@ -1,13 +1,22 @@
 //! Java. It wants a file named after its public class, and to be told which class to start.
 
+use super::call::{Call, Style};
 use super::crash::{BY_ZERO, Explanation, NO_MEMORY, STACK_FULL, Trace};
-use super::patch::{AddedSource, Instrument, Outline, Patch, calling};
+use super::patch::{AddedSource, Instrument, Outline, Patch};
 use super::read_code;
+use super::signature::{Method, typed_methods};
 use super::support::{Locator, SourceName, Support};
 use crate::text::tokens::Token;
 use crate::text::tokens::{self, Comments, Kind};
 
 const CAUSED_BY: &str = "Caused by: ";
+const LEETCODE_IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.util.concurrent.*; import java.util.regex.*; import java.math.*; ";
+#[rustfmt::skip]
+const LEETCODE_CLASSES: [(&str, &str); 3] = [
+    ("ListNode", "class ListNode { int val; ListNode next; ListNode() {} ListNode(int v) { val = v; } ListNode(int v, ListNode n) { val = v; next = n; } }\n"),
+    ("TreeNode", "class TreeNode { int val; TreeNode left, right; TreeNode() {} TreeNode(int v) { val = v; } TreeNode(int v, TreeNode l, TreeNode r) { val = v; left = l; right = r; } }\n"),
+    ("Pair", "class Pair<K, V> extends java.util.AbstractMap.SimpleImmutableEntry<K, V> { Pair(K key, V value) { super(key, value); } }\n"),
+];
 
 #[rustfmt::skip]
 const CAUSES: &[Explanation] = &[
@@ -76,17 +85,44 @@ impl Support for Java {
         })
     }
 
-    fn function_driver(&self, function: &str, program: &Outline) -> Option<Patch> {
+    fn methods(&self, code: &str, tokens: &[Token]) -> Vec<Method> {
+        typed_methods(code, tokens)
+    }
+
+    fn declares_types(&self) -> bool {
+        true
+    }
+
+    fn function_driver(&self, call: &Call, program: &Outline) -> Option<Patch> {
         let mut names = Vec::new();
         for source in &program.sources {
             names.extend(classes(&String::from_utf8_lossy(source)).top_level);
         }
-        names.sort_by_key(|name| !name.ends_with("Solution"));
-        let driver = calling(include_str!("java/HarnessCall.java"), function);
-        Some(starting_in(
-            "HarnessCall",
-            driver.replace("HARNESS_CLASSES", &names.join(" ")),
-        ))
+        let first = if call.style == Style::Design {
+            &call.name
+        } else {
+            "Solution"
+        };
+        names.sort_by_key(|name| name.rsplit('.').next() != Some(first));
+        let mut driver = call.fill_in(include_str!("java/HarnessCall.java"));
+        driver = driver.replace("HARNESS_CLASSES", &names.join(" "));
+        if call.style == Style::Plain {
+            return Some(starting_in("HarnessCall", driver));
+        }
+        for (name, code) in LEETCODE_CLASSES {
+            let is_declared = names.iter().any(|own| own == name);
+            driver += if call.mentions(name) && !is_declared {
+                code
+            } else {
+                ""
+            };
+        }
+        Some(Patch {
+            // A package's line would have to come first, and LeetCode has none.
+            on_first_line: Some(LEETCODE_IMPORTS)
+                .filter(|_| !names.iter().any(|name| name.contains('.'))),
+            ..starting_in("HarnessCall", driver)
+        })
     }
 
     fn starts_slowly(&self) -> bool {

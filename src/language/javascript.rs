@@ -1,9 +1,11 @@
 //! JavaScript under Node.js: a function's driver, the sampler and stack traces.
 
 use super::Support;
+use super::call::Call;
 use super::crash::{Explanation, STACK_FULL, Trace};
-use super::patch::{Instrument, Outline, Patch, calling};
+use super::patch::{Instrument, Outline, Patch};
 use super::read_code;
+use super::signature::Method;
 use crate::text::tokens::Token;
 
 #[rustfmt::skip]
@@ -57,8 +59,16 @@ impl Support for JavaScript {
         "js"
     }
 
-    fn function_driver(&self, function: &str, _program: &Outline) -> Option<Patch> {
-        let driver = calling(include_str!("javascript/call.js"), function);
+    fn methods(&self, code: &str, tokens: &[Token]) -> Vec<Method> {
+        super::javascript_methods::methods(code, tokens)
+    }
+
+    fn site_libraries(&self) -> &'static [&'static str] {
+        &["MinPriorityQueue", "MaxPriorityQueue", "PriorityQueue"]
+    }
+
+    fn function_driver(&self, call: &Call, _program: &Outline) -> Option<Patch> {
+        let driver = call.fill_in(include_str!("javascript/call.js"));
         Some(Patch {
             wrapper: vec!["-e".into(), driver],
             ..Patch::default()

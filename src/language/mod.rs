@@ -6,11 +6,15 @@
 
 mod c;
 mod c_family;
+mod call;
 mod cpp;
+mod cpp_driver;
 mod crash;
+mod entry;
 mod go;
 mod java;
 mod javascript;
+mod javascript_methods;
 mod kotlin;
 mod loops;
 pub mod opened;
@@ -18,12 +22,15 @@ mod patch;
 mod plain;
 mod python;
 mod python_2;
+mod python_methods;
 mod read_code;
 mod rust;
+mod signature;
 mod support;
 
 pub use cpp::BITS_STDCPP;
 pub use crash::{Checks, NO_MEMORY, is_too_deep};
+pub use entry::{Uncallable, choose_call};
 pub use loops::Loop;
 pub use patch::{EDIT, Instrument, NOTES, Outline, Patch};
 pub use python_2::python_2;

@@ -46,8 +46,10 @@ pub struct AddedSource {
 #[derive(Default)]
 pub struct Patch {
     pub source: Option<AddedSource>,
-    /// A preprocessor line to put before the main source.
-    pub before_main: Option<&'static str>,
+    /// C++ code to put before the main source, whose lines keep their numbers.
+    pub before_main: Option<String>,
+    /// Code to put at the start of the main source's first line.
+    pub on_first_line: Option<&'static str>,
     /// Text to put after the main source.
     pub after_main: String,
     /// The class to start in place of the program's own.
@@ -85,9 +87,4 @@ impl Patch {
         let at = script.unwrap_or(run.len());
         run.splice(at..at, self.wrapper.iter().cloned());
     }
-}
-
-/// The text of a function's driver, made to call `function`.
-pub fn calling(driver: &str, function: &str) -> String {
-    driver.replace("HARNESS_FUNCTION", function)
 }

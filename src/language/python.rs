@@ -1,10 +1,12 @@
 //! Python. One script, `watch.py`, checks its indices, samples it and runs its edits.
 
 use super::Support;
+use super::call::Call;
 use super::crash::{BY_ZERO, Checks, Explanation, NO_MEMORY, PAST_RECURSION_LIMIT, Trace};
 use super::loops::Loop;
-use super::patch::{Instrument, Outline, Patch, calling};
+use super::patch::{Instrument, Outline, Patch};
 use super::read_code;
+use super::signature::Method;
 use crate::text::tokens::Comments;
 use crate::text::tokens::Token;
 
@@ -93,8 +95,12 @@ impl Support for Python {
         Comments::Hash
     }
 
-    fn function_driver(&self, function: &str, _program: &Outline) -> Option<Patch> {
-        let driver = calling(include_str!("python/call.py"), function);
+    fn methods(&self, code: &str, tokens: &[Token]) -> Vec<Method> {
+        super::python_methods::methods(code, tokens)
+    }
+
+    fn function_driver(&self, call: &Call, _program: &Outline) -> Option<Patch> {
+        let driver = call.fill_in(include_str!("python/call.py"));
         Some(Patch {
             wrapper: vec!["-c".into(), driver],
             ..Patch::default()

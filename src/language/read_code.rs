@@ -125,7 +125,7 @@ pub fn c_definitions<'a>(code: &str, tokens: &[Token<'a>]) -> Vec<&'a str> {
     names
 }
 
-fn without_directives<'a>(code: &str, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+pub fn without_directives<'a>(code: &str, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut kept = Vec::new();
     let mut skip_until = 0;
     for token in tokens {

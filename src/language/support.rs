@@ -1,9 +1,11 @@
 //! The questions that the rest of the program may ask about a language.
 
+use super::call::{Call, Style};
 use super::crash::{Checks, Explanation, Trace};
 use super::loops::{self, Headings, Loop};
 use super::patch::{Instrument, Outline, Patch};
 use super::read_code;
+use super::signature::Method;
 use crate::text::tokens::Comments;
 use crate::text::tokens::Token;
 
@@ -99,8 +101,28 @@ pub trait Support: Sync {
 
     /// Makes a program of a function. The driver reads one JSON value a line, calls the function, and
     /// prints what that returns as JSON. All that the function prints goes to stderr.
-    fn function_driver(&self, _function: &str, _program: &Outline) -> Option<Patch> {
+    fn function_driver(&self, _call: &Call, _program: &Outline) -> Option<Patch> {
         None
+    }
+
+    /// The functions and the methods that a driver could call.
+    fn methods(&self, _code: &str, _tokens: &[Token]) -> Vec<Method> {
+        Vec::new()
+    }
+
+    /// Whether a parameter's type binds, so that a driver must be able to make it.
+    fn declares_types(&self) -> bool {
+        false
+    }
+
+    /// A word in the type `kind` that this language's driver can't handle.
+    fn unfit_type<'a>(&self, _kind: &'a str, _style: Style) -> Option<&'a str> {
+        None
+    }
+
+    /// Names that LeetCode provides in this language, and our driver does not.
+    fn site_libraries(&self) -> &'static [&'static str] {
+        &[]
     }
 
     // Finding the line at fault.

@@ -17,8 +17,11 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
+    Problem,
     Cases,
     Solver,
+    Generator,
+    Reference,
     Comparison,
     /// The file that the program starts in.
     Entry,
@@ -53,6 +56,8 @@ pub enum Reason {
     Redirected,
     MarksDriver,
     TeachersPart,
+    LinkedFolder,
+    HelperName,
 }
 
 impl Choice {
@@ -73,6 +78,9 @@ impl Choice {
 impl fmt::Display for Choice {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let topic = match self.topic {
+            Topic::Problem => "problem",
+            Topic::Generator => "generator",
+            Topic::Reference => "reference",
             Topic::Cases => "cases",
             Topic::Solver => "solver",
             Topic::Comparison => "comparison",
@@ -101,6 +109,8 @@ impl fmt::Display for Choice {
             Reason::Opened => "the source opens it",
             Reason::Redirected => "the source sends stdout to it",
             Reason::MarksDriver => "the driver prints marks, and there is no expected output",
+            Reason::LinkedFolder => "it lies in the folder of a linked problem",
+            Reason::HelperName => "it lies beside the solver, and has that helper's name",
             Reason::TeachersPart => "the teacher's own tests or build settings are used",
         };
         write!(formatter, "{topic}: {}, because {reason}", self.chosen)

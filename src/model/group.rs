@@ -9,6 +9,9 @@ pub struct SuiteInfo {
     pub name: String,
     /// Of the cases and the settings that decide a verdict.
     pub hash: Option<String>,
+    /// The problem on a site that it is linked to, such as `boj/1000`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
     pub time_limit_ms: u64,
     pub memory_limit_kib: u64,
     pub groups: Vec<GroupInfo>,

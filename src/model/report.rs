@@ -184,6 +184,10 @@ pub struct SourceInfo {
 }
 
 impl Report {
+    pub fn has_linked_problems(&self) -> bool {
+        self.suites.iter().any(|suite| suite.problem.is_some())
+    }
+
     pub fn outcome(&self) -> Outcome {
         let cases = self.runs.iter().flat_map(|run| &run.cases);
         let worst = cases
@@ -192,6 +196,10 @@ impl Report {
             .unwrap_or(Outcome::Skipped);
         match worst {
             _ if !self.complete => Outcome::Unjudged,
+            // The user did not ask for these to be skipped, so this is no pass.
+            Outcome::Skipped if self.has_linked_problems() && self.shard.is_none() => {
+                Outcome::Unjudged
+            }
             // A student's failure is a result like any other.
             Outcome::Failed if self.class.is_some() => Outcome::Passed,
             _ => worst,

@@ -14,6 +14,8 @@ pub enum VerdictReason {
     FinishedLate,
     /// The output that is wrong is stderr.
     WrongStderr,
+    /// The wrong output has several words, and as many as the answer.
+    SameShape,
 }
 
 /// A verdict, with its figures and its evidence.

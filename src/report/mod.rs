@@ -14,6 +14,7 @@ pub mod junit;
 mod listing;
 mod merge;
 mod page;
+mod problems;
 pub mod settling;
 pub mod summary;
 pub mod trace;

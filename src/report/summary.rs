@@ -21,7 +21,12 @@ pub fn page(report: &Report, run: &Run) -> Page {
         page.gap();
     }
     page.append(0, evidence::of_run(run));
-    page.append(0, scores(run)).append(0, headline(report, run));
+    if report.has_linked_problems() && report.suites.len() > 1 {
+        page.append(0, super::problems::page(run));
+    } else {
+        page.append(0, scores(run));
+    }
+    page.append(0, headline(report, run));
     page
 }
 

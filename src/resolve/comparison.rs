@@ -32,6 +32,7 @@ pub fn describe(settings: &Settings) -> String {
         Matching::Regex | Matching::JavaScriptRegex => "regex",
         Matching::Numbers(_) => "numbers",
         Matching::Json(_) => "json",
+        Matching::AnyOrder(_) => "any-order",
         Matching::Marks => "marks",
     };
     name.into()

@@ -12,8 +12,14 @@ use crate::fingerprint::Fingerprint;
 
 const TESTLIB: &str = "third_party/testlib/testlib.h";
 
-/// The problem's folder, if the archive has it. Git is run only for a problem that has not been fetched yet.
-pub fn fetch(url: &str, id: &str) -> Result<Option<PathBuf>> {
+/// A problem's path in the archive, and the folder for our copy of it.
+struct Wanted {
+    problem: String,
+    copy: PathBuf,
+}
+
+/// Each problem's folder, if the archive has it. Git is run only for problems that have not been fetched yet.
+pub fn fetch(url: &str, ids: &[String]) -> Result<Vec<Option<PathBuf>>> {
     let name = |text: &str| {
         format!(
             "{:.16}",
@@ -22,22 +28,26 @@ pub fn fetch(url: &str, id: &str) -> Result<Option<PathBuf>> {
     };
     let cache = Cache::usual_folder().context("there is no cache folder; set HARNESS_CACHE_DIR")?;
     let home = std::path::absolute(cache.join("archives").join(name(url)))?;
-    let copy = home.join(format!("problem-{}", name(id)));
-    let problem = format!("testcase/{id}");
-    if !copy.is_dir() {
+    let wanted = |id: &String| Wanted {
+        problem: format!("testcase/{id}"),
+        copy: home.join(format!("problem-{}", name(id))),
+    };
+    let all: Vec<_> = ids.iter().map(wanted).collect();
+    let missing = || Vec::from_iter(all.iter().filter(|wanted| !wanted.copy.is_dir()));
+    if !missing().is_empty() {
         fs::create_dir_all(&home)?;
         let lock = File::create(home.join("lock"))?;
         lock.lock()?;
-        // Another run may have fetched it while this one waited.
-        if !copy.is_dir() {
-            copy_problem(url, &home, &problem, &copy)?;
-        }
+        // Another run may have fetched them while this one waited.
+        copy_problems(url, &home, &missing())?;
     }
-    Ok(Some(copy.join(problem)).filter(|path| path.is_dir()))
+    let folder =
+        |Wanted { problem, copy }: &Wanted| Some(copy.join(problem)).filter(|path| path.is_dir());
+    Ok(all.iter().map(folder).collect())
 }
 
-/// Makes `copy`, with the problem and testlib at their paths in the archive, unless there is no such problem.
-fn copy_problem(url: &str, home: &Path, problem: &str, copy: &Path) -> Result<()> {
+/// Makes each copy, with the problem and testlib at their paths in the archive, unless there is no such problem.
+fn copy_problems(url: &str, home: &Path, all: &[&Wanted]) -> Result<()> {
     let clone = home.join("clone");
     let is_new = !clone.is_dir();
     if is_new {
@@ -48,29 +58,41 @@ fn copy_problem(url: &str, home: &Path, problem: &str, copy: &Path) -> Result<()
         check_out(draft.path(), &[])?;
         fs::rename(draft.path(), &clone)?;
     }
+    let files_of = |tree: &mut Tree| {
+        Result::<Vec<_>>::from_iter(all.iter().map(|it| tree.files_at(&it.problem)))
+    };
     let mut tree = Tree::read(&clone)?;
-    if !is_new && tree.files_at(problem)?.is_empty() {
+    let mut lists = files_of(&mut tree)?;
+    if !is_new && lists.iter().any(Vec::is_empty) {
         git(&clone, "fetch --quiet --depth=1 origin HEAD", &[])?;
         git(&clone, "reset --quiet --hard FETCH_HEAD", &[])?;
         tree = Tree::read(&clone)?;
+        lists = files_of(&mut tree)?;
     }
-    let mut files = tree.files_at(problem)?;
-    if files.is_empty() {
-        return Ok(());
+    let testlib = tree.files_at(TESTLIB)?;
+    for files in &mut lists {
+        // Its settings could grant its programs anything.
+        files.retain(|file| !file.path.to_lowercase().ends_with(&format!("/{FILE_NAME}")));
     }
-    files.extend(tree.files_at(TESTLIB)?);
-    // Its settings could grant its programs anything.
-    files.retain(|file| !file.path.to_lowercase().ends_with(&format!("/{FILE_NAME}")));
-    let sources: Vec<_> = files.iter().map(|file| file.source.as_str()).collect();
-    check_out(&clone, &sources)?;
-    let draft = tempfile::tempdir_in(home)?;
-    for file in &files {
-        let path = draft.path().join(&file.path);
-        fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        fs::copy(clone.join(&file.source), path)?;
+    let every_file = lists.iter().flatten().chain(&testlib);
+    check_out(
+        &clone,
+        &Vec::from_iter(every_file.map(|file| file.source.as_str())),
+    )?;
+    for (wanted, files) in all.iter().zip(&lists) {
+        // A problem may be asked for twice.
+        if files.is_empty() || wanted.copy.is_dir() {
+            continue;
+        }
+        let draft = tempfile::tempdir_in(home)?;
+        for file in files.iter().chain(&testlib) {
+            let path = draft.path().join(&file.path);
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs::copy(clone.join(&file.source), path)?;
+        }
+        fs::rename(draft.path(), &wanted.copy)?;
     }
-    check_out(&clone, &[])?;
-    Ok(fs::rename(draft.path(), copy)?)
+    check_out(&clone, &[])
 }
 
 /// Leaves just these files in the clone's folder. Git fetches those that it lacks in one go.

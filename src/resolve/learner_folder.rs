@@ -7,17 +7,123 @@ use anyhow::{Result, bail};
 
 use super::ambiguity::{Ambiguity, OpenChoice};
 use super::contest::{self, Contest};
+use super::linked_folders;
 use super::named_files::input_opened_by;
 use super::project::Project;
 use super::roots::subfolders;
 use super::solver::candidates_in;
 use super::source::stem;
 use super::suites::{Problem, cases_at};
+use crate::config::ProblemId;
 use crate::model::Reason;
-use crate::suite::kept_by_tools;
-use crate::text::{count, name_below, show_path};
+use crate::suite::{is_package, kept_by_tools};
+use crate::text::{RealPath, count, name_below, show_path};
 
 const MOST_FOLDERS: usize = 2000;
+
+/// The problems, if the folder that the command is about is linked to one, or its PATHs hold such folders.
+pub fn linked(project: &Project) -> Result<Vec<Problem>> {
+    let Project {
+        config,
+        here,
+        paths,
+        ..
+    } = project;
+    let is_laid_out =
+        config.layout.cases.is_some() || !config.layout.suites.is_empty() || config.has_own_cases();
+    if is_laid_out || is_package(&config.folder) && project.flags.problem.is_none() {
+        return Ok(Vec::new());
+    }
+    let source = project.named_source();
+    if !paths.is_empty() {
+        return linked_at_paths(project);
+    }
+    let mut folders = Vec::from_iter(source.as_deref().and_then(Path::parent));
+    folders.push(here);
+    if config.top.problem.is_some() {
+        folders.push(&config.folder);
+    }
+    for folder in &folders {
+        if let Some((id, reason)) = linked_folders::problem_of(folder)?
+            && (project.flags.problem.is_none() || project.problem() == Some(&id))
+        {
+            let mut problems = linked_folders::solutions(project, folder, &id, "");
+            // Only a README says that each source is a solution.
+            if reason == Reason::Settings && problems.len() > 1 {
+                problems = vec![named_problem(&id, folder)];
+            }
+            return Ok(problems);
+        }
+    }
+    match (project.problem(), &project.flags.problem) {
+        (Some(id), Some(_)) => with_own_cases(project, id, &folders).map(|problem| vec![problem]),
+        _ if source.is_none() && is_apart_from_cases(project) => {
+            linked_folders::at_or_below(project, here, here)
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Whether the project has a `cases/` that can't be meant: it is as empty as `init` left it, or lies further up.
+fn is_apart_from_cases(project: &Project) -> bool {
+    let cases = project.config.cases_folder();
+    let Ok(mut entries) = cases.read_dir() else {
+        return false;
+    };
+    let is_elsewhere = project.here != project.config.folder && !project.here.starts_with(&cases);
+    is_elsewhere || entries.next().is_none()
+}
+
+fn linked_at_paths(project: &Project) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for path in &project.paths {
+        if !path.is_dir() || is_package(path) || project.flags.problem.is_some() {
+            return Ok(Vec::new());
+        }
+        let folder = path.real_path()?;
+        let base = if project.paths.len() == 1 {
+            &folder
+        } else if folder.starts_with(&project.here) {
+            &project.here
+        } else {
+            folder.parent().unwrap_or(&folder)
+        };
+        let found = linked_folders::at_or_below(project, &folder, base)?;
+        if found.is_empty() {
+            return Ok(found);
+        }
+        problems.extend(found);
+    }
+    Ok(problems)
+}
+
+fn named_problem(id: &ProblemId, folder: &Path) -> Problem {
+    Problem {
+        name: id.id.rsplit('/').next().unwrap_or_default().into(),
+        place: folder.into(),
+        link: Some(id.clone()),
+        ..Problem::default()
+    }
+}
+
+/// For `--problem`: that problem, with the cases in the first of `folders` that has some for one program.
+fn with_own_cases(project: &Project, id: &ProblemId, folders: &[&Path]) -> Result<Problem> {
+    let mut problem = named_problem(id, &project.here);
+    problem.only = Some(HashSet::new());
+    for folder in folders {
+        if let [own] = &problems_at(project, folder, "")?[..]
+            && own.input.is_none()
+        {
+            let ids = cases_at(project, &own.place)?.into_iter().map(|(id, _)| id);
+            // The folders in `cases/` are other problems.
+            let ids = ids.filter(|id| !id.starts_with("cases/") || id.matches('/').count() == 1);
+            problem.only = own.only.clone().or(Some(ids.collect()));
+            problem.place.clone_from(&own.place);
+            break;
+        }
+    }
+    Ok(problem)
+}
 
 /// The problems beside the named source, or from there up to the current folder. There is at least one.
 pub fn around_here(project: &Project) -> Result<Vec<Problem>> {
@@ -55,7 +161,17 @@ pub fn around_here(project: &Project) -> Result<Vec<Problem>> {
 /// The problems in `folder`. If it has none, those in each of its folders that has a program.
 pub fn at_or_below(project: &Project, folder: &Path) -> Result<Vec<Problem>> {
     let mut problems = problems_at(project, folder, "")?;
-    if !problems.is_empty() || project.flags.solver.is_some() || project.named_source().is_some() {
+    if project.flags.solver.is_some() || project.named_source().is_some() {
+        return Ok(problems);
+    }
+    // A scratch `main.py` with its `input.txt` often lies at the top of a repository.
+    if problems.iter().all(|problem| problem.input.is_some()) {
+        let linked = linked_folders::at_or_below(project, folder, folder)?;
+        if !linked.is_empty() {
+            return Ok(linked);
+        }
+    }
+    if !problems.is_empty() {
         return Ok(problems);
     }
     for inner in subfolders(folder)?.iter().take(MOST_FOLDERS) {

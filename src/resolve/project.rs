@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::{archive, roots};
-use crate::config::{Config, Languages, RunOptions, SuiteOptions};
+use super::archive::Archive;
+use super::roots;
+use crate::config::{Config, Languages, ProblemId, RunOptions, SuiteOptions};
 use crate::text::{RealPath, show_path, slashed};
 
 pub struct Project {
@@ -55,11 +56,6 @@ impl Project {
         }
 
         let options = run_flags.clone().over(&config.run);
-        if let Some(problem) = &options.problem
-            && (paths.is_empty() || run_flags.problem.is_some())
-        {
-            paths.push(archive::find(problem, options.archive.as_ref())?);
-        }
         if paths.is_empty() {
             paths.extend(own_suite);
         }
@@ -72,6 +68,27 @@ impl Project {
             paths,
             source: sources.into_iter().next(),
         })
+    }
+
+    /// The problem that the command line or the top of the settings names.
+    pub fn problem(&self) -> Option<&ProblemId> {
+        let named = self
+            .flags
+            .problem
+            .as_ref()
+            .or(self.config.top.problem.as_ref());
+        named?.0.as_ref()
+    }
+
+    /// For the commands that work on a jury's problem as it lies: the PATHs, and the named problem's folder.
+    pub fn paths_with_problem(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = self.paths.clone();
+        if let Some(problem) = self.problem()
+            && (paths.is_empty() || self.flags.problem.is_some())
+        {
+            paths.push(Archive::new(&self.options).require(problem)?);
+        }
+        Ok(paths)
     }
 
     /// The options that apply to every suite.

@@ -348,7 +348,7 @@ impl CasesRoot {
                 .layout
                 .suite
                 .iter()
-                .filter(|(_, suite)| suite.has_own_cases());
+                .filter(|(_, suite)| suite.has_own_cases() || suite.problem.is_some());
             folders.extend(
                 inline
                     .map(|(name, _)| self.folder.join(name))

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::archive::Archive;
+use super::link_to_problem::Links;
 use super::project::Project;
 use super::suites::{self, Problem};
-use super::{comparison, jury_files, learner_folder, named_files, roots, solver};
+use super::{comparison, jury_files, learner_folder, named_files, roots, solver, stress_helpers};
 use crate::config::{InputSource, Settings};
 use crate::model::Topic;
 use crate::process::interrupt;
@@ -36,13 +38,16 @@ pub fn select(project: &Project, goal: Goal) -> Result<Selection> {
     interrupt::catch()?;
     let mut selection = match goal {
         Goal::Judge | Goal::Cases => find_cases(project, goal)?,
-        Goal::Audit => suites::at_paths(project, &project.paths)?,
+        Goal::Audit => suites::at_paths(project, &project.paths_with_problem()?, Links::SuiteKeys)?,
         Goal::Class => class_suites(project)?,
         Goal::Stress => stress_suite(project)?,
         Goal::Try => suite_without_cases(project, "")?,
     };
     if matches!(goal, Goal::Judge | Goal::Stress | Goal::Try) {
         solver::choose(project, &mut selection)?;
+    }
+    if goal == Goal::Stress {
+        stress_helpers::choose(project, &mut selection.suites[0])?;
     }
     if matches!(goal, Goal::Judge | Goal::Class | Goal::Audit) {
         jury_files::refuse_unused(project, &mut selection);
@@ -70,14 +75,19 @@ fn find_cases(project: &Project, goal: Goal) -> Result<Selection> {
         if goal == Goal::Cases {
             for problem in &mut problems {
                 problem.solver = None;
+                problem.lacks_source = false;
             }
         }
         suites::of_problems(project, &problems)
     };
+    let linked = learner_folder::linked(project)?;
+    if !linked.is_empty() {
+        return collect(linked);
+    }
     if project.paths.is_empty() && roots::lacks_cases_folder(&project.config) {
         return collect(learner_folder::around_here(project)?);
     }
-    let named = suites::at_paths(project, &project.paths);
+    let named = suites::at_paths(project, &project.paths, Links::All);
     let is_settled = |suite: &Suite| {
         let settings = &suite.settings;
         settings.solver.is_some()
@@ -134,7 +144,8 @@ fn settle_answers(project: &Project, selection: &mut Selection) {
 }
 
 fn class_suites(project: &Project) -> Result<Selection> {
-    let mut selection = suites::at_paths(project, &project.paths)?;
+    let mut selection =
+        suites::at_paths(project, &project.paths_with_problem()?, Links::SuiteKeys)?;
     selection
         .suites
         .retain(|suite| suite.settings.skip.is_none());
@@ -180,6 +191,12 @@ fn refuse_nested_suites(project: &Project, suites: &[Suite]) -> Result<()> {
 fn stress_suite(project: &Project) -> Result<Selection> {
     let config = &project.config;
     let mut paths = project.paths.clone();
+    let mut engine = project.top_options().engine.map(|engine| engine.0);
+    match stress_helpers::problem_to_stress(project)? {
+        Some(problem) if problem.engine().is_some() => engine = engine.or(problem.engine()),
+        Some(problem) => paths.push(Archive::new(&project.options).require(&problem)?),
+        None => {}
+    }
     if let Some(path) = paths
         .iter()
         .find(|it| it.is_file() && !crate::unpack::is_zip(it))
@@ -190,10 +207,9 @@ fn stress_suite(project: &Project) -> Result<Selection> {
         paths.push(config.folder.clone());
     }
     if paths.is_empty() {
-        let engine = project.top_options().engine;
-        return suite_without_cases(project, engine.map_or("stress", |engine| engine.0.name()));
+        return suite_without_cases(project, engine.map_or("stress", |engine| engine.name()));
     }
-    let mut selection = suites::at_paths(project, &paths)?;
+    let mut selection = suites::at_paths(project, &paths, Links::SuiteKeys)?;
     if let [first, _, ..] = &selection.suites[..] {
         bail!(
             "{} holds {}; name one, as in: harness stress {}",
@@ -248,6 +264,10 @@ pub fn summary(selection: &Selection) -> Option<String> {
         }
         let places: Vec<_> = places.into_iter().take(3).collect();
         let cases = count(suite.cases.len(), "case");
+        if let Some(problem) = &suite.problem {
+            parts.push(format!("{} on {cases} of {problem}", solver.chosen));
+            continue;
+        }
         parts.push(format!(
             "{} on {cases} in {}",
             solver.chosen,

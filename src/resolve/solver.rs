@@ -12,7 +12,7 @@ use super::{candidates, contest};
 use crate::config::{Spec, SuiteOptions};
 use crate::model::{Choice, Reason, Topic};
 use crate::suite::{Selection, Suite, is_package};
-use crate::text::{RealPath, quote, read_text, show, show_path, words};
+use crate::text::{RealPath, quote, read_text, show, show_file_name, show_path, words};
 
 /// The files in `folder` and under its `src/` that could be the solver.
 pub fn candidates_in(project: &Project, folder: &Path) -> Vec<PathBuf> {
@@ -105,7 +105,7 @@ pub fn choose(project: &Project, selection: &mut Selection) -> Result<()> {
 
 pub fn assign(suite: &mut Suite, source: &Path, reason: Reason) {
     let spec = Spec::of_file(source);
-    let choice = Choice::new(Topic::Solver, show(&spec.text), reason);
+    let choice = Choice::new(Topic::Solver, show_file_name(&spec.text), reason);
     suite.choices.push(choice);
     suite.settings.solver = Some(spec);
 }

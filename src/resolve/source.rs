@@ -23,15 +23,18 @@ pub fn stem(path: &Path) -> String {
     stem.to_string_lossy().into()
 }
 
-/// A file is a helper if this is its whole stem, in any case and without `_` or `-`.
-#[rustfmt::skip]
-const HELPERS: &[&str] = &[
-    "gen", "generator", "generate", "brute", "bruteforce", "naive", "checker", "validator", "interactor", "stress",
-    "template",
-];
+pub const GENERATORS: &[&str] = &["gen", "generator", "generate"];
+pub const REFERENCES: &[&str] = &["brute", "bruteforce", "naive"];
+const OTHER_HELPERS: &[&str] = &["checker", "validator", "interactor", "stress", "template"];
+
+/// Whether one of `stems` is its whole stem, in any case and without `_` or `-`.
+pub fn has_stem_among(path: &Path, stems: &[&str]) -> bool {
+    stems.contains(&&*stem(path).to_lowercase().replace(['_', '-'], ""))
+}
 
 pub fn has_helper_name(path: &Path) -> bool {
-    HELPERS.contains(&&*stem(path).to_lowercase().replace(['_', '-'], ""))
+    let kinds = [GENERATORS, REFERENCES, OTHER_HELPERS];
+    kinds.iter().any(|stems| has_stem_among(path, stems))
 }
 
 /// Such a name never chooses a file, but we ask before we pass over one.

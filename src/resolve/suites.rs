@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::link_to_problem::{Link, Linker, Links};
 use super::project::Project;
 use super::roots::{self, CasesRoot, SuiteFolder};
 use super::{comparison, solver};
-use crate::config::{Config, Equality, Matching, RunOptions, Settings, Spec, SuiteOptions};
+use crate::config::{
+    Config, Equality, Matching, ProblemId, RunOptions, Settings, Spec, SuiteOptions,
+};
 use crate::model::{Choice, Reason, Topic};
-use crate::suite::formats::{self, Draft, Request};
+use crate::suite::formats::{self, Draft, NO_CASES, Request};
 use crate::suite::{Case, CaseData, Content, Layers, Selection, Suite};
-use crate::text::{RealPath, show, show_path};
+use crate::text::{RealPath, show, show_path, slashed};
 
 /// Reads suites, and gathers what they have in common.
 struct Finder<'a> {
@@ -22,19 +25,20 @@ struct Finder<'a> {
     flags: &'a SuiteOptions,
     time_scale: f64,
     seeds: Vec<u64>,
+    linker: Linker,
     selection: Selection,
 }
 
 /// The cases that the PATHs, `--filter` and `--exclude` select. There is at least one. Where a suite
 /// is incomplete, selecting is left until its cases are known.
-pub fn at_paths(project: &Project, paths: &[PathBuf]) -> Result<Selection> {
+pub fn at_paths(project: &Project, paths: &[PathBuf], links: Links) -> Result<Selection> {
     let config = &project.config;
     let reason = match (paths, &config.layout.cases) {
         ([_, ..], _) => Reason::CommandLine,
         ([], Some(_)) => Reason::Settings,
         ([], None) => Reason::Default,
     };
-    let mut finder = Finder::new(project, reason);
+    let mut finder = Finder::new(project, reason, links);
     let roots = roots::gather(paths, config, &mut finder.selection)?;
     let mut by_root = roots
         .iter()
@@ -69,6 +73,11 @@ pub struct Problem {
     pub skip: Option<String>,
     /// An input that its name does not give away.
     pub input: Option<PathBuf>,
+    /// The problem on a site that its folder is linked to.
+    pub link: Option<ProblemId>,
+    /// In a linked folder: the file where a learner's tool keeps more cases for this source.
+    pub tool_file: Option<PathBuf>,
+    pub lacks_source: bool,
 }
 
 /// The id and the input of each case at `place`, in a learner's folder.
@@ -77,7 +86,7 @@ pub fn cases_at(project: &Project, place: &Path) -> Result<Vec<(String, PathBuf)
         place: place.into(),
         ..Problem::default()
     };
-    let suite = Finder::new(project, Reason::Found).problem(&problem)?;
+    let suite = Finder::new(project, Reason::Found, Links::None).problem(&problem)?;
     Ok(suite
         .cases
         .into_iter()
@@ -88,7 +97,9 @@ pub fn cases_at(project: &Project, place: &Path) -> Result<Vec<(String, PathBuf)
 
 /// A suite for each problem in a learner's folder.
 pub fn of_problems(project: &Project, problems: &[Problem]) -> Result<Selection> {
-    let mut finder = Finder::new(project, Reason::Found);
+    let mut finder = Finder::new(project, Reason::Found, Links::All);
+    let links: Vec<_> = problems.iter().filter_map(|it| it.link.as_ref()).collect();
+    finder.linker.archive.look_up(&links)?;
     let suites = problems
         .iter()
         .map(|problem| finder.problem(problem))
@@ -124,6 +135,7 @@ fn settle(mut selection: Selection, places: String, run: &RunOptions) -> Result<
             Matching::Whole(Equality::Tolerance(1.0..))
                 | Matching::Numbers(1.0..)
                 | Matching::Json(1.0..)
+                | Matching::AnyOrder(1.0..)
         )
     }) {
         selection.warnings.push(
@@ -134,7 +146,7 @@ fn settle(mut selection: Selection, places: String, run: &RunOptions) -> Result<
 }
 
 impl<'a> Finder<'a> {
-    fn new(project: &'a Project, reason: Reason) -> Self {
+    fn new(project: &'a Project, reason: Reason, links: Links) -> Self {
         let config = &project.config;
         let run = &project.options;
         let mut selection = Selection::default();
@@ -147,6 +159,7 @@ impl<'a> Finder<'a> {
             seeds: (0..run.count.unwrap_or(100))
                 .map(|nth| run.seed().wrapping_add(nth.into()))
                 .collect(),
+            linker: Linker::new(project, links),
             selection,
         }
     }
@@ -155,11 +168,11 @@ impl<'a> Finder<'a> {
         let Problem {
             name,
             prefix,
-            only,
             solver,
             skip,
             input,
             place: folder,
+            ..
         } = problem.clone();
         let root = CasesRoot {
             name: name.clone(),
@@ -182,16 +195,8 @@ impl<'a> Finder<'a> {
         self.selection
             .guarded
             .extend(folders.flat_map(|folder| folder.real_path()));
-        let warnings = self.selection.warnings.len();
         let top = self.flags.clone().over(&self.config.top);
-        let mut suite = self.suite(place, &root, &top, &[])?;
-        if let Some(only) = only {
-            // The folder's other files are not this problem's.
-            self.selection.warnings.truncate(warnings);
-            suite
-                .cases
-                .retain(|case| only.contains(&case.id[prefix.len()..]));
-        }
+        let mut suite = self.suite(place, &root, &top, &[], problem)?;
         if let Some(input) = input {
             let id = format!(
                 "{prefix}{}",
@@ -205,12 +210,20 @@ impl<'a> Finder<'a> {
             });
         }
         let settings = &mut suite.settings;
-        settings.skip = settings.skip.take().or(skip);
+        let lacks_solver =
+            problem.lacks_source && settings.solver.is_none() && self.flags.engine.is_none();
+        let no_source =
+            lacks_solver.then(|| "it has no source in a language that we can run".into());
+        settings.skip = no_source.or(settings.skip.take()).or(skip);
         if let Some((source, reason)) = solver
             && settings.solver.is_none()
             && self.flags.engine.is_none()
         {
             solver::assign(&mut suite, &source, reason);
+        }
+        if let (Some(reason), []) = (&suite.settings.skip, &suite.cases[..]) {
+            let (rules, id) = (suite.settings.rules.clone(), format!("{prefix}{NO_CASES}"));
+            suite.add(Case::faulty(id, root.folder, rules, reason.clone()));
         }
         Ok(suite)
     }
@@ -240,7 +253,13 @@ impl<'a> Finder<'a> {
             }
             let name = show(&place.name);
             let mut suite = self
-                .suite(place, root, &top, if whole { &[] } else { &parts })
+                .suite(
+                    place,
+                    root,
+                    &top,
+                    if whole { &[] } else { &parts },
+                    &Problem::default(),
+                )
                 .with_context(|| format!("in the suite {name}"))?;
             if suite.is_refused {
                 suites.push(suite);
@@ -286,17 +305,21 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// `parts` are the files and folders in it that were named, if not all of it.
+    /// `parts` are the files and folders in it that were named, if not all of it. `problem` is what is
+    /// known of it as a learner's.
     fn suite(
         &mut self,
         place: SuiteFolder,
         root: &CasesRoot,
         top: &SuiteOptions,
         parts: &[&PathBuf],
+        problem: &Problem,
     ) -> Result<Suite> {
         let format = formats::of(&place.folder);
         let package_data = format.data_folder(&place.folder);
         let must_have_cases = place.declared || package_data.is_some();
+        // A jury's package is a whole problem already. A tool's file is not.
+        let can_be_linked = package_data.is_none() || place.folder.is_file();
         let mut data = package_data.unwrap_or(place.folder.clone());
         let mut chosen = self
             .config
@@ -361,6 +384,14 @@ impl<'a> Finder<'a> {
         if !draft.refused {
             draft.cases.extend(formats::inline::read(&request)?);
         }
+        add_learners_part(&mut draft, problem, &request)?;
+        let link = self.linker.link_of(&place.folder, &layers);
+        let link = link.filter(|_| can_be_linked && !draft.refused);
+        if let Some(link) = &link {
+            draft = self
+                .linker
+                .read(link, draft, &request, &mut self.selection.warnings)?;
+        }
         let mut suite = layers.suite(&mut draft, &request, &place.prefix_for(&data))?;
         if suite.cases.is_empty() && !suite.is_incomplete() && must_have_cases {
             let fault = format!(
@@ -375,6 +406,12 @@ impl<'a> Finder<'a> {
             ));
         }
         suite.choices = self.choices(&suite.settings, &layers, &draft, &request);
+        if let Some(Link { id, reason, .. }) = link {
+            suite
+                .choices
+                .insert(0, Choice::new(Topic::Problem, id.to_string(), reason));
+            suite.problem = Some(id);
+        }
         // Such a project is the solver, unless another is named.
         if suite.is_project() && suite.settings.solver.is_none() {
             let base = if place.folder.is_dir() && data != place.folder {
@@ -466,6 +503,33 @@ impl<'a> Finder<'a> {
         self.selection.watched.push(path);
         Ok(Some(own))
     }
+}
+
+/// Leaves just the learner's cases of this problem in `draft`.
+fn add_learners_part(draft: &mut Draft, problem: &Problem, request: &Request) -> Result<()> {
+    if let Some(only) = &problem.only {
+        // The folder's other files are not this problem's.
+        draft.warnings.clear();
+        let inner = request
+            .data
+            .strip_prefix(request.folder)
+            .unwrap_or("".as_ref());
+        draft
+            .cases
+            .retain(|case| only.contains(&slashed(inner.join(&case.id))));
+    }
+    if let Some(file) = &problem.tool_file {
+        let kept = formats::of(file).read(&Request {
+            folder: file,
+            data: file,
+            ..*request
+        })?;
+        for mut case in kept.cases {
+            case.id = format!("saved/{}", case.id);
+            draft.cases.push(case);
+        }
+    }
+    Ok(())
 }
 
 /// The choice of a solver that the user named.

@@ -13,6 +13,8 @@ mod posted;
 mod save;
 mod search;
 mod selection;
+pub mod shipped;
+pub mod statement;
 mod teacher_files;
 mod unit_tests;
 

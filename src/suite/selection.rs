@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::case::Secrecy;
 use super::{Case, Jury, TeacherFiles};
-use crate::config::{Assignment, Settings};
+use crate::config::{Assignment, ProblemId, Settings};
 use crate::model::{CaseResult, Choice, Points, Scoring, SuiteInfo};
 use crate::text::{has_word, show_path};
 
@@ -49,6 +49,8 @@ pub struct Suite {
     pub notes: Vec<String>,
     /// Why it has these cases, this solver and this comparison.
     pub choices: Vec<Choice>,
+    /// The problem on a site that it is linked to.
+    pub problem: Option<ProblemId>,
     /// Its one case says why it is not judged. Nothing is built for it.
     pub is_refused: bool,
 }
@@ -69,6 +71,7 @@ impl Suite {
             jury: Jury::default(),
             notes: Vec::new(),
             choices: Vec::new(),
+            problem: None,
             is_refused: false,
         }
     }
@@ -167,6 +170,7 @@ impl Suite {
             lacks_reference: false,
             name: self.name.clone(),
             hash: None,
+            problem: self.problem.as_ref().map(ToString::to_string),
             notes: self.notes.clone(),
             time_limit_ms: limits.time.mul_f64(self.settings.time_scale).as_millis() as u64,
             memory_limit_kib: limits.memory >> 10,

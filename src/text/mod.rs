@@ -22,5 +22,6 @@ pub use mentions::has_word;
 pub use order::{name_words, natural, words};
 pub use paths::{RealPath, file_name, has_extension, slashed, split_words};
 pub use visible::{
-    as_word, brief, count, is_space, pad, quote, show, show_name, show_path, spell_out, width,
+    as_word, brief, count, is_space, pad, quote, show, show_file_name, show_name, show_path,
+    spell_out, width, with_plain_spaces,
 };

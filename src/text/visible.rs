@@ -72,13 +72,22 @@ pub fn brief(bytes: impl AsRef<[u8]>, most: usize) -> String {
     text
 }
 
+/// BaekjoonHub writes a narrow space for each space in a file's name.
+pub fn with_plain_spaces(name: &str) -> String {
+    name.replace('\u{2005}', " ")
+}
+
+pub fn show_file_name(name: impl AsRef<[u8]>) -> String {
+    show(name).replace(r"\u{2005}", " ")
+}
+
 /// A path as the user would type it: relative to the current folder where it lies below it.
 pub fn show_path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(&here).unwrap_or(path).as_os_str() {
         short if short.is_empty() => ".".into(),
-        short if cfg!(windows) => show(super::slashed(short)),
-        short => show(short.as_encoded_bytes()),
+        short if cfg!(windows) => show_file_name(super::slashed(short)),
+        short => show_file_name(short.as_encoded_bytes()),
     }
 }
 

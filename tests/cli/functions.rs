@@ -36,13 +36,10 @@ fn a_function_is_called_in_each_language_and_its_prints_are_kept_apart() {
             .verdicts("WA AC")
             .says(r#"at [1]: expected "5000000002", got "4999999998""#)
             .says("│ debug");
-        assert!(
-            ["RE", "CE"].contains(
-                &lab.judge("--function other")
-                    .says("other")
-                    .column("verdict")[0]
-            )
-        );
+        let verdict = if name == "a.cpp" { "CE CE" } else { "RE RE" };
+        lab.judge("--function other")
+            .says("other")
+            .verdicts(verdict);
     }
 }
 
@@ -80,7 +77,7 @@ fn a_table_is_taken_as_it_is_pasted() {
     let lab = Lab::new();
     lab.feed("add", "a\tresult\n1\t2\n1\t2\t3\n")
         .exits(2)
-        .warns("line 3 has 3 values");
+        .warns("line 3: this row has 3 values");
     lab.feed("add", "a\tresult\nabc\t2\n")
         .exits(2)
         .warns("line 2");

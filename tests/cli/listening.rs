@@ -128,3 +128,16 @@ fn pages_and_huge_requests_are_refused_and_names_stay_inside() {
     );
     assert_eq!(files(&lab.path("..")).len(), 3);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_baekjoon_problem_has_its_number_and_the_sites_allowance() {
+    let lab = Lab::new();
+    let mut posted = problem("A+B", "1", 1);
+    posted["url"] = "https://www.acmicpc.net/problem/1000".into();
+    assert_eq!(Listener::start(&lab).post(EXTENSION, &posted), "200");
+    lab.write("1000-a-b/main.py", "print(1)");
+    let ran = lab.judge_with(lab.command("").current_dir(lab.path("1000-a-b")));
+    ran.verdicts("AC").exits(0);
+    assert_eq!(ran.figure("time_limit_ms"), 6500.0);
+}

@@ -43,13 +43,16 @@ mod launching;
 mod layers;
 mod layouts;
 mod learners;
+mod leetcode;
 mod libraries;
 mod limits;
+mod linked;
 mod listening;
 mod locating;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod machine;
 mod named_files;
+mod near_misses;
 mod overrides;
 mod packages;
 mod packing;

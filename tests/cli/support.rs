@@ -133,6 +133,7 @@ impl Lab {
             .stdin(Stdio::null());
         for name in [
             "GITHUB_ACTIONS",
+            "HARNESS_ARCHIVE",
             "GITHUB_WORKSPACE",
             "GITHUB_STEP_SUMMARY",
             "NO_COLOR",

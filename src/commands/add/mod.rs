@@ -1,7 +1,5 @@
 //! `harness add`: saves a pasted input and answer as the next case.
 
-mod examples_table;
-
 use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +11,8 @@ use crate::commands::shared::options::{BASIC, OptionSet, SharedOptions};
 use crate::config::{Config, FILE_NAME};
 use crate::process::os::Keyboard;
 use crate::resolve::Goal;
-use crate::suite::{next_pair, write_new};
+use crate::suite::statement::pasted::{self, Pasted};
+use crate::suite::{Suite, next_pair, write_new};
 use crate::terminal::Console;
 use crate::text::{Blob, clean, show_path};
 
@@ -25,7 +24,7 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 
 #[derive(Args)]
 #[command(
-    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D (on Windows, Ctrl-Z) ends either part too.\nFor a function problem, paste the statement's whole table of examples."
+    after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D (on Windows, Ctrl-Z) ends either part too.\nFor a function problem, paste the statement's whole table of examples, or its Input: and Output: lines."
 )]
 pub struct Arguments {
     /// The suite's folder [default: cases/]
@@ -66,18 +65,24 @@ pub fn main(args: &Arguments) -> Result<()> {
     let input = read_part(&args.input, "input", args.answer.is_none())?;
     let text = String::from_utf8_lossy(&input.read(0..LARGEST_TABLE)?).into_owned();
     let is_table =
-        args.answer.is_none() && input.len() < LARGEST_TABLE && examples_table::has_heading(&text);
+        args.answer.is_none() && input.len() < LARGEST_TABLE && pasted::is_examples(&text);
     let answer = if is_table && keyboard.is_some() {
         Blob::default()
     } else {
         read_part(&args.answer, "answer", is_terminal)?
     };
     if is_table && answer.is_empty() {
-        for (input, answer) in examples_table::rows(&text)? {
-            let answer = Blob::from(answer.as_str());
-            save(&console, &folder, &input.as_str().into(), Some(&answer))?;
+        let Pasted { examples, function } = pasted::read(&text)?;
+        for example in examples {
+            let answer = Blob::from(format!("{}\n", example.result).as_str());
+            save(
+                &console,
+                &folder,
+                &example.input().as_str().into(),
+                Some(&answer),
+            )?;
         }
-        return name_function(&console, &args.options);
+        return name_function(&console, &args.options, &function);
     }
     if input.is_empty() && answer.is_empty() {
         bail!(
@@ -104,18 +109,21 @@ fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -
 }
 
 /// A table's cases are of no use until the settings name the function.
-fn name_function(console: &Console, options: &SharedOptions) -> Result<()> {
-    const SETTING: &str = "function = \"solution\"";
-    let config = Project::load(options, &[])?.config;
-    match &config.file {
-        _ if config.top.function.is_some() => {}
+fn name_function(console: &Console, options: &SharedOptions, function: &str) -> Result<()> {
+    let setting = format!("function = \"{function}\"");
+    let project = Project::load(options, &[])?;
+    let calls = |suite: &Suite| suite.settings.build_options.function.is_some();
+    let selection = crate::resolve::select(&project, Goal::Cases);
+    let is_named = selection.is_ok_and(|selection| selection.suites.iter().all(calls));
+    match &project.config.file {
+        _ if is_named => {}
         Some(file) => console.note(&format!(
-            "to call the function, add {SETTING} to {}",
+            "to call the function, add {setting} to {}",
             show_path(file)
         )),
         None => {
-            write_new(FILE_NAME.as_ref(), &format!("{SETTING}\n").as_str().into())?;
-            console.say(format!("wrote {FILE_NAME}, with {SETTING}"));
+            write_new(FILE_NAME.as_ref(), &format!("{setting}\n").as_str().into())?;
+            console.say(format!("wrote {FILE_NAME}, with {setting}"));
         }
     }
     Ok(())
@@ -174,7 +182,17 @@ fn usual_folder(options: &SharedOptions) -> Result<PathBuf> {
     let Ok(selection) = crate::resolve::select(&project, Goal::Cases) else {
         return Ok(project.config.cases_folder());
     };
-    match &selection.suites[..] {
+    let mut suites = selection.suites;
+    // Each solution in a linked folder is a suite.
+    suites.dedup_by(|next, first| first.problem.is_some() && next.folder == first.folder);
+    match &suites[..] {
+        [suite]
+            if suite.problem.is_some()
+                && !suite.folder.ends_with("cases")
+                && suite.folder.is_dir() =>
+        {
+            Ok(suite.folder.join("cases"))
+        }
         [suite, ..] if suite.folder.is_file() => bail!(
             "{} keeps the cases here, so add one with that tool; or name a folder, as in: harness add cases",
             show_path(&suite.folder)

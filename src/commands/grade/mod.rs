@@ -125,7 +125,7 @@ impl Grading<'_> {
         overrides: Option<&Path>,
     ) -> Result<()> {
         let config = &self.project.config;
-        let mut cases = self.project.paths.clone();
+        let mut cases = self.project.paths_with_problem()?;
         if cases.is_empty() && config.file.is_none() {
             cases.push(config.cases_folder());
         }

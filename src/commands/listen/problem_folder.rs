@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::config::{FILE_NAME, FileName};
+use crate::config::{BAEKJOON, FILE_NAME, FileName, ProblemId};
 use crate::suite::{Posted, write_new};
 use crate::text::{Blob, brief, count, nfc, read_text, show_path};
 
@@ -76,9 +76,17 @@ pub fn save(problem: &Posted, template: Option<&Template>) -> Result<String> {
     })
 }
 
+/// The link brings the site's allowance for each language, and the archive's cases.
+fn baekjoon_id(problem: &Posted) -> Option<ProblemId> {
+    ProblemId::of_address(&problem.url).filter(|id| id.site == BAEKJOON)
+}
+
 /// The text of `harness.toml`.
 fn settings(problem: &Posted) -> String {
     let mut table = toml::Table::new();
+    if let Some(id) = baekjoon_id(problem) {
+        table.insert("problem".into(), id.to_string().into());
+    }
     let (time, memory) = problem.limits();
     if let Some(time) = time {
         let limit = format!("{}ms", time.0.as_millis());
@@ -118,7 +126,10 @@ fn folder_for(problem: &Posted, heading: &str) -> Result<PathBuf> {
             show_path(&parent)
         );
     }
-    let name = slug(&problem.name, "problem");
+    let mut name = slug(&problem.name, "problem");
+    if let Some(ProblemId { id, .. }) = baekjoon_id(problem) {
+        name = format!("{id}-{name}");
+    }
     for nth in 1..1000 {
         let folder = match nth {
             1 => parent.join(&name),

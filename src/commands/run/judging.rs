@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::commands::project::Project;
 use crate::judge::{Judge, PreparedSuite, Solver, Task};
-use crate::model::CaseResult;
+use crate::model::{CaseResult, Verdict};
 use crate::report::Listing;
 use crate::suite::{Case, Selection};
 use crate::terminal::Console;
@@ -32,6 +32,8 @@ impl<'a> PreparedRun<'a> {
         let ids = tasks.iter().map(|task| task.case.id.as_str());
         let mut listing = Listing::new(ids, console.verbosity, console.columns);
         let mut results = vec![CaseResult::default(); tasks.len()];
+        let suites = &self.selection.suites;
+        let has_table = suites.len() > 1 && suites.iter().any(|suite| suite.problem.is_some());
         console.begin_progress("judging", tasks.len());
         self.judge.run(
             &tasks,
@@ -40,7 +42,10 @@ impl<'a> PreparedRun<'a> {
                 if self.judge.conceals(tasks[nth]) {
                     result = result.concealed();
                 }
-                console.show(&listing.add(&result));
+                // The table at the end gives the reason.
+                if !(has_table && result.verdict == Verdict::Skip) {
+                    console.show(&listing.add(&result));
+                }
                 if !keep_details {
                     result.detail = None;
                 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::judging::PreparedRun;
 use crate::commands::project::as_word;
+use crate::config::Settings;
 use crate::diagnose::fitting_engine;
-use crate::model::{CaseResult, Outcome, Run, Verdict};
+use crate::model::{CaseResult, Choice, Outcome, Reason, Run, Topic, Verdict, VerdictReason};
 use crate::report::{Page, Tone};
 use crate::suite::{Case, Suite};
 use crate::text::{RealPath, quote};
@@ -36,6 +37,7 @@ impl PreparedRun<'_> {
         let mut hints = Vec::new();
         hints.extend(self.narrowing_hint(&intended, rerun_options));
         hints.extend(self.diagnosis_hint(run, suite));
+        hints.extend(self.checker_hint(run, suite));
         for hint in hints {
             page.line(Tone::Warning, "hint: ").put(Tone::Plain, hint);
         }
@@ -87,6 +89,30 @@ impl PreparedRun<'_> {
             return Some("--shrink cuts a failing input down to a small one".into());
         }
         None
+    }
+
+    /// For a learner's own pairs, where nothing says whether the answer on file is the only one.
+    fn checker_hint(&self, run: &Run, suite: &Suite) -> Option<String> {
+        let Settings {
+            checker,
+            interactor,
+            engine,
+            ..
+        } = &suite.settings;
+        let is_default =
+            |it: &Choice| it.topic == Topic::Comparison && it.reason == Reason::Default;
+        let may_be_right = |result: &CaseResult| {
+            result.suite == suite.name
+                && result.verdict == Verdict::Wa
+                && result.reason == Some(VerdictReason::SameShape)
+        };
+        let is_plain = checker.is_none()
+            && interactor.is_none()
+            && engine.is_none()
+            && suite.choices.iter().any(is_default);
+        (is_plain && run.cases.iter().any(may_be_right)).then(|| {
+            "if the problem has several right answers, this one may be among them; judge it with a --checker".into()
+        })
     }
 
     /// The results of the suites that one solver seems meant for, when it fails all of the others.
@@ -147,8 +173,8 @@ impl PreparedRun<'_> {
 
     /// `None` if a path is missing, or is in the temporary folder of an unpacked zip.
     fn select_by_path(&self, selectors: &[Selector]) -> Option<String> {
-        // `--problem` is among the rerun options, and takes the place of a path.
-        if self.project.options.problem.is_some() {
+        // A path alone would lose the link to the problem.
+        if self.selection.suites.iter().any(|it| it.problem.is_some()) {
             return None;
         }
         let mut temporary = Vec::new();
@@ -168,10 +194,8 @@ impl PreparedRun<'_> {
 
     fn select_by_filter(&self, selectors: &[Selector]) -> String {
         let mut words = String::new();
-        if self.project.options.problem.is_none() {
-            for path in &self.project.paths {
-                words += &as_word(path);
-            }
+        for path in &self.project.paths {
+            words += &as_word(path);
         }
         for selector in selectors {
             words += &format!(" --filter {}", quote(&selector.filter));

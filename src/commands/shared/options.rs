@@ -64,7 +64,7 @@ pub(crate) use group;
 pub const BASIC: OptionGroup = group![config, run.color, run.debug];
 pub const FILTERS: OptionGroup = group![run.filter, run.exclude];
 pub const FILE_PATTERNS: OptionGroup = group![suite.input_pattern, suite.answer_pattern];
-pub const PROBLEM: OptionGroup = group![run.problem, run.archive, run.count, run.seed];
+pub const PROBLEM: OptionGroup = group![suite.problem, run.archive, run.count, run.seed];
 pub const REPORT_FILES: OptionGroup = group![run.junit, run.json, run.html];
 pub const DISPLAY: OptionGroup = group![run.color, run.quiet, run.verbose, run.side_by_side];
 pub const DIAGNOSIS: OptionGroup = group![run.no_diagnosis, run.suggest];

@@ -29,6 +29,9 @@ pub trait Format: Sync {
     }
 }
 
+/// The id of the case that stands in for a skipped suite with none.
+pub const NO_CASES: &str = "no-cases";
+
 pub struct Request<'a> {
     pub folder: &'a Path,
     /// Where the cases are.
@@ -69,6 +72,16 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// For a problem whose cases can't be had.
+    pub fn skip(&mut self, folder: &Path, reason: &str) {
+        self.options.skip = Some(reason.into());
+        self.cases = vec![DraftCase::new(
+            NO_CASES.into(),
+            folder.into(),
+            Err(reason.into()),
+        )];
+    }
+
     /// For a package that can't be given its jury's verdict. `file` is what says so.
     pub fn refusal(file: &Path, reason: &str) -> Self {
         let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -8,6 +8,7 @@ mod cph;
 mod format;
 mod icpc;
 pub mod inline;
+mod linked;
 mod pairs;
 mod polygon;
 mod programs;
@@ -20,7 +21,8 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 pub use companions::is_companion;
-pub use format::{Draft, DraftCase, Format, OwnRules, Request};
+pub use format::{Draft, DraftCase, Format, NO_CASES, OwnRules, Request};
+pub use linked::LinkedProblem;
 
 /// The first that knows a folder reads it. What none knows is plain pairs.
 const PACKAGES: &[&dyn Format] = &[

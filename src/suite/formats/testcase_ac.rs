@@ -50,6 +50,15 @@ struct ProblemMetadata {
 
 pub struct TestcaseAc;
 
+pub fn baekjoon_options() -> BuildOptions {
+    BuildOptions {
+        dialects: vec!["cpp23".into(), "c11".into()],
+        defines: &["BOJ"],
+        allowances: BAEKJOON,
+        ..BuildOptions::default()
+    }
+}
+
 /// The `testcase/TYPE` that `folder` lies in.
 fn site_of(folder: &Path) -> Option<&Path> {
     folder
@@ -128,10 +137,8 @@ impl ProblemFolder<'_> {
         let site = site_of(self.folder);
         let is_baekjoon = site.is_none_or(|site| site.ends_with("boj"));
         BuildOptions {
-            dialects: vec!["cpp23".into(), "c11".into()],
-            defines: &["BOJ"],
             allowances: if is_baekjoon { BAEKJOON } else { &[] },
-            ..BuildOptions::default()
+            ..baekjoon_options()
         }
     }
 
@@ -179,6 +186,9 @@ impl ProblemFolder<'_> {
         options.package = Some(PackageOptions {
             matching: Some(Matching::Whole(Equality::Unwrapped)),
             trim_for_checker: true,
+            doubt: metadata
+                .is_special_judge
+                .then(|| "the problem has several right answers".into()),
             build_options: self.build_options(),
             ..PackageOptions::default()
         });
@@ -209,11 +219,6 @@ impl ProblemFolder<'_> {
         draft
             .notes
             .push("these are testcase.ac's cases, not the official ones".into());
-        if metadata.is_special_judge && options.checker.is_none() {
-            draft.notes.push(
-                "the problem has several right answers and no checker, so a WA may be false".into(),
-            );
-        }
         draft
     }
 
