@@ -4,7 +4,7 @@ use std::io;
 
 use super::Trial;
 use crate::compare::{self, Output, test_report, unit_test};
-use crate::config::{Matching, Rules};
+use crate::config::{Matching, PROGRAMMERS};
 use crate::model::{CaseResult, Hint, Verdict, VerdictReason};
 use crate::process::Runner;
 use crate::suite::Channel;
@@ -24,7 +24,12 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
                 compare::marks::judge(&trial.data.input(), &output.blob)?
             }
             (None, Some(answer)) => {
-                in_doubt(compare::compare(trial.rules, answer, output)?, trial.rules)
+                let result = compare::compare(trial.rules, answer, output)?;
+                let lacks_quotes =
+                    result.verdict == Verdict::Wa && may_lack_quotes(trial, answer, &output.blob)?;
+                let doubt = lacks_quotes
+                    .then_some("some of the site's tables leave out a string's quotation marks");
+                in_doubt(result, trial.rules.doubt.as_deref().or(doubt))
             }
             (None, None) => without_answer(&trial.data.input(), &output.blob)?,
         };
@@ -48,9 +53,19 @@ pub fn by_outputs(helper: &mut Runner, outputs: &[Output], trial: Trial) -> io::
     Ok(passed)
 }
 
+/// Whether a function returned as a string what a table of Programmers gives as a number.
+fn may_lack_quotes(trial: Trial, answer: &Blob, output: &Blob) -> io::Result<bool> {
+    let problem = trial.prepared.suite.problem.as_ref();
+    if !trial.rules.is_call || problem.is_none_or(|problem| problem.site != PROGRAMMERS) {
+        return Ok(false);
+    }
+    let quoted = [b"\"", answer.read(0..100)?.trim_ascii(), b"\""].concat();
+    Ok(output.read(0..100)?.trim_ascii() == quoted)
+}
+
 /// Where other answers may be right too, a different output is not known to be wrong.
-fn in_doubt(mut result: CaseResult, rules: &Rules) -> CaseResult {
-    if let (Verdict::Wa, Some(doubt)) = (result.verdict, &rules.doubt) {
+fn in_doubt(mut result: CaseResult, doubt: Option<&str>) -> CaseResult {
+    if let (Verdict::Wa, Some(doubt)) = (result.verdict, doubt) {
         result.verdict = Verdict::Na;
         result.message = format!(
             "{}; it may still be right, since {doubt} and there is no checker",

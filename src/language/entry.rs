@@ -65,6 +65,13 @@ pub fn choose_call(
         style,
         methods,
     };
+    if style != Style::Plain
+        && let Some(feature) = support.site_only_feature(&call, code)
+    {
+        return Err(Uncallable(format!(
+            "it uses {feature}, which only LeetCode provides"
+        )));
+    }
     keep_callable(&mut call, support, site)?;
     Ok(call)
 }
@@ -75,16 +82,6 @@ fn keep_callable(
     support: &dyn Support,
     site: Option<&SiteCall>,
 ) -> Result<(), Uncallable> {
-    if call.style != Style::Plain
-        && let Some(library) = support
-            .site_libraries()
-            .iter()
-            .find(|it| call.mentions(it) && !call.declares(it))
-    {
-        return Err(Uncallable(format!(
-            "it uses {library}, which only LeetCode provides"
-        )));
-    }
     let arguments = site.and_then(|site| site.arguments.as_deref());
     let obstacle = |method: &Method| {
         let checks_types = call.style != Style::Plain || support.declares_types();
@@ -136,18 +133,15 @@ fn entry_methods(all: &[Method], site: Option<&SiteCall>) -> Result<Vec<Method>,
         .filter(|it| !it.is_constructor() && it.name != "main")
         .collect();
     let arguments = site.and_then(|site| site.arguments.as_deref());
-    let names =
-        |method: &Method| Vec::from_iter(method.parameters.iter().map(|it| it.name.clone()));
     let squashed = |name: &str| name.replace(['-', '_'], "").to_lowercase();
     // Each sign narrows the choice, unless no method has it.
-    let signs: [&dyn Fn(&Method) -> bool; 5] = [
+    let signs: [&dyn Fn(&Method) -> bool; 4] = [
         &|method| method.is_public,
         &|method| {
             !own.iter()
                 .any(|other| other.name != method.name && other.mentions.contains(&method.name))
         },
         &|method| arguments.is_some_and(|all| method.takes(all.len())),
-        &|method| arguments.is_some_and(|all| all.iter().map(|(name, _)| name).eq(&names(method))),
         &|method| site.is_some_and(|site| squashed(&site.slug) == squashed(&method.name)),
     ];
     let mut left = own.clone();
@@ -220,6 +214,11 @@ fn unfit_type(method: &Method, support: &dyn Support, style: Style) -> Option<St
             "{name} returns a {kind}, which can't be compared with an answer"
         ));
     }
+    if style == Style::Method && method.returns.is_empty() && !method.returns_value {
+        return Some(format!(
+            "{name} returns nothing; add its `return`, or put back the site's type that says so"
+        ));
+    }
     let has_types = method.parameters.iter().any(|it| !it.kind.is_empty());
     let follows_nodes = ["next", "left"]
         .iter()
@@ -246,7 +245,14 @@ fn misfit(method: &Method, arguments: &[(String, bool)], style: Style) -> Option
         && given != taken
         && given.iter().all(|name| taken.contains(name))
         && given.len() == taken.len();
-    if !method.takes(given.len()) || is_reordered {
+    // The site never fills a parameter that the learner added, with a default, for a recursion.
+    let fills_default = style == Style::Method
+        && method
+            .parameters
+            .iter()
+            .take(given.len())
+            .any(|it| it.has_default && !it.name.is_empty() && !given.contains(&&*it.name));
+    if !method.takes(given.len()) || is_reordered || fills_default {
         return Some(format!(
             "the examples give ({}), and {name} takes ({})",
             given.join(", "),
@@ -302,6 +308,11 @@ mod tests {
             ("py", "class Solution:\n  def one(self, a): return 1\n  def two(self, a): return 1", "a", "both one and two could be the answer; name one, as in --function one"),
             ("py", "class Solution:\n  def f(self, root): return root.val", "root[]", "f seems to take nodes, and does not give its parameters' types; put the site's back"),
             ("py", "class Solution:\n  def f(self, node: 'Node') -> int: return 1", "node[]", "f takes a Node, which can't be made from a case"),
+            ("py", "class Solution:\n  def f(self, num: int): return 0\n  def unused(self, n): return 6", "n", "both f and unused could be the answer; name one, as in --function f"),
+            ("py", "class Solution:\n  def f(self, a): a.sort()", "a[]", "f returns nothing; add its `return`, or put back the site's type that says so"),
+            ("py", "class Solution:\n  def f(self, a: ListNode, n=0): return 1", "a[] pos", "the examples give (a, pos), and f takes (a, n)"),
+            ("py", "class Solution(object):\n  def f(self, a):\n    ':rtype: int'\n    print a\n    return 1", "a", "it uses Python 2's print statement, which only LeetCode provides"),
+            ("py", "class Solution(object):\n  def f(self, a):\n    ':rtype: int'\n    print (a)\n    return 1", "a", r#"{"f":[[""],""]}"#),
             ("cpp", "class Solution { int dead(int a) { return 0; } public: Solution(): n{1} {} int n; vector<vector<int>> f(vector<vector<int>>& a) const { return a; } };", "a[]", r#"{"f":[[""],""]}"#),
             ("cpp", "class Solution { public: bool hasCycle(ListNode *head) { return 0; } };", "head[] pos", "the examples give (head, pos), and hasCycle takes (head)"),
             ("cpp", "class Solution { public: int f(int b, int a) { return 0; } };", "a b", "the examples give (a, b), and f takes (b, a)"),

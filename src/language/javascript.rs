@@ -63,8 +63,11 @@ impl Support for JavaScript {
         super::javascript_methods::methods(code, tokens)
     }
 
-    fn site_libraries(&self) -> &'static [&'static str] {
-        &["MinPriorityQueue", "MaxPriorityQueue", "PriorityQueue"]
+    fn site_only_feature(&self, call: &Call, _code: &str) -> Option<&'static str> {
+        let libraries = ["MinPriorityQueue", "MaxPriorityQueue", "PriorityQueue"];
+        libraries
+            .into_iter()
+            .find(|name| call.mentions(name) && !call.declares(name))
     }
 
     fn function_driver(&self, call: &Call, _program: &Outline) -> Option<Patch> {

@@ -99,6 +99,27 @@ impl Support for Python {
         super::python_methods::methods(code, tokens)
     }
 
+    fn site_only_feature(&self, call: &Call, code: &str) -> Option<&'static str> {
+        // The driver knows Python 2 by the same signs.
+        if !code.contains("(object):") || !code.contains(":rtype") || code.contains(") ->") {
+            return None;
+        }
+        let is_own = |name| {
+            call.words
+                .windows(2)
+                .any(|pair| pair[0] == "def" && pair[1] == name)
+        };
+        call.words
+            .windows(2)
+            .find_map(|pair| match (&*pair[0], &*pair[1]) {
+                ("print", next) if next != "(" => Some("Python 2's print statement"),
+                ("cmp", "=") => Some("Python 2's cmp"),
+                ("cmp", "(") if !is_own("cmp") => Some("Python 2's cmp"),
+                (".", "has_key") => Some("Python 2's has_key"),
+                _ => None,
+            })
+    }
+
     fn function_driver(&self, call: &Call, _program: &Outline) -> Option<Patch> {
         let driver = call.fill_in(include_str!("python/call.py"));
         Some(Patch {

@@ -120,9 +120,9 @@ pub trait Support: Sync {
         None
     }
 
-    /// Names that LeetCode provides in this language, and our driver does not.
-    fn site_libraries(&self) -> &'static [&'static str] {
-        &[]
+    /// Something in `code` that LeetCode provides, and our driver does not.
+    fn site_only_feature(&self, _call: &Call, _code: &str) -> Option<&'static str> {
+        None
     }
 
     // Finding the line at fault.

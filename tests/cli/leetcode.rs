@@ -107,6 +107,55 @@ fn only_the_sites_python_2_rounds_a_division_down() {
 
 #[test]
 #[ignore = "needs Python"]
+fn the_sites_python_2_has_lists_for_iterators_and_rounds_a_half_up() {
+    let code = "class Solution(object):\n  def f(self, n):\n    ':rtype: int'\n    d = {n: 1}\n    return d.keys()[0] + len(list(d.iteritems())) + round(0.5)";
+    folder(&[("n = 7", "9")])
+        .write("a.py", code)
+        .judge("")
+        .verdicts("AC");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn only_a_decimal_answer_has_a_tolerance_and_a_list_is_no_node() {
+    let code = "class Solution:\n  def f(self, n: int) -> int: return n / 1 + 0.5";
+    folder(&[("n = 900000000", "900000000")])
+        .write("a.py", code)
+        .judge("")
+        .verdicts("WA");
+    folder(&[("n = 900000000", "900000000.00000")])
+        .write("a.py", code)
+        .judge("")
+        .verdicts("AC");
+    let code = "class Solution:\n  def f(self, n: int) -> ListNode: return [n]";
+    folder(&[("n = 1", "[1]")])
+        .write("a.py", code)
+        .judge("")
+        .verdicts("RE")
+        .says("return a ListNode");
+    let lab = Lab::new();
+    lab.feed("add", "Input: n = -10\nOutput: 0.00098\n")
+        .exits(0);
+    lab.write(
+        "a.py",
+        "class Solution:\n  def f(self, n: int) -> float: return 2 ** n",
+    )
+    .judge("")
+    .verdicts("AC");
+}
+
+#[test]
+fn a_paste_in_another_order_than_the_readmes_is_refused() {
+    let lab = folder(&[("x = 2, n = 3", "8")]);
+    lab.feed("add", "Input: n = 2, x = 3\nOutput: 9\n")
+        .exits(2)
+        .warns("order: x, n");
+    lab.feed("add", "Input: x = 3, n = 2\nOutput: 9\n").exits(0);
+    assert_eq!(lab.read("cases/1.in"), "3\n2\n");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_module_that_only_the_site_has_is_not_the_solvers_fault() {
     let lab = folder(&[("n = 7", "7")]);
     // With -S, Python finds no installed package.

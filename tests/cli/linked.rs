@@ -197,6 +197,18 @@ fn a_phrase_makes_another_answer_unknown_and_never_a_pass() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_string_for_a_tables_bare_number_is_not_known_to_be_wrong() {
+    let lab = Lab::new();
+    lab.write(
+        "README.md",
+        programmers(1, "", "| 1 | 2 | 3 |\n| 1 | 2 | 4 |"),
+    )
+    .write("a.py", "def solution(a, b): return str(a + b)");
+    lab.judge("").verdicts("NA WA").says("quotation marks");
+}
+
+#[test]
 fn an_archives_problem_with_several_answers_and_no_checker_is_not_called_wrong() {
     let lab = with_archive(&[7]);
     lab.write(

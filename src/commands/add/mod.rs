@@ -14,7 +14,7 @@ use crate::resolve::Goal;
 use crate::suite::statement::pasted::{self, Pasted};
 use crate::suite::{Suite, next_pair, write_new};
 use crate::terminal::Console;
-use crate::text::{Blob, clean, show_path};
+use crate::text::{Blob, clean, show, show_path};
 
 const SEPARATOR: &[u8] = b"---";
 /// A larger paste is never taken for a table of examples.
@@ -72,8 +72,9 @@ pub fn main(args: &Arguments) -> Result<()> {
         read_part(&args.answer, "answer", is_terminal)?
     };
     if is_table && answer.is_empty() {
-        let Pasted { examples, function } = pasted::read(&text)?;
-        for example in examples {
+        let pasted = pasted::read(&text)?;
+        refuse_other_order(&args.options, &pasted)?;
+        for example in &pasted.examples {
             let answer = Blob::from(format!("{}\n", example.result).as_str());
             save(
                 &console,
@@ -82,7 +83,7 @@ pub fn main(args: &Arguments) -> Result<()> {
                 Some(&answer),
             )?;
         }
-        return name_function(&console, &args.options, &function);
+        return name_function(&console, &args.options, &pasted.settings());
     }
     if input.is_empty() && answer.is_empty() {
         bail!(
@@ -108,9 +109,32 @@ fn save(console: &Console, folder: &Path, input: &Blob, answer: Option<&Blob>) -
     Ok(())
 }
 
+/// A case keeps its values and not their names, so they must come in the README's order.
+fn refuse_other_order(options: &SharedOptions, pasted: &Pasted) -> Result<()> {
+    let selection = crate::resolve::select(&Project::load(options, &[])?, Goal::Cases);
+    let first = selection
+        .ok()
+        .and_then(|selection| selection.suites.into_iter().next());
+    let wanted = first.and_then(|suite| suite.settings.build_options.site_call?.arguments);
+    let wanted: Vec<_> = wanted.into_iter().flatten().map(|(name, _)| name).collect();
+    let given = pasted
+        .examples
+        .iter()
+        .flat_map(|example| example.arguments.iter().zip(&wanted));
+    for ((name, _), usual) in given {
+        if name != usual && !name.is_empty() && wanted.contains(name) {
+            bail!(
+                "no case was saved; give the values in the README's order: {}",
+                show(wanted.join(", "))
+            );
+        }
+    }
+    Ok(())
+}
+
 /// A table's cases are of no use until the settings name the function.
-fn name_function(console: &Console, options: &SharedOptions, function: &str) -> Result<()> {
-    let setting = format!("function = \"{function}\"");
+fn name_function(console: &Console, options: &SharedOptions, lines: &[String]) -> Result<()> {
+    let setting = lines.join(" and ");
     let project = Project::load(options, &[])?;
     let calls = |suite: &Suite| suite.settings.build_options.function.is_some();
     let selection = crate::resolve::select(&project, Goal::Cases);
@@ -122,7 +146,10 @@ fn name_function(console: &Console, options: &SharedOptions, function: &str) -> 
             show_path(file)
         )),
         None => {
-            write_new(FILE_NAME.as_ref(), &format!("{setting}\n").as_str().into())?;
+            write_new(
+                FILE_NAME.as_ref(),
+                &(lines.join("\n") + "\n").as_str().into(),
+            )?;
             console.say(format!("wrote {FILE_NAME}, with {setting}"));
         }
     }

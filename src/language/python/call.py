@@ -64,6 +64,8 @@ def plain(value: "Any") -> object:
 def shown(value: "Any", shape: str) -> "Any":
     if shape == "bool":
         return bool(value)
+    if shape.endswith("Node") and isinstance(value, list) and value:
+        sys.exit(f"it returned a list; return a {shape}")
     if shape == "ListNode[]":
         return [shown(item, "ListNode") for item in value]
     return [] if value is None and shape else value
@@ -83,11 +85,23 @@ def as_python_2(source: bytes, scope: "dict[str, Any]") -> "Any":
     """LeetCode's `class Solution(object)` is its Python 2, where `/` rounds down and `range` gives a list."""
     import ast
     import itertools
+    import math
 
     def divide(one: "Any", other: "Any") -> "Any":
         return one // other if isinstance(one, int) and isinstance(other, int) else one / other
 
-    class Divisions(ast.NodeTransformer):
+    def rounded(number: float, digits: int = 0) -> float:
+        return math.copysign(math.floor(abs(number) * 10.0**digits + 0.5), number) / 10.0**digits
+
+    class Older(ast.NodeTransformer):
+        def visit_Call(self, node: "Any") -> "Any":
+            self.generic_visit(node)
+            name = getattr(node.func, "attr", "")
+            if name not in ("keys", "values", "items", "iterkeys", "itervalues", "iteritems"):
+                return node
+            node.func.attr = name.replace("iter", "")
+            return ast.copy_location(ast.Call(ast.Name("harness_list", ast.Load()), [node], []), node)
+
         def visit_BinOp(self, node: "Any") -> "Any":
             self.generic_visit(node)
             if not isinstance(node.op, ast.Div):
@@ -110,8 +124,9 @@ def as_python_2(source: bytes, scope: "dict[str, Any]") -> "Any":
     scope.update(
         harness_divide=divide, xrange=range, unichr=chr, long=int, izip_longest=itertools.zip_longest
     )
+    scope.update(harness_list=list, round=rounded, unicode=str, basestring=str)
     vars(sys).setdefault("maxint", sys.maxsize)
-    return ast.fix_missing_locations(Divisions().visit(ast.parse(source)))
+    return ast.fix_missing_locations(Older().visit(ast.parse(source)))
 
 
 def prepare(source: bytes, scope: "dict[str, Any]") -> "Any":

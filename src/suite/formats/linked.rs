@@ -13,12 +13,9 @@ use crate::config::{
 };
 use crate::engines::Engine;
 use crate::suite::shipped;
-use crate::suite::statement::{CallExample, Examples, Statement};
-
-/// LeetCode states this for each problem whose answer is a decimal number.
-const LEETCODE_TOLERANCE: f64 = 1e-5;
-/// Enough for two right ways of rounding.
-const PROGRAMMERS_TOLERANCE: f64 = 1e-9;
+use crate::suite::statement::{
+    CallExample, Examples, LEETCODE_TOLERANCE, PROGRAMMERS_TOLERANCE, Statement,
+};
 
 pub struct LinkedProblem<'a> {
     pub id: &'a ProblemId,
@@ -140,6 +137,10 @@ impl LinkedProblem<'_> {
         }
         let class = call.design_calls.first().map(|(name, _)| name.as_str());
         draft.defaults.function = Some(FunctionName(class.unwrap_or(function).into()));
+        // Or a large count that went through a division could be far off.
+        let is_whole =
+            !examples.is_empty() && !examples.iter().any(CallExample::has_decimal_result);
+        let tolerance = if is_whole { 0.0 } else { tolerance };
         let mut package = PackageOptions {
             matching: Some(Matching::Json(tolerance)),
             ..PackageOptions::default()

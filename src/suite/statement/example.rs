@@ -4,6 +4,11 @@ use serde_json::value::RawValue;
 
 use crate::text::brief;
 
+/// LeetCode states this for each problem whose answer is a decimal number.
+pub const LEETCODE_TOLERANCE: f64 = 1e-5;
+/// Enough for two right ways of rounding.
+pub const PROGRAMMERS_TOLERANCE: f64 = 1e-9;
+
 #[derive(Debug, PartialEq)]
 pub enum Examples {
     Calls(Vec<CallExample>),
@@ -51,6 +56,10 @@ impl CallExample {
             .iter()
             .map(|(_, value)| format!("{value}\n"))
             .collect()
+    }
+
+    pub fn has_decimal_result(&self) -> bool {
+        self.result.contains('.')
     }
 
     /// For a design problem: the name of each call and its number of arguments. The first call makes the object.

@@ -7,5 +7,5 @@ pub mod pasted;
 mod programmers;
 mod readme;
 
-pub use example::{CallExample, Examples};
+pub use example::{CallExample, Examples, LEETCODE_TOLERANCE, PROGRAMMERS_TOLERANCE};
 pub use readme::{Statement, readme_in};

@@ -3,7 +3,9 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::document::{Document, Row};
-use super::example::{CallExample, Unreadable, cell_value, leading_value};
+use super::example::{
+    CallExample, LEETCODE_TOLERANCE, PROGRAMMERS_TOLERANCE, Unreadable, cell_value, leading_value,
+};
 use super::{leetcode, programmers};
 
 #[rustfmt::skip]
@@ -12,7 +14,19 @@ const RESULTS: &[&str] = &["result", "return", "answer", "output", "결과", "�
 /// Examples, and the function that they are for.
 pub struct Pasted {
     pub examples: Vec<CallExample>,
-    pub function: String,
+    function: String,
+    tolerance: f64,
+}
+
+impl Pasted {
+    /// The lines of `harness.toml` that have them judged as their site would.
+    pub fn settings(&self) -> Vec<String> {
+        let mut lines = vec![format!("function = \"{}\"", self.function)];
+        if self.examples.iter().any(CallExample::has_decimal_result) {
+            lines.push(format!("tolerance = {:e}", self.tolerance));
+        }
+        lines
+    }
 }
 
 /// Whether the paste starts as LeetCode's examples do, or with a table's heading.
@@ -39,7 +53,11 @@ pub fn read(text: &str) -> Result<Pasted> {
         let examples = leetcode::examples(&Document::of_plain_text(text)).map_err(located)?;
         let design = examples.first().and_then(CallExample::design_calls);
         let function = design.map_or("Solution".into(), |mut calls| calls.remove(0).0);
-        return Ok(Pasted { examples, function });
+        return Ok(Pasted {
+            examples,
+            function,
+            tolerance: LEETCODE_TOLERANCE,
+        });
     }
     let examples = rows(text)
         .and_then(|rows| programmers::of_table(&rows))
@@ -50,6 +68,7 @@ pub fn read(text: &str) -> Result<Pasted> {
     Ok(Pasted {
         examples,
         function: "solution".into(),
+        tolerance: PROGRAMMERS_TOLERANCE,
     })
 }
 

@@ -14,7 +14,7 @@ const LARGEST: u64 = 1 << 20;
 /// Signs that a problem has several right answers, in lower case.
 #[rustfmt::skip]
 const PHRASES: &[&str] = &[
-    "in any order", "order does not matter", "any of them", "return any", "any valid", "multiple answers",
+    "in any order", "does not matter", "any of them", "to any of the", "return any", "any valid", "multiple answers",
     "multiple solutions", "multiple valid", "multiple correct", "also accepted", "also be accepted", "also a valid",
     "also valid", "also correct", "custom judge", "random", "아무거나", "아무것이나", "아무 것이나", "순서는 상관", "오차",
 ];
