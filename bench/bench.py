@@ -93,6 +93,42 @@ def small(folder: Path) -> None:
     race("2,000 small cases", folder, floor(folder, "sum"), ours("-s sum", "2000 of 2000 passed"), rounds=21)
 
 
+def source(folder: Path) -> None:
+    write(folder / "cases", sums(2000))
+    code = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << std::endl; }"
+    (folder / "a.cpp").write_text(code)
+    call("g++", "-O2", "-o", "a", "a.cpp", folder=folder)
+    build(folder, "floor")
+    bare = Entry("the floor, with its `g++ -O2` build", ["./floor", JOBS, "./a", *inputs(folder)])
+    race("2,000 small cases from a C++ source", folder, bare, ours("a.cpp", "2000 of 2000 passed"))
+
+
+def shell_loop(script: str, words: list[str]) -> Entry:
+    """Each core's shell gets its share of `words` as arguments."""
+    share = len(words) // int(JOBS)
+    line = f"echo {' '.join(words)} | xargs -P {JOBS} -n {share} sh -c '{script}' sh"
+    return Entry("a shell loop on as many cores", ["sh", "-c", line])
+
+
+def java(folder: Path) -> None:
+    write(folder / "cases", sums(200))
+    (folder / "Main.java").write_text(EDITED[1][1])
+    call("javac", "Main.java", folder=folder)
+    loop = shell_loop(LOOP.replace("./sum", "java Main"), inputs(folder))
+    race("200 small Java cases", folder, loop, ours("Main.java", "200 of 200 passed"), rounds=3)
+
+
+def python(folder: Path) -> None:
+    generator = "import random, sys\nrandom.seed(sys.argv[1])\nprint(*random.choices(range(99), k=9))"
+    (folder / "gen.py").write_text(generator)
+    (folder / "brute.py").write_text("print(sorted(map(int, input().split()))[-1])")
+    (folder / "main.py").write_text("print(max(map(int, input().split())))")
+    steps = "python3 gen.py $seed > $$.in; python3 brute.py < $$.in > $$.out; python3 main.py < $$.in | cmp - $$.out"
+    loop = shell_loop(f"for seed; do {steps} || exit 1; done", [str(seed) for seed in range(500)])
+    tries = ours("stress main.py --runs 500", "no failure on 500")
+    race("stress, 500 inputs, all in Python", folder, loop, tries, rounds=3)
+
+
 def peers(folder: Path) -> None:
     write(folder / "cases", sums(2000))
     package = folder / "package"
@@ -484,6 +520,7 @@ def report(folder: Path) -> None:
 
 
 ROWS: list[Callable[[Path], None]] = [small, peers, one, forest, game, large, different, many, grade, stress]
+ROWS += [source, java, python]
 ROWS += [inline, repository, make, pytest, modules, roster, generated, edit, crash, talk, report]
 
 

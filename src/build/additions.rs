@@ -80,6 +80,7 @@ impl Sources {
             main.bytes.splice(0..0, code.bytes());
         }
         main.bytes.extend(patch.after_main.bytes());
+        self.appended += patch.after_main.len();
         if let Some(added) = &patch.source {
             self.files.push(SourceFile::ours(
                 &added.name,

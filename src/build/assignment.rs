@@ -133,7 +133,7 @@ impl ProjectBuilder<'_> {
             env: environment(self.planner.sandboxed, &env, &self.plan.allowed),
             grants: policy.finish(),
             own_tmp: true,
-            stands_alone: false,
+            ..Program::default()
         })
     }
 

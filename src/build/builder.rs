@@ -12,7 +12,7 @@ use super::cargo::Package;
 use super::command::Shebang;
 use super::compile::OUTPUT;
 use super::environment::environment;
-use super::from_sources::{BrokenCompiler, StartCommand, Toolchain};
+use super::from_sources::{BrokenCompiler, Linking, StartCommand, Toolchain};
 use super::plan::{BuildPlan, ProjectPlan, Start};
 use super::planner::Planner;
 use super::runnable::{Build, Runnable};
@@ -55,6 +55,10 @@ impl Builder {
 
     /// An error here is the user's or the machine's; the program's own is the build's outcome.
     pub fn build(&self, plan: Arc<BuildPlan>, runner: &mut Runner) -> Result<Build> {
+        self.build_linked(plan, Linking::AsTheLanguageSays, runner)
+    }
+
+    fn build_linked(&self, plan: Arc<BuildPlan>, linking: Linking, runner: &mut Runner) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
             sources: source_infos(&plan, self.is_unrecorded)?,
@@ -73,7 +77,7 @@ impl Builder {
                     let toolchain = self.toolchain(language);
                     info.compile_command = toolchain.compile_command();
                     info.compiler_version = Some(toolchain.version()?);
-                    let built = toolchain.build(&plan, sources, &mut policy, runner);
+                    let built = toolchain.build(&plan, sources, linking, &mut policy, runner);
                     let broken = built.as_ref().err().and_then(|error| error.downcast_ref());
                     match (broken, &language.older) {
                         (
@@ -108,6 +112,7 @@ impl Builder {
                 let stands_alone = cache_entry
                     .as_ref()
                     .is_some_and(|entry| entry.join(OUTPUT) == words[0]);
+                let warm_words = language.as_deref().map(warm_words).unwrap_or_default();
                 Runnable {
                     program: Arc::new(Program {
                         words,
@@ -115,6 +120,7 @@ impl Builder {
                         grants: policy.finish(),
                         own_tmp: false,
                         stands_alone,
+                        warm_words,
                     }),
                     folder: None,
                     named_files: plan.named_files.clone(),
@@ -143,7 +149,7 @@ impl Builder {
         let inner = project
             .program
             .as_ref()
-            .map(|(inner, _)| self.build(inner.clone(), runner))
+            .map(|(inner, _)| self.build_linked(inner.clone(), Linking::Dynamic, runner))
             .transpose()?;
         info.compile_command = project.assignment.build.as_ref().map(crate::text::show);
         if let Some(inner) = &inner {
@@ -257,6 +263,11 @@ impl Builder {
             cache_entry: None,
         }
     }
+}
+
+fn warm_words(language: &Language) -> Vec<std::ffi::OsString> {
+    let words = crate::language::of(language).warm_words(&language.run);
+    words.into_iter().map(Into::into).collect()
 }
 
 fn source_infos(plan: &BuildPlan, is_unrecorded: bool) -> Result<Vec<SourceInfo>> {

@@ -64,6 +64,12 @@ pub struct FailedCompile {
     may_retry: bool,
 }
 
+impl FailedCompile {
+    pub fn is_linkers(&self) -> bool {
+        self.log.contains("ld returned") || self.log.contains("linker command failed")
+    }
+}
+
 /// The limits that a compiler runs under.
 pub fn caps(cpu: std::time::Duration) -> Caps {
     Caps {

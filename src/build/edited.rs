@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::runnable::Build;
 use super::sources::RENUMBER;
 use super::variant::Variant;
-use crate::language::{self, EDIT, Patch};
+use crate::language::{self, EDIT, Patch, TRACE};
 use crate::process::Runner;
 use crate::text::decode;
 use crate::text::tokens::Comments;
@@ -22,6 +22,8 @@ pub struct Editable {
     pub place: usize,
     /// What the build puts before the code.
     heading: String,
+    /// What it puts after the code.
+    ending: String,
 }
 
 impl Build {
@@ -46,7 +48,9 @@ impl Build {
             if !may_edit {
                 continue;
             }
-            let mut heading = decode(&sources.files[place].bytes).0;
+            let bytes = &sources.files[place].bytes;
+            let (own, ending) = bytes.split_at(bytes.len() - if is_main { sources.appended } else { 0 });
+            let mut heading = decode(own).0;
             let start = heading.rfind(RENUMBER).map_or(0, |at| at + RENUMBER.len());
             let code = heading.split_off(start);
             editable.push(Editable {
@@ -55,6 +59,7 @@ impl Build {
                 comments: support.comments(),
                 place,
                 heading,
+                ending: decode(ending).0,
             });
         }
         editable
@@ -63,7 +68,8 @@ impl Build {
     /// Whether [`Builder::edited_together`] is worth trying.
     pub fn can_be_edited_together(&self) -> bool {
         self.plan.sources().is_some_and(|sources| {
-            sources.files.len() == 1 && language::of(&sources.language).can_combine_edits()
+            let support = language::of(&sources.language);
+            sources.files.len() == 1 && support.can_combine_edits() || support.edit_runner().is_some()
         })
     }
 }
@@ -87,9 +93,15 @@ impl Builder {
             return Ok(variant.with_file(EDIT, code));
         }
         let source = &mut sources.files[file.place];
-        source.bytes = format!("{}{code}", file.heading).into();
+        source.bytes = format!("{}{code}{}", file.heading, file.ending).into();
         source.hash = blake3::hash(&source.bytes).into();
         self.variant(build, sources, &Patch::default(), runner)
+    }
+
+    /// The solver as it is, but noting the number of each line that runs. Only a language that edits at run time can.
+    pub fn traced(&self, build: &Build, file: &Editable, runner: &mut Runner) -> Option<Variant> {
+        language::of(&build.plan.sources()?.language).edit_runner()?;
+        Some(self.edited(build, file, &file.code, runner).ok()?.with_file(TRACE, ""))
     }
 
     /// Compiles many texts of a lone file at once. A text that does not compile is left out.
@@ -104,7 +116,12 @@ impl Builder {
         if !build.can_be_edited_together() {
             return None;
         }
-        let support = language::of(&build.plan.sources()?.language);
+        let sources = build.plan.sources()?;
+        let support = language::of(&sources.language);
+        if let Some(patch) = support.edit_runner() {
+            let whole = self.variant(build, sources.clone(), &patch, runner).ok()?;
+            return Some((0..).zip(texts.iter().map(|text| whole.clone().with_file(EDIT, text))).collect());
+        }
         let mut kept: Vec<_> = texts.iter().map(String::as_str).enumerate().collect();
         while !kept.is_empty() {
             let combined = support.combine_edits(&kept)?;

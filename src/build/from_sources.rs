@@ -31,6 +31,18 @@ const UNLINKED: &[&str] = &[
     "No such file or directory", "file not found", "cannot find symbol", "duplicate class",
 ];
 
+/// A static program starts in a third of the time. The linker warns of a function that needs a shared library after all.
+const STATIC: &[&str] = &["-static", "-Wl,--fatal-warnings"];
+/// Only glibc has both of these, from 2.34 on. Before that, threads fail in a static program.
+const NEW_GLIBC: &str = "-Wl,--require-defined=_Fork,--require-defined=__libc_single_threaded";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Linking {
+    AsTheLanguageSays,
+    /// A case's command may run the program under valgrind, which needs this.
+    Dynamic,
+}
+
 /// A compiler that can't build an empty program, which is no fault of the solver's.
 #[derive(Debug)]
 pub struct BrokenCompiler {
@@ -121,6 +133,7 @@ impl Toolchain<'_> {
         &self,
         plan: &BuildPlan,
         sources: &Sources,
+        linking: Linking,
         policy: &mut AccessPolicy,
         runner: &mut Runner,
     ) -> Result<Result<StartCommand, CompileError>> {
@@ -128,7 +141,7 @@ impl Toolchain<'_> {
         let main = &sources.files[0].path;
         let mut cache_entry = None;
         if !language.compile.is_empty() {
-            match self.compiled(plan, sources, runner)? {
+            match self.compiled(plan, sources, linking, runner)? {
                 Ok(entry) => policy.exactly(cache_entry.insert(entry), Access::Read),
                 Err(error) => return Ok(Err(error)),
             }
@@ -174,15 +187,25 @@ impl Toolchain<'_> {
         &self,
         plan: &BuildPlan,
         sources: &Sources,
+        linking: Linking,
         runner: &mut Runner,
     ) -> Result<Result<PathBuf, CompileError>> {
         let cache = self.cache.get()?;
-        let compilation = self.compilation(plan, sources, &self.language.compile)?;
+        let prefers_static = self.language.prefers_static && linking != Linking::Dynamic;
+        let command = self.command_with(if prefers_static { STATIC } else { &[] });
+        let compilation = self.compilation(plan, sources, &command)?;
         let key = compilation.key;
         if let Some(known) = cache.find_build(key) {
             return Ok(known);
         }
-        let Some(failure) = self.compile(plan, sources, compilation, runner)? else {
+        let dynamic = || self.compilation(plan, sources, &self.language.compile);
+        let is_static = prefers_static && self.can_link_statically(plan, runner)?;
+        let first = if is_static { compilation } else { dynamic()? };
+        let mut failure = self.compile(plan, sources, first, runner)?;
+        if is_static && failure.as_ref().is_some_and(FailedCompile::is_linkers) {
+            failure = self.compile(plan, sources, dynamic()?, runner)?;
+        }
+        let Some(failure) = failure else {
             return self.store(key, runner).map(Ok);
         };
         self.check_compiler(plan, !failure.names_source, runner)?;
@@ -190,6 +213,25 @@ impl Toolchain<'_> {
             cache.store_failure(key, &failure.error);
         }
         Ok(Err(failure.error))
+    }
+
+    fn command_with(&self, options: &[&str]) -> Vec<String> {
+        let options = options.iter().map(|&option| option.into());
+        self.language.compile.iter().cloned().chain(options).collect()
+    }
+
+    /// It is tried once, on an empty program.
+    fn can_link_statically(&self, plan: &BuildPlan, runner: &mut Runner) -> Result<bool> {
+        let Some(sample) = Sources::sample(self.language) else {
+            return Ok(false);
+        };
+        let command = self.command_with(&[STATIC, &[NEW_GLIBC]].concat());
+        let compilation = self.compilation(plan, &sample, &command)?;
+        let verdict = self.cache.get()?.remembered(compilation.key, || {
+            let failure = self.compile(plan, &sample, compilation, runner).ok()?;
+            Some(failure.is_none().to_string())
+        });
+        Ok(verdict.is_some_and(|verdict| verdict == "true"))
     }
 
     fn store(&self, key: Fingerprint, runner: &Runner) -> Result<PathBuf> {

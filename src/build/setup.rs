@@ -157,7 +157,7 @@ impl Builder {
             env: environment(self.planner.sandboxed, &env, allowed),
             grants: policy.finish(),
             own_tmp: true,
-            stands_alone: false,
+            ..Program::default()
         };
         let caps = Caps {
             wall: TIME,

@@ -159,6 +159,8 @@ pub struct Sources {
     pub shares_testlib: bool,
     /// The files that the compiler gets, and that are not UTF-8 on disk.
     pub legacy_texts: Vec<LegacyText>,
+    /// So many bytes at the end of the first file are ours.
+    pub appended: usize,
 }
 
 impl Sources {
@@ -188,6 +190,7 @@ impl Sources {
             include_folders: Vec::new(),
             shares_testlib: false,
             legacy_texts: Vec::new(),
+            appended: 0,
         };
         sources.follow_includes(root, |path| may_read(language, path))?;
         if !language.is_interpreted() {
@@ -254,6 +257,7 @@ impl Sources {
             include_folders: Vec::new(),
             shares_testlib: false,
             legacy_texts: Vec::new(),
+            appended: 0,
         };
         sources.name_files();
         sources

@@ -14,7 +14,7 @@ use crate::diagnose::Counterexample;
 use crate::diagnose::stress::Stress;
 use crate::judge::Solver;
 use crate::jury::Purpose;
-use crate::jury::subject::Subject;
+use crate::jury::subject::{Subject, Tried};
 use crate::model::{Outcome, Reason};
 use crate::report::{Page, Tone, evidence};
 use crate::resolve::Goal;
@@ -132,16 +132,10 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
     }
     console.begin_progress("trying", stress.runs);
     let mut tried = 0usize;
-    let mut found = stress.run(|| {
+    let found = stress.find(|| {
         tried += 1;
         console.advance();
     })?;
-    if stress.with_diagnosis
-        && let Some((_, failure)) = &mut found
-        && let Some(missing_tool) = failure.find_line(stress.subject)
-    {
-        console.note(missing_tool);
-    }
     console.end_progress();
     if let Some(warning) = judge.by_name.warning() {
         console.warn(&warning);
@@ -165,8 +159,8 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
         Tone::Bad,
         format!("fails input {} of seed {seed}", round + 1),
     );
-    page.gap().append(0, failure.page()?);
     console.show(&page.indented(2));
+    let failure = look_into(&stress, round, failure, &console)?;
 
     let ending = match &args.save {
         Some(folder) => {
@@ -177,6 +171,38 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
     };
     console.show(Page::default().gap().append(2, ending));
     Ok(Outcome::Failed)
+}
+
+/// Shows the failure at once, and then all that the slower searches add.
+fn look_into(stress: &Stress, round: usize, failure: Tried, console: &Console) -> Result<Counterexample> {
+    let find_line = |failure: &mut Counterexample| {
+        console.begin_search("looking for the line");
+        stress.with_diagnosis.then(|| failure.find_line(stress.subject)).flatten()
+    };
+    let mut first = Counterexample::plain(failure.clone());
+    console.show(Page::default().gap().append(2, first.input_page()?));
+    if first.is_crash() {
+        find_line(&mut first);
+        console.show(&first.findings().indented(2));
+    }
+    console.begin_search("looking for a smaller input");
+    let mut smallest = stress.smallest(round, failure)?;
+    let is_same = crate::compare::digest(&smallest.data.input())? == crate::compare::digest(&first.data.input())?;
+    let missing_tool = find_line(&mut smallest);
+    console.end_progress();
+    let mut page = Page::default();
+    if !is_same {
+        page.gap().line(Tone::Strong, "shrunk:").append(0, smallest.input_page()?);
+    } else if !first.is_crash() {
+        page.append(0, smallest.findings());
+    }
+    page.append(0, smallest.explanation());
+    console.show(&page.indented(2));
+    missing_tool.inspect(|advice| console.note(advice));
+    if stress.subject.judge.interrupted() {
+        console.note("interrupted, so there may be a smaller input");
+    }
+    Ok(smallest)
 }
 
 /// Writes the folder's next case, and returns the path of its input.

@@ -134,7 +134,13 @@ fn look(mode: Equality, blob: &Blob, at: u64, into_token: u64) -> io::Result<Sig
             });
         }
     }
-    Ok(Sight::Space(brief(spell_out(run), 12)))
+    let mut text = brief(spell_out(run), 12);
+    // Alone, a space that starts a line would hide that the word after it may be right.
+    if line_start(blob, at)? == at && !run.contains(&b'\n') {
+        let word = bytes[run.len()..].split(|&byte| is_space(byte)).next();
+        text += &brief(word.unwrap_or_default(), SHOWN);
+    }
+    Ok(Sight::Space(text))
 }
 
 pub fn line_start(blob: &Blob, at: u64) -> io::Result<u64> {

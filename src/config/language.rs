@@ -44,6 +44,8 @@ pub struct Language {
     /// Empty when there is nothing to build or check.
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// It is linked statically where that works. A user's own commands never are.
+    pub prefers_static: bool,
     pub env: Vec<String>,
     pub version: Vec<String>,
     pub tools: Vec<String>,
@@ -86,8 +88,8 @@ impl Languages {
         for (name, options) in built_in {
             all.push(settle(
                 &name,
-                options,
                 LanguageOptions::default(),
+                options,
                 &built_in_names,
             )?);
         }
@@ -144,6 +146,8 @@ fn settle(
     built_in_names: &str,
 ) -> Result<Language> {
     let words = |own: Option<Words>, base: Option<Words>| own.or(base).map(|words| words.0);
+    let has_our_commands = own.compile.is_none() && own.run.is_none();
+    let prefers_static = cfg!(target_os = "linux") && ["c", "cpp"].contains(&name) && has_our_commands;
     // A check of the syntax is worthless when another interpreter will run the program.
     let tool = |words: &Option<Words>| words.as_ref().and_then(|words| words.0.first().cloned());
     let only_checks = tool(&base.compile) == tool(&base.run);
@@ -177,6 +181,7 @@ fn settle(
             .unwrap_or_else(|| vec![name.into()]),
         compile,
         run,
+        prefers_static,
         env: base.env.into_iter().chain(own.env).flatten().collect(),
         version: words(own.version, base.version).unwrap_or_else(|| vec!["--version".into()]),
         tools: own.tools.or(base.tools).unwrap_or_default(),

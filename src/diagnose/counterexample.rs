@@ -12,7 +12,7 @@ use crate::jury::subject::{Subject, Tried, instance_of};
 use crate::model::{Diagnosis, Outcome, Verdict};
 use crate::report::{Page, Tone, evidence, trace};
 use crate::suite::CaseData;
-use crate::text::{Blob, Excerpt};
+use crate::text::{Blob, Excerpt, units};
 
 /// Tiny inputs tried afresh, since greedy cutting can get stuck on a large one.
 const FRESH: usize = 200;
@@ -34,11 +34,11 @@ struct WrongStep {
 }
 
 impl Counterexample {
-    pub(super) fn plain(Tried { data, judgement }: Tried, summary: String) -> Self {
+    pub fn plain(Tried { data, judgement }: Tried) -> Self {
         Self {
+            summary: units::size(data.input().len()),
             data,
             judgement,
-            summary,
             first_wrong: None,
             diagnosis: Vec::new(),
         }
@@ -73,7 +73,7 @@ impl Counterexample {
         if let Some(nth) = shrinker.first_failing(&fresh) {
             input = shrinker.shrink(fresh.swap_remove(nth));
         }
-        let Tried { data, judgement } = shrinker.smallest();
+        let Tried { data, judgement } = shrinker.smallest(|worker, data| Some(subject.try_on(worker, data.clone())));
         let input = instance_of(engine, &data).unwrap_or(input);
         let summary = input.summary();
         let first_wrong = if judgement.result.verdict == Verdict::Wa {
@@ -87,11 +87,11 @@ impl Counterexample {
             .as_ref()
             .and_then(|output| output.parse().ok());
         let diagnosis = match with_diagnosis {
-            true => diagnose(
-                &Probes::new(engine),
-                vec![(Probe::new(input), got)],
-                &mut |inputs| subject.answers(inputs),
-            ),
+            true => {
+                let seen = vec![(Probe::new(input), got)];
+                let found = diagnose(&Probes::new(engine), seen, &mut |inputs| subject.warm_answers(inputs));
+                subject.confirmed(&mut subject.judge.pool.first(), found)
+            }
             false => Vec::new(),
         };
         Self {
@@ -127,6 +127,13 @@ impl Counterexample {
     }
 
     pub fn page(&self) -> io::Result<Page> {
+        let mut page = self.input_page()?;
+        page.append(0, self.explanation());
+        Ok(page)
+    }
+
+    /// The input, how the solver did on it, and the line at fault if that is known.
+    pub fn input_page(&self) -> io::Result<Page> {
         let quoted = |title, blob: &Blob| {
             io::Result::Ok(evidence::quoted(title, &Excerpt::head(blob, SHOWN_LINES)?))
         };
@@ -142,6 +149,24 @@ impl Counterexample {
             page.append(2, quoted("expected", answer)?);
         }
         page.append(2, evidence::of_case(&result));
+        Ok(page)
+    }
+
+    pub fn findings(&self) -> Page {
+        let mut page = Page::default();
+        for finding in self.judgement.result.findings() {
+            page.append(2, evidence::of_finding(finding));
+        }
+        page
+    }
+
+    pub fn is_crash(&self) -> bool {
+        self.judgement.result.verdict == Verdict::Re
+    }
+
+    /// What its engine makes of it.
+    pub fn explanation(&self) -> Page {
+        let mut page = Page::default();
         if let Some(WrongStep { step, right, got }) = &self.first_wrong {
             let scores = format!("it scores {right}, and the solver gives it {got}");
             page.gap().line(
@@ -160,7 +185,7 @@ impl Counterexample {
                 }),
             );
         }
-        Ok(page)
+        page
     }
 }
 
@@ -170,8 +195,9 @@ fn first_wrong(subject: Subject, input: &dyn Instance) -> Option<WrongStep> {
         .map_while(|steps| input.prefix_instance(steps))
         .collect();
     let wrong = |worker: &mut _, nth: usize| {
-        Some(subject.answer(worker, &*prefixes[nth]))
-            .filter(|&got| got != Some(prefixes[nth].answer()))
+        let (prefix, right) = (&*prefixes[nth], Some(prefixes[nth].answer()));
+        let is_wrong = subject.warm_answer(worker, prefix) != right;
+        is_wrong.then(|| subject.answer(worker, prefix)).filter(|&got| got != right)
     };
     let (nth, got) = subject
         .judge

@@ -109,10 +109,10 @@ pub fn diagnose(known: &[Known], results: &[&CaseResult]) -> Option<Diagnosis> {
     let [known] = fitting(certain)[..] else {
         return None;
     };
-
+    let doubt = " That explains only some of the failures, so something else is wrong too.";
     Some(Diagnosis {
         mistake: known.name.clone(),
-        explanation: super::misreadings::qualified(&known.note, certain),
+        explanation: format!("{}{}", known.note, if certain { "" } else { doubt }),
         suite: String::new(),
         certain,
         example: None,

@@ -10,6 +10,7 @@ use crate::model::{Diagnosis, Example, WrongStep};
 
 const MOST_ROUNDS: usize = 16;
 const MOST_AT_ONCE: usize = 3;
+const UNEXPLAINED: &str = " That explains every wrong number. It does not explain the runs that gave none, such as timeouts, so something else is wrong there.";
 
 /// An input, and the integer that the solver printed for it.
 pub type Observation = (Arc<Probe>, Option<i64>);
@@ -47,7 +48,7 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: AskAny) -> Vec
 
         Diagnosis {
             mistake: misreading.name.into(),
-            explanation: qualified(misreading.explanation, certain),
+            explanation: format!("{}{}", misreading.explanation, if certain { "" } else { UNEXPLAINED }),
             suite: String::new(),
             certain,
             example: probes.example(MistakeSet::of(place)),
@@ -99,11 +100,6 @@ fn first_wrong_step(input: &dyn Instance, got: i64, ask: AskAny) -> Option<Wrong
         }
     }
     None
-}
-
-pub fn qualified(explanation: &str, certain: bool) -> String {
-    let doubt = " That explains only some of the wrong answers, so something else is wrong too.";
-    format!("{explanation}{}", if certain { "" } else { doubt })
 }
 
 impl Inquiry<'_> {

@@ -7,14 +7,14 @@ use anyhow::{Context, Result, bail};
 
 use super::counterexample::Counterexample;
 use crate::engines::{Engine, MAX_INPUT, search};
-use crate::judge::Worker;
+use crate::judge::{Searched, Worker};
 use crate::jury::Helpers;
 use crate::jury::reduce::Text;
 use crate::jury::shrink::{Shrinker, patience};
 use crate::jury::subject::{Subject, Tried, instance_of};
 use crate::model::{Outcome, Verdict};
-use crate::suite::{CaseData, Jury, ValidatorArgs};
-use crate::text::{Blob, units};
+use crate::suite::{CaseData, Generation, Jury, ValidatorArgs};
+use crate::text::Blob;
 
 /// After a generator's first failure, so many more of its inputs are tried for a smaller one.
 const FURTHER: usize = 200;
@@ -44,29 +44,47 @@ impl Stress<'_> {
             .filter(|_| !self.helpers.has_reference())
     }
 
-    /// The round of the first failure, counting from 0, and the smallest failure that came of it.
-    pub fn run(&self, tried: impl FnMut()) -> Result<Option<(usize, Counterexample)>> {
+    /// The first failure, and its round, counting from 0.
+    pub fn find(&self, tried: impl FnMut()) -> Result<Option<(usize, Tried)>> {
         let pool = &self.subject.judge.pool;
-        let Some((round, failure)) = pool.find_first(
-            self.runs,
-            |worker, round| self.round(worker, round).transpose(),
-            tried,
-        ) else {
-            return Ok(None);
+        if !self.generators_agree_warm() {
+            pool.give_up_warm_starts();
+        }
+        let try_round = |worker: &mut Worker, round| {
+            let Searched { outcome, was_warm } = pool.search(worker, |worker| self.round(worker, round));
+            if !was_warm || matches!(outcome, Ok(None)) {
+                return outcome.transpose();
+            }
+            let confirmed = self.round(worker, round).transpose();
+            if confirmed.is_none() {
+                pool.give_up_warm_starts();
+            }
+            confirmed
         };
-        let failure = failure?;
+        let found = pool.find_first(self.runs, try_round, tried);
+        found.map(|(round, failure)| Ok((round, failure?))).transpose()
+    }
+
+    /// The smallest failure that comes of the one in `round`.
+    pub fn smallest(&self, round: usize, failure: Tried) -> Result<Counterexample> {
         if let Some(engine) = self.engine()
             && let Some(input) = instance_of(engine, &failure.data)
         {
-            return Ok(Some((
-                round,
-                Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis),
-            )));
+            return Ok(Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis));
         }
-        Ok(Some((
-            round,
-            self.reduce(self.shortest_after(round, failure))?,
-        )))
+        self.reduce(self.shortest_after(round, failure))
+    }
+
+    /// A failure is confirmed by its seed. That would lose it, if a generator then gave another input.
+    fn generators_agree_warm(&self) -> bool {
+        let pool = &self.subject.judge.pool;
+        let agrees = |worker: &mut Worker, generator: &Generation| {
+            let generation = generator.seeded(self.seed);
+            let make = |worker: &mut Worker| crate::compare::digest(&self.helpers.input(worker, &generation).ok()?).ok();
+            let Searched { outcome, was_warm } = pool.search(worker, make);
+            !was_warm || outcome == make(worker)
+        };
+        !pool.map(&self.jury().generators, agrees).contains(&false)
     }
 
     /// What to say of the user's generator, if its seed does not decide its input.
@@ -122,25 +140,16 @@ impl Stress<'_> {
             let data = self.answered(worker, input).ok()?;
             failed(subject.try_on(worker, data)).ok()?
         };
-        let failures = self
-            .subject
-            .judge
-            .pool
-            .map(&further, shorter)
-            .into_iter()
-            .flatten();
-        let confirmed = |tried: Tried| match verdict {
-            Verdict::Tle => failed(
-                self.subject
-                    .try_on(&mut self.subject.judge.pool.first(), tried.data),
-            )
-            .ok()?,
-            _ => Some(tried),
+        let pool = &self.subject.judge.pool;
+        let searched = pool.map(&further, |worker, round| pool.search(worker, |worker| shorter(worker, round)));
+        let failures = searched.into_iter().zip(further);
+        let failures = failures.filter_map(|(it, round)| Some((it.outcome?, it.was_warm, round)));
+        let confirmed = match failures.min_by_key(|(tried, ..)| tried.data.input().len()) {
+            Some((_, true, round)) => self.round(&mut pool.first(), round).ok().flatten(),
+            Some((tried, ..)) if verdict == Verdict::Tle => failed(self.subject.try_on(&mut pool.first(), tried.data)).ok().flatten(),
+            shortest => shortest.map(|(tried, ..)| tried),
         };
-        failures
-            .min_by_key(|tried| tried.data.input().len())
-            .and_then(confirmed)
-            .unwrap_or(failure)
+        confirmed.unwrap_or(failure)
     }
 
     fn round(&self, worker: &mut Worker, round: usize) -> Result<Option<Tried>> {
@@ -261,10 +270,12 @@ impl Stress<'_> {
             };
             let mut shrinker = Shrinker::new(self.subject, failure, &try_on);
             shrinker.shrink(Text::new(text));
-            failure = shrinker.smallest();
+            failure = shrinker.smallest(|worker, data| {
+                let is_valid = self.objection(worker, &data.input()).ok()?.is_none();
+                self.check(worker, data.input()).ok()?.filter(|_| is_valid)
+            });
         }
-        let summary = units::size(failure.data.input().len());
-        Ok(Counterexample::plain(failure, summary))
+        Ok(Counterexample::plain(failure))
     }
 }
 

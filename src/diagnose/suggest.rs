@@ -1,10 +1,10 @@
 //! Looks for one small edit after which a solver passes everything.
 
-use std::collections::HashMap;
-use std::sync::atomic::AtomicUsize;
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -15,13 +15,15 @@ use crate::config::Rules;
 use crate::judge::{Judge, PreparedSuite, Solver, Trial, Worker};
 use crate::jury::Helpers;
 use crate::jury::subject::Subject;
+use crate::language::NOTES;
 use crate::model::{CaseResult, Outcome, Place, Suggestion, Verdict};
 use crate::suite::{Case, CaseData, Suite};
 use crate::text::tokens::Lines;
 use crate::text::{brief, count};
 
-const BUDGET: Duration = Duration::from_secs(30);
-/// So many edits of a C++ file are compiled at once.
+/// Of CPU time, so that a busy machine gets as far as an idle one.
+const BUDGET: Duration = Duration::from_secs(60);
+/// So many edits of a C++ or Python file are built at once.
 const TOGETHER: usize = 16;
 const FRESH: usize = 100;
 /// An input no larger than this is taken to need no more time than the cases that ended.
@@ -42,7 +44,9 @@ pub struct Suggester<'a> {
     /// Where the inputs come from that no edit was chosen for.
     generators: Vec<(&'a PreparedSuite<'a>, Helpers<'a>)>,
     fresh: OnceLock<Result<Vec<(&'a PreparedSuite<'a>, CaseData)>, String>>,
-    deadline: Instant,
+    spent_micros: AtomicU64,
+    /// The place in `cases` of the last one that an edit failed, leaving the first aside.
+    last_failed: AtomicUsize,
 }
 
 impl<'a> Suggester<'a> {
@@ -97,12 +101,13 @@ impl<'a> Suggester<'a> {
             )
         });
         let &(_, first, failure) = cases.first().context("it has no cases")?;
+        let is_alike = |case: &Case| case.size() <= SMALL_INPUT.max(4 * first.size());
         let ended = cases
             .iter()
-            .filter(|(.., result)| result.verdict != Verdict::Tle);
+            .filter(|(_, case, result)| result.verdict != Verdict::Tle && is_alike(case));
         let slowest = ended
             .filter_map(|(.., result)| result.cpu_ms)
-            .fold(50.0, f64::max);
+            .fold(25.0, f64::max);
         let mut hurried = Rules::clone(&first.rules);
         if failure.verdict == Verdict::Wa && failure.has_run() || first.size() <= SMALL_INPUT {
             hurried.limits.time = hurried
@@ -135,12 +140,13 @@ impl<'a> Suggester<'a> {
                 })
                 .collect(),
             fresh: OnceLock::new(),
-            deadline: Instant::now() + BUDGET,
+            spent_micros: 0.into(),
+            last_failed: 0.into(),
         })
     }
 
-    /// An error says why there is none.
-    pub fn search(&self) -> Result<Suggestion> {
+    /// `on_start` is told how many batches of edits there are. An error says why there is no suggestion.
+    pub fn search(&self, on_start: impl FnOnce(usize), on_batch: impl FnMut()) -> Result<Suggestion> {
         let edits = self.edits();
         let tried = AtomicUsize::new(0);
         let batch_size = if self.build.can_be_edited_together() {
@@ -149,9 +155,10 @@ impl<'a> Suggester<'a> {
             1
         };
         let batches: Vec<_> = edits.chunks(batch_size).collect();
+        on_start(batches.len());
         let work =
             |worker: &mut Worker, nth: usize| self.first_passing(worker, batches[nth], &tried);
-        if let Some((_, (found, variant))) = self.judge.pool.find_first(batches.len(), work, || {})
+        if let Some((_, (found, variant))) = self.judge.pool.find_first(batches.len(), work, on_batch)
         {
             let worker = &mut self.judge.pool.first();
             let passes = |&(prepared, case): &(&PreparedSuite, &Case)| {
@@ -167,9 +174,10 @@ impl<'a> Suggester<'a> {
             bail!("an edit passes the cases, but fresh ones can't be made: {fault}");
         }
         let all = count(edits.len(), "small edit");
+        ensure!(!self.judge.interrupted(), "the search was interrupted");
         if self.is_late() {
             bail!(
-                "{} of {all} were tried in {} s, and none passes everything",
+                "{} of {all} were tried in {} s of CPU time, and none passes everything",
                 tried.into_inner(),
                 BUDGET.as_secs()
             );
@@ -178,7 +186,27 @@ impl<'a> Suggester<'a> {
     }
 
     fn is_late(&self) -> bool {
-        Instant::now() > self.deadline || self.judge.interrupted()
+        self.spent_micros.load(SeqCst) > BUDGET.as_micros() as u64 || self.judge.interrupted()
+    }
+
+    /// Takes the programs that `work` runs out of the budget.
+    fn charged<R>(&self, worker: &mut Worker, work: impl FnOnce(&mut Worker) -> R) -> R {
+        let before = worker.spent();
+        let outcome = work(worker);
+        self.spent_micros.fetch_add((worker.spent() - before).as_micros() as u64, SeqCst);
+        outcome
+    }
+
+    /// The lines of `file` that run on the first case. Empty where that is not known.
+    fn lines_that_run(&self, file: &Editable) -> HashSet<u32> {
+        let worker = &mut self.judge.pool.first();
+        let Some(variant) = self.judge.builder.traced(self.build, file, &mut worker.solver) else {
+            return HashSet::new();
+        };
+        let (prepared, case) = self.cases[0];
+        self.passes(worker, &variant, prepared, case, &case.rules);
+        let notes = worker.solver.left_file(NOTES).and_then(|notes| notes.read(0..1 << 20));
+        String::from_utf8_lossy(&notes.unwrap_or_default()).lines().flat_map(str::parse).collect()
     }
 
     /// The likeliest first.
@@ -186,14 +214,13 @@ impl<'a> Suggester<'a> {
         let mut all = Vec::new();
         for file in &self.files {
             let lines = Lines::of(&file.code);
-            let is_near = |edit: &Edit| {
-                self.at.is_some_and(|at| {
-                    at.file == file.shown && at.line.abs_diff(lines.number(edit.bytes.start)) <= 3
-                })
-            };
+            let running = self.lines_that_run(file);
             for edit in edits::of(&file.code, file.comments) {
-                let rank = edit.rank + if is_near(&edit) { 0 } else { 3 };
-                all.push((rank, file, edit));
+                let line = lines.number(edit.bytes.start);
+                let is_idle = !running.is_empty() && !running.contains(&line);
+                let is_near = self.at.is_some_and(|at| at.file == file.shown && at.line.abs_diff(line) <= 3);
+                let rank = edit.rank + if is_near { 0 } else { 3 };
+                all.push(((is_idle, rank), file, edit));
             }
         }
         all.sort_by_key(|&(rank, ..)| rank);
@@ -216,24 +243,20 @@ impl<'a> Suggester<'a> {
             .iter()
             .map(|(file, edit)| edit.apply(&file.code))
             .collect();
-        let together = builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver);
+        let together = self.charged(worker, |worker| builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver));
         for (nth, ((file, edit), text)) in batch.iter().zip(&texts).enumerate() {
             if self.is_late() {
                 break;
             }
             tried.fetch_add(1, SeqCst);
             if let Some(built) = &together {
-                let passes = built
-                    .get(&nth)
-                    .is_some_and(|variant| self.passes_cases(worker, variant));
-                if !passes {
+                let passes = |worker: &mut Worker| built.get(&nth).is_some_and(|variant| self.passes_cases(worker, variant));
+                if !self.judge.pool.search(worker, passes).outcome {
                     continue;
                 }
             }
-            // What is shown has been built and judged just as the solver is.
-            let alone = builder
-                .edited(self.build, file, text, &mut worker.solver)
-                .ok()?;
+            // What is shown has been built, started and judged just as the solver is.
+            let alone = self.charged(worker, |worker| builder.edited(self.build, file, text, &mut worker.solver)).ok()?;
             if self.passes_cases(worker, &alone) && self.passes_fresh(worker, &alone) {
                 let line = Lines::of(&file.code).number(edit.bytes.start);
                 let suggestion = Suggestion {
@@ -258,20 +281,24 @@ impl<'a> Suggester<'a> {
     ) -> Verdict {
         let solver = Solver::Program(variant.build.clone());
         let data = variant.equip(data);
-        self.judge
-            .attempt(worker, &solver, Trial::new(prepared, rules, &data))
-            .result
-            .verdict
+        let trial = Trial::new(prepared, rules, &data);
+        self.charged(worker, |worker| self.judge.attempt(worker, &solver, trial)).result.verdict
     }
 
     fn passes_cases(&self, worker: &mut Worker, variant: &Variant) -> bool {
-        self.cases
-            .iter()
-            .enumerate()
-            .all(|(nth, (prepared, case))| {
-                let rules = if nth == 0 { &self.hurried } else { &case.rules };
-                !self.is_late() && self.passes(worker, variant, prepared, case, rules)
-            })
+        // An edit that does not touch the first failure mostly fails where the last such one did.
+        let last = self.last_failed.load(SeqCst);
+        let others = (1..self.cases.len()).filter(|&nth| nth != last);
+        let mut order = [0].into_iter().chain((last > 0).then_some(last)).chain(others);
+        let failed = order.find(|&nth| {
+            let (prepared, case) = self.cases[nth];
+            let rules = if nth == 0 { &self.hurried } else { &case.rules };
+            self.is_late() || !self.passes(worker, variant, prepared, case, rules)
+        });
+        if let Some(nth @ 1..) = failed {
+            self.last_failed.store(nth, SeqCst);
+        }
+        failed.is_none()
     }
 
     fn passes(
@@ -328,7 +355,10 @@ impl<'a> Suggester<'a> {
                 with_diagnosis: false,
             };
             for round in (0..FRESH).take_while(|_| !self.is_late()) {
-                fresh.push((*prepared, stress.fresh_case(worker, round)?));
+                // These are never shown, and can only turn an edit down.
+                let make = |worker: &mut Worker| stress.fresh_case(worker, round);
+                let warm = self.judge.pool.search(worker, make).outcome;
+                fresh.push((*prepared, warm.or_else(|_| make(worker))?));
             }
         }
         Ok(fresh)

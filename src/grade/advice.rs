@@ -220,12 +220,13 @@ impl<'a> Adviser<'a> {
                 solver,
                 rules: &prepared.suite.settings.rules,
             };
-            diagnoser.diagnose(results, &mut |inputs| {
+            let found = diagnoser.diagnose(results, &mut |inputs| {
                 inputs
                     .iter()
-                    .map(|input| subject.answer(worker, *input))
+                    .map(|input| subject.warm_answer(worker, *input))
                     .collect()
-            })
+            });
+            subject.confirmed(worker, found)
         };
         let keys: Vec<_> = pending.iter().map(|(failing, _)| key(failing)).collect();
         self.work_out(&keys, journal, examine, |nth, found| {
@@ -251,7 +252,7 @@ impl<'a> Adviser<'a> {
         let suites = [&failing.suite.prepared];
         let is_hidden = Suite::keeps_from_students;
         let suggester = Suggester::new(self.judge, build, &suites, &results, is_hidden);
-        let found = suggester.and_then(|suggester| suggester.search()).ok();
+        let found = suggester.and_then(|suggester| suggester.search(|_| {}, || {})).ok();
         if !self.judge.interrupted() {
             journal.put(&key, &found)?;
         }

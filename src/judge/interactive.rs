@@ -30,6 +30,7 @@ pub fn play(
         },
         |execution| interactor.is_content(trial.rules, execution),
     )?;
+    worker.solver.ledger.count(&talk.solver);
     rule(
         talk,
         &mut worker.helper,
@@ -60,6 +61,10 @@ fn rule(
     let hung = talk.deadlock && talk.interactor.stop == Some(Stop::Asked);
     let mut result = match fault(&talk.solver) {
         _ if rejected && talk.interactor_first && !talk.deadlock || hung => ruling,
+        Some(mut fault) if talk.deadlock && talk.left_unread => {
+            fault.message += "; it has not read what the interactor sent";
+            fault
+        }
         Some(mut fault) if talk.deadlock => {
             fault.message = format!(
                 "{}; the interactor was waiting too, so a flush may be missing",

@@ -39,7 +39,7 @@ pub use context::{Judge, Planned, Plans};
 pub use hint_source::{FailedRun, HintSource};
 pub use live_run::run_live;
 pub use one_case::is_short_input;
-pub use pool::{Pool, Worker};
+pub use pool::{Pool, Searched, Worker};
 pub use prepare::Built;
 pub use progress::Progress;
 pub use task::Task;

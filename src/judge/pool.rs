@@ -1,6 +1,6 @@
 //! The rayon pool. Work is handed out in order, and results go to the calling thread alone.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
@@ -18,11 +18,32 @@ pub struct Worker {
     pub helper: Runner,
 }
 
+impl Worker {
+    /// The CPU time of all that it has run.
+    pub fn spent(&self) -> Duration {
+        self.solver.ledger.spent + self.helper.ledger.spent
+    }
+
+    /// Gives what it was before.
+    fn prefer_warm(&mut self, warm: bool) -> bool {
+        self.helper.ledger.prefers_warm = warm;
+        std::mem::replace(&mut self.solver.ledger.prefers_warm, warm)
+    }
+}
+
+/// What came of some runs in a search.
+pub struct Searched<R> {
+    pub outcome: R,
+    /// Then the outcome must be found again by ordinary starts, before it is shown or stored.
+    pub was_warm: bool,
+}
+
 pub struct Pool {
     threads: rayon::ThreadPool,
     workers: Vec<Mutex<Worker>>,
     /// Every run of a solver shares this; a run that must be alone takes all of it.
     pub(super) gate: RwLock<()>,
+    trusts_warm_starts: AtomicBool,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -33,11 +54,15 @@ impl Pool {
     pub fn new(jobs: usize, sandboxed: bool) -> Result<Self> {
         os::lift_soft_limits();
         let confinement = Confinement::Sandbox.if_sandboxed(sandboxed);
+        // For the test that compares the two kinds of start.
+        let is_always_warm = cfg!(debug_assertions) && std::env::var_os("HARNESS_ALWAYS_WARM").is_some();
         let worker = |_| {
-            Mutex::new(Worker {
+            let mut worker = Worker {
                 solver: Runner::new(confinement),
                 helper: Runner::new(confinement),
-            })
+            };
+            worker.prefer_warm(is_always_warm);
+            Mutex::new(worker)
         };
         Ok(Self {
             threads: rayon::ThreadPoolBuilder::new()
@@ -52,7 +77,23 @@ impl Pool {
                 })?,
             workers: (0..jobs).map(worker).collect(),
             gate: RwLock::default(),
+            trusts_warm_starts: true.into(),
         })
+    }
+
+    /// Does `work` with a warm start for each program that has one.
+    pub fn search<R>(&self, worker: &mut Worker, work: impl FnOnce(&mut Worker) -> R) -> Searched<R> {
+        (worker.solver.ledger.was_warm, worker.helper.ledger.was_warm) = (false, false);
+        let before = worker.prefer_warm(self.trusts_warm_starts.load(SeqCst));
+        let outcome = work(worker);
+        worker.prefer_warm(before);
+        let was_warm = worker.solver.ledger.was_warm || worker.helper.ledger.was_warm;
+        Searched { outcome, was_warm }
+    }
+
+    /// For when a warm start has given another result than an ordinary one.
+    pub fn give_up_warm_starts(&self) {
+        self.trusts_warm_starts.store(false, SeqCst);
     }
 
     pub fn first(&self) -> MutexGuard<'_, Worker> {

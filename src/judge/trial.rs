@@ -170,7 +170,7 @@ impl<'a> Trial<'a> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Judgement {
     /// Not yet labelled with a case's id.
     pub result: CaseResult,

@@ -9,6 +9,7 @@ use crate::engines::{Shrink, search};
 use crate::judge::Worker;
 use crate::model::Verdict;
 use crate::process::interrupt;
+use crate::suite::CaseData;
 
 const BATCH: usize = 32;
 /// Each find among hangs costs a whole limit, however short that is.
@@ -33,10 +34,10 @@ pub struct Shrinker<'a, T> {
     budget: usize,
     /// How many more may be tried at all. One that is not valid is quickly found out.
     spare: usize,
-    /// The smallest that fails by the subject's own rules.
+    /// The smallest that fails by the subject's own rules, after an ordinary start.
     sure: Tried,
-    /// Those that have passed a shortened time limit since, each smaller than the last.
-    hangs: Vec<Tried>,
+    /// Those that have failed since under a shortened time limit or after a warm start, each smaller than the last.
+    unsure: Vec<Tried>,
 }
 
 type TryOn<'a, T> = &'a (dyn Fn(Subject, &mut Worker, &T) -> Option<Tried> + Sync);
@@ -51,20 +52,20 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
             budget: patience(verdict),
             spare: 40_000,
             sure: failure,
-            hangs: Vec::new(),
+            unsure: Vec::new(),
         }
     }
 
+    /// `redo` judges a case afresh, with its answer made again.
     /// An endless loop is confirmed by one run. A solver that is merely slow takes a bisection.
-    pub fn smallest(mut self) -> Tried {
-        let (mut open, mut worker) = (&self.hangs[..], self.subject.judge.pool.first());
+    pub fn smallest(mut self, redo: impl Fn(&mut Worker, &CaseData) -> Option<Tried>) -> Tried {
+        let verdict = self.sure.judgement.result.verdict;
+        let (mut open, mut worker) = (&self.unsure[..], self.subject.judge.pool.first());
         let mut nth = open.len().saturating_sub(1);
-        while let Some(hang) = open.get(nth) {
-            let tried = self.subject.try_on(&mut worker, hang.data.clone());
-            if tried.judgement.result.verdict == Verdict::Tle {
-                (self.sure, open) = (tried, &open[nth + 1..]);
-            } else {
-                open = &open[..nth];
+        while let Some(find) = open.get(nth) {
+            match redo(&mut worker, &find.data).filter(|tried| tried.judgement.result.verdict == verdict) {
+                Some(tried) => (self.sure, open) = (tried, &open[nth + 1..]),
+                None => open = &open[..nth],
             }
             nth = open.len() / 2;
         }
@@ -82,20 +83,21 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
             ..self.subject
         };
         // A large input is slower to try, whatever comes of it.
-        let cost = 1 + (self.hangs.last().unwrap_or(&self.sure).data.input().len() >> 15) as usize;
+        let cost = 1 + (self.unsure.last().unwrap_or(&self.sure).data.input().len() >> 15) as usize;
         for (start, batch) in (0..).step_by(BATCH).zip(candidates.chunks(BATCH)) {
             if self.budget == 0
                 || self.spare == 0
-                || self.hangs.len() == MOST_HANGS
+                || self.unsure.len() == MOST_HANGS
                 || interrupt::requested()
             {
                 break;
             }
             let valid: Vec<_> = batch.iter().map(|_| AtomicBool::new(false)).collect();
             let fails = |worker: &mut Worker, nth: usize| {
-                let tried = try_on(subject, worker, &batch[nth])?;
+                let searched = subject.judge.pool.search(worker, |worker| try_on(subject, worker, &batch[nth]));
+                let tried = searched.outcome?;
                 valid[nth].store(true, SeqCst);
-                (tried.judgement.result.verdict == verdict).then_some(tried)
+                (tried.judgement.result.verdict == verdict).then_some((tried, searched.was_warm))
             };
             let found = subject.judge.pool.find_first(batch.len(), fails, || {});
             // Only those up to the find count, so that `-j` changes nothing.
@@ -104,9 +106,10 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
                 .budget
                 .saturating_sub(tried.iter().filter(|valid| valid.load(SeqCst)).count());
             self.spare = self.spare.saturating_sub(tried.len() * cost);
-            if let Some((nth, tried)) = found {
+            if let Some((nth, (tried, was_warm))) = found {
                 match verdict {
-                    Verdict::Tle => self.hangs.push(tried),
+                    Verdict::Tle => self.unsure.push(tried),
+                    _ if was_warm => self.unsure = vec![tried],
                     _ => self.sure = tried,
                 }
                 return Some(start + nth);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::config::Rules;
 use crate::engines::{Engine, Instance, MAX_INPUT};
 use crate::judge::{Judge, Judgement, PreparedSuite, Solver, Trial, Worker};
-use crate::model::Verdict;
+use crate::model::{Diagnosis, Verdict};
 use crate::suite::CaseData;
 use crate::text::Blob;
 
@@ -18,6 +18,7 @@ pub struct Subject<'a> {
 }
 
 /// A case that is on no disk, and how the solver did on it.
+#[derive(Clone)]
 pub struct Tried {
     pub data: CaseData,
     pub judgement: Judgement,
@@ -66,10 +67,27 @@ impl Subject<'_> {
         }
     }
 
-    pub fn answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {
+    pub fn warm_answer(&self, worker: &mut Worker, input: &dyn Instance) -> Option<i64> {
+        self.judge.pool.search(worker, |worker| self.answer(worker, input)).outcome
+    }
+
+    pub fn warm_answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {
         self.judge
             .pool
-            .map(inputs, |worker, input| self.answer(worker, *input))
+            .map(inputs, |worker, input| self.warm_answer(worker, *input))
+    }
+
+    /// A phase's example shows what the solver prints, so an ordinary start must print that too.
+    pub fn confirmed(&self, worker: &mut Worker, mut found: Vec<Diagnosis>) -> Vec<Diagnosis> {
+        let engine = self.prepared.suite.settings.engine;
+        found.retain(|diagnosis| match (&diagnosis.example, engine) {
+            (Some(example), Some(engine)) if diagnosis.phase => {
+                let input = engine.parse(example.input.as_bytes());
+                input.is_ok_and(|input| self.answer(worker, &*input) == example.got.parse().ok())
+            }
+            _ => true,
+        });
+        found
     }
 }
 

@@ -68,8 +68,15 @@ impl Support for Cpp {
         Some(cpp_driver::driver(call, program))
     }
 
-    fn instrument(&self, instrument: Instrument, _program: &Outline) -> Option<Patch> {
-        Some(c_family::instrument(instrument))
+    fn instrument(&self, instrument: Instrument, program: &Outline) -> Option<Patch> {
+        let mut patch = c_family::instrument(instrument);
+        let reads = |source: &&[u8]| memchr::memmem::find(source, b"cin").is_some();
+        // Apple's linker has no such option.
+        if instrument == Instrument::Checks && cfg!(target_os = "linux") && program.sources[..1].iter().any(reads) {
+            patch.after_main = format!("\n\n{}", include_str!("cpp/read.h"));
+            patch.compile_options.push("-Wl,--wrap=_ZNSirsERi");
+        }
+        Some(patch)
     }
 
     fn checks(&self) -> Option<Checks> {

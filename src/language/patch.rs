@@ -9,6 +9,8 @@ use crate::config::Language;
 pub const NOTES: &str = "harness-notes.txt";
 /// The file that tells a patched solver which edit to run, in the solver's folder.
 pub const EDIT: &str = "harness-edit.txt";
+/// With this file beside it, a solver that runs edits also notes each line that runs.
+pub const TRACE: &str = "harness-trace.txt";
 
 /// Code that makes a solver tell where it goes wrong, or where its time goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,10 +72,11 @@ impl Patch {
     /// Changes the commands of `language`.
     pub fn apply_to(&self, language: &mut Language) {
         let Language {
-            compile, run, env, ..
+            compile, run, env, prefers_static, ..
         } = language;
         if self.needs_symbols {
             compile.retain(|word| word != "-s" && word != "-static");
+            *prefers_static = false;
         }
         compile.extend(self.compile_options.iter().map(|&word| word.into()));
         env.extend(self.env.iter().map(|&pair| pair.into()));

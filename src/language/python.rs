@@ -128,6 +128,16 @@ impl Support for Python {
         })
     }
 
+    fn warm_words(&self, run: &[String]) -> Vec<&'static str> {
+        match run {
+            // The server would take an option of Python's for the script.
+            [python, script, ..] if python.contains("python") && (script == "-c" || !script.starts_with('-')) => {
+                vec!["-c", include_str!("python/warm.py")]
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn instrument(&self, instrument: Instrument, _program: &Outline) -> Option<Patch> {
         Some(match instrument {
             Instrument::Checks => watched("check"),

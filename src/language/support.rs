@@ -125,6 +125,11 @@ pub trait Support: Sync {
         None
     }
 
+    /// The words that make the runtime in the command `run` a server for warm starts.
+    fn warm_words(&self, _run: &[String]) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     // Finding the line at fault.
 
     /// Whether its runtime takes tenths of a second to start.

@@ -137,6 +137,7 @@ pub fn converse(
     let mut ending = VecDeque::new();
     let mut interactor_first = false;
     let mut deadlock = false;
+    let mut left_unread = false;
     let mut clock = Clock::start();
     // How many more of the solver's lines are remembered, once the interactor has stopped talking.
     let mut afterwords = REMEMBERED / 3;
@@ -188,6 +189,7 @@ pub fn converse(
             }
             (None, _) if clock.idle > patience || clock.wasted > backstop => {
                 deadlock |= interactor.talker.execution.is_none() && clock.idle > patience;
+                left_unread |= solver.has_unread();
                 stop(&mut solver, Stop::Wall)?;
             }
             // A failed solver's last words may have been wrong. Let the interactor weigh them first.
@@ -225,6 +227,7 @@ pub fn converse(
         interactor: std::mem::take(&mut interactor.talker).finish()?,
         interactor_first,
         deadlock,
+        left_unread,
         ending,
     })
 }

@@ -99,6 +99,8 @@ pub struct Dialogue {
     pub interactor_first: bool,
     /// Both waited until the wall clock ran out.
     pub deadlock: bool,
+    /// By then, the solver had not read all that it was sent.
+    pub left_unread: bool,
     /// The interactor talked on and on to a solver that had gone, so we closed its pipe.
     pub cut_off: bool,
 

@@ -82,7 +82,7 @@ impl Job {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     /// The first word is an absolute path.
     pub words: Vec<OsString>,
@@ -94,6 +94,8 @@ pub struct Program {
     pub own_tmp: bool,
     /// Its executable needs nothing that lies beside it, so a copy would do as well.
     pub stands_alone: bool,
+    /// Put after the first word, these make it a server for warm starts. Most programs have none.
+    pub warm_words: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

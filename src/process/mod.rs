@@ -8,6 +8,7 @@ mod copy;
 mod dialogue;
 mod execution;
 mod job;
+mod ledger;
 mod left;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]

@@ -11,6 +11,14 @@ use crate::text::{count, pad, show, width};
 const FEW: usize = 12;
 
 pub fn page(report: &Report, run: &Run) -> Page {
+    let mut page = findings(run);
+    page.append(0, evidence::of_run(run));
+    page.append(0, ending(report, run));
+    page
+}
+
+/// Each failure that was looked into, with an empty line after it.
+pub fn findings(run: &Run) -> Page {
     let mut page = Page::default();
     for case in run.cases.iter().filter(|case| !case.findings().is_empty()) {
         page.line(Tone::of(case.verdict), case.verdict.to_string())
@@ -20,7 +28,11 @@ pub fn page(report: &Report, run: &Run) -> Page {
         }
         page.gap();
     }
-    page.append(0, evidence::of_run(run));
+    page
+}
+
+pub fn ending(report: &Report, run: &Run) -> Page {
+    let mut page = Page::default();
     if report.has_linked_problems() && report.suites.len() > 1 {
         page.append(0, super::problems::page(run));
     } else {

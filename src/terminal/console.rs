@@ -194,13 +194,20 @@ impl Console {
 
     /// Shows a bar, on a terminal, until [`Self::end_progress`].
     pub fn begin_progress(&self, doing: &'static str, pieces: usize) {
+        self.begin_bar(doing, pieces, "  {msg} [{bar:30}] {pos}/{len}, about {eta} left");
+    }
+
+    /// As [`Self::begin_progress`], for work whose length can't be known.
+    pub fn begin_search(&self, doing: &'static str) {
+        self.begin_bar(doing, 0, "  {msg}, {elapsed} so far");
+    }
+
+    fn begin_bar(&self, doing: &'static str, pieces: usize, template: &str) {
         *self.long_work() = None;
         if !io::stderr().is_terminal() || self.verbosity == Verbosity::Quiet {
             return;
         }
-        let style =
-            ProgressStyle::with_template("  {msg} [{bar:30}] {pos}/{len}, about {eta} left")
-                .expect("a valid template");
+        let style = ProgressStyle::with_template(template).expect("a valid template");
         // A new draw target would not know of the line that the last one drew.
         self.end_progress();
         self.bar.set_draw_target(ProgressDrawTarget::hidden());

@@ -133,3 +133,9 @@ fn numbered_answers_are_counted() {
     compare("#1 5\n#2 6\n#3 7\n#4 8\n", "#1 5\n#2 0\n#3 7\n", "")
         .says("2 of 4 numbered cases match, wrong: #2 #4");
 }
+
+#[test]
+fn a_space_before_a_line_is_shown_with_the_word_after_it() {
+    let lab = Lab::new();
+    lab.case("1", " 42\n", "42\n").judge("-s cat").says("expected 42, got \"·42\"");
+}

@@ -118,3 +118,11 @@ fn a_long_conversation_is_run_once() {
         .says("interactor > 550");
     assert_eq!(lab.read("seen/runs"), "run\n");
 }
+
+#[test]
+fn a_solver_that_never_reads_is_not_told_to_flush() {
+    talk("read question; echo 1; read more", "echo 5; sleep 9", "")
+        .verdicts("TLE")
+        .says("has not read what the interactor sent")
+        .never("flush");
+}

@@ -7,6 +7,7 @@ mod support;
 
 mod archive;
 mod assignments;
+mod at_once;
 mod checkers;
 mod choosing;
 mod class;
@@ -47,6 +48,7 @@ mod leetcode;
 mod libraries;
 mod limits;
 mod linked;
+mod linking;
 mod listening;
 mod locating;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
@@ -76,5 +78,6 @@ mod terminal;
 mod unit_tests;
 mod upgrading;
 mod verdicts;
+mod warm;
 mod week;
 mod whole_cases;

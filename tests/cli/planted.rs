@@ -128,9 +128,8 @@ fn plant(right: &str, rng: &mut fastrand::Rng) -> Vec<Bug> {
     cuts
 }
 
-/// How many timeouts there were, and how many got their line.
-fn timeouts_in(extension: &str) -> (usize, usize) {
-    let (lab, mut rng) = (Lab::new(), fastrand::Rng::with_seed(16));
+fn finds_the_lines_in(extension: &str) {
+    let (lab, mut rng) = (Lab::new(), fastrand::Rng::with_seed(2812));
     // Crashes, then timeouts.
     let (mut tally, mut planted) = ([(0, 0); 2], 0);
     // The JVM needs some of that to start.
@@ -150,6 +149,10 @@ fn timeouts_in(extension: &str) -> (usize, usize) {
             let ran = judge(&bug.code);
             let (case, verdict) = (&ran.cases()[0], ran.column("verdict")[0]);
             assert_ne!(verdict, "CE", "{ran}");
+            if extension == "py" {
+                let args = format!("cases/{problem} main.py --time-limit {limit}");
+                crate::warm::judged_both_ways(&lab, &args);
+            }
             let findings = case["detail"]["findings"].as_array().into_iter().flatten();
             for finding in findings.filter(|finding| finding["aside"] != true) {
                 assert!(
@@ -174,20 +177,15 @@ fn timeouts_in(extension: &str) -> (usize, usize) {
     println!("{extension}: {planted} bugs; crashes {crashes:?}, timeouts {timeouts:?}");
     assert!(planted >= 12 && crashes.0 > 0 && timeouts.0 > 0);
     assert!(
-        crashes.1 * 10 >= crashes.0 * 9 && timeouts.1 * 2 > timeouts.0,
+        crashes.1 * 10 >= crashes.0 * 9 && timeouts.1 * 10 >= timeouts.0 * 8,
         "{extension}: {tally:?}"
     );
-    timeouts
 }
 
 #[test]
 #[ignore = "needs Python, g++ with its sanitizers, Java, addr2line and Go"]
 fn most_get_their_line_and_none_a_false_cause() {
-    // Where samples fall depends on the processor, and one language has too few timeouts for a share.
-    let timeouts = ["py", "cpp", "java", "rs", "go"].map(timeouts_in);
-    let (all, right): (Vec<_>, Vec<_>) = timeouts.into_iter().unzip();
-    assert!(
-        right.iter().sum::<usize>() * 10 >= all.iter().sum::<usize>() * 8,
-        "{timeouts:?}"
-    );
+    for extension in ["py", "cpp", "java", "rs", "go"] {
+        finds_the_lines_in(extension);
+    }
 }

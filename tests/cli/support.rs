@@ -208,6 +208,11 @@ impl Lab {
 
     /// The processes whose command line names something in this lab.
     pub fn survivors(&self) -> usize {
+        self.survivors_named("")
+    }
+
+    /// Those that name this file or folder of it.
+    pub fn survivors_named(&self, name: &str) -> usize {
         use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
         let (mut system, wanted) = (
             System::new(),
@@ -217,7 +222,7 @@ impl Lab {
         let is_ours = |words: &[std::ffi::OsString]| {
             words
                 .iter()
-                .any(|word| Path::new(word).starts_with(&self.root))
+                .any(|word| Path::new(word).starts_with(self.path(name)))
         };
         system
             .processes()

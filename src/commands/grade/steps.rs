@@ -169,7 +169,8 @@ impl Grading<'_> {
             sandbox: &staged.sandbox,
             console,
             afresh: args.student.is_some(),
-            with_diagnosis: !project.options.no_diagnosis,
+            // An edit is looked for after the diagnosis, and from what that finds.
+            with_diagnosis: !project.options.no_diagnosis || args.options.run.suggest,
             // The key in harness.toml is for the teacher's own runs.
             with_suggestions: args.options.run.suggest,
         };

@@ -12,7 +12,7 @@ use crate::diagnose::{Counterexample, Diagnoser, Suggester};
 use crate::jury::subject::Subject;
 use crate::jury::subject::instance_of;
 use crate::model::{CaseResult, Diagnosis, Outcome, Run, Suggestion, Verdict};
-use crate::report::{Page, Tone};
+use crate::report::{Page, Tone, evidence, summary};
 use crate::suite::{Case, Suite};
 use crate::text::show;
 
@@ -23,15 +23,21 @@ const MOST_LOCATED: usize = 10;
 const MOST_SHRINK_CANDIDATES: usize = 500;
 
 impl<'a> PreparedRun<'a> {
-    /// Adds all that can be found out about the failures. It changes no verdict.
+    /// Adds all that can be found out about the failures, and shows each thing as soon as it is known. It changes no verdict.
     pub fn explain_failures(&self, run: &mut Run) -> Result<()> {
         let options = &self.project.options;
+        self.console.show(Page::default().gap());
         if !options.no_diagnosis {
             self.find_lines(run);
+            self.console.show(&summary::findings(run).indented(2));
             run.diagnosis = self.diagnose(run);
-            if options.suggest {
-                run.suggestion = self.suggest(run);
-            }
+            self.console.show(&evidence::of_run(run).indented(2));
+        }
+        if options.suggest {
+            run.suggestion = self.suggest(run);
+        }
+        if let Some(suggestion) = &run.suggestion {
+            self.console.show(evidence::of_suggestion(suggestion).indented(2).gap());
         }
         if options.shrink {
             self.shrink(run)?;
@@ -67,7 +73,7 @@ impl<'a> PreparedRun<'a> {
                 .map(move |chosen| (nth, chosen))
         });
         let chosen: Vec<_> = chosen.take(MOST_LOCATED).collect();
-        self.console.begin_progress("looking for the line", 1);
+        self.console.begin_search("looking for the line");
         // The console stays on this thread, so the workers can't borrow all of `self`.
         let Self {
             judge,
@@ -98,11 +104,11 @@ impl<'a> PreparedRun<'a> {
                 suites.push(prepared);
             }
         }
-        self.console.begin_progress("trying edits", 1);
+        let on_start = |batches| self.console.begin_progress("trying edits", batches);
         let shows_all = self.judge.options.show_hidden;
         let is_hidden = |suite: &Suite, case: &Case| suite.is_hidden(case) && !shows_all;
         let suggester = Suggester::new(self.judge, build, &suites, &run.cases, is_hidden);
-        match suggester.and_then(|suggester| suggester.search()) {
+        match suggester.and_then(|suggester| suggester.search(on_start, || self.console.advance())) {
             Ok(suggestion) => Some(suggestion),
             Err(why) => {
                 self.console.note(&format!("no suggestion: {why}"));
@@ -123,12 +129,13 @@ impl<'a> PreparedRun<'a> {
                 && Diagnoser::applies(subject.prepared.suite, &results)
                 && !self.judge.interrupted()
             {
-                self.console.begin_progress("looking for the mistake", 1);
+                self.console.begin_search("looking for the mistake");
                 let mut diagnoser = Diagnoser::new(self.judge, subject.prepared);
                 for warning in diagnoser.study(self.judge) {
                     self.console.warn(&warning);
                 }
-                found.extend(diagnoser.diagnose(&results, &mut |inputs| subject.answers(inputs)));
+                let own = diagnoser.diagnose(&results, &mut |inputs| subject.warm_answers(inputs));
+                found.extend(subject.confirmed(&mut self.judge.pool.first(), own));
             }
         }
         if self.judge.interrupted() {
@@ -184,7 +191,7 @@ impl<'a> PreparedRun<'a> {
         };
         let data = case.load(subject.prepared.suite.settings.raw, &self.judge.conversions)?;
         let suite = subject.prepared.suite;
-        self.console.begin_progress("shrinking", 1);
+        self.console.begin_search("shrinking");
         let (shrunk, by) = match suite.settings.engine {
             Some(engine) => (
                 instance_of(engine, &data)
@@ -203,6 +210,7 @@ impl<'a> PreparedRun<'a> {
                 };
                 match helpers.check().and_then(|()| stress.shrink(data.input())) {
                     Ok(shrunk) => (shrunk, "reference"),
+                    Err(_) if self.judge.interrupted() => (None, "reference"),
                     Err(error) => {
                         self.console
                             .warn(&format!("{} can't be shrunk: {error:#}", show(&case.id)));
@@ -212,11 +220,10 @@ impl<'a> PreparedRun<'a> {
             }
         };
         match shrunk {
+            _ if self.judge.interrupted() => self.console.note(&format!("interrupted before {} was shrunk", show(&case.id))),
             Some(counterexample) => {
-                let mut page = Page::default();
-                page.gap()
-                    .line(Tone::Strong, format!("  {}, shrunk:", show(&case.id)));
-                self.console.show(page.append(2, counterexample.page()?));
+                let mut page = Page::of(Tone::Strong, format!("  {}, shrunk:", show(&case.id)));
+                self.console.show(page.append(2, counterexample.page()?).gap());
             }
             None => self.console.warn(&format!(
                 "{} can't be shrunk: the {by} does not find the solver wrong on it",

@@ -113,8 +113,7 @@ impl PreparedRun<'_> {
             self.console.warn(&format!("{error:#}"));
         }
         let mut page = Page::default();
-        page.gap();
-        page.append(2, summary::page(report, run));
+        page.append(2, summary::ending(report, run));
         page.append(2, self.rerun_hint(run, rerun_options));
         self.console.show(&page);
     }

@@ -123,11 +123,21 @@ impl Code {
         }
     }
 
+    pub fn line_at(&self, shown: &str, number: u32) -> Option<Line> {
+        let file = self.files.iter().position(|file| file.shown == shown)?;
+        Some(Line { file, number })
+    }
+
     pub fn finding(&self, line: Line, text: impl Into<String>) -> Finding {
+        self.finding_with(line, text.into(), std::iter::empty())
+    }
+
+    /// It also shows those of `others` that lie in the same file.
+    pub fn finding_with(&self, line: Line, text: String, others: impl Iterator<Item = Line>) -> Finding {
         let file = &self.files[line.file];
-        let near = (1..)
-            .zip(file.text.lines())
-            .filter(|&(number, _)| line.number.abs_diff(number) <= AROUND);
+        let others: Vec<_> = others.collect();
+        let is_shown = |number: u32| line.number.abs_diff(number) <= AROUND || others.contains(&Line { number, ..line });
+        let near = (1..).zip(file.text.lines()).filter(|&(number, _)| is_shown(number));
         let code =
             near.map(|(number, text)| (number, brief(text.trim_end().replace('\t', "    "), 160)));
         Finding {

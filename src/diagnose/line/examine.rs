@@ -157,7 +157,7 @@ impl Inquiry<'_> {
             {
                 return vec![finding];
             }
-            if let Some(finding) = prints::finding(failure, output, code) {
+            if let Some(finding) = prints::finding(failure, output, code, self.worker) {
                 return vec![finding];
             }
         }

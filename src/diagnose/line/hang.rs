@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ops::RangeInclusive;
 
 use super::code::{Code, Line, commonest};
-
+use super::nest::{FileLoop, Nest, telling_line};
 use super::rerun::FailedCase;
 use crate::build::Variant;
 use crate::judge::Worker;
-use crate::language::{Instrument, Loop};
+use crate::language::Instrument;
 use crate::model::{CaseResult, Finding, Verdict, VerdictReason};
 use crate::text::tokens;
 
@@ -44,7 +43,11 @@ pub fn finding(
     let rerun = failure.sampled(worker, &variant);
     let notes: Vec<_> = rerun.notes.lines().collect();
     // The first half may be honest work, such as reading the input.
-    let samples = samples_in(&notes[notes.len() / 2..], failure, &variant, code, worker)?;
+    let mut samples = samples_in(&notes[notes.len() / 2..], failure, &variant, code, worker)?;
+    let loops = loops_near(&samples, code);
+    for sample in &mut samples {
+        sample.calls[0] = telling_line(sample.calls[0], &loops, code);
+    }
     Ok(conclude(failure, &rerun.judgement.result, &samples, code))
 }
 
@@ -139,48 +142,17 @@ fn waiting(failure: FailedCase, code: &Code, line: Line) -> &'static str {
     }
 }
 
-/// A loop in one of the solver's files.
-struct FileLoop {
-    file: usize,
-    lines: RangeInclusive<u32>,
-    is_counted: bool,
-}
-
-impl FileLoop {
-    fn heading(&self) -> Line {
-        Line {
-            file: self.file,
-            number: *self.lines.start(),
-        }
-    }
-
-    fn holds(&self, line: &Line) -> bool {
-        line.file == self.file && self.lines.contains(&line.number)
-    }
-
-    /// For each sample that lies in this loop, how many calls are below the loop.
-    fn depths(&self, samples: &[Sample]) -> Vec<usize> {
-        let depth = |sample: &Sample| sample.calls.iter().position(|call| self.holds(call));
-        samples.iter().filter_map(depth).collect()
-    }
+/// For each sample that lies in `one`, how many calls are below the loop.
+fn depths(one: &FileLoop, samples: &[Sample]) -> Vec<usize> {
+    let depth = |sample: &Sample| sample.calls.iter().position(|call| one.holds(call));
+    samples.iter().filter_map(depth).collect()
 }
 
 /// The loops of each file that a sample names.
 fn loops_near(samples: &[Sample], code: &Code) -> Vec<FileLoop> {
     let calls = samples.iter().flat_map(|sample| &sample.calls);
     let files: BTreeSet<_> = calls.map(|line| line.file).collect();
-    let mut loops = Vec::new();
-    for file in files {
-        let source = &code.files[file];
-        for Loop { lines, is_counted } in source.support.loops(&source.text) {
-            loops.push(FileLoop {
-                file,
-                lines,
-                is_counted,
-            });
-        }
-    }
-    loops
+    files.into_iter().flat_map(|file| FileLoop::all_in(file, code)).collect()
 }
 
 /// The call by which most samples have come round to themselves.
@@ -214,10 +186,10 @@ impl<'a> Profile<'a> {
         // Inlining takes some samples out of the loop that they belong to.
         let may_be_endless = loops
             .iter()
-            .any(|one| !one.is_counted && one.depths(samples).len() * 20 >= samples.len());
-        loops.retain(|one| one.depths(samples).len() * 10 >= samples.len() * 9);
+            .any(|one| !one.is_counted && depths(one, samples).len() * 20 >= samples.len());
+        loops.retain(|one| depths(one, samples).len() * 10 >= samples.len() * 9);
         loops.sort_by_cached_key(|one| {
-            let depth = one.depths(samples).into_iter().min();
+            let depth = depths(one, samples).into_iter().min();
             (depth, Reverse(*one.lines.start()))
         });
         Self {
@@ -307,29 +279,30 @@ impl<'a> Profile<'a> {
             let name = code.name(heading, line);
             return code.finding(line, format!("it looks to be waiting for input that never comes: the loop from {name} reads on after the end"));
         }
+        let deepest = self.samples.iter().filter(|sample| sample.calls[0] == hottest);
+        let deepest = deepest.max_by_key(|sample| sample.calls.len());
+        let nest = Nest::of(deepest.map_or(&[], |sample| &sample.calls), code);
+        let with_nest = |line, text| code.finding_with(line, text, nest.lines().chain([hottest]));
         if !has_ended
             && self.repeats_itself()
             && let Some(heading) = open.or_else(|| self.inlined_loop(code))
         {
-            return code.finding(
-                heading,
-                "this loop looks endless: it comes back to the same values again and again",
-            );
+            let text = "this loop looks endless: it comes back to the same values again and again";
+            return with_nest(heading, text.into());
         }
-        let mut text = format!("the time goes here ({share}% of the samples)");
-        if let Some(call) = self.recursion {
-            text += &format!(", in the recursion by {}", code.name(call, hottest));
-        } else if let Some(heading) = open.or(self.loops.first().map(FileLoop::heading)) {
-            text += &format!(", in the loop from {}", code.name(heading, hottest));
-        }
+        let around = nest.words(hottest, code);
+        let mut text = format!("the time goes here ({share}% of the samples){around}");
         let is_bounded = !self.may_be_endless && self.recursion.is_none() && !self.loops.is_empty();
-        text += if has_ended {
-            "; it does end, but is too slow"
+        if has_ended {
+            text += "; it does end, but is too slow";
         } else if is_bounded {
-            "; it looks slow, not endless, since each loop around it has a fixed count"
+            text += "; it looks slow, not endless, since each loop around it has a fixed count";
+        } else if let (Some(heading), None) = (open, self.recursion) {
+            let name = code.name(heading, hottest);
+            text += &format!("; the loop from {name} has no fixed count, and is endless or far too slow");
         } else {
-            "; it is endless or far too slow"
-        };
-        code.finding(hottest, text)
+            text += "; it is endless or far too slow";
+        }
+        with_nest(hottest, text)
     }
 }

@@ -3,6 +3,7 @@
 use super::code::{Code, Line};
 use super::rerun::FailedCase;
 use crate::compare;
+use crate::judge::Worker;
 use crate::model::{Finding, Verdict};
 use crate::text::tokens::{self, Lines};
 use crate::text::{Blob, brief};
@@ -11,7 +12,7 @@ const LARGEST: u64 = 1 << 20;
 const MOST_FILES: usize = 8;
 const MOST_TEXTS: usize = 100;
 
-pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Finding> {
+pub fn finding(failure: FailedCase, output: &Blob, code: &Code, worker: &mut Worker) -> Option<Finding> {
     let settings = &failure.prepared.suite.settings;
     let answer = failure.data.answer()?;
     if settings.checker.is_some()
@@ -51,7 +52,7 @@ pub fn finding(failure: FailedCase, output: &Blob, code: &Code) -> Option<Findin
             return Some(code.finding(line, text));
         }
     }
-    among_others(&expected, &got)
+    super::extra_lines::finding(failure, &expected, &got, code, worker)
 }
 
 /// Of each string in the code, the start that is printed as it stands.
@@ -74,26 +75,4 @@ fn literals(code: &Code) -> Vec<(Line, String)> {
         }
     }
     literals
-}
-
-fn among_others(expected: &str, got: &str) -> Option<Finding> {
-    let [expected, got] =
-        [expected, got].map(|text| Vec::from_iter(text.trim_end().lines().map(str::trim_end)));
-    let mut due = expected.iter().peekable();
-    let mut others = Vec::new();
-    for line in &got {
-        if due.next_if(|next| *next == line).is_none() && !line.is_empty() {
-            others.push(line);
-        }
-    }
-    // One short line may be among the others by chance.
-    let is_telling = expected.len() > 2 || !expected.is_empty() && expected.last() == got.last();
-    if due.peek().is_some() || !is_telling {
-        return None;
-    }
-    let first = others.first()?;
-    Some(Finding::new(format!(
-        "the answer's lines are all there, in order, but so are others, such as \"{}\"; send debug prints to stderr",
-        brief(first, 40)
-    )))
 }

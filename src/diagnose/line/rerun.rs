@@ -71,7 +71,7 @@ impl FailedCase<'_> {
         self.run_variant(worker, variant, Limits { time, ..own }, self.data)
     }
 
-    fn run_variant(
+    pub(super) fn run_variant(
         &self,
         worker: &mut Worker,
         variant: &Variant,

@@ -86,6 +86,29 @@ def state_of(calls: list[FrameType], path: str) -> object:
         return ""
 
 
+def line_of(call: FrameType) -> int | None:
+    """Some jumps have no line. Such a one ends the statement before it."""
+    if call.f_lineno is not None:
+        return call.f_lineno
+    before = [line for start, _, line in call.f_code.co_lines() if line and start <= call.f_lasti]
+    return before[-1] if before else None
+
+
+def trace(path: str) -> None:
+    import threading
+
+    def on_event(call: FrameType, event: str, _: object) -> Any:
+        if call.f_code.co_filename != path:
+            return None
+        if (event, call.f_lineno) not in noted:
+            noted.add((event, call.f_lineno))
+            note(call.f_lineno)
+        return on_event
+
+    threading.settrace(on_event)
+    sys.settrace(on_event)
+
+
 def sample(path: str) -> None:
     import threading
     import time
@@ -96,7 +119,7 @@ def sample(path: str) -> None:
         # The newest thread is the likeliest to be at work.
         threads = [thread for thread in threading.enumerate() if not thread.daemon]
         calls = calls_of(sys._current_frames().get(threads[-1].ident or 0))
-        places = [f"{call.f_code.co_filename}:{call.f_lineno}" for call in calls]
+        places = [f"{call.f_code.co_filename}:{line_of(call)}" for call in calls]
         began = time.thread_time()
         note(state_of(calls, path) if is_cheap else "", *places)
         is_cheap = is_cheap and time.thread_time() - began < 0.02
@@ -104,6 +127,8 @@ def sample(path: str) -> None:
 
 def load(source: bytes, path: str, mode: str) -> Any:
     if MODE == "edit":
+        if os.path.exists("harness-trace.txt"):
+            trace(path)
         with open("harness-edit.txt", encoding="utf-8") as file:
             return compile(file.read(), path, mode, dont_inherit=True)
     if MODE == "sample":

@@ -139,10 +139,7 @@ pub fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
         return Err(Errno::from_io_error(&io::Error::last_os_error()).unwrap_or(Errno::CHILD));
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let end = match libc::WIFSIGNALED(status) {
-        true => signals::crash(libc::WTERMSIG(status)),
-        false => End::Exit(libc::WEXITSTATUS(status)),
-    };
+    let end = end_of(status);
     let (cpu, memory) = (
         time(usage.ru_utime) + time(usage.ru_stime),
         usage.ru_maxrss as u64 * RSS_UNIT,
@@ -153,6 +150,13 @@ pub fn wait(flags: i32) -> Result<Option<Reaped>, Errno> {
         cpu,
         memory,
     }))
+}
+
+pub fn end_of(wait_status: i32) -> End {
+    match libc::WIFSIGNALED(wait_status) {
+        true => signals::crash(libc::WTERMSIG(wait_status)),
+        false => End::Exit(libc::WEXITSTATUS(wait_status)),
+    }
 }
 
 /// A child that has already ended.

@@ -17,6 +17,7 @@ mod side;
 mod signals;
 mod spin;
 mod supervisor;
+mod warm;
 mod watch;
 mod wire;
 

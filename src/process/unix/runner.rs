@@ -13,15 +13,22 @@ use super::capture::{StderrTap, Tap};
 use super::wire::{self, Busy, Reply, Request, readable};
 use super::{files, interrupt, machine, reaper, scratch, system};
 use crate::process::copy;
+use crate::process::ledger::Ledger;
 use crate::process::{
     Base, Caps, Confinement, Execution, Isolation, Job, Pace, Pacer, Program, Stop,
 };
+
+/// A search takes turns among a few programs, such as a generator, a validator and a checker.
+const MOST_PARKED: usize = 4;
 
 /// Runs one program at a time, each in an empty scratch folder. It starts its supervisor on
 /// first use, and again if that was lost.
 pub struct Runner {
     confinement: Confinement,
     link: Option<Link>,
+    /// Each program that starts warm has a supervisor of its own. These wait their turn, the oldest first.
+    parked: Vec<Link>,
+    pub ledger: Ledger,
 }
 
 pub(super) struct Link {
@@ -33,6 +40,8 @@ pub(super) struct Link {
     /// The scratch folder as programs know it.
     home: PathBuf,
     last_program: Option<Arc<Program>>,
+    /// The program that it starts warm.
+    warm: Option<Arc<Program>>,
     /// The scratch folder holds files that the next program must not see.
     stale: bool,
 
@@ -46,23 +55,37 @@ impl Runner {
         Self {
             confinement,
             link: None,
+            parked: Vec::new(),
+            ledger: Ledger::default(),
         }
     }
 
-    /// The link, with nothing left in the scratch folder from an earlier run.
-    fn link(&mut self) -> io::Result<&mut Link> {
+    /// The link that starts `warm` warm, or else the ordinary one. Its scratch folder has nothing from an earlier run.
+    fn link(&mut self, warm: Option<&Arc<Program>>) -> io::Result<&mut Link> {
+        let fits = |link: &Link| link.warm.as_ref() == warm;
+        if !self.link.as_ref().is_some_and(fits) {
+            self.parked.extend(self.link.take());
+            let spare = (self.parked.len() > MOST_PARKED).then_some(0);
+            let chosen = self.parked.iter().position(fits).or(spare);
+            self.link = chosen.map(|nth| self.parked.remove(nth));
+        }
         let usable = self
             .link
             .take()
             .and_then(|mut link| (!link.running && link.tidy().is_ok()).then_some(link));
-        Ok(self
-            .link
-            .insert(usable.map_or_else(|| Link::start(self.confinement), Ok)?))
+        let mut link = usable.map_or_else(|| Link::start(self.confinement), Ok)?;
+        if !fits(&link) {
+            (link.warm, link.last_program) = (warm.cloned(), None);
+        }
+        Ok(self.link.insert(link))
     }
 
     pub(super) fn link_for(&mut self, job: &Job) -> io::Result<&mut Link> {
         if job.base != Base::AsLeft {
-            return self.link();
+            let can_be_warm = !job.program.warm_words.is_empty() && job.base == Base::Empty;
+            let is_warm = self.ledger.prefers_warm && can_be_warm;
+            self.ledger.was_warm |= is_warm;
+            return self.link(is_warm.then_some(&job.program));
         }
         let intact = self.link.as_mut().filter(|link| !link.running);
         intact.ok_or_else(|| io::Error::other("the folder that the last step left was lost"))
@@ -72,20 +95,19 @@ impl Runner {
     pub fn home(&mut self, base: &Base) -> io::Result<PathBuf> {
         match (&self.link, base) {
             (Some(link), Base::AsLeft) => Ok(link.home.clone()),
-            _ => Ok(self.link()?.home.clone()),
+            _ => Ok(self.link(None)?.home.clone()),
         }
     }
 
     pub fn isolation(&mut self) -> io::Result<Isolation> {
-        Ok(self.link()?.isolation.clone())
+        Ok(self.link(None)?.isolation.clone())
     }
 
     /// Tells the supervisor to clear up and end. Dropping the runner waits for that.
     pub fn dismiss(&self) {
-        _ = self
-            .link
-            .as_ref()
-            .map(|link| link.control.shutdown(Shutdown::Both));
+        for link in self.link.iter().chain(&self.parked) {
+            _ = link.control.shutdown(Shutdown::Both);
+        }
     }
 
     /// The last run's folder, if it holds anything. The next run empties it.
@@ -188,6 +210,7 @@ impl Runner {
         }
 
         execution.stderr = errors.finish(&mut link.buffer)?;
+        self.ledger.count(&execution);
         Ok(execution)
     }
 }
@@ -233,6 +256,7 @@ impl Link {
             isolation: Isolation::default(),
             root: Default::default(),
             last_program: None,
+            warm: None,
             stale: false,
 
             running: false,
@@ -268,8 +292,11 @@ impl Link {
         self.stale = job.base != Base::Empty || !job.files.is_empty() || !job.folders.is_empty();
         copy::furnish(&self.folder(), job)?;
         let last = self.last_program.replace(job.program.clone());
-        let same = last.is_some_and(|last| Arc::ptr_eq(&last, &job.program));
-        let program = (!same).then(|| Program::clone(&job.program));
+        let same = last.is_some_and(|last| self.warm.is_some() || Arc::ptr_eq(&last, &job.program));
+        let mut program = (!same).then(|| Program::clone(&job.program));
+        if let (Some(program), None) = (&mut program, &self.warm) {
+            program.warm_words.clear();
+        }
         self.running = true;
         wire::send(
             &self.control,

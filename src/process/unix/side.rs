@@ -89,6 +89,12 @@ impl<'a> Side<'a> {
         waits
     }
 
+    /// Whether something that it was sent is still waiting to be read.
+    pub fn has_unread(&self) -> bool {
+        let in_pipe = self.stdin.as_ref().map(rustix::io::ioctl_fionread);
+        !self.talker.unread.is_empty() || matches!(in_pipe, Some(Ok(1..)))
+    }
+
     pub fn kill(&mut self) -> io::Result<()> {
         self.link.ask(&Request::Stop)
     }

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use super::scratch;
 use super::system::{self, Prepared, Sandbox};
+use super::warm::WarmStart;
 use super::watch::Watch;
 use super::wire::{self, Reply, Request};
 use crate::process::Program;
@@ -28,6 +29,7 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
     wire::send(control, &ready, &[File::open(root)?.as_fd()])?;
 
     let mut prepared: Result<Prepared, String> = Err("no program was given".into());
+    let mut warm: Option<WarmStart> = None;
     loop {
         let (
             Request::Run {
@@ -44,26 +46,45 @@ pub fn serve(control: &UnixStream, root: &Path, mut sandbox: Sandbox) -> io::Res
             .try_into()
             .map_err(|_| io::Error::other("too many open files"))?;
         if let Some(program) = program {
-            prepared = sandbox
-                .prepare(at_home(program, root))
-                .map_err(|error| error.to_string());
+            if warm.is_some() {
+                system::kill_descendants(None, |_| {});
+            }
+            let program = at_home(program, root);
+            warm = WarmStart::prepare(&program, &mut sandbox);
+            prepared = sandbox.prepare(program).map_err(|error| error.to_string());
         }
+        if let Some(start) = &mut warm
+            && start.begin_run(&mut sandbox, &args, &stdio, &caps).is_err()
+        {
+            system::kill_descendants(None, |_| {});
+            warm = None;
+        }
+        let server = warm.as_ref().and_then(WarmStart::server);
         let started = Instant::now();
-        let spawned = match &prepared {
-            Ok(prepared) => sandbox
+        let spawned = match (server, &prepared) {
+            (Some(server), _) => Ok(server.pid),
+            (None, Ok(prepared)) => sandbox
                 .spawn(prepared, &args, &stdio, &caps)
                 .map_err(|error| error.to_string()),
-            Err(error) => Err(error.clone()),
+            (None, Err(error)) => Err(error.clone()),
         };
         // A program that closes its stdout must be seen to. Its stderr stays open until the news is
         // sent, so that the runner never waits on a pipe at its end.
         let [_stdin, stdout, _stderr] = stdio;
         drop(stdout);
         let reply = match spawned {
-            Ok(pid) => Watch::new(pid, started, caps, &mut sandbox).finish(control, &deaths)?,
+            Ok(pid) => {
+                let mut watch = Watch::new(pid, server, started, caps, &mut sandbox);
+                let reply = watch.finish(control, &deaths)?;
+                if !watch.spared_server
+                    && let Some(start) = &mut warm
+                {
+                    start.forget_server();
+                }
+                reply
+            }
             Err(error) => Reply::Failed(error),
         };
-
         wire::send(control, &reply, &[])?;
     }
 }

@@ -10,6 +10,7 @@ use super::child::{self, Reaped};
 use super::meter::Meter;
 use super::scratch::Usage;
 use super::system::{self, Sandbox, TICK};
+use super::warm::Server;
 use super::wire::{self, Busy, Reply, Request, readable};
 use crate::process::job::MOST_STRETCH;
 use crate::process::{Caps, Cause, End, Execution, MAX_PROCESSES, MAX_THREADS, Stop};
@@ -18,7 +19,11 @@ use crate::process::{Caps, Cause, End, Execution, MAX_PROCESSES, MAX_THREADS, St
 const PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Watch<'a> {
+    /// In a warm run it is the server's, and the program is that one's child.
     pid: Pid,
+    server: Option<&'a Server>,
+    /// The run ended by itself and left nothing behind, so the server lives on.
+    pub spared_server: bool,
     started: Instant,
     caps: Caps,
     sandbox: &'a mut Sandbox,
@@ -35,9 +40,11 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(pid: Pid, started: Instant, caps: Caps, sandbox: &'a mut Sandbox) -> Self {
+    pub fn new(pid: Pid, server: Option<&'a Server>, started: Instant, caps: Caps, sandbox: &'a mut Sandbox) -> Self {
         Self {
             pid,
+            server,
+            spared_server: false,
             started,
             caps,
             sandbox,
@@ -52,14 +59,17 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub fn finish(mut self, control: &UnixStream, deaths: &UnixStream) -> io::Result<Reply> {
+    pub fn finish(&mut self, control: &UnixStream, deaths: &UnixStream) -> io::Result<Reply> {
         let followed = self.follow(control, deaths);
         let gap = self.sandbox.end_run();
-        system::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
+        if !self.spared_server {
+            system::kill_descendants(Some(self.pid), |reaped| self.count(reaped));
+        }
         let usage = self.sandbox.scratch_usage(&[]);
         let stop = followed?.or_else(|| self.exceeded(usage));
         let (end, wall) = self
             .end
+            .take()
             .ok_or_else(|| io::Error::other("the program's exit was lost"))?;
         let (late, (awake, asleep)) = (stop == Some(Stop::Wall), self.wakefulness);
         let execution = Execution {
@@ -90,7 +100,15 @@ impl<'a> Watch<'a> {
         let mut next_sample = self.started + TICK;
         loop {
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [asked, died] = wire::wait([readable(control), readable(deaths)], Some(timeout))?;
+            let replies = self.server.map_or(control, |server| &server.socket);
+            let waits = [readable(control), readable(deaths), readable(replies)];
+            let [asked, died, replied] = wire::wait(waits, Some(timeout))?;
+            if replied && let Some(reaped) = self.server.and_then(Server::reply) {
+                self.meter.count(&reaped);
+                self.end = Some((reaped.end, self.started.elapsed()));
+                self.spared_server = system::descendants(2).len() == 1;
+                return Ok(None);
+            }
             if died {
                 _ = deaths.read(&mut [0; 256])?;
             }
@@ -139,8 +157,11 @@ impl<'a> Watch<'a> {
     }
 
     fn count(&mut self, reaped: Reaped) {
-        self.meter.count(&reaped);
-        if reaped.pid == self.pid {
+        // A server's figures include all of its earlier runs.
+        if self.server.is_none() || reaped.pid != self.pid {
+            self.meter.count(&reaped);
+        }
+        if reaped.pid == self.pid && self.end.is_none() {
             self.end = Some((reaped.end, self.started.elapsed()));
         }
     }
@@ -152,7 +173,8 @@ impl<'a> Watch<'a> {
     fn sample(&mut self) -> Option<Stop> {
         let (elapsed_before, queued_before) = self.renewed;
         let elapsed = self.elapsed().saturating_sub(elapsed_before);
-        let tree = system::descendants(MAX_PROCESSES + 1);
+        let mut tree = system::descendants(MAX_PROCESSES + 2);
+        tree.retain(|process| self.server.is_none() || process.pid != self.pid);
         self.runnable = tree.iter().any(|process| process.runnable);
         *(if self.runnable {
             &mut self.wakefulness.0

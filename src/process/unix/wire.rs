@@ -62,15 +62,12 @@ pub struct Busy {
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send(
-    mut socket: &UnixStream,
-    message: &impl Serialize,
-    fds: &[BorrowedFd],
-) -> io::Result<()> {
-    let mut frame = vec![0; 4];
-    serde_json::to_writer(&mut frame, message)?;
-    let len = frame.len() as u32 - 4;
-    frame[..4].copy_from_slice(&len.to_ne_bytes());
+pub fn send(socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    send_frame(socket, &serde_json::to_vec(message)?, fds)
+}
+
+pub fn send_frame(mut socket: &UnixStream, bytes: &[u8], fds: &[BorrowedFd]) -> io::Result<()> {
+    let frame = [&(bytes.len() as u32).to_ne_bytes(), bytes].concat();
     let mut space = [MaybeUninit::uninit(); SPACE];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !fds.is_empty() {

@@ -12,6 +12,7 @@ use super::console::Utf8;
 use super::pipes::Tap;
 use super::running::{Running, TICK};
 use super::{interrupt, os, stack};
+use crate::process::ledger::Ledger;
 use crate::process::stderr::StderrLog;
 use crate::process::{Base, Caps, Confinement, Execution, Isolation, Job, Pace, Pacer, Stop, copy};
 use crate::text::RealPath;
@@ -32,6 +33,8 @@ pub struct Runner {
     jobs: u64,
     /// The executable and the stack size of the last copy that was made, and where that is.
     copied: Option<((OsString, u64), PathBuf)>,
+    /// Windows has no `fork`, so no start is warm.
+    pub ledger: Ledger,
 }
 
 impl Runner {
@@ -132,6 +135,7 @@ impl Runner {
             false,
             pacer,
         )
+        .inspect(|execution| self.ledger.count(execution))
     }
 
     /// With `typed`, the program reads our stdin, in place of the job's. It writes to a console by itself, so that it shows its prompts.

@@ -57,6 +57,11 @@ impl<'a> Side<'a> {
         })
     }
 
+    /// What has gone into its pipe can't be seen from this end.
+    pub fn has_unread(&self) -> bool {
+        !self.talker.unread.is_empty()
+    }
+
     pub fn kill(&mut self) -> io::Result<()> {
         self.stop = Some(Stop::Asked);
         Ok(())

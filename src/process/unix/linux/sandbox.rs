@@ -156,13 +156,14 @@ impl Sandbox {
         })
     }
 
-    pub fn spawn(
-        &mut self,
-        prepared: &Prepared,
-        args: &[String],
-        stdio: &[OwnedFd; 3],
-        caps: &Caps,
-    ) -> io::Result<Pid> {
+    /// Gives whether a server that is running may go on. It would keep the last run's System V stores.
+    pub fn begin_warm_run(&mut self, prepared: &Prepared) -> io::Result<bool> {
+        let is_clean = !self.board.used_ipc.get();
+        self.begin_run(prepared)?;
+        Ok(is_clean)
+    }
+
+    fn begin_run(&mut self, prepared: &Prepared) -> io::Result<()> {
         self.mounts.uncover_tmp()?;
         if self.board.used_ipc.get() {
             ipc::discard()?;
@@ -172,7 +173,17 @@ impl Sandbox {
         }
         self.wait_for_listener();
         self.board.begin_run(prepared.tmp);
-        self.attend()?;
+        self.attend()
+    }
+
+    pub fn spawn(
+        &mut self,
+        prepared: &Prepared,
+        args: &[String],
+        stdio: &[OwnedFd; 3],
+        caps: &Caps,
+    ) -> io::Result<Pid> {
+        self.begin_run(prepared)?;
         let image = prepared.image.with_args(args)?;
         let filter = self.layers.as_ref().map(|layers| layers.own_filter.clone());
         Spawn {

@@ -84,6 +84,11 @@ impl Sandbox {
         Ok(Pid::from_child(&command.process_group(0).spawn()?))
     }
 
+    /// A warm run leaves its server's session, and so could not be found.
+    pub fn begin_warm_run(&mut self, _: &Prepared) -> io::Result<bool> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// With no sandbox, a program waits for nothing of ours.
     pub fn attend(&mut self) -> io::Result<()> {
         Ok(())

@@ -1,0 +1,33 @@
+//! C and C++ are linked statically, unless that could break them.
+
+#![cfg(all(target_os = "linux", target_env = "gnu"))]
+
+use crate::support::*;
+
+/// A static program has no loader.
+const TELLS: &str = "#include <stdio.h>\n#include <pwd.h>\n#include <sys/auxv.h>\nint main() { EXTRA puts(getauxval(AT_BASE) ? \"dynamic\" : \"static\"); }";
+
+#[test]
+#[ignore = "needs gcc and g++, with glibc 2.34 and its static library"]
+fn only_our_own_command_links_statically_and_only_where_that_works() {
+    for (name, extra, settings, wanted) in [
+        ("a.c", "", "", "static"),
+        ("a.cpp", "", "dialect = 'cpp17'", "static"),
+        ("a.c", "getpwnam(\"nobody\");", "", "dynamic"),
+        ("a.c", "", "language.c.compile = 'gcc -o {output} {sources}'", "dynamic"),
+        ("a.c", "", "language.c.run = 'env {output}'", "dynamic"),
+    ] {
+        let lab = Lab::new();
+        lab.case("1", "", wanted).write(name, TELLS.replace("EXTRA", extra)).write("harness.toml", settings);
+        lab.judge(name).verdicts("AC");
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_case_that_is_a_command_gets_a_dynamic_program() {
+    let lab = Lab::new();
+    lab.write("a.c", TELLS.replace("EXTRA", ""))
+        .write("harness.toml", "[case.one]\ncommand = './a.out'\nstdout = 'dynamic'\n");
+    lab.judge("a.c").verdicts("AC");
+}
