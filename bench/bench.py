@@ -95,7 +95,9 @@ def small(folder: Path) -> None:
 
 def source(folder: Path) -> None:
     write(folder / "cases", sums(2000))
-    code = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << std::endl; }"
+    code = (
+        "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << std::endl; }"
+    )
     (folder / "a.cpp").write_text(code)
     call("g++", "-O2", "-o", "a", "a.cpp", folder=folder)
     build(folder, "floor")

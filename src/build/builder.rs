@@ -58,7 +58,12 @@ impl Builder {
         self.build_linked(plan, Linking::AsTheLanguageSays, runner)
     }
 
-    fn build_linked(&self, plan: Arc<BuildPlan>, linking: Linking, runner: &mut Runner) -> Result<Build> {
+    fn build_linked(
+        &self,
+        plan: Arc<BuildPlan>,
+        linking: Linking,
+        runner: &mut Runner,
+    ) -> Result<Build> {
         let mut info = ProgramInfo {
             name: plan.name.clone(),
             sources: source_infos(&plan, self.is_unrecorded)?,

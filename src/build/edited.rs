@@ -49,7 +49,8 @@ impl Build {
                 continue;
             }
             let bytes = &sources.files[place].bytes;
-            let (own, ending) = bytes.split_at(bytes.len() - if is_main { sources.appended } else { 0 });
+            let (own, ending) =
+                bytes.split_at(bytes.len() - if is_main { sources.appended } else { 0 });
             let mut heading = decode(own).0;
             let start = heading.rfind(RENUMBER).map_or(0, |at| at + RENUMBER.len());
             let code = heading.split_off(start);
@@ -69,7 +70,8 @@ impl Build {
     pub fn can_be_edited_together(&self) -> bool {
         self.plan.sources().is_some_and(|sources| {
             let support = language::of(&sources.language);
-            sources.files.len() == 1 && support.can_combine_edits() || support.edit_runner().is_some()
+            sources.files.len() == 1 && support.can_combine_edits()
+                || support.edit_runner().is_some()
         })
     }
 }
@@ -101,7 +103,11 @@ impl Builder {
     /// The solver as it is, but noting the number of each line that runs. Only a language that edits at run time can.
     pub fn traced(&self, build: &Build, file: &Editable, runner: &mut Runner) -> Option<Variant> {
         language::of(&build.plan.sources()?.language).edit_runner()?;
-        Some(self.edited(build, file, &file.code, runner).ok()?.with_file(TRACE, ""))
+        Some(
+            self.edited(build, file, &file.code, runner)
+                .ok()?
+                .with_file(TRACE, ""),
+        )
     }
 
     /// Compiles many texts of a lone file at once. A text that does not compile is left out.
@@ -120,7 +126,11 @@ impl Builder {
         let support = language::of(&sources.language);
         if let Some(patch) = support.edit_runner() {
             let whole = self.variant(build, sources.clone(), &patch, runner).ok()?;
-            return Some((0..).zip(texts.iter().map(|text| whole.clone().with_file(EDIT, text))).collect());
+            return Some(
+                (0..)
+                    .zip(texts.iter().map(|text| whole.clone().with_file(EDIT, text)))
+                    .collect(),
+            );
         }
         let mut kept: Vec<_> = texts.iter().map(String::as_str).enumerate().collect();
         while !kept.is_empty() {

@@ -217,7 +217,12 @@ impl Toolchain<'_> {
 
     fn command_with(&self, options: &[&str]) -> Vec<String> {
         let options = options.iter().map(|&option| option.into());
-        self.language.compile.iter().cloned().chain(options).collect()
+        self.language
+            .compile
+            .iter()
+            .cloned()
+            .chain(options)
+            .collect()
     }
 
     /// It is tried once, on an empty program.

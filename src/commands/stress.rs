@@ -174,10 +174,18 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
 }
 
 /// Shows the failure at once, and then all that the slower searches add.
-fn look_into(stress: &Stress, round: usize, failure: Tried, console: &Console) -> Result<Counterexample> {
+fn look_into(
+    stress: &Stress,
+    round: usize,
+    failure: Tried,
+    console: &Console,
+) -> Result<Counterexample> {
     let find_line = |failure: &mut Counterexample| {
         console.begin_search("looking for the line");
-        stress.with_diagnosis.then(|| failure.find_line(stress.subject)).flatten()
+        stress
+            .with_diagnosis
+            .then(|| failure.find_line(stress.subject))
+            .flatten()
     };
     let mut first = Counterexample::plain(failure.clone());
     console.show(Page::default().gap().append(2, first.input_page()?));
@@ -187,12 +195,15 @@ fn look_into(stress: &Stress, round: usize, failure: Tried, console: &Console) -
     }
     console.begin_search("looking for a smaller input");
     let mut smallest = stress.smallest(round, failure)?;
-    let is_same = crate::compare::digest(&smallest.data.input())? == crate::compare::digest(&first.data.input())?;
+    let is_same = crate::compare::digest(&smallest.data.input())?
+        == crate::compare::digest(&first.data.input())?;
     let missing_tool = find_line(&mut smallest);
     console.end_progress();
     let mut page = Page::default();
     if !is_same {
-        page.gap().line(Tone::Strong, "shrunk:").append(0, smallest.input_page()?);
+        page.gap()
+            .line(Tone::Strong, "shrunk:")
+            .append(0, smallest.input_page()?);
     } else if !first.is_crash() {
         page.append(0, smallest.findings());
     }

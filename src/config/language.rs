@@ -147,7 +147,8 @@ fn settle(
 ) -> Result<Language> {
     let words = |own: Option<Words>, base: Option<Words>| own.or(base).map(|words| words.0);
     let has_our_commands = own.compile.is_none() && own.run.is_none();
-    let prefers_static = cfg!(target_os = "linux") && ["c", "cpp"].contains(&name) && has_our_commands;
+    let prefers_static =
+        cfg!(target_os = "linux") && ["c", "cpp"].contains(&name) && has_our_commands;
     // A check of the syntax is worthless when another interpreter will run the program.
     let tool = |words: &Option<Words>| words.as_ref().and_then(|words| words.0.first().cloned());
     let only_checks = tool(&base.compile) == tool(&base.run);

@@ -278,7 +278,7 @@ pub struct RunOptions {
     /// Cut a failing input down to a small one, with an engine or with a validator and a reference
     #[arg(long, help_heading = "Output")]
     pub shrink: bool,
-    /// Look for one small edit after which every case passes, for up to 30 seconds
+    /// Look for one small edit after which every case passes, for up to a minute of CPU time
     #[arg(long, help_heading = "Output")]
     pub suggest: bool,
     /// Don't run a failing solver again to find its line or name its mistake

@@ -73,7 +73,8 @@ impl Counterexample {
         if let Some(nth) = shrinker.first_failing(&fresh) {
             input = shrinker.shrink(fresh.swap_remove(nth));
         }
-        let Tried { data, judgement } = shrinker.smallest(|worker, data| Some(subject.try_on(worker, data.clone())));
+        let Tried { data, judgement } =
+            shrinker.smallest(|worker, data| Some(subject.try_on(worker, data.clone())));
         let input = instance_of(engine, &data).unwrap_or(input);
         let summary = input.summary();
         let first_wrong = if judgement.result.verdict == Verdict::Wa {
@@ -89,7 +90,9 @@ impl Counterexample {
         let diagnosis = match with_diagnosis {
             true => {
                 let seen = vec![(Probe::new(input), got)];
-                let found = diagnose(&Probes::new(engine), seen, &mut |inputs| subject.warm_answers(inputs));
+                let found = diagnose(&Probes::new(engine), seen, &mut |inputs| {
+                    subject.warm_answers(inputs)
+                });
                 subject.confirmed(&mut subject.judge.pool.first(), found)
             }
             false => Vec::new(),
@@ -197,7 +200,9 @@ fn first_wrong(subject: Subject, input: &dyn Instance) -> Option<WrongStep> {
     let wrong = |worker: &mut _, nth: usize| {
         let (prefix, right) = (&*prefixes[nth], Some(prefixes[nth].answer()));
         let is_wrong = subject.warm_answer(worker, prefix) != right;
-        is_wrong.then(|| subject.answer(worker, prefix)).filter(|&got| got != right)
+        is_wrong
+            .then(|| subject.answer(worker, prefix))
+            .filter(|&got| got != right)
     };
     let (nth, got) = subject
         .judge

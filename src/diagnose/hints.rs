@@ -144,6 +144,20 @@ fn of_run(run: FailedRun) -> Vec<Hint> {
             "the stack counts too, so endless recursion ends this way",
         ));
     }
+    let is_cpython = build
+        .plan
+        .sources()
+        .is_some_and(|sources| sources.language.run[0] == "python3");
+    let offers_pypy = settings
+        .build_options
+        .allowances
+        .iter()
+        .any(|it| it.name == "pypy3");
+    if execution.stop == Some(Stop::Cpu) && offers_pypy && is_cpython {
+        hints.push(Hint::for_grader(
+            "if you submit it as PyPy3, which is faster, give --dialect pypy3",
+        ));
+    }
     if let Some(stack) = settings.rules.limits.stack
         && (execution.end.cause() == Some(Cause::BadAccess)
             || says(&["StackOverflow", "call stack size", "overflowed its stack"]))

@@ -48,7 +48,11 @@ pub fn diagnose(probes: &Probes, mut seen: Vec<Observation>, ask: AskAny) -> Vec
 
         Diagnosis {
             mistake: misreading.name.into(),
-            explanation: format!("{}{}", misreading.explanation, if certain { "" } else { UNEXPLAINED }),
+            explanation: format!(
+                "{}{}",
+                misreading.explanation,
+                if certain { "" } else { UNEXPLAINED }
+            ),
             suite: String::new(),
             certain,
             example: probes.example(MistakeSet::of(place)),

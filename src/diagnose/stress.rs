@@ -51,7 +51,8 @@ impl Stress<'_> {
             pool.give_up_warm_starts();
         }
         let try_round = |worker: &mut Worker, round| {
-            let Searched { outcome, was_warm } = pool.search(worker, |worker| self.round(worker, round));
+            let Searched { outcome, was_warm } =
+                pool.search(worker, |worker| self.round(worker, round));
             if !was_warm || matches!(outcome, Ok(None)) {
                 return outcome.transpose();
             }
@@ -62,7 +63,9 @@ impl Stress<'_> {
             confirmed
         };
         let found = pool.find_first(self.runs, try_round, tried);
-        found.map(|(round, failure)| Ok((round, failure?))).transpose()
+        found
+            .map(|(round, failure)| Ok((round, failure?)))
+            .transpose()
     }
 
     /// The smallest failure that comes of the one in `round`.
@@ -70,7 +73,13 @@ impl Stress<'_> {
         if let Some(engine) = self.engine()
             && let Some(input) = instance_of(engine, &failure.data)
         {
-            return Ok(Counterexample::shrunk(self.subject, engine, input, failure, self.with_diagnosis));
+            return Ok(Counterexample::shrunk(
+                self.subject,
+                engine,
+                input,
+                failure,
+                self.with_diagnosis,
+            ));
         }
         self.reduce(self.shortest_after(round, failure))
     }
@@ -80,7 +89,9 @@ impl Stress<'_> {
         let pool = &self.subject.judge.pool;
         let agrees = |worker: &mut Worker, generator: &Generation| {
             let generation = generator.seeded(self.seed);
-            let make = |worker: &mut Worker| crate::compare::digest(&self.helpers.input(worker, &generation).ok()?).ok();
+            let make = |worker: &mut Worker| {
+                crate::compare::digest(&self.helpers.input(worker, &generation).ok()?).ok()
+            };
             let Searched { outcome, was_warm } = pool.search(worker, make);
             !was_warm || outcome == make(worker)
         };
@@ -141,12 +152,18 @@ impl Stress<'_> {
             failed(subject.try_on(worker, data)).ok()?
         };
         let pool = &self.subject.judge.pool;
-        let searched = pool.map(&further, |worker, round| pool.search(worker, |worker| shorter(worker, round)));
+        let searched = pool.map(&further, |worker, round| {
+            pool.search(worker, |worker| shorter(worker, round))
+        });
         let failures = searched.into_iter().zip(further);
         let failures = failures.filter_map(|(it, round)| Some((it.outcome?, it.was_warm, round)));
         let confirmed = match failures.min_by_key(|(tried, ..)| tried.data.input().len()) {
             Some((_, true, round)) => self.round(&mut pool.first(), round).ok().flatten(),
-            Some((tried, ..)) if verdict == Verdict::Tle => failed(self.subject.try_on(&mut pool.first(), tried.data)).ok().flatten(),
+            Some((tried, ..)) if verdict == Verdict::Tle => {
+                failed(self.subject.try_on(&mut pool.first(), tried.data))
+                    .ok()
+                    .flatten()
+            }
             shortest => shortest.map(|(tried, ..)| tried),
         };
         confirmed.unwrap_or(failure)

@@ -1,8 +1,8 @@
 //! Looks for one small edit after which a solver passes everything.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -146,7 +146,11 @@ impl<'a> Suggester<'a> {
     }
 
     /// `on_start` is told how many batches of edits there are. An error says why there is no suggestion.
-    pub fn search(&self, on_start: impl FnOnce(usize), on_batch: impl FnMut()) -> Result<Suggestion> {
+    pub fn search(
+        &self,
+        on_start: impl FnOnce(usize),
+        on_batch: impl FnMut(),
+    ) -> Result<Suggestion> {
         let edits = self.edits();
         let tried = AtomicUsize::new(0);
         let batch_size = if self.build.can_be_edited_together() {
@@ -158,7 +162,8 @@ impl<'a> Suggester<'a> {
         on_start(batches.len());
         let work =
             |worker: &mut Worker, nth: usize| self.first_passing(worker, batches[nth], &tried);
-        if let Some((_, (found, variant))) = self.judge.pool.find_first(batches.len(), work, on_batch)
+        if let Some((_, (found, variant))) =
+            self.judge.pool.find_first(batches.len(), work, on_batch)
         {
             let worker = &mut self.judge.pool.first();
             let passes = |&(prepared, case): &(&PreparedSuite, &Case)| {
@@ -193,20 +198,31 @@ impl<'a> Suggester<'a> {
     fn charged<R>(&self, worker: &mut Worker, work: impl FnOnce(&mut Worker) -> R) -> R {
         let before = worker.spent();
         let outcome = work(worker);
-        self.spent_micros.fetch_add((worker.spent() - before).as_micros() as u64, SeqCst);
+        self.spent_micros
+            .fetch_add((worker.spent() - before).as_micros() as u64, SeqCst);
         outcome
     }
 
     /// The lines of `file` that run on the first case. Empty where that is not known.
     fn lines_that_run(&self, file: &Editable) -> HashSet<u32> {
         let worker = &mut self.judge.pool.first();
-        let Some(variant) = self.judge.builder.traced(self.build, file, &mut worker.solver) else {
+        let Some(variant) = self
+            .judge
+            .builder
+            .traced(self.build, file, &mut worker.solver)
+        else {
             return HashSet::new();
         };
         let (prepared, case) = self.cases[0];
         self.passes(worker, &variant, prepared, case, &case.rules);
-        let notes = worker.solver.left_file(NOTES).and_then(|notes| notes.read(0..1 << 20));
-        String::from_utf8_lossy(&notes.unwrap_or_default()).lines().flat_map(str::parse).collect()
+        let notes = worker
+            .solver
+            .left_file(NOTES)
+            .and_then(|notes| notes.read(0..1 << 20));
+        String::from_utf8_lossy(&notes.unwrap_or_default())
+            .lines()
+            .flat_map(str::parse)
+            .collect()
     }
 
     /// The likeliest first.
@@ -218,7 +234,9 @@ impl<'a> Suggester<'a> {
             for edit in edits::of(&file.code, file.comments) {
                 let line = lines.number(edit.bytes.start);
                 let is_idle = !running.is_empty() && !running.contains(&line);
-                let is_near = self.at.is_some_and(|at| at.file == file.shown && at.line.abs_diff(line) <= 3);
+                let is_near = self
+                    .at
+                    .is_some_and(|at| at.file == file.shown && at.line.abs_diff(line) <= 3);
                 let rank = edit.rank + if is_near { 0 } else { 3 };
                 all.push(((is_idle, rank), file, edit));
             }
@@ -243,20 +261,30 @@ impl<'a> Suggester<'a> {
             .iter()
             .map(|(file, edit)| edit.apply(&file.code))
             .collect();
-        let together = self.charged(worker, |worker| builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver));
+        let together = self.charged(worker, |worker| {
+            builder.edited_together(self.build, batch[0].0, &texts, &mut worker.solver)
+        });
         for (nth, ((file, edit), text)) in batch.iter().zip(&texts).enumerate() {
             if self.is_late() {
                 break;
             }
             tried.fetch_add(1, SeqCst);
             if let Some(built) = &together {
-                let passes = |worker: &mut Worker| built.get(&nth).is_some_and(|variant| self.passes_cases(worker, variant));
+                let passes = |worker: &mut Worker| {
+                    built
+                        .get(&nth)
+                        .is_some_and(|variant| self.passes_cases(worker, variant))
+                };
                 if !self.judge.pool.search(worker, passes).outcome {
                     continue;
                 }
             }
             // What is shown has been built, started and judged just as the solver is.
-            let alone = self.charged(worker, |worker| builder.edited(self.build, file, text, &mut worker.solver)).ok()?;
+            let alone = self
+                .charged(worker, |worker| {
+                    builder.edited(self.build, file, text, &mut worker.solver)
+                })
+                .ok()?;
             if self.passes_cases(worker, &alone) && self.passes_fresh(worker, &alone) {
                 let line = Lines::of(&file.code).number(edit.bytes.start);
                 let suggestion = Suggestion {
@@ -282,14 +310,19 @@ impl<'a> Suggester<'a> {
         let solver = Solver::Program(variant.build.clone());
         let data = variant.equip(data);
         let trial = Trial::new(prepared, rules, &data);
-        self.charged(worker, |worker| self.judge.attempt(worker, &solver, trial)).result.verdict
+        self.charged(worker, |worker| self.judge.attempt(worker, &solver, trial))
+            .result
+            .verdict
     }
 
     fn passes_cases(&self, worker: &mut Worker, variant: &Variant) -> bool {
         // An edit that does not touch the first failure mostly fails where the last such one did.
         let last = self.last_failed.load(SeqCst);
         let others = (1..self.cases.len()).filter(|&nth| nth != last);
-        let mut order = [0].into_iter().chain((last > 0).then_some(last)).chain(others);
+        let mut order = [0]
+            .into_iter()
+            .chain((last > 0).then_some(last))
+            .chain(others);
         let failed = order.find(|&nth| {
             let (prepared, case) = self.cases[nth];
             let rules = if nth == 0 { &self.hurried } else { &case.rules };

@@ -174,6 +174,8 @@ pub fn of_language(language: &Language) -> Fingerprint {
         // A dialect is in the commands, and the compiler's version decides on an older one.
         dialects: _,
         older: _,
+        // It is the same program either way, and a dynamic one stands in whenever that link fails.
+        prefers_static: _,
         // These find the sources and the tools, and a build has what they found.
         name: _,
         extensions: _,

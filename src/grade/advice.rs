@@ -252,7 +252,9 @@ impl<'a> Adviser<'a> {
         let suites = [&failing.suite.prepared];
         let is_hidden = Suite::keeps_from_students;
         let suggester = Suggester::new(self.judge, build, &suites, &results, is_hidden);
-        let found = suggester.and_then(|suggester| suggester.search(|_| {}, || {})).ok();
+        let found = suggester
+            .and_then(|suggester| suggester.search(|_| {}, || {}))
+            .ok();
         if !self.judge.interrupted() {
             journal.put(&key, &found)?;
         }

@@ -1,7 +1,7 @@
 //! The rayon pool. Work is handed out in order, and results go to the calling thread alone.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -55,7 +55,8 @@ impl Pool {
         os::lift_soft_limits();
         let confinement = Confinement::Sandbox.if_sandboxed(sandboxed);
         // For the test that compares the two kinds of start.
-        let is_always_warm = cfg!(debug_assertions) && std::env::var_os("HARNESS_ALWAYS_WARM").is_some();
+        let is_always_warm =
+            cfg!(debug_assertions) && std::env::var_os("HARNESS_ALWAYS_WARM").is_some();
         let worker = |_| {
             let mut worker = Worker {
                 solver: Runner::new(confinement),
@@ -82,7 +83,11 @@ impl Pool {
     }
 
     /// Does `work` with a warm start for each program that has one.
-    pub fn search<R>(&self, worker: &mut Worker, work: impl FnOnce(&mut Worker) -> R) -> Searched<R> {
+    pub fn search<R>(
+        &self,
+        worker: &mut Worker,
+        work: impl FnOnce(&mut Worker) -> R,
+    ) -> Searched<R> {
         (worker.solver.ledger.was_warm, worker.helper.ledger.was_warm) = (false, false);
         let before = worker.prefer_warm(self.trusts_warm_starts.load(SeqCst));
         let outcome = work(worker);

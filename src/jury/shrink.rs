@@ -63,7 +63,9 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
         let (mut open, mut worker) = (&self.unsure[..], self.subject.judge.pool.first());
         let mut nth = open.len().saturating_sub(1);
         while let Some(find) = open.get(nth) {
-            match redo(&mut worker, &find.data).filter(|tried| tried.judgement.result.verdict == verdict) {
+            match redo(&mut worker, &find.data)
+                .filter(|tried| tried.judgement.result.verdict == verdict)
+            {
                 Some(tried) => (self.sure, open) = (tried, &open[nth + 1..]),
                 None => open = &open[..nth],
             }
@@ -94,7 +96,10 @@ impl<'a, T: Shrink> Shrinker<'a, T> {
             }
             let valid: Vec<_> = batch.iter().map(|_| AtomicBool::new(false)).collect();
             let fails = |worker: &mut Worker, nth: usize| {
-                let searched = subject.judge.pool.search(worker, |worker| try_on(subject, worker, &batch[nth]));
+                let searched = subject
+                    .judge
+                    .pool
+                    .search(worker, |worker| try_on(subject, worker, &batch[nth]));
                 let tried = searched.outcome?;
                 valid[nth].store(true, SeqCst);
                 (tried.judgement.result.verdict == verdict).then_some((tried, searched.was_warm))

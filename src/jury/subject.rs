@@ -68,7 +68,10 @@ impl Subject<'_> {
     }
 
     pub fn warm_answer(&self, worker: &mut Worker, input: &dyn Instance) -> Option<i64> {
-        self.judge.pool.search(worker, |worker| self.answer(worker, input)).outcome
+        self.judge
+            .pool
+            .search(worker, |worker| self.answer(worker, input))
+            .outcome
     }
 
     pub fn warm_answers(&self, inputs: &[&dyn Instance]) -> Vec<Option<i64>> {

@@ -72,7 +72,10 @@ impl Support for Cpp {
         let mut patch = c_family::instrument(instrument);
         let reads = |source: &&[u8]| memchr::memmem::find(source, b"cin").is_some();
         // Apple's linker has no such option.
-        if instrument == Instrument::Checks && cfg!(target_os = "linux") && program.sources[..1].iter().any(reads) {
+        if instrument == Instrument::Checks
+            && cfg!(target_os = "linux")
+            && program.sources[..1].iter().any(reads)
+        {
             patch.after_main = format!("\n\n{}", include_str!("cpp/read.h"));
             patch.compile_options.push("-Wl,--wrap=_ZNSirsERi");
         }

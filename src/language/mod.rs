@@ -32,7 +32,7 @@ pub use cpp::BITS_STDCPP;
 pub use crash::{Checks, NO_MEMORY, is_too_deep};
 pub use entry::{Uncallable, choose_call};
 pub use loops::Loop;
-pub use patch::{EDIT, TRACE, Instrument, NOTES, Outline, Patch};
+pub use patch::{EDIT, Instrument, NOTES, Outline, Patch, TRACE};
 pub use python_2::python_2;
 pub use support::Support;
 

@@ -72,7 +72,11 @@ impl Patch {
     /// Changes the commands of `language`.
     pub fn apply_to(&self, language: &mut Language) {
         let Language {
-            compile, run, env, prefers_static, ..
+            compile,
+            run,
+            env,
+            prefers_static,
+            ..
         } = language;
         if self.needs_symbols {
             compile.retain(|word| word != "-s" && word != "-static");

@@ -131,7 +131,9 @@ impl Support for Python {
     fn warm_words(&self, run: &[String]) -> Vec<&'static str> {
         match run {
             // The server would take an option of Python's for the script.
-            [python, script, ..] if python.contains("python") && (script == "-c" || !script.starts_with('-')) => {
+            [python, script, ..]
+                if python.contains("python") && (script == "-c" || !script.starts_with('-')) =>
+            {
                 vec!["-c", include_str!("python/warm.py")]
             }
             _ => Vec::new(),

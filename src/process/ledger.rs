@@ -18,6 +18,10 @@ impl Ledger {
     /// A run that slept until it was stopped counts by the clock, so that it too uses a budget up.
     pub fn count(&mut self, execution: &Execution) {
         let has_slept = execution.stop == Some(Stop::Wall) && !execution.starved;
-        self.spent += if has_slept { execution.wall } else { execution.cpu };
+        self.spent += if has_slept {
+            execution.wall
+        } else {
+            execution.cpu
+        };
     }
 }

@@ -29,8 +29,8 @@ pub fn linked(project: &Project) -> Result<Vec<Problem>> {
         paths,
         ..
     } = project;
-    let is_laid_out =
-        config.layout.cases.is_some() || !config.layout.suites.is_empty() || config.has_own_cases();
+    let names_cases = config.layout.cases.is_some() && !is_apart_from_cases(project);
+    let is_laid_out = names_cases || !config.layout.suites.is_empty() || config.has_own_cases();
     if is_laid_out || is_package(&config.folder) && project.flags.problem.is_none() {
         return Ok(Vec::new());
     }

@@ -194,7 +194,11 @@ impl Console {
 
     /// Shows a bar, on a terminal, until [`Self::end_progress`].
     pub fn begin_progress(&self, doing: &'static str, pieces: usize) {
-        self.begin_bar(doing, pieces, "  {msg} [{bar:30}] {pos}/{len}, about {eta} left");
+        self.begin_bar(
+            doing,
+            pieces,
+            "  {msg} [{bar:30}] {pos}/{len}, about {eta} left",
+        );
     }
 
     /// As [`Self::begin_progress`], for work whose length can't be known.

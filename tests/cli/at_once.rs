@@ -9,7 +9,10 @@ use crate::support::*;
 /// Reads stdout up to the first line that has `text`.
 fn wait_for(running: &mut Running, text: &str) {
     let stdout = BufReader::with_capacity(1, running.child().stdout.as_mut().unwrap());
-    assert!(stdout.lines().any(|line| line.unwrap().contains(text)), "it never printed {text}");
+    assert!(
+        stdout.lines().any(|line| line.unwrap().contains(text)),
+        "it never printed {text}"
+    );
 }
 
 /// The solver fails on the generator's input. The validator takes long over any other.
@@ -18,7 +21,10 @@ fn slow_to_shrink() -> Lab {
     lab.script("gen", "echo 1 2 3")
         .script("valid", "read line; [ \"$line\" = '1 2 3' ] || sleep 9")
         .script("wrong", "echo 0")
-        .write("harness.toml", "solver = 'wrong'\nagainst = 'cat'\nvalidator = 'valid'");
+        .write(
+            "harness.toml",
+            "solver = 'wrong'\nagainst = 'cat'\nvalidator = 'valid'",
+        );
     lab
 }
 
@@ -27,7 +33,9 @@ fn stress_shows_the_failure_before_it_shrinks() {
     let lab = slow_to_shrink();
     let mut running = Running::piped(&mut lab.command("stress --gen gen"));
     wait_for(&mut running, "│ 1 2 3");
-    running.signal(Signal::TERM).warns("interrupted, so there may be a smaller input");
+    running
+        .signal(Signal::TERM)
+        .warns("interrupted, so there may be a smaller input");
 }
 
 #[test]
@@ -36,19 +44,31 @@ fn a_shrink_that_is_interrupted_says_so() {
     lab.case("1", "1 2 3\n", "1 2 3\n");
     let mut running = Running::piped(&mut lab.command("--shrink"));
     wait_for(&mut running, "WA");
-    eventually("the validator is at work", || lab.survivors_named("valid") > 0);
-    running.signal(Signal::TERM).warns("interrupted before 1 was shrunk").never("does not find");
+    eventually("the validator is at work", || {
+        lab.survivors_named("valid") > 0
+    });
+    running
+        .signal(Signal::TERM)
+        .warns("interrupted before 1 was shrunk")
+        .never("does not find");
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn a_crashs_line_comes_before_the_diagnosis() {
     let lab = Lab::new();
-    lab.case("1", "", "1").write("main.py", "[][0]").script("slow", "sleep 9");
-    lab.write("harness.toml", "time-limit = 20\nwrong.slow = { solver = 'slow', note = 'It sleeps.' }");
+    lab.case("1", "", "1")
+        .write("main.py", "[][0]")
+        .script("slow", "sleep 9");
+    lab.write(
+        "harness.toml",
+        "time-limit = 20\nwrong.slow = { solver = 'slow', note = 'It sleeps.' }",
+    );
     let mut running = Running::piped(&mut lab.command("main.py"));
     wait_for(&mut running, "main.py:1: index 0");
-    eventually("the diagnosis is at work", || lab.survivors_named("slow") > 0);
+    eventually("the diagnosis is at work", || {
+        lab.survivors_named("slow") > 0
+    });
 }
 
 #[test]

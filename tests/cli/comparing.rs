@@ -137,5 +137,7 @@ fn numbered_answers_are_counted() {
 #[test]
 fn a_space_before_a_line_is_shown_with_the_word_after_it() {
     let lab = Lab::new();
-    lab.case("1", " 42\n", "42\n").judge("-s cat").says("expected 42, got \"·42\"");
+    lab.case("1", " 42\n", "42\n")
+        .judge("-s cat")
+        .says("expected 42, got \"·42\"");
 }

@@ -78,7 +78,7 @@ fn a_table_is_taken_as_it_is_pasted() {
     lab.feed("add", "a\tresult\n1\t2\n1\t2\t3\n")
         .exits(2)
         .warns("line 3: this row has 3 values");
-    lab.feed("add", "a\tresult\nabc\t2\n")
+    lab.feed("add", "a\tresult\nabc\t2\n1\t2\n")
         .exits(2)
         .warns("line 2");
     assert!(!lab.path("cases").exists());

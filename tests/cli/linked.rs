@@ -138,7 +138,7 @@ fn own_cases_count_unless_they_are_another_problems() {
     lab.judge("--problem 8 a.sh").verdicts("AC");
     let settings = lab.read("harness.toml");
     lab.write("harness.toml", format!("problem = ''\n{settings}"));
-    assert_eq!(lab.judge("").cases().len(), 2);
+    assert_eq!(lab.judge("a.sh").cases().len(), 2);
 }
 
 #[test]
@@ -206,6 +206,19 @@ fn a_string_for_a_tables_bare_number_is_not_known_to_be_wrong() {
     )
     .write("a.py", "def solution(a, b): return str(a + b)");
     lab.judge("").verdicts("NA WA").says("quotation marks");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_timeout_on_baekjoon_names_pypy() {
+    let lab = with_archive(&[7]);
+    lab.write("a.py", "for _ in range(10**10): pass")
+        .case("1", "", "1");
+    lab.run("a.py --problem 7 --time-scale 0.05 --no-diagnosis")
+        .says("--dialect pypy3");
+    lab.run("a.py -t 200ms --no-diagnosis")
+        .says("TLE")
+        .never("pypy");
 }
 
 #[test]

@@ -14,11 +14,18 @@ fn only_our_own_command_links_statically_and_only_where_that_works() {
         ("a.c", "", "", "static"),
         ("a.cpp", "", "dialect = 'cpp17'", "static"),
         ("a.c", "getpwnam(\"nobody\");", "", "dynamic"),
-        ("a.c", "", "language.c.compile = 'gcc -o {output} {sources}'", "dynamic"),
+        (
+            "a.c",
+            "",
+            "language.c.compile = 'gcc -o {output} {sources}'",
+            "dynamic",
+        ),
         ("a.c", "", "language.c.run = 'env {output}'", "dynamic"),
     ] {
         let lab = Lab::new();
-        lab.case("1", "", wanted).write(name, TELLS.replace("EXTRA", extra)).write("harness.toml", settings);
+        lab.case("1", "", wanted)
+            .write(name, TELLS.replace("EXTRA", extra))
+            .write("harness.toml", settings);
         lab.judge(name).verdicts("AC");
     }
 }
@@ -27,7 +34,9 @@ fn only_our_own_command_links_statically_and_only_where_that_works() {
 #[ignore = "needs gcc"]
 fn a_case_that_is_a_command_gets_a_dynamic_program() {
     let lab = Lab::new();
-    lab.write("a.c", TELLS.replace("EXTRA", ""))
-        .write("harness.toml", "[case.one]\ncommand = './a.out'\nstdout = 'dynamic'\n");
+    lab.write("a.c", TELLS.replace("EXTRA", "")).write(
+        "harness.toml",
+        "[case.one]\nrun = './a.out'\nstdout = 'dynamic'\n",
+    );
     lab.judge("a.c").verdicts("AC");
 }

@@ -245,19 +245,30 @@ fn a_timeout_shows_the_whole_nest() {
     let ran = lab.judge("main.cpp -t 500ms");
     ran.says("3 │   for (long n").says("8 │     for (int i");
     let found = &ran.cases()[0]["detail"]["findings"][0];
-    let names_outer = found["at"]["line"] == 3 || found["text"].as_str().unwrap().contains("the loop from line 3 has no fixed count");
+    let names_outer = found["at"]["line"] == 3
+        || found["text"]
+            .as_str()
+            .unwrap()
+            .contains("the loop from line 3 has no fixed count");
     assert!(names_outer && found["at"]["line"] != 10, "{ran}");
 
     let python = "def work(n):\n    s = 0\n    for i in range(n):\n        if i % 2:\n            if i % 3:\n                s += 1\n        elif i % 5:\n            if i % 7:\n                s += 2\n    return s\ntotal = 0\nfor _ in range(100000):\n    total += work(20000)\n";
-    lab.write("main.py", python).run("main.py -t 500ms")
-        .says("in the loop from line 3, called from line 13, in the loop from line 12; it looks slow");
+    lab.write("main.py", python).run("main.py -t 500ms").says(
+        "in the loop from line 3, called from line 13, in the loop from line 12; it looks slow",
+    );
 }
 
 #[test]
 #[ignore = "needs g++ with its sanitizers"]
 fn a_read_that_fails_is_named_before_the_crash_that_follows() {
     let code = "#include <iostream>\n#include <vector>\nint main() {\n  int big, at = 563;\n  std::cin >> big >> at;\n  std::cout << std::vector<int>(3).at(at);\n}";
-    tells("main.cpp", code, ("5000000000 1\n", "0"), 5, "too large for an int");
+    tells(
+        "main.cpp",
+        code,
+        ("5000000000 1\n", "0"),
+        5,
+        "too large for an int",
+    );
     tells("main.cpp", code, ("2147483647\n", "0"), 6, "index 563");
 }
 
@@ -269,7 +280,13 @@ fn a_debug_print_with_no_words_gets_its_line() {
     let cpp = "#include <cstdio>\nint main() {\n  for (int i = 0; i < 2; i++) printf(\"%d\\n\", i);\n  printf(\"%d\\n\", 3);\n}";
     tells("main.cpp", cpp, SUM, 3, "send debug prints to stderr");
     // With one statement for both kinds of line, none can be taken out.
-    tells("main.py", "for n in 1, 2, 3: print(n)", SUM, 0, "so are others");
+    tells(
+        "main.py",
+        "for n in 1, 2, 3: print(n)",
+        SUM,
+        0,
+        "so are others",
+    );
 }
 
 #[test]
@@ -278,6 +295,10 @@ fn an_edit_on_a_line_that_runs_is_found_with_no_diagnosis_too() {
     let lab = Lab::new();
     let idle = "    if a < b: print(a - 1, b + 2, a * b)\n".repeat(30);
     lab.case("1", SUM.0, SUM.1).case("2", "5 7", "12");
-    lab.write("main.py", format!("a, b = map(int, input().split())\nif a is None:\n{idle}print(a - b)"));
-    lab.run("main.py --suggest --no-diagnosis").says("+ print(a + b)");
+    lab.write(
+        "main.py",
+        format!("a, b = map(int, input().split())\nif a is None:\n{idle}print(a - b)"),
+    );
+    lab.run("main.py --suggest --no-diagnosis")
+        .says("+ print(a + b)");
 }

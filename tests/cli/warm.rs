@@ -34,7 +34,8 @@ fn with_three_cases(code: &str) -> Lab {
 fn a_verdict_comes_from_an_ordinary_start_and_the_test_can_force_a_warm_one() {
     let lab = with_three_cases(&format!("print(0 if {IS_WARM} else input())"));
     lab.judge("main.py").verdicts("AC AC AC");
-    lab.judge_with(lab.command("main.py").env("HARNESS_ALWAYS_WARM", "1")).verdicts("WA WA WA");
+    lab.judge_with(lab.command("main.py").env("HARNESS_ALWAYS_WARM", "1"))
+        .verdicts("WA WA WA");
 }
 
 #[test]
@@ -69,7 +70,8 @@ fn a_program_does_the_same_warm_and_cold_however_it_behaves() {
     for (code, verdict) in table {
         let lab = with_three_cases(code);
         let time = if verdict == "TLE" { "100ms" } else { "5s" };
-        judged_both_ways(&lab, &format!("main.py -t {time} -m 100 --output-limit 1")).verdicts(&[verdict; 3].join(" "));
+        judged_both_ways(&lab, &format!("main.py -t {time} -m 100 --output-limit 1"))
+            .verdicts(&[verdict; 3].join(" "));
         assert_eq!(lab.survivors(), 0, "{code}");
     }
 }
@@ -81,8 +83,12 @@ fn one_runs_limit_or_dice_never_reach_the_next() {
     judged_both_ways(&lab, "main.py -t 300ms").verdicts("TLE AC AC");
     lab.write("main.py", "import random; print(random.getrandbits(60))");
     let ran = lab.judge_with(lab.command("main.py -j1").env("HARNESS_ALWAYS_WARM", "1"));
-    assert_eq!(std::collections::HashSet::<_>::from_iter(ran.column("output")).len(), 3);
-    lab.write("main.py", "import heapq; print(heapq.mine())").write("heapq.py", "def mine(): return input()");
+    assert_eq!(
+        std::collections::HashSet::<_>::from_iter(ran.column("output")).len(),
+        3
+    );
+    lab.write("main.py", "import heapq; print(heapq.mine())")
+        .write("heapq.py", "def mine(): return input()");
     judged_both_ways(&lab, "main.py").verdicts("AC AC AC");
 }
 
@@ -93,10 +99,17 @@ fn stress_shows_and_stores_only_what_an_ordinary_start_does() {
     lab.write("gen.py", "import sys; print(sys.argv[1])")
         .write("brute.py", "print(input())")
         .write("main.py", format!("print(0 if {IS_WARM} else input())"));
-    lab.run("stress --runs 6").exits(0).says("no failure on 6 inputs");
+    lab.run("stress --runs 6")
+        .exits(0)
+        .says("no failure on 6 inputs");
     lab.write("main.py", "n = input(); print(0 if n == '4' else n)")
-        .write("brute.py", format!("n = input(); print(9 if n == '4' and {IS_WARM} else n)"));
-    lab.run("stress --runs 6 --save found").exits(1).says("expected 4, got 0");
+        .write(
+            "brute.py",
+            format!("n = input(); print(9 if n == '4' and {IS_WARM} else n)"),
+        );
+    lab.run("stress --runs 6 --save found")
+        .exits(1)
+        .says("expected 4, got 0");
     assert_eq!(lab.read("found/1.out"), "4\n");
 }
 
@@ -107,5 +120,7 @@ fn a_generator_that_ignores_its_seed_loses_no_failure() {
     lab.write("gen.py", "import random; print(random.getrandbits(60))")
         .write("brute.py", "print(input())")
         .write("main.py", "print(-1)");
-    lab.run("stress --runs 1").exits(1).warns("different inputs for one seed");
+    lab.run("stress --runs 1")
+        .exits(1)
+        .warns("different inputs for one seed");
 }

@@ -37,7 +37,8 @@ impl<'a> PreparedRun<'a> {
             run.suggestion = self.suggest(run);
         }
         if let Some(suggestion) = &run.suggestion {
-            self.console.show(evidence::of_suggestion(suggestion).indented(2).gap());
+            self.console
+                .show(evidence::of_suggestion(suggestion).indented(2).gap());
         }
         if options.shrink {
             self.shrink(run)?;
@@ -108,7 +109,8 @@ impl<'a> PreparedRun<'a> {
         let shows_all = self.judge.options.show_hidden;
         let is_hidden = |suite: &Suite, case: &Case| suite.is_hidden(case) && !shows_all;
         let suggester = Suggester::new(self.judge, build, &suites, &run.cases, is_hidden);
-        match suggester.and_then(|suggester| suggester.search(on_start, || self.console.advance())) {
+        match suggester.and_then(|suggester| suggester.search(on_start, || self.console.advance()))
+        {
             Ok(suggestion) => Some(suggestion),
             Err(why) => {
                 self.console.note(&format!("no suggestion: {why}"));
@@ -220,10 +222,13 @@ impl<'a> PreparedRun<'a> {
             }
         };
         match shrunk {
-            _ if self.judge.interrupted() => self.console.note(&format!("interrupted before {} was shrunk", show(&case.id))),
+            _ if self.judge.interrupted() => self
+                .console
+                .note(&format!("interrupted before {} was shrunk", show(&case.id))),
             Some(counterexample) => {
                 let mut page = Page::of(Tone::Strong, format!("  {}, shrunk:", show(&case.id)));
-                self.console.show(page.append(2, counterexample.page()?).gap());
+                self.console
+                    .show(page.append(2, counterexample.page()?).gap());
             }
             None => self.console.warn(&format!(
                 "{} can't be shrunk: the {by} does not find the solver wrong on it",

@@ -133,11 +133,20 @@ impl Code {
     }
 
     /// It also shows those of `others` that lie in the same file.
-    pub fn finding_with(&self, line: Line, text: String, others: impl Iterator<Item = Line>) -> Finding {
+    pub fn finding_with(
+        &self,
+        line: Line,
+        text: String,
+        others: impl Iterator<Item = Line>,
+    ) -> Finding {
         let file = &self.files[line.file];
         let others: Vec<_> = others.collect();
-        let is_shown = |number: u32| line.number.abs_diff(number) <= AROUND || others.contains(&Line { number, ..line });
-        let near = (1..).zip(file.text.lines()).filter(|&(number, _)| is_shown(number));
+        let is_shown = |number: u32| {
+            line.number.abs_diff(number) <= AROUND || others.contains(&Line { number, ..line })
+        };
+        let near = (1..)
+            .zip(file.text.lines())
+            .filter(|&(number, _)| is_shown(number));
         let code =
             near.map(|(number, text)| (number, brief(text.trim_end().replace('\t', "    "), 160)));
         Finding {

@@ -152,7 +152,10 @@ fn depths(one: &FileLoop, samples: &[Sample]) -> Vec<usize> {
 fn loops_near(samples: &[Sample], code: &Code) -> Vec<FileLoop> {
     let calls = samples.iter().flat_map(|sample| &sample.calls);
     let files: BTreeSet<_> = calls.map(|line| line.file).collect();
-    files.into_iter().flat_map(|file| FileLoop::all_in(file, code)).collect()
+    files
+        .into_iter()
+        .flat_map(|file| FileLoop::all_in(file, code))
+        .collect()
 }
 
 /// The call by which most samples have come round to themselves.
@@ -279,7 +282,10 @@ impl<'a> Profile<'a> {
             let name = code.name(heading, line);
             return code.finding(line, format!("it looks to be waiting for input that never comes: the loop from {name} reads on after the end"));
         }
-        let deepest = self.samples.iter().filter(|sample| sample.calls[0] == hottest);
+        let deepest = self
+            .samples
+            .iter()
+            .filter(|sample| sample.calls[0] == hottest);
         let deepest = deepest.max_by_key(|sample| sample.calls.len());
         let nest = Nest::of(deepest.map_or(&[], |sample| &sample.calls), code);
         let with_nest = |line, text| code.finding_with(line, text, nest.lines().chain([hottest]));
@@ -299,7 +305,9 @@ impl<'a> Profile<'a> {
             text += "; it looks slow, not endless, since each loop around it has a fixed count";
         } else if let (Some(heading), None) = (open, self.recursion) {
             let name = code.name(heading, hottest);
-            text += &format!("; the loop from {name} has no fixed count, and is endless or far too slow");
+            text += &format!(
+                "; the loop from {name} has no fixed count, and is endless or far too slow"
+            );
         } else {
             text += "; it is endless or far too slow";
         }

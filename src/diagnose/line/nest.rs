@@ -19,7 +19,11 @@ impl FileLoop {
     pub fn all_in(file: usize, code: &Code) -> impl Iterator<Item = Self> {
         let source = &code.files[file];
         let loops = source.support.loops(&source.text).into_iter();
-        loops.map(move |Loop { lines, is_counted }| Self { file, lines, is_counted })
+        loops.map(move |Loop { lines, is_counted }| Self {
+            file,
+            lines,
+            is_counted,
+        })
     }
 
     pub fn heading(&self) -> Line {
@@ -49,7 +53,8 @@ impl Nest {
             } else if depth > 0 && *call != calls[depth - 1] {
                 own.push(("called from", *call));
             }
-            let mut loops = Vec::from_iter(FileLoop::all_in(call.file, code).filter(|it| it.holds(call)));
+            let mut loops =
+                Vec::from_iter(FileLoop::all_in(call.file, code).filter(|it| it.holds(call)));
             loops.reverse();
             own.extend(loops.iter().map(|it| ("in the loop from", it.heading())));
             own.retain(|part| !parts.contains(part));

@@ -12,7 +12,12 @@ const LARGEST: u64 = 1 << 20;
 const MOST_FILES: usize = 8;
 const MOST_TEXTS: usize = 100;
 
-pub fn finding(failure: FailedCase, output: &Blob, code: &Code, worker: &mut Worker) -> Option<Finding> {
+pub fn finding(
+    failure: FailedCase,
+    output: &Blob,
+    code: &Code,
+    worker: &mut Worker,
+) -> Option<Finding> {
     let settings = &failure.prepared.suite.settings;
     let answer = failure.data.answer()?;
     if settings.checker.is_some()

@@ -40,7 +40,13 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(pid: Pid, server: Option<&'a Server>, started: Instant, caps: Caps, sandbox: &'a mut Sandbox) -> Self {
+    pub fn new(
+        pid: Pid,
+        server: Option<&'a Server>,
+        started: Instant,
+        caps: Caps,
+        sandbox: &'a mut Sandbox,
+    ) -> Self {
         Self {
             pid,
             server,
