@@ -7,7 +7,7 @@ use crate::text::count;
 
 /// Columns that hold no value.
 const REMARKS: &[&str] = &["설명", "비고"];
-const NUMBERINGS: &[&str] = &["", "#", "예제", "예", "예시", "번호", "no."];
+const NUMBERINGS: &[&str] = &["", "#", "예제", "예", "예시", "번호", "no", "no."];
 
 /// Without its spaces and brackets, and any number at its end.
 fn label(block: &Block) -> String {

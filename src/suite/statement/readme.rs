@@ -14,7 +14,7 @@ const LARGEST: u64 = 1 << 20;
 /// Signs that a problem has several right answers, in lower case.
 #[rustfmt::skip]
 const PHRASES: &[&str] = &[
-    "in any order", "does not matter", "any of them", "to any of the", "return any", "any valid", "multiple answers",
+    "in any order", "does not matter", "any of them", "to any of the", "return any", "return all", "all possible", "any valid", "multiple answers",
     "multiple solutions", "multiple valid", "multiple correct", "also accepted", "also be accepted", "also a valid",
     "also valid", "also correct", "custom judge", "random", "아무거나", "아무것이나", "아무 것이나", "순서는 상관", "오차",
 ];
@@ -164,6 +164,7 @@ mod tests {
         let table = [
             ("| n | 값 |\n|-|-|\n| 9 | 9 |\n\n##### 입출력 예\n| n | result |\n|-|-|\n| 5,500 | [1,500] |\n\n설명\n\n| n | x |\n|-|-|\n| 8 | 8 |", "5500; -> [1,500]"),
             ("<h4><b>[입출력 예]</b></h4><table><tr><th>예제<th>s<th>answer<th>설명<tr><td>1<td><code>1S*</code><td>2<td>2<sup>1</sup></table>", "\"1S*\"; -> 2"),
+            ("입출력 예\n\n| no | s | result |\n|-|-|-|\n| 예1 | 7 | 1 |", "7; -> 1"),
             ("입출력 예\n\n| 번호 | result |\n|-|-|\n| 7 | 1 |", "7; -> 1"),
             ("입출력 예제\n\n| 매개변수 | 값 |\n|-|-|\n| n | 1 |\n| 출력 | [\"#\"] |", "1; -> [\"#\"]"),
             ("<p>입력 #1</p><pre><code>1 2\n</code></pre><p>출력 #1</p><pre><code> *\n**\n</code></pre>", "1 2; ->  *;**;"),
