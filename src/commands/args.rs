@@ -37,11 +37,11 @@ Examples:
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Judge the cases (the default)
+    /// Judge a solution on the test cases (the default)
     Run(PathsAndOptions),
-    /// Print the cases' ids
+    /// List the test cases
     List(PathsAndOptions),
-    /// Answer one input with a built-in engine, or draw its run
+    /// Solve one input of a built-in problem, and draw its steps
     Solve(solve::Arguments),
     /// Judge a whole class, and write a gradebook and feedback
     Grade(grade::Arguments),
@@ -51,23 +51,23 @@ pub enum Command {
     Kit(kit::Arguments),
     /// Find a failing input, and shrink it
     Stress(stress::Arguments),
-    /// Write seeded cases for a built-in engine
+    /// Write random test cases for a built-in problem
     Gen(r#gen::Arguments),
     /// Check a problem's inputs and solutions, and which known mistakes its cases miss
     Audit(PathsAndOptions),
-    /// Write the missing answers, from an engine or a solver
+    /// Write the missing expected outputs with a solution that you trust
     Bless(bless::Arguments),
-    /// Merge JSON reports, and render them again
+    /// Merge JSON reports, and write them in other formats
     Report(report::Arguments),
-    /// Start a problem
+    /// Start a folder for a problem
     Init(init::Arguments),
-    /// Save a pasted input and answer as the next case
+    /// Save a pasted input and expected output as a test case
     Add(add::Arguments),
     /// Save the problems that the browser extension Competitive Companion sends
     Listen(listen::Arguments),
     /// Build a solver and run it once, showing all that it prints
     Try(r#try::Arguments),
-    /// Say what this machine enforces, and which languages it has
+    /// Check the sandbox and the languages on this machine
     Doctor(SharedOptions),
     /// Print a shell's completion script
     Completions(completions::Arguments),
@@ -143,7 +143,10 @@ pub fn parse() -> CommandLine {
 fn match_words(words: &[OsString]) -> ArgMatches {
     match Cli::command().try_get_matches_from(words) {
         Ok(matches) => matches,
-        Err(_) => help::arrange_commands(documented()).get_matches_from(words),
+        Err(_) if words.iter().any(|word| word == "-h") => {
+            help::arrange_commands(help::shortened(documented()), true).get_matches_from(words)
+        }
+        Err(_) => help::arrange_commands(documented(), false).get_matches_from(words),
     }
 }
 

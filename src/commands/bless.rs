@@ -29,7 +29,7 @@ pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Replace the answers that exist too
+    /// Also replace the expected outputs that exist already.
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -8,6 +8,7 @@ use crate::terminal::Console;
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Name the shell that the script is for.
     shell: Shell,
 }
 

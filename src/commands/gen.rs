@@ -15,16 +15,18 @@ use crate::text::{count, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// magical-forest or new-game-2
+    /// Name the built-in problem: magical-forest or new-game-2.
     engine: EngineName,
-    /// The folder to write in. No file is overwritten
+    /// Write the cases in this folder. No file is overwritten.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Write this many cases.
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
+    /// Make the cases from this seed.
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Write a small set that catches every known misreading
+    /// Write a small set of cases that catches every known mistake.
     #[arg(long, conflicts_with = "count")]
     cover: bool,
 }

@@ -13,16 +13,16 @@ use crate::text::{count, quote, show, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A built-in engine, a problem such as boj/1912 or its address, or a folder [default: this folder]
+    /// Name a built-in problem, a problem such as boj/1912, or a folder. [default: this folder]
     #[arg(value_name = "ENGINE|PROBLEM|DIR")]
     target: Option<String>,
-    /// The engine, when a folder is named too
+    /// Start this built-in problem in the folder that you name.
     #[arg(long, value_name = "NAME")]
     engine: Option<EngineName>,
-    /// Also write a GitHub Actions workflow
+    /// Also write a GitHub Actions workflow.
     #[arg(long)]
     ci: bool,
-    /// Also write gen.py, a seeded generator for `harness stress`
+    /// Also write gen.py, an input generator for `harness stress`.
     #[arg(long, alias = "gen")]
     generator: bool,
 }

@@ -18,10 +18,12 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[REPORT_FILES, DISPLAY, group![r
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Reports that --json or `grade` wrote. Shards must all be there, once each
+    /// Name the reports that --json or `grade` wrote.
+    ///
+    /// If the run was split with --shard, give each part exactly once.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Write the gradebook, both reports and the feedback pages in this folder
+    /// Write the gradebook, the reports and the feedback pages in this folder.
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]

@@ -16,19 +16,20 @@ use crate::text::{clean, show_path};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// magical-forest or new-game-2
+    /// Name the built-in problem: magical-forest or new-game-2.
     engine: EngineName,
-    /// The input [default: stdin]
+    /// Read the input from this file. [default: stdin]
     file: Option<PathBuf>,
-    /// Draw each step before the answer
+    /// Draw each step before the answer.
     #[arg(long)]
     trace: bool,
-    /// Trace with one line a step and no pictures, to diff against debug prints
+    /// Print one line for each step, to compare with your own debug prints.
     #[arg(long)]
     plain: bool,
-    /// Trace only these steps, as the trace numbers them: 3, 3-8 or 3-
+    /// Show only these steps, such as 3, 3-8 or 3-.
     #[arg(long, value_name = "RANGE", value_parser = parse_steps)]
     steps: Option<RangeInclusive<usize>>,
+    /// Choose when to use colour. [default: auto]
     #[arg(long, value_name = "WHEN")]
     color: Option<Color>,
 }

@@ -47,13 +47,13 @@ pub const MAKING_CASES: OptionSet = OptionSet::Only(&[group![
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A problem's folder, and the solver's source file in place of -s
+    /// Name the solver's source file, or a problem's folder. [default: the only program here]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// How many inputs to try
+    /// Try this many inputs.
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Save the failing input and its answer as the next case in this folder
+    /// Save the failing input and its expected output as a new case in this folder.
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     #[command(flatten)]

@@ -35,10 +35,10 @@ pub const OPTIONS: OptionSet = OptionSet::AllExcept(&[
 
 #[derive(Args)]
 pub struct Arguments {
-    /// What to run, given as for --solver [default: the lone source here]
+    /// Run this source file, executable or command. [default: the only program here]
     #[arg(value_name = "SOLVER")]
     program: Option<String>,
-    /// [default: stdin]
+    /// Read the input from this file. [default: stdin]
     input: Option<PathBuf>,
     #[command(flatten)]
     options: SharedOptions,

@@ -1,4 +1,5 @@
 //! The options. Each is declared once, as a flag and as a key of `harness.toml`.
+//! `--help` and `docs/options.md` are made from the comments here.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,15 +22,44 @@ use crate::text::RealPath;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Layout {
+    /// Scale the scores of a class to this maximum. [default: the suites' points]
+    ///
+    /// In harness.toml: `total = 100`
     pub total: Option<Factor>,
+    /// Take this much off for each day of lateness. [default: none]
+    ///
+    /// Give points, or a percentage of the maximum.
+    ///
+    /// In harness.toml: `late-penalty = "10%"`
     pub late_penalty: Option<Penalty>,
+    /// Count lateness from this time. [default: none]
+    ///
+    /// Use the same time zone as the course site's download.
+    ///
+    /// In harness.toml: `due = "2026-09-14 23:59"`
     pub due: Option<Due>,
-    /// The source that `listen` starts each problem with.
+    /// Start each problem that `listen` saves with this source file. [default: none]
+    ///
+    /// In harness.toml: `template = "start.cpp"`
     pub template: Option<PathBuf>,
+    /// Look for the test cases in this folder. [default: cases]
+    ///
+    /// In harness.toml: `cases = "tests"`
     pub cases: Option<PathBuf>,
+    /// Treat each folder that matches these patterns as a suite. [default: each folder in the cases folder]
+    ///
+    /// In harness.toml: `suites = ["boj/*/*"]`
     #[serde(deserialize_with = "one_or_many")]
     pub suites: Vec<String>,
+    /// Set keys for one suite. [default: none]
+    ///
+    /// In harness.toml: `suite.sum = { time-limit = "1s" }`
     pub suite: BTreeMap<String, SuiteOptions>,
+    /// Change a language, or add one. [default: the eight built-in languages]
+    ///
+    /// The reference lists the keys of a language.
+    ///
+    /// In harness.toml: `language.ruby = { extensions = ["rb"], run = "ruby {source}" }`
     pub language: BTreeMap<String, LanguageOptions>,
 }
 
@@ -37,78 +67,164 @@ pub struct Layout {
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct SuiteOptions {
-    /// What to judge: an executable, a source file, a folder of sources or a command line
+    /// Judge this source file, folder of sources, executable or command. [default: the only program here]
+    ///
+    /// A command runs without a shell. `{suite}` stands for the suite's folder, `{name}` for that folder's name, and
+    /// `*` matches part of a file name.
+    ///
+    /// In harness.toml: `solver = "main.cpp"`
     #[arg(short, long, value_name = "X", help_heading = "Solver")]
     pub solver: Option<Spec>,
-    /// A built-in engine: magical-forest or new-game-2. With a solver, it only explains
+    /// Use a built-in problem: magical-forest or new-game-2. [default: by the suite's name]
+    ///
+    /// With no solver, the built-in solution is judged. With a solver, the engine explains the solver's wrong answers.
+    ///
+    /// In harness.toml: `engine = "new-game-2"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub engine: Option<EngineName>,
-    /// A variant of the solver's language, such as cpp17 or pypy3
+    /// Choose a version of the solver's language, such as cpp17 or pypy3. [default: cpp20, c17, python3]
+    ///
+    /// The choices are c89 to c23, cpp98 to cpp26, and pypy3.
+    ///
+    /// In harness.toml: `dialect = "cpp17"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub dialect: Option<String>,
-    /// Call this function: the input has one JSON value a line, and the answer is what it returns
+    /// Call this function instead of running the solver as a program. [default: none]
+    ///
+    /// The input has one JSON value on each line, one for each argument. The expected output is the JSON value that the
+    /// function must return.
+    ///
+    /// In harness.toml: `function = "solution"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub function: Option<FunctionName>,
-    /// A library folder, for `#include`, `import` and `require`
+    /// Add a library folder for `#include`, `import` and `require`. [default: none]
+    ///
+    /// You can give this option several times.
+    ///
+    /// In harness.toml: `include = ["library"]`
     #[arg(long, value_name = "DIR", help_heading = "Solver")]
     #[serde(deserialize_with = "one_or_many")]
     pub include: Vec<PathBuf>,
-    /// Give the input as this file instead of stdin; auto is any that the solver opens, - is none [default: auto, but - in grade]
+    /// Give the input as a file with this name. [default: auto; in grade, -]
+    ///
+    /// `auto` gives the input on stdin, and also under the name that the solver opens. Use `-` for stdin only.
+    ///
+    /// In harness.toml: `input-file = "input.txt"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub input_file: Option<InputFile>,
-    /// Take the output from this file in the solver's folder, instead of stdout
+    /// Read the solver's output from a file with this name. [default: stdout]
+    ///
+    /// The solver writes the file in the folder that it starts in.
+    ///
+    /// In harness.toml: `output-file = "output.txt"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub output_file: Option<FileName>,
 
-    /// A folder of the teacher's files, laid over each program's own
+    /// Copy the teacher's files in this folder over each program's files. [default: none]
+    ///
+    /// Use it for headers, drivers, makefiles and tests. You can give this option several times.
+    ///
+    /// In harness.toml: `provide = ["starter"]`
     #[arg(long, value_name = "DIR", help_heading = "Assignments")]
     #[serde(deserialize_with = "one_or_many")]
     pub provide: Vec<PathBuf>,
-    /// A shell command that builds a copy of each program
+    /// Build each program with this shell command. [default: the language's compiler]
+    ///
+    /// The command runs in the sandbox, on a copy of the program.
+    ///
+    /// In harness.toml: `build = "make"`
     #[arg(long, value_name = "CMD", help_heading = "Assignments")]
     pub build: Option<String>,
-    /// [default: 2m]
+    /// Stop the build command after this much CPU time. [default: 2m]
+    ///
+    /// In harness.toml: `build-time-limit = "5m"`
     #[arg(long, value_name = "TIME", help_heading = "Assignments")]
     pub build_time_limit: Option<Time>,
-    /// A shell command that starts the built program
+    /// Start the built program with this shell command. [default: the program that was built]
+    ///
+    /// In harness.toml: `run = "./wc"`
     #[arg(long, value_name = "CMD", help_heading = "Assignments")]
     pub run: Option<String>,
-    /// The teacher's shell command that fetches dependencies. It is run once, with the network.
+    /// Download dependencies with this shell command. [default: none]
+    ///
+    /// It runs once, on the teacher's files only, and it may use the network.
+    ///
+    /// In harness.toml: `setup = "pip install -r requirements.txt"`
     #[arg(skip)]
     pub setup: Option<String>,
-    /// A test runner's name, a command that starts one, or a command that writes a report at `{junit}`.
+    /// Judge with unit tests. [default: none]
+    ///
+    /// Give a test runner's name, a command that starts a runner, or a command that writes a JUnit report at `{junit}`.
+    ///
+    /// In harness.toml: `unit-tests = "pytest"`
     #[arg(skip)]
     pub unit_tests: Option<String>,
-    /// The unit tests that count, in place of those that the `solver` has.
+    /// Count exactly these unit tests. [default: the tests that the solver has]
+    ///
+    /// In harness.toml: `test-list = ["test_leap/test_century"]`
     #[arg(skip)]
     pub test_list: Option<Vec<String>>,
-    /// Shared, because options are copied often and there may be thousands of cases.
+    /// Write a small test case in the file itself. [default: none]
+    ///
+    /// A case may have `args` or `run`, `stdin`, `stdout`, `stderr`, `exit`, `compare`, `tolerance`, `ignore-case`,
+    /// `time-limit`, `points`, `hidden` and `title`.
+    ///
+    /// In harness.toml: `case.small = { stdin = "1 2", stdout = "3" }`
     #[arg(skip)]
+    // Shared, because options are copied often and there may be thousands of cases.
     pub case: Arc<BTreeMap<String, InlineCase>>,
 
-    /// CPU time for a case: 2s, 500ms [default: 2s]
+    /// Limit the CPU time of each case. [default: 2s]
+    ///
+    /// A number with no unit means seconds.
+    ///
+    /// In harness.toml: `time-limit = "500ms"`
     #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
     pub time_limit: Option<Time>,
-    /// Resident memory: 256MiB; a bare number is MiB [default: 512MiB]
+    /// Limit the memory of each case. [default: 512MiB]
+    ///
+    /// A number with no unit means MiB. `MB` and `M` mean MiB too.
+    ///
+    /// In harness.toml: `memory-limit = "256MiB"`
     #[arg(short, long, value_name = "SIZE", help_heading = "Limits")]
     pub memory_limit: Option<Size>,
-    /// [default: the memory limit]
+    /// Limit the size of the stack. [default: the memory limit]
+    ///
+    /// The size is rounded down to a multiple of 64 KiB.
+    ///
+    /// In harness.toml: `stack-limit = "1MiB"`
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     pub stack_limit: Option<Size>,
-    /// [default: 64MiB, or twice the answer's size if that is more]
+    /// Limit how much the solver may print. [default: 64MiB]
+    ///
+    /// The default rises to twice the size of the expected output, if that is more.
+    ///
+    /// In harness.toml: `output-limit = "1MiB"`
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     pub output_limit: Option<Size>,
-    /// What the solver may write in its scratch folder [default: 256MiB]
+    /// Limit how much the solver may write to files. [default: 256MiB]
+    ///
+    /// In harness.toml: `disk-limit = "10MiB"`
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     pub disk_limit: Option<Size>,
 
-    /// How output and answer must agree [default: lines]
+    /// Choose how the output is compared with the expected output. [default: lines]
+    ///
+    /// The modes are lines, tokens, exact, contains, regex, numbers, json, any-order and marks.
+    ///
+    /// In harness.toml: `compare = "tokens"`
     #[arg(long, value_name = "MODE", help_heading = "Checking")]
     pub compare: Option<CompareMode>,
-    /// Compare tokens, and let decimal numbers differ by E, absolute or relative
+    /// Let decimal numbers differ by this much. [default: 0]
+    ///
+    /// The difference may be absolute or relative. If you give no --compare, the output is compared word by word.
+    ///
+    /// In harness.toml: `tolerance = 1e-6`
     #[arg(long, value_name = "E", help_heading = "Checking")]
     pub tolerance: Option<Tolerance>,
-    /// Take upper and lower case for the same, in any mode
+    /// Treat upper and lower case as the same. [default: off]
+    ///
+    /// In harness.toml: `ignore-case = true`
     #[arg(
         long,
         num_args = 0,
@@ -116,16 +232,32 @@ pub struct SuiteOptions {
         help_heading = "Checking"
     )]
     pub ignore_case: Option<bool>,
-    /// A program that judges the output, given as for --solver
+    /// Let this program decide whether an output is right. [default: none]
+    ///
+    /// Give it in the same way as --solver. --protocol says how it is called.
+    ///
+    /// In harness.toml: `checker = "check.cpp"`
     #[arg(long, value_name = "X", help_heading = "Checking")]
     pub checker: Option<Spec>,
-    /// A program that talks with the solver, given as for --solver
+    /// Let this program talk with the solver and decide the verdict. [default: none]
+    ///
+    /// Give it in the same way as --solver.
+    ///
+    /// In harness.toml: `interactor = "interactor.cpp"`
     #[arg(long, value_name = "X", help_heading = "Checking")]
     pub interactor: Option<Spec>,
-    /// The checker's convention. With no checker, icpc is ICPC's default comparison [default: testlib]
+    /// Choose how the checker or the interactor is called. [default: testlib]
+    ///
+    /// The protocols are testlib, icpc, cms, oj and cph. With no checker, icpc selects ICPC's default comparison.
+    ///
+    /// In harness.toml: `protocol = "icpc"`
     #[arg(long, value_name = "NAME", help_heading = "Checking")]
     pub protocol: Option<Protocol>,
-    /// More arguments for the checker, or ICPC's flags such as "float_tolerance 1e-6"
+    /// Pass more arguments to the checker. [default: none]
+    ///
+    /// With --protocol icpc and no checker, these are the flags of ICPC's default comparison.
+    ///
+    /// In harness.toml: `checker-args = "float_tolerance 1e-6"`
     #[arg(
         long,
         value_name = "WORDS",
@@ -133,36 +265,70 @@ pub struct SuiteOptions {
         help_heading = "Checking"
     )]
     pub checker_args: Option<Words>,
-    /// The testlib points that earn a whole case [default: 1]
+    /// Say how many testlib points earn a whole case. [default: 1]
+    ///
+    /// In harness.toml: `checker-points = 100`
     #[arg(long, value_name = "N", help_heading = "Checking")]
     pub checker_points: Option<Factor>,
-    /// [default: 10s]
+    /// Limit the CPU time of a checker, generator, validator or reference. [default: 10s]
+    ///
+    /// In harness.toml: `checker-time-limit = "30s"`
     #[arg(long, value_name = "TIME", help_heading = "Checking")]
     pub checker_time_limit: Option<Time>,
-    /// [default: 2GiB]
+    /// Limit the memory of a checker, generator, validator or reference. [default: 2GiB]
+    ///
+    /// In harness.toml: `checker-memory-limit = "4GiB"`
     #[arg(long, value_name = "SIZE", help_heading = "Checking")]
     pub checker_memory_limit: Option<Size>,
 
-    /// A solver that is trusted to be right, given as for --solver
+    /// Get the expected output from this reference solution. [default: brute.py, or a package's own]
+    ///
+    /// Give it in the same way as --solver. `stress` and --shrink use it.
+    ///
+    /// In harness.toml: `against = "brute.py"`
     #[arg(long, value_name = "X", help_heading = "Making cases")]
     pub against: Option<Spec>,
-    /// A program that prints an input, given a seed as its last argument
+    /// Make inputs with this program. [default: gen.py, or a package's own]
+    ///
+    /// It gets a seed as its last argument, and prints one input.
+    ///
+    /// In harness.toml: `gen = "gen.py"`
     #[arg(long = "gen", value_name = "X", help_heading = "Making cases")]
     #[serde(rename = "gen")]
     pub generator: Option<Spec>,
-    /// A program that exits with 0 or 42 for a valid input on stdin; it lets an input be shrunk
+    /// Check inputs with this program, so that they can be shrunk. [default: a package's own]
+    ///
+    /// It reads an input on stdin, and exits with 0 or 42 if the input is valid.
+    ///
+    /// In harness.toml: `validator = "valid.py"`
     #[arg(long, value_name = "X", help_heading = "Making cases")]
     pub validator: Option<Spec>,
-    /// The problem whose cases are added to your own: its address, its Baekjoon number, or boj/1000
+    /// Add this problem's cases: an address, a Baekjoon number, or boj/1000. [default: the README's link]
+    ///
+    /// Your own cases are judged too. An empty name ignores the README's link.
+    ///
+    /// In harness.toml: `problem = "boj/1000"`
     #[arg(long, value_name = "ID", help_heading = "Cases")]
     pub problem: Option<ProblemName>,
-    /// Where the inputs are, in a layout that is not found by itself: "q/{name}.txt"
+    /// Find the input files by this pattern. [default: the common layouts]
+    ///
+    /// `{name}` stands for the name of the case. Use it if your files are not found without it.
+    ///
+    /// In harness.toml: `input-pattern = "q/{name}.txt"`
     #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
     pub input_pattern: Option<Pattern>,
-    /// Where their answers are: "a/{name}.txt"
+    /// Find the files of expected output by this pattern. [default: the common layouts]
+    ///
+    /// Give it together with --input-pattern.
+    ///
+    /// In harness.toml: `answer-pattern = "a/{name}.txt"`
     #[arg(long, value_name = "PATTERN", help_heading = "Cases")]
     pub answer_pattern: Option<Pattern>,
-    /// Use the case files' bytes as they are, with any BOM, UTF-16 or CRLF
+    /// Use the bytes of the case files exactly as they are. [default: off]
+    ///
+    /// Without this, a byte order mark is removed, UTF-16 becomes UTF-8, and CRLF becomes LF.
+    ///
+    /// In harness.toml: `raw = true`
     #[arg(
         long,
         num_args = 0,
@@ -171,28 +337,53 @@ pub struct SuiteOptions {
     )]
     pub raw: Option<bool>,
 
-    /// Let the solver and its compiler read this path
+    /// Let the solver and its compiler read this path. [default: none]
+    ///
+    /// The cases and the reports always stay closed. You can give this option several times.
+    ///
+    /// In harness.toml: `allow-read = ["~/library"]`
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     #[serde(deserialize_with = "one_or_many")]
     pub allow_read: Vec<PathBuf>,
-    /// Let the solver write to this path
+    /// Let the solver write to this path. [default: none]
+    ///
+    /// You can give this option several times.
+    ///
+    /// In harness.toml: `allow-write = ["debug"]`
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     #[serde(deserialize_with = "one_or_many")]
     pub allow_write: Vec<PathBuf>,
-    /// Pass this variable on, or set it with NAME=VALUE
+    /// Pass this environment variable to the solver. [default: none]
+    ///
+    /// Write NAME=VALUE to set it. You can give this option several times.
+    ///
+    /// In harness.toml: `allow-env = ["MODE=fast"]`
     #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
     #[serde(deserialize_with = "one_or_many")]
     pub allow_env: Vec<String>,
 
-    /// Why the suite is not run.
+    /// Leave this suite out, and give the reason. [default: none]
+    ///
+    /// In harness.toml: `skip = "not solved yet"`
     #[arg(skip)]
     pub skip: Option<String>,
+    /// Set the points and the limits of one folder of cases. [default: none]
+    ///
+    /// Its keys are in the table for a group.
+    ///
+    /// In harness.toml: `group.large = { points = 60 }`
     #[arg(skip)]
     pub group: BTreeMap<String, GroupOptions>,
-    /// Known wrong solvers, by the name of their mistake.
+    /// Name a known wrong solution. [default: none]
+    ///
+    /// A solver that fails in the same way gets the note.
+    ///
+    /// In harness.toml: `wrong.overflow = { solver = "int.cpp", note = "Use long long." }`
     #[arg(skip)]
     pub wrong: BTreeMap<String, WrongSolver>,
-    /// In `grade`, the name of the student's file for this suite.
+    /// In `grade`, choose each student's file for this suite by a pattern. [default: a file named after the suite]
+    ///
+    /// In harness.toml: `submission = "p2.*"`
     #[arg(skip)]
     pub submission: Option<Glob>,
     #[arg(skip)]
@@ -203,13 +394,40 @@ pub struct SuiteOptions {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct GroupOptions {
+    /// Set how many points the group is worth. [default: one for each case]
+    ///
+    /// In harness.toml: `points = 60`
     pub points: Option<Points>,
+    /// Choose how the cases earn the points. [default: sum]
+    ///
+    /// `sum` shares the points among the cases. With `all` the weakest case decides, and with `best` the best case
+    /// does. `until-failure` counts the cases before the first failure. `manual` is marked by a person.
+    ///
+    /// In harness.toml: `scoring = "all"`
     pub scoring: Option<Scoring>,
+    /// Show students only the verdicts of these cases. [default: false]
+    ///
+    /// In harness.toml: `hidden = true`
     pub hidden: Option<bool>,
+    /// Give no points if a case of these groups fails. [default: none]
+    ///
+    /// In harness.toml: `requires = ["small"]`
     pub requires: Option<Vec<String>>,
+    /// Limit the CPU time of each case in the group. [default: the suite's limit]
+    ///
+    /// In harness.toml: `time-limit = "3s"`
     pub time_limit: Option<Time>,
+    /// Limit the memory of each case in the group. [default: the suite's limit]
+    ///
+    /// In harness.toml: `memory-limit = "1GiB"`
     pub memory_limit: Option<Size>,
+    /// Limit how much the solver may print on each case in the group. [default: the suite's limit]
+    ///
+    /// In harness.toml: `output-limit = "1MiB"`
     pub output_limit: Option<Size>,
+    /// Pass more arguments to the checker for this group. [default: the suite's arguments]
+    ///
+    /// In harness.toml: `checker-args = "strict"`
     pub checker_args: Option<Words>,
 }
 
@@ -223,83 +441,162 @@ pub struct WrongSolver {
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct RunOptions {
-    /// Only the cases whose id, name or folder matches
+    /// Judge only the cases that match this pattern. [default: all cases]
+    ///
+    /// The pattern may match a case's id, its name, or a folder that it is in. You can give this option several times.
+    ///
+    /// In harness.toml: `filter = ["sample*"]`
     #[arg(long, value_name = "GLOB", help_heading = "Cases")]
     #[serde(deserialize_with = "one_or_many")]
     pub filter: Vec<Glob>,
-    /// Leave out the cases whose id, name or folder matches
+    /// Leave out the cases that match this pattern. [default: none]
+    ///
+    /// It matches in the same way as --filter.
+    ///
+    /// In harness.toml: `exclude = ["large"]`
     #[arg(long, value_name = "GLOB", help_heading = "Cases")]
     #[serde(deserialize_with = "one_or_many")]
     pub exclude: Vec<Glob>,
-    /// A copy of testcase.ac's repository: a folder or a git URL [default: $HARNESS_ARCHIVE]
+    /// Take Baekjoon's cases from this copy of testcase.ac's repository. [default: $HARNESS_ARCHIVE]
+    ///
+    /// Give a folder or a git URL.
+    ///
+    /// In harness.toml: `archive = "../testcase-ac"`
     #[arg(long, value_name = "DIR|URL", help_heading = "Cases")]
     pub archive: Option<Spec>,
-    /// The encoding of sources, rosters and file names that are not UTF-8: cp949, gbk [default: a guess]
+    /// Name the encoding of text that is not UTF-8, such as cp949 or gbk. [default: a guess]
+    ///
+    /// It applies to sources, rosters and file names, and never to test cases.
+    ///
+    /// In harness.toml: `encoding = "cp949"`
     #[arg(long, value_name = "NAME", help_heading = "Solver")]
     pub encoding: Option<EncodingName>,
-    /// How many cases a problem's generators add [default: 100]
+    /// Set how many cases a problem's generators add. [default: 100]
+    ///
+    /// In harness.toml: `count = 20`
     #[arg(long, value_name = "N", help_heading = "Making cases")]
     pub count: Option<u16>,
-    /// The first seed [default: 1]
+    /// Set the first seed that the generators get. [default: 1]
+    ///
+    /// In harness.toml: `seed = 7`
     #[arg(long, value_name = "N", help_heading = "Making cases")]
     pub seed: Option<u64>,
-    /// Stop at the first failure
+    /// Stop at the first failure. [default: off]
+    ///
+    /// In harness.toml: `fail-fast = true`
     #[arg(long, help_heading = "CI")]
     pub fail_fast: bool,
-    /// Only part K of N, counting from 1; `harness report` merges the parts
+    /// Judge only part K of N. [default: everything]
+    ///
+    /// K counts from 1. `harness report` merges the JSON reports of all the parts.
+    ///
+    /// In harness.toml: `shard = "1/4"`
     #[arg(long, value_name = "K/N", help_heading = "CI")]
     pub shard: Option<Part>,
-    /// Run again whenever a source, a case or harness.toml is saved
+    /// Run again whenever you save a source, a case or harness.toml. [default: off]
+    ///
+    /// In harness.toml: `watch = true`
     #[arg(long, help_heading = "Cases")]
     pub watch: bool,
 
-    /// Cases at once [default: the cores, or fewer if memory is short]
+    /// Run this many cases at once. [default: the number of cores]
+    ///
+    /// The default is lower if that many solvers would not fit in memory.
+    ///
+    /// In harness.toml: `jobs = 4`
     #[arg(short, long, value_name = "N", help_heading = "CI")]
     pub jobs: Option<Jobs>,
-    /// Multiply every time limit, for a slow machine
+    /// Multiply every time limit, for a slow machine. [default: 1]
+    ///
+    /// In harness.toml: `time-scale = 2`
     #[arg(long, value_name = "X", help_heading = "CI")]
     pub time_scale: Option<Factor>,
-    /// auto uses what this machine has; required refuses to run without all of it [default: auto; in grade, required]
+    /// Choose how much of the sandbox is needed. [default: auto; in grade, required]
+    ///
+    /// `auto` uses the protections that this machine has. `required` refuses to run without all of them. `off` uses
+    /// none.
+    ///
+    /// In harness.toml: `sandbox = "required"`
     #[arg(long, value_name = "MODE", help_heading = "Sandbox")]
     pub sandbox: Option<SandboxMode>,
 
-    /// Write a JUnit XML report; - is stdout
+    /// Write a JUnit XML report to this file. [default: none]
+    ///
+    /// Use `-` for stdout.
+    ///
+    /// In harness.toml: `junit = "harness.xml"`
     #[arg(long, value_name = "FILE", help_heading = "CI")]
     pub junit: Option<PathBuf>,
-    /// Write a JSON report; - is stdout
+    /// Write a JSON report to this file. [default: none]
+    ///
+    /// Use `-` for stdout.
+    ///
+    /// In harness.toml: `json = "report.json"`
     #[arg(long, value_name = "FILE", help_heading = "CI")]
     pub json: Option<PathBuf>,
-    /// Write a report as one HTML page; - is stdout
+    /// Write a report as one HTML page to this file. [default: none]
+    ///
+    /// Use `-` for stdout.
+    ///
+    /// In harness.toml: `html = "report.html"`
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub html: Option<PathBuf>,
-    /// Save the whole stdout and stderr of each failing case in this folder
+    /// Save the whole stdout and stderr of each failing case in this folder. [default: none]
+    ///
+    /// In harness.toml: `keep = "failures"`
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub keep: Option<PathBuf>,
-    /// Cut a failing input down to a small one, with an engine or with a validator and a reference
+    /// Make a failing input smaller. [default: off]
+    ///
+    /// This needs a built-in engine, or both --against and --validator.
+    ///
+    /// In harness.toml: `shrink = true`
     #[arg(long, help_heading = "Output")]
     pub shrink: bool,
-    /// Look for one small edit after which every case passes, for up to a minute of CPU time
+    /// Look for one small edit that passes every case. [default: off]
+    ///
+    /// The search uses up to a minute of CPU time. Your file is never changed.
+    ///
+    /// In harness.toml: `suggest = true`
     #[arg(long, help_heading = "Output")]
     pub suggest: bool,
-    /// Don't run a failing solver again to find its line or name its mistake
+    /// Don't run a failing solver again to find the line or the mistake. [default: off]
+    ///
+    /// In harness.toml: `no-diagnosis = true`
     #[arg(long, help_heading = "Output")]
     pub no_diagnosis: bool,
-    /// Show answer and output in two columns, where they fit
+    /// Show the expected and the actual output in two columns. [default: off]
+    ///
+    /// In harness.toml: `side-by-side = true`
     #[arg(long, help_heading = "Output")]
     pub side_by_side: bool,
-    /// Show the cases of hidden groups like any others
+    /// Show the cases of hidden groups like any other cases. [default: off]
+    ///
+    /// In harness.toml: `show-hidden = true`
     #[arg(long, help_heading = "Assignments")]
     pub show_hidden: bool,
-    /// [default: auto, which honours NO_COLOR]
+    /// Choose when to use colour. [default: auto]
+    ///
+    /// `auto` uses colour on a terminal, unless NO_COLOR is set. The other choices are `always` and `never`.
+    ///
+    /// In harness.toml: `color = "never"`
     #[arg(long, value_name = "WHEN", help_heading = "CI")]
     pub color: Option<Color>,
-    /// Print each choice of cases, solver, files and comparison, with its reason
+    /// Print which cases, solver, files and comparison were chosen, and why. [default: off]
+    ///
+    /// In harness.toml: `debug = true`
     #[arg(long, help_heading = "Output")]
     pub debug: bool,
-    /// Show one line for each failure, and the summary
+    /// Show only one line for each failure, and the summary. [default: off]
+    ///
+    /// In harness.toml: `quiet = true`
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
-    /// List every case, and show every failure in full
+    /// List every case, and show every failure in full. [default: off]
+    ///
+    /// Without this, three failures are shown in full, and passes are listed only up to 100 cases.
+    ///
+    /// In harness.toml: `verbose = true`
     #[arg(short, long, conflicts_with = "quiet", help_heading = "Output")]
     pub verbose: bool,
 }

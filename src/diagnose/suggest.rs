@@ -29,13 +29,39 @@ const FRESH: usize = 100;
 /// An input no larger than this is taken to need no more time than the cases that ended.
 const SMALL_INPUT: u64 = 4096;
 
+const QUICK_MS: f64 = 100.0;
+
+/// The order in which an edit meets the cases: those that turn it down cheaply come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Failure,
+    QuickPass,
+    LargeTimeout,
+    SlowPass,
+}
+
+impl Turn {
+    fn of(case: &Case, result: &CaseResult) -> Self {
+        match result.verdict {
+            Verdict::Tle if case.size() > SMALL_INPUT => Self::LargeTimeout,
+            verdict if verdict.is_bad() => Self::Failure,
+            _ if result.cpu_ms < Some(QUICK_MS) => Self::QuickPass,
+            _ => Self::SlowPass,
+        }
+    }
+}
+
 /// The search for an edit of one solver.
 pub struct Suggester<'a> {
     judge: &'a Judge,
     build: &'a Arc<Build>,
     files: Vec<Editable>,
-    /// The failing ones first, and among those the small ones.
+    /// By their [`Turn`], and then the small ones first.
     cases: Vec<(&'a PreparedSuite<'a>, &'a Case)>,
+    /// So many of them come before the slow ones.
+    quick: usize,
+    /// The place of the first that the solver fails.
+    first_failure: usize,
     /// The hidden ones. They may veto the edit that the others chose, but an edit chosen by them could spell their answers.
     unseen: Vec<(&'a PreparedSuite<'a>, &'a Case)>,
     /// For the first case, on which most edits fail, and many hang.
@@ -95,11 +121,17 @@ impl<'a> Suggester<'a> {
         );
         cases.sort_by_cached_key(|(_, case, result)| {
             (
-                !result.verdict.is_bad(),
+                Turn::of(case, result),
                 result.verdict == Verdict::Tle,
                 case.size(),
             )
         });
+        let quick =
+            cases.partition_point(|(_, case, result)| Turn::of(case, result) <= Turn::QuickPass);
+        let first_failure = cases
+            .iter()
+            .position(|(.., result)| result.verdict.is_bad())
+            .unwrap_or(0);
         let &(_, first, failure) = cases.first().context("it has no cases")?;
         let is_alike = |case: &Case| case.size() <= SMALL_INPUT.max(4 * first.size());
         let ended = cases
@@ -122,6 +154,8 @@ impl<'a> Suggester<'a> {
             judge,
             build,
             files,
+            quick,
+            first_failure,
             unseen,
             hurried,
             at: cases
@@ -203,7 +237,7 @@ impl<'a> Suggester<'a> {
         outcome
     }
 
-    /// The lines of `file` that run on the first case. Empty where that is not known.
+    /// The lines of `file` that run on the first failing case. Empty where that is not known.
     fn lines_that_run(&self, file: &Editable) -> HashSet<u32> {
         let worker = &mut self.judge.pool.first();
         let Some(variant) = self
@@ -213,7 +247,7 @@ impl<'a> Suggester<'a> {
         else {
             return HashSet::new();
         };
-        let (prepared, case) = self.cases[0];
+        let (prepared, case) = self.cases[self.first_failure];
         self.passes(worker, &variant, prepared, case, &case.rules);
         let notes = worker
             .solver
@@ -328,7 +362,7 @@ impl<'a> Suggester<'a> {
             let rules = if nth == 0 { &self.hurried } else { &case.rules };
             self.is_late() || !self.passes(worker, variant, prepared, case, rules)
         });
-        if let Some(nth @ 1..) = failed {
+        if let Some(nth) = failed.filter(|nth| (1..self.quick).contains(nth)) {
             self.last_failed.store(nth, SeqCst);
         }
         failed.is_none()

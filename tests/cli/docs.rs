@@ -32,8 +32,13 @@ fn each_command_prints_the_lines_shown_under_it() {
         Regex::new(r" +[0-9.]+ (ms|s|MiB)\b|; slowest pass.*").unwrap(),
         0,
     );
-    for (_, page) in pages() {
-        let lab = Lab::shipped();
+    for (path, page) in pages() {
+        let starts_empty = page.starts_with("# Tutorial") || path.ends_with("README.md");
+        let lab = if starts_empty {
+            Lab::new()
+        } else {
+            Lab::shipped()
+        };
         let mut folder = lab.root.clone();
         for block in blocks(&page, "console") {
             for example in format!("\n{block}").split("\n$ ").skip(1) {
@@ -141,7 +146,8 @@ fn the_architecture_names_only_files_that_exist() {
     let repository = Path::new(REPO);
     let mut sources = files(&repository.join("src"));
     sources.extend(files(&repository.join("tests")));
-    let page = fs::read_to_string(repository.join("docs/architecture.md")).unwrap();
+    let read = |name| fs::read_to_string(repository.join(name)).unwrap();
+    let page = read("docs/architecture.md") + &read("docs/contributing.md");
     for found in Regex::new(r"`([\w/]+\.rs)`").unwrap().captures_iter(&page) {
         let exists = sources.iter().any(|path| path.ends_with(&found[1]));
         assert!(exists, "{}", &found[1]);

@@ -28,6 +28,7 @@ mod formats;
 mod functions;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod gaps;
+mod generated_pages;
 mod grading;
 mod handed_in;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]

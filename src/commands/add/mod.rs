@@ -27,12 +27,12 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
     after_help = "Paste the input, a line ---, and the answer. At a terminal, Ctrl-D (on Windows, Ctrl-Z) ends either part too.\nFor a function problem, paste the statement's whole table of examples, or its Input: and Output: lines."
 )]
 pub struct Arguments {
-    /// The suite's folder [default: cases/]
+    /// Save the case in this folder. [default: cases/]
     dir: Option<PathBuf>,
-    /// Take the input from this file
+    /// Take the input from this file.
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Take the answer from this file
+    /// Take the expected output from this file.
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     #[command(flatten)]

@@ -12,24 +12,32 @@ use crate::text::show_path;
 
 #[derive(Args, Clone)]
 pub struct Arguments {
-    /// A folder or a zip, with a file, a folder or an archive for each student [default: as DIR was last graded]
+    /// Name the folder or the zip with the students' submissions. [default: as last time]
     pub(super) submissions: Option<PathBuf>,
-    /// The cases: a folder or a zip [default: cases/]
+    /// Take the test cases from this folder or zip. [default: cases/]
     #[arg(long, value_name = "PATH")]
     pub(super) cases: Vec<PathBuf>,
-    /// The folder for the gradebook, the reports, the feedback and the saved state
+    /// Write the gradebook, the reports and the feedback in this folder.
+    ///
+    /// The folder also keeps every result, so a second run judges only what has changed.
     #[arg(long, value_name = "DIR")]
     pub(super) out: PathBuf,
-    /// Choices, scores and notes, as CSV or .xlsx. DIR remembers it [default: DIR/overrides.csv]
+    /// Read your scores and notes from this CSV or .xlsx file. [default: DIR/overrides.csv]
+    ///
+    /// Later runs remember it.
     #[arg(long, value_name = "FILE")]
     pub(super) overrides: Option<PathBuf>,
-    /// Scale the scores to this maximum. DIR remembers it
+    /// Scale the scores to this maximum.
+    ///
+    /// Later runs remember it.
     #[arg(long, value_name = "N")]
     pub(super) total: Option<Factor>,
-    /// What each day of lateness costs: 10% of the maximum, or points. DIR remembers it
+    /// Take this much off for each day of lateness, as points or as 10%.
+    ///
+    /// Later runs remember it.
     #[arg(long, value_name = "COST")]
     pub(super) late_penalty: Option<Penalty>,
-    /// Judge one student again, by name or id, and show everything
+    /// Judge one student again, by name or id, and show every result.
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     pub(super) student: Option<String>,
     /// `harness review` starts this command, and writes a `Request` to its stdin.

@@ -31,7 +31,7 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC, group![suite.provide, ru
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A new or empty folder
+    /// Write the students' files in this folder, which must be new or empty.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]

@@ -21,10 +21,12 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// One of the extension's: 1327, 4244, 6174, 10042, 10043, 10045 or 27121
+    /// Listen on this port.
+    ///
+    /// The extension sends to 1327, 4244, 6174, 10042, 10043, 10045 and 27121.
     #[arg(long, value_name = "N", default_value_t = 10043)]
     port: u16,
-    /// A source to start each problem with [default: `template` in harness.toml]
+    /// Start each problem with a copy of this source file. [default: `template` in harness.toml]
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
     #[command(flatten)]

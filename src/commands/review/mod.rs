@@ -24,10 +24,10 @@ const TICK: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A folder that `harness grade --out` wrote
+    /// Name the folder that `harness grade --out` wrote.
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The port on 127.0.0.1 [default: any free one]
+    /// Serve the page on this port of 127.0.0.1. [default: any free port]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
 }

@@ -14,19 +14,29 @@ use crate::text::show_path;
 
 #[derive(Args, Clone)]
 pub struct ClassOutputs {
-    /// The class's names and ids, as CSV or .xlsx. It shows who handed in nothing
+    /// Read the students' names and ids from this CSV or .xlsx file.
+    ///
+    /// A course site's export of grades works as it is. Students who handed in nothing are listed too.
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// Write the scores into this column of the roster file, scaled to its maximum
+    /// Write the scores into this column of the roster file.
+    ///
+    /// The scores are scaled to the column's maximum, if the roster gives one.
     #[arg(long, value_name = "COLUMN", conflicts_with = "shard")]
     pub fill: Option<String>,
-    /// Let --fill replace cells that somebody typed, and go on when the whole class fails alike
+    /// Let --fill replace cells that somebody typed.
+    ///
+    /// It also lets --fill go on when the whole class fails in the same way.
     #[arg(long, requires = "fill")]
     force: bool,
-    /// Write Gradescope's results.json; all of SUBMISSIONS is then one student's work
+    /// Write Gradescope's results.json to this file.
+    ///
+    /// All of SUBMISSIONS then counts as one student's submission.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard"])]
     gradescope: Option<PathBuf>,
-    /// Write Classroom 50's result.json, likewise
+    /// Write Classroom 50's result.json to this file.
+    ///
+    /// All of SUBMISSIONS then counts as one student's submission.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard", "gradescope"])]
     classroom50: Option<PathBuf>,
 }

@@ -12,7 +12,9 @@ use crate::config::{RunOptions, SuiteOptions};
 /// The arguments of a command that works on test cases.
 #[derive(Args)]
 pub struct PathsAndOptions {
-    /// Folders, zips or input files [default: cases/]. A source file among them is the solver
+    /// Name the test cases, and the solver's source file. [default: the ones here]
+    ///
+    /// The cases may be folders, zips or input files.
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -22,7 +24,7 @@ pub struct PathsAndOptions {
 /// Every shared option. Commands parse them all, so that one which is refused gets a clear message.
 #[derive(Args, Clone, Default)]
 pub struct SharedOptions {
-    /// The settings [default: the nearest harness.toml]
+    /// Read the settings from this file. [default: the nearest harness.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     #[command(flatten)]
