@@ -15,6 +15,8 @@ use crate::text::{Excerpt, Spool, brief};
 pub const OUTPUT: &str = "harness-output";
 /// Beside it: what the compiler said, though it succeeded.
 pub const WARNINGS: &str = "harness-output.log";
+/// Its stdout, which is not cached.
+pub const PRINTED: &str = "harness-printed.txt";
 const MEMORY: u64 = 2048 * MIB;
 const LOG: u64 = 64 << 10;
 
@@ -116,12 +118,21 @@ fn compile_once(
     let (execution, stdout) =
         unsuspended(run, |(execution, _)| execution.stop == Some(Stop::Wall))?;
     if execution.succeeded() {
+        // A project's folder is its build, which must get no such file.
+        let keeps_stdout = job
+            .program
+            .words
+            .iter()
+            .any(|word| word == super::static_link::OPTIONS[1]);
         if execution.stderr.total > 0
             && let Some(folder) = runner.left_folder()
         {
             // The build is good without them.
             _ = File::create_new(folder.join(WARNINGS))
                 .and_then(|mut file| execution.stderr.head.write_to(&mut file));
+        }
+        if let Some(folder) = runner.left_folder().filter(|_| keeps_stdout) {
+            stdout.write_to(&mut File::create_new(folder.join(PRINTED))?)?;
         }
         return Ok(None);
     }

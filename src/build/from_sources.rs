@@ -10,12 +10,13 @@ use anyhow::{Context, Result, bail};
 
 use super::access::AccessPolicy;
 use super::cache::LazyCache;
-use super::compile::{CompileError, FailedCompile, OUTPUT, caps, compile, keep_output};
+use super::compile::{CompileError, FailedCompile, OUTPUT, PRINTED, caps, compile, keep_output};
 use super::environment::{assignments, environment};
 use super::plan::{BuildPlan, Role};
 use super::planner::Planner;
 use super::runnable::fill_sizes;
 use super::sources::Sources;
+use super::static_link::{self, Linking};
 use super::tools::{Tool, Tools, which};
 use super::{bits_stdcpp, testlib};
 use crate::config::Language;
@@ -30,18 +31,6 @@ const UNLINKED: &[&str] = &[
     "undefined reference", "multiple definition", "Undefined symbols", "duplicate symbol",
     "No such file or directory", "file not found", "cannot find symbol", "duplicate class",
 ];
-
-/// A static program starts in a third of the time. The linker warns of a function that needs a shared library after all.
-const STATIC: &[&str] = &["-static", "-Wl,--fatal-warnings"];
-/// Only glibc has both of these, from 2.34 on. Before that, threads fail in a static program.
-const NEW_GLIBC: &str = "-Wl,--require-defined=_Fork,--require-defined=__libc_single_threaded";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Linking {
-    AsTheLanguageSays,
-    /// A case's command may run the program under valgrind, which needs this.
-    Dynamic,
-}
 
 /// A compiler that can't build an empty program, which is no fault of the solver's.
 #[derive(Debug)]
@@ -192,7 +181,11 @@ impl Toolchain<'_> {
     ) -> Result<Result<PathBuf, CompileError>> {
         let cache = self.cache.get()?;
         let prefers_static = self.language.prefers_static && linking != Linking::Dynamic;
-        let command = self.command_with(if prefers_static { STATIC } else { &[] });
+        let command = self.command_with(if prefers_static {
+            static_link::OPTIONS
+        } else {
+            &[]
+        });
         let compilation = self.compilation(plan, sources, &command)?;
         let key = compilation.key;
         if let Some(known) = cache.find_build(key) {
@@ -202,7 +195,15 @@ impl Toolchain<'_> {
         let is_static = prefers_static && self.can_link_statically(plan, runner)?;
         let first = if is_static { compilation } else { dynamic()? };
         let mut failure = self.compile(plan, sources, first, runner)?;
-        if is_static && failure.as_ref().is_some_and(FailedCompile::is_linkers) {
+        let needs_dynamic = match &failure {
+            _ if !is_static => false,
+            Some(failure) => failure.is_linkers(),
+            None => {
+                let table = runner.left_file(PRINTED)?.read(0..u64::MAX)?;
+                static_link::replaces_library_name(&String::from_utf8_lossy(&table))
+            }
+        };
+        if needs_dynamic {
             failure = self.compile(plan, sources, dynamic()?, runner)?;
         }
         let Some(failure) = failure else {
@@ -230,7 +231,8 @@ impl Toolchain<'_> {
         let Some(sample) = Sources::sample(self.language) else {
             return Ok(false);
         };
-        let command = self.command_with(&[STATIC, &[NEW_GLIBC]].concat());
+        let command =
+            self.command_with(&[static_link::OPTIONS, &[static_link::NEEDS_NEW_GLIBC]].concat());
         let compilation = self.compilation(plan, &sample, &command)?;
         let verdict = self.cache.get()?.remembered(compilation.key, || {
             let failure = self.compile(plan, &sample, compilation, runner).ok()?;

@@ -29,6 +29,7 @@ mod setup;
 mod shell;
 mod sources;
 mod staging;
+mod static_link;
 mod testlib;
 mod tools;
 mod unknown;

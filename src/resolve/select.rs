@@ -61,6 +61,11 @@ pub fn select(project: &Project, goal: Goal) -> Result<Selection> {
     if matches!(goal, Goal::Judge | Goal::Cases) {
         settle_answers(project, &mut selection);
     }
+    // An edit must pass fresh cases too.
+    if let (Goal::Judge, true, [suite]) = (goal, project.options.suggest, &mut selection.suites[..])
+    {
+        stress_helpers::choose(project, suite)?;
+    }
     for suite in &selection.suites {
         for choice in &suite.choices {
             log::debug!("suite {}: {choice}", show(&suite.name));

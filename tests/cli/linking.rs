@@ -31,6 +31,26 @@ fn only_our_own_command_links_statically_and_only_where_that_works() {
 }
 
 #[test]
+#[ignore = "needs gcc and g++"]
+fn a_name_that_the_library_has_too_does_not_break_a_program() {
+    let cpp = "#include <iostream>\nint read[9], write[9];\nint main() { std::ios::sync_with_stdio(false); std::cin >> read[0]; std::cout << read[0]; }";
+    let c = "#include <stdio.h>\nint strlen(char *s) { return 0; }\nint main() { puts(\"7\"); }";
+    for (name, code) in [("a.cpp", cpp), ("a.c", c)] {
+        Lab::new()
+            .case("1", "7", "7")
+            .write(name, code)
+            .judge(name)
+            .verdicts("AC");
+    }
+    let usual = "#include <bits/stdc++.h>\n#include <sys/auxv.h>\nint main() { std::string s; std::cin >> s; std::cout << getauxval(AT_BASE) << std::endl; }";
+    Lab::new()
+        .case("1", "7", "0")
+        .write("a.cpp", usual)
+        .judge("a.cpp")
+        .verdicts("AC");
+}
+
+#[test]
 #[ignore = "needs gcc"]
 fn a_case_that_is_a_command_gets_a_dynamic_program() {
     let lab = Lab::new();

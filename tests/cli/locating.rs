@@ -122,7 +122,7 @@ fn pythons_usual_slips_are_named() {
             2,
             "send debug prints to stderr",
         ),
-        ("print('Sum: ', a + b, sep='')", 2, "no prompt or label"),
+        ("print('Sum: ', a + b, sep='')", 2, "a prompt or label"),
         (
             "row = [3, 4]\nprint(row[a - b])",
             3,
@@ -301,4 +301,34 @@ fn an_edit_on_a_line_that_runs_is_found_with_no_diagnosis_too() {
     );
     lab.run("main.py --suggest --no-diagnosis")
         .says("+ print(a + b)");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_loop_whose_progress_cant_be_seen_is_not_called_endless() {
+    for start in [
+        "class C: pass\nc = C(); c.n = 0\nwhile c.n < 10**10: c.n += 1",
+        "\nit = iter(range(10**10))\nwhile next(it) >= 0: pass",
+        "\nfrom random import randrange\nwhile randrange(10**12): pass",
+    ] {
+        let lab = Lab::new();
+        lab.case("1", "", "1").write("main.py", start);
+        lab.run("main.py -t 500ms")
+            .says("TLE")
+            .never("looks endless");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_edit_must_pass_the_cases_of_a_generator_beside_the_solver() {
+    let lab = Lab::new();
+    lab.case("1", "1 5", "6")
+        .write(
+            "main.py",
+            "a = [*map(int, input().split())]\ns = 0\nfor i in range(1, 2): s += a[i]\nprint(s)",
+        )
+        .write("gen.py", "import sys; print(int(sys.argv[1]) % 7, 3)")
+        .write("brute.py", "print(sum(map(int, input().split())))");
+    lab.run("--suggest").says("+ for i in range(0, 2)");
 }

@@ -106,6 +106,7 @@ fn plant(right: &str, rng: &mut fastrand::Rng) -> Vec<Bug> {
         };
         for found in subscript
             .find_iter(line)
+            .filter(|found| !line[found.end()..].starts_with("++"))
             .filter(|_| !line.contains("length - 1") && !line.contains("len(steps)"))
         {
             let by = [120, 5000, 90_000_000][rng.usize(..3)];

@@ -115,6 +115,16 @@ fn stress_shows_and_stores_only_what_an_ordinary_start_does() {
 
 #[test]
 #[ignore = "needs Python"]
+fn stress_finds_a_run_that_is_just_over_the_memory_limit() {
+    let lab = with_three_cases("a = b'x' * (40 << 20); print(input())");
+    let limit = lab.judge("main.py").figure("memory_kib") as u64 - 700;
+    lab.run(&format!("stress main.py --gen echo --runs 1 -m {limit}KiB"))
+        .exits(1)
+        .says("MLE");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_generator_that_ignores_its_seed_loses_no_failure() {
     let lab = Lab::new();
     lab.write("gen.py", "import random; print(random.getrandbits(60))")

@@ -25,7 +25,7 @@ pub fn finding(
     let others = others_in(expected, got)?;
     let first = brief(others.first()?, 40);
     let text = format!(
-        "the answer's lines are all there, in order, but so are others, such as \"{first}\"; send debug prints to stderr"
+        "the answer's lines are all there, in order, but so are others, such as \"{first}\"; print only the answer, and send debug prints to stderr"
     );
     let helps =
         |output: &str| others_in(expected, output).is_some_and(|left| left.len() < others.len());

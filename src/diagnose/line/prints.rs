@@ -43,7 +43,7 @@ pub fn finding(
             .replace(&printed, "");
         if passes(&without_text) {
             let text = format!(
-                "the output is right without \"{shown}\"; a judge wants no prompt or label"
+                "the output is right without \"{shown}\"; do not print it here, even as a prompt or label"
             );
             return Some(code.finding(line, text));
         }

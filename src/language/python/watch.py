@@ -79,11 +79,15 @@ def state_of(calls: list[FrameType], path: str) -> object:
     own = [call for call in calls if call.f_code.co_filename == path]
     scopes = [call.f_locals for call in own] + [call.f_globals for call in own[:1]]
     try:
-        return hash(
-            repr([[value for name, value in scope.items() if name != "__builtins__"] for scope in scopes])
-        )
+        values = [value for scope in scopes for name, value in scope.items() if name != "__builtins__"]
+        text = repr([value for value in values if not callable(value)])
     except (ValueError, RuntimeError):
         return ""
+    # An object or an iterator may change and look the same, and so may a class or the dice.
+    has_class = any(
+        isinstance(value, type) and value.__module__ in ("__main__", "solver") for value in values
+    )
+    return "" if " at 0x" in text or has_class or "random" in sys.modules else hash(text)
 
 
 def line_of(call: FrameType) -> int | None:

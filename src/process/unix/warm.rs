@@ -20,18 +20,22 @@ use crate::process::{Caps, Program};
 const LONGEST_START: Duration = Duration::from_secs(5);
 const LONGEST_REQUEST: usize = 4096;
 /// All of a server's runs hash strings alike, which could hide a bug that depends on a set's order.
-const MOST_RUNS: u32 = 100;
+/// So each server makes only so many, and the first ones few.
+const RUNS: [u32; 4] = [2, 8, 32, 100];
+/// A forked run does not count the pages that only the interpreter's start has touched.
+const UNSEEN_MEMORY: u64 = 4 << 20;
 
 pub struct WarmStart {
     prepared: Prepared,
     server: Option<Server>,
+    servers_started: usize,
 }
 
 pub struct Server {
     pub pid: Pid,
     pub socket: UnixStream,
     limits: (u64, u64),
-    runs: u32,
+    runs_left: u32,
 }
 
 /// Those that a run inherits. The disk's is also enforced by sampling, so it need only be near.
@@ -50,6 +54,7 @@ impl WarmStart {
         Some(Self {
             prepared: sandbox.prepare(server).ok()?,
             server: None,
+            servers_started: 0,
         })
     }
 
@@ -66,14 +71,14 @@ impl WarmStart {
             return Err(io::ErrorKind::ArgumentListTooLong.into());
         }
         let is_clean = sandbox.begin_warm_run(&self.prepared)?;
-        let fits = |it: &Server| it.limits == inherited_limits(caps) && it.runs < MOST_RUNS;
+        let fits = |it: &Server| it.limits == inherited_limits(caps) && it.runs_left > 0;
         let mut server = match self.server.take() {
             Some(server) if is_clean && fits(&server) => server,
             _ => self.start_server(sandbox, caps)?,
         };
         let streams = stdio.each_ref().map(AsFd::as_fd);
         wire::send_frame(&server.socket, request.as_bytes(), &streams)?;
-        server.runs += 1;
+        server.runs_left -= 1;
         self.server = Some(server);
         Ok(())
     }
@@ -87,7 +92,7 @@ impl WarmStart {
         self.server = None;
     }
 
-    fn start_server(&self, sandbox: &mut Sandbox, caps: &Caps) -> io::Result<Server> {
+    fn start_server(&mut self, sandbox: &mut Sandbox, caps: &Caps) -> io::Result<Server> {
         system::kill_descendants(None, |_| {});
         let (mut socket, theirs) = UnixStream::pair()?;
         let nowhere = File::options().write(true).open("/dev/null")?;
@@ -96,11 +101,12 @@ impl WarmStart {
         drop(stdio);
         socket.set_read_timeout(Some(LONGEST_START))?;
         socket.read_exact(&mut [0])?;
+        self.servers_started += 1;
         Ok(Server {
             pid,
             socket,
             limits: inherited_limits(caps),
-            runs: 0,
+            runs_left: RUNS[self.servers_started.min(RUNS.len()) - 1],
         })
     }
 }
@@ -115,7 +121,7 @@ impl Server {
             pid: self.pid,
             end: child::end_of(words.next()?.parse().ok()?),
             cpu: Duration::from_micros(words.next()?.parse().ok()?),
-            memory: words.next()?.parse::<u64>().ok()? << 10,
+            memory: (words.next()?.parse::<u64>().ok()? << 10) + UNSEEN_MEMORY,
         })
     }
 }

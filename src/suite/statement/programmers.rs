@@ -117,7 +117,7 @@ fn column(rows: &[Row], nth: usize) -> Result<Vec<String>, Unreadable> {
     let cells = || rows.iter().map(|row| row.cells[nth].trim());
     let is_word = |cell: &str| {
         cell.contains(|letter: char| letter.is_ascii_alphabetic())
-            && !cell.contains(|sign: char| sign.is_whitespace() || "[]{}\"'“”,".contains(sign))
+            && !cell.contains(|sign: char| "[]{}\"'“”,\n".contains(sign))
             && cell_value(cell).is_none()
     };
     if cells().all(is_word) {
