@@ -532,6 +532,8 @@ def main() -> None:
         raise SystemExit(f"the rows are {', '.join(by_name)}")
     call("cargo", "build", "--release", "--locked", "--quiet")
     os.environ["HARNESS_CACHE_DIR"] = f"{WORK.name}/cache"
+    # The harness looks past a version manager's shim, so a shell loop must not pay for one either.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     print("| work | command | median | ratio (spread) | peak memory |\n|---|---|---|---|---|")
     for name in sys.argv[1:] or by_name:
         random.seed(1)

@@ -232,7 +232,7 @@ fn a_conversation_is_judged_at_any_length() {
     judge("'answer 3' 'exit 0'", "AC WA");
     assert!(
         lab.judge(
-            "-t 0.3s --interactor|probe interact|-s|probe 'sleep 20000'",
+            "-t 0.3s --interactor|probe interact|-s|probe 'read 1' 'read 2'",
             "TLE TLE"
         )
         .1

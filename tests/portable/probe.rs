@@ -55,6 +55,7 @@ fn obey(order: &str) {
                 .sum::<usize>()
                 + number()
         ),
+        "read" => _ = line(),
         "answer" => (0..number()).for_each(|_| obey("add 0")),
         "exit" => exit(number() as i32),
         // As MinGW's C library does.
