@@ -123,7 +123,7 @@ fn compile_once(
             .program
             .words
             .iter()
-            .any(|word| word == super::static_link::OPTIONS[1]);
+            .any(|word| word == super::static_link::PRINTS_TABLE);
         if execution.stderr.total > 0
             && let Some(folder) = runner.left_folder()
         {

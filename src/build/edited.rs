@@ -96,7 +96,6 @@ impl Builder {
         }
         let source = &mut sources.files[file.place];
         source.bytes = format!("{}{code}{}", file.heading, file.ending).into();
-        source.hash = blake3::hash(&source.bytes).into();
         self.variant(build, sources, &Patch::default(), runner)
     }
 

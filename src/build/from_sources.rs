@@ -193,7 +193,11 @@ impl Toolchain<'_> {
         }
         let dynamic = || self.compilation(plan, sources, &self.language.compile);
         let is_static = prefers_static && self.can_link_statically(plan, runner)?;
-        let first = if is_static { compilation } else { dynamic()? };
+        let first = if prefers_static && !is_static {
+            dynamic()?
+        } else {
+            compilation
+        };
         let mut failure = self.compile(plan, sources, first, runner)?;
         let needs_dynamic = match &failure {
             _ if !is_static => false,

@@ -2,7 +2,8 @@
 
 /// A static program starts in a third of the time. The linker warns of a function that needs a shared library
 /// after all, and prints which files define and use each name.
-pub const OPTIONS: &[&str] = &["-static", "-Wl,--fatal-warnings,--cref"];
+pub const OPTIONS: &[&str] = &["-static", PRINTS_TABLE];
+pub const PRINTS_TABLE: &str = "-Wl,--fatal-warnings,--cref";
 /// Only glibc has both of these, from 2.34 on. Before that, threads fail in a static program.
 pub const NEEDS_NEW_GLIBC: &str =
     "-Wl,--require-defined=_Fork,--require-defined=__libc_single_threaded";

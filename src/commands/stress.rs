@@ -189,15 +189,18 @@ fn look_into(
     };
     let mut first = Counterexample::plain(failure.clone());
     console.show(Page::default().gap().append(2, first.input_page()?));
+    let mut missing_tool = None;
     if first.is_crash() {
-        find_line(&mut first);
+        missing_tool = find_line(&mut first);
         console.show(&first.findings().indented(2));
     }
     console.begin_search("looking for a smaller input");
     let mut smallest = stress.smallest(round, failure)?;
     let is_same = crate::compare::digest(&smallest.data.input())?
         == crate::compare::digest(&first.data.input())?;
-    let missing_tool = find_line(&mut smallest);
+    if !is_same || !first.is_crash() {
+        missing_tool = find_line(&mut smallest);
+    }
     console.end_progress();
     let mut page = Page::default();
     if !is_same {

@@ -156,11 +156,7 @@ impl Counterexample {
     }
 
     pub fn findings(&self) -> Page {
-        let mut page = Page::default();
-        for finding in self.judgement.result.findings() {
-            page.append(2, evidence::of_finding(finding));
-        }
-        page
+        evidence::findings(&self.judgement.result).indented(2)
     }
 
     pub fn is_crash(&self) -> bool {

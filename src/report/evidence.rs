@@ -7,6 +7,12 @@ use crate::text::{Excerpt, show};
 /// All that is known of it.
 pub fn of_case(case: &CaseResult) -> Page {
     let mut page = as_judged(case, None);
+    page.append(0, findings(case));
+    page
+}
+
+pub fn findings(case: &CaseResult) -> Page {
+    let mut page = Page::default();
     for finding in case.findings() {
         page.append(0, of_finding(finding));
     }

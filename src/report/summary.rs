@@ -23,10 +23,7 @@ pub fn findings(run: &Run) -> Page {
     for case in run.cases.iter().filter(|case| !case.findings().is_empty()) {
         page.line(Tone::of(case.verdict), case.verdict.to_string())
             .put(Tone::Plain, format!(" on {}, looked into:", show(&case.id)));
-        for finding in case.findings() {
-            page.append(2, evidence::of_finding(finding));
-        }
-        page.gap();
+        page.append(2, evidence::findings(case)).gap();
     }
     page
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::judging::PreparedRun;
 use crate::commands::project::as_word;
-use crate::config::Settings;
 use crate::diagnose::fitting_engine;
 use crate::model::{CaseResult, Choice, Outcome, Reason, Run, Topic, Verdict, VerdictReason};
 use crate::report::{Page, Tone};
@@ -93,12 +92,6 @@ impl PreparedRun<'_> {
 
     /// For a learner's own pairs, where nothing says whether the answer on file is the only one.
     fn checker_hint(&self, run: &Run, suite: &Suite) -> Option<String> {
-        let Settings {
-            checker,
-            interactor,
-            engine,
-            ..
-        } = &suite.settings;
         let is_default =
             |it: &Choice| it.topic == Topic::Comparison && it.reason == Reason::Default;
         let may_be_right = |result: &CaseResult| {
@@ -106,10 +99,7 @@ impl PreparedRun<'_> {
                 && result.verdict == Verdict::Wa
                 && result.reason == Some(VerdictReason::SameShape)
         };
-        let is_plain = checker.is_none()
-            && interactor.is_none()
-            && engine.is_none()
-            && suite.choices.iter().any(is_default);
+        let is_plain = suite.settings.engine.is_none() && suite.choices.iter().any(is_default);
         (is_plain && run.cases.iter().any(may_be_right)).then(|| {
             "if the problem has several right answers, this one may be among them; judge it with a --checker".into()
         })

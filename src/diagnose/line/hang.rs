@@ -287,7 +287,8 @@ impl<'a> Profile<'a> {
             .iter()
             .filter(|sample| sample.calls[0] == hottest);
         let deepest = deepest.max_by_key(|sample| sample.calls.len());
-        let nest = Nest::of(deepest.map_or(&[], |sample| &sample.calls), code);
+        let loops = loops_near(self.samples, code);
+        let nest = Nest::of(deepest.map_or(&[], |sample| &sample.calls), &loops);
         let with_nest = |line, text| code.finding_with(line, text, nest.lines().chain([hottest]));
         if !has_ended
             && self.repeats_itself()

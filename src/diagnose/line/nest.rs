@@ -42,8 +42,8 @@ impl FileLoop {
 pub struct Nest(Vec<(&'static str, Line)>);
 
 impl Nest {
-    /// `calls` go from the innermost, which is the line at work.
-    pub fn of(calls: &[Line], code: &Code) -> Self {
+    /// `calls` go from the innermost, which is the line at work. `loops` are in the order of their lines.
+    pub fn of(calls: &[Line], loops: &[FileLoop]) -> Self {
         let mut parts = Vec::new();
         for (depth, call) in calls.iter().enumerate() {
             let is_repeated = calls.iter().filter(|other| *other == call).count() > 3;
@@ -53,10 +53,8 @@ impl Nest {
             } else if depth > 0 && *call != calls[depth - 1] {
                 own.push(("called from", *call));
             }
-            let mut loops =
-                Vec::from_iter(FileLoop::all_in(call.file, code).filter(|it| it.holds(call)));
-            loops.reverse();
-            own.extend(loops.iter().map(|it| ("in the loop from", it.heading())));
+            let around = loops.iter().rev().filter(|it| it.holds(call));
+            own.extend(around.map(|it| ("in the loop from", it.heading())));
             own.retain(|part| !parts.contains(part));
             parts.extend(own);
         }

@@ -108,13 +108,17 @@ pub fn cell_value(cell: &str) -> Option<String> {
     if ["True", "False"].contains(&cell) {
         return Some(cell.to_lowercase());
     }
-    let straight = cell.replace(['“', '”'], "\"");
-    let spellings = [cell, &straight, &straight.replace(['\'', '‘', '’'], "\"")];
-    let values = spellings.into_iter().filter_map(leading_value);
-    values
-        .filter(|(_, rest)| rest.is_empty())
-        .map(|(value, _)| value)
-        .next()
+    quote_spellings(cell).iter().find_map(|spelling| {
+        let (value, rest) = leading_value(spelling)?;
+        rest.is_empty().then_some(value)
+    })
+}
+
+/// The text as it is, and then with more and more kinds of quotation marks taken for JSON's.
+pub fn quote_spellings(text: &str) -> [String; 3] {
+    let straight = text.replace(['“', '”'], "\"");
+    let doubled = straight.replace(['\'', '‘', '’'], "\"");
+    [text.into(), straight, doubled]
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use super::document::{Document, Row};
 use super::example::{
     CallExample, LEETCODE_TOLERANCE, PROGRAMMERS_TOLERANCE, Unreadable, cell_value, leading_value,
+    quote_spellings,
 };
 use super::{leetcode, programmers};
 
@@ -99,9 +100,8 @@ fn rows(text: &str) -> Result<Vec<Row>, Unreadable> {
                     .map(|cell| cell.trim().trim_matches('`').to_string()),
             )
         });
-        let straight = line.replace(['“', '”'], "\"");
-        let spellings = [line, &straight, &straight.replace(['\'', '‘', '’'], "\"")];
-        match spellings.into_iter().find_map(values).or(split) {
+        let spellings = quote_spellings(line);
+        match spellings.iter().find_map(|it| values(it)).or(split) {
             Some(cells) => rows.push(Row { number, cells }),
             // The statement goes on after its table.
             None if rows.len() > 1 && line.trim_start().starts_with(char::is_alphabetic) => break,
