@@ -18,11 +18,13 @@ use super::runnable::{Folder, Runnable};
 use super::shell;
 use super::tools::Tool;
 use crate::fingerprint::{By, FileHashes, Fingerprint};
-use crate::process::{Base, Job, Program, Runner, os};
+use crate::process::{Base, Job, Original, Program, Runner, os};
 use crate::text::units::MIB;
 use crate::text::{Blob, Excerpt, RealPath, name_below, quote};
 
 const LARGEST_BUILD: u64 = 1024 * MIB;
+/// In a cache entry: the path of the scratch folder that the build ran in.
+const BUILT_AT: &str = "built-at";
 
 pub struct ProjectBuilder<'a> {
     pub planner: &'a Planner,
@@ -48,13 +50,14 @@ impl ProjectBuilder<'_> {
         } = self.project;
         let (mut shell, copy) = (self.shell()?, folder.path().real_path()?);
         let mut cache_entry = inner.and_then(|inner| inner.cache_entry.clone());
-        let path = match &assignment.build {
+        let original = match &assignment.build {
             Some(command) => match self.run_build(command, &shell, &copy, runner)? {
-                Ok(entry) => cache_entry.insert(entry).join(OUTPUT),
+                Ok(entry) => built_folder(cache_entry.insert(entry))?,
                 Err(error) => return Ok(Err(error)),
             },
-            None => copy.clone(),
+            None => Original::plain(&copy),
         };
+        let path = original.folder.clone();
         if let Some((inner, (_, names))) = inner.zip(program.as_ref()) {
             let inner = inner.program(self.project.limits);
             names.iter().try_for_each(|name| {
@@ -81,7 +84,10 @@ impl ProjectBuilder<'_> {
             .find(|word| word.starts_with("./") && !word.contains(['$', '*', ';']));
         if let Some(name) = first.filter(|name| !path.join(name).exists()) {
             return Ok(Err(CompileError {
-                message: format!("the build made no {}", crate::text::show(name)),
+                message: format!(
+                    "the build made no {}, which is the program that the cases run",
+                    crate::text::show(name)
+                ),
                 log: Excerpt::default(),
             }));
         }
@@ -118,7 +124,7 @@ impl ProjectBuilder<'_> {
                 .flat_map(|language| language.out_of_memory.clone())
                 .collect(),
             folder: Some(Folder {
-                path,
+                original: Arc::new(original),
                 bytes,
                 shell: Arc::new(shell),
             }),
@@ -146,6 +152,9 @@ impl ProjectBuilder<'_> {
             "tools",
             shell::fingerprint(&self.project.commands, &self.tools),
         );
+        // A build can be moved only to a path of the same length.
+        let temporary = std::env::temp_dir().real_path().unwrap_or_default();
+        key.add("length of the scratch path", temporary.as_os_str().len());
         key.add("fetched", self.project.fetched.as_ref().map(|it| it.key));
         for (name, value) in assignments(&allowed.env) {
             key.add_os("variable", name).add_os("value", value);
@@ -175,7 +184,8 @@ impl ProjectBuilder<'_> {
             Arc::new(shell.clone()),
             compile::caps(self.project.assignment.build_time_limit),
         );
-        (job.args, job.base) = (vec![command.into()], Base::CopyOf(copy.into()));
+        job.args = vec![command.into()];
+        job.base = Base::CopyOf(Arc::new(Original::plain(copy)));
         if let Some(failure) = compile_project(self.plan, runner, &job)? {
             if failure.lasting && failure.names_source {
                 self.cache.store_failure(key, &failure.error);
@@ -183,10 +193,11 @@ impl ProjectBuilder<'_> {
             return Ok(Err(failure.error));
         }
         let left = runner.left_folder().context("the build's folder is gone")?;
+        let home = runner.home(&Base::AsLeft)?;
         let keep = |entry: &Path| {
-            fs::create_dir(entry.join(OUTPUT)).and_then(|()| {
-                crate::process::copy_folder(&left, &entry.join(OUTPUT), LARGEST_BUILD)
-            })
+            fs::write(entry.join(BUILT_AT), home.as_os_str().as_encoded_bytes())?;
+            fs::create_dir(entry.join(OUTPUT))?;
+            crate::process::keep_build(&left, &home, &entry.join(OUTPUT), LARGEST_BUILD)
         };
         match self.cache.store(key, keep) {
             Err(error)
@@ -194,13 +205,17 @@ impl ProjectBuilder<'_> {
                     && error.raw_os_error().is_none() =>
             {
                 Ok(Err(CompileError {
-                    message: "the build left over 1 GiB".into(),
+                    message: "the build wrote more than the limit of 1 GiB".into(),
                     log: Excerpt::default(),
                 }))
             }
             stored => Ok(Ok(stored.map_err(|error| self.cache.explain(error))?)),
         }
     }
+}
+
+fn built_folder(entry: &Path) -> io::Result<Original> {
+    Original::built(&entry.join(OUTPUT), &fs::read(entry.join(BUILT_AT))?)
 }
 
 /// Runs a job whose argument is a script that builds the project. An error is the machine's.
@@ -262,6 +277,8 @@ fn only_new_executable(before: &Path, after: &Path) -> Result<String> {
         .collect::<Vec<_>>()[..]
     {
         [only] => Ok(quote(&format!("./{only}"))),
-        _ => bail!("it is not clear what starts the built program; say so with `run`"),
+        _ => bail!(
+            "the build did not make exactly one executable; in harness.toml, set `run` to the command that starts the program"
+        ),
     }
 }

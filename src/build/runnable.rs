@@ -11,7 +11,7 @@ use crate::config::{Allowed, Language};
 use crate::fingerprint::{self, By, FileHashes, Fingerprint};
 use crate::frameworks::{Framework, TestProject};
 use crate::model::{Limits, ProgramInfo};
-use crate::process::{Base, Program};
+use crate::process::{Base, Original, Program};
 use crate::text::units::MIB;
 use crate::text::{Blob, Excerpt, decode};
 
@@ -41,7 +41,7 @@ pub struct Runnable {
 
 /// A built project, a copy of which each case runs in.
 pub struct Folder {
-    pub path: PathBuf,
+    pub original: Arc<Original>,
     pub bytes: u64,
     /// Takes a script as its argument.
     pub shell: Arc<Program>,
@@ -219,7 +219,7 @@ impl Runnable {
     /// What its folder holds before it starts, and how many bytes that is.
     pub fn base(&self) -> (Base, u64) {
         self.folder.as_ref().map_or((Base::Empty, 0), |folder| {
-            (Base::CopyOf(folder.path.clone()), folder.bytes)
+            (Base::CopyOf(folder.original.clone()), folder.bytes)
         })
     }
 

@@ -98,18 +98,20 @@ pub fn reach_tools(
         policy.executable(&path);
     }
     let mut env = Vec::new();
-    let mut folders = first;
+    let mut folders = Vec::from_iter(search_path());
     for tool in tools {
         policy.tool(tool);
         env.extend(tool.env.clone());
-        // A shim needs the user's home folder, so the real tool goes before it.
+        // A shim needs the user's home folder, so the real tool goes just before it.
         if let Some(folder) = tool.path.parent()
-            && !search_path().any(|known| known == folder)
+            && !folders.iter().any(|known| known == folder)
         {
-            folders.push(folder.to_path_buf());
+            let shims = tool.shim.as_deref().and_then(Path::parent);
+            let place = folders.iter().position(|known| Some(&**known) == shims);
+            folders.insert(place.unwrap_or(0), folder.to_path_buf());
         }
     }
-    let path = std::env::join_paths(folders.into_iter().chain(search_path())).unwrap_or_default();
+    let path = std::env::join_paths(first.into_iter().chain(folders)).unwrap_or_default();
     env.push(format!("PATH={}", path.display()));
     env
 }

@@ -16,6 +16,8 @@ use crate::text::brief;
 #[derive(Default)]
 pub struct Tool {
     pub path: PathBuf,
+    /// The version manager's script that stands for it in `PATH`.
+    pub shim: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
     pub env: Vec<String>,
     version: OnceLock<String>,
@@ -131,7 +133,7 @@ fn locate(path: PathBuf, languages: &Languages) -> Tool {
                 .into_iter()
                 .find(|path: &PathBuf| is_executable(path))
         {
-            tool.path = real;
+            tool.shim = Some(std::mem::replace(&mut tool.path, real));
         }
         tool.folders.push(found.into());
     }

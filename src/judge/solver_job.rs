@@ -67,7 +67,7 @@ pub fn job(
         job.base = if trial.continues {
             Base::AsLeft
         } else {
-            Base::CopyOf(folder.path.clone())
+            Base::CopyOf(folder.original.clone())
         };
     }
     if let Some(command) = &invocation.command {
@@ -86,7 +86,7 @@ pub fn script(runner: &mut Runner, base: &Base, text: &str) -> io::Result<String
     // The path may stand inside any quotation marks, so it must need none.
     if text.contains(FOLDER) && crate::text::quote(&home) != home {
         return Err(io::Error::other(
-            "the temporary folder's path has a space or a sign in it; set TMPDIR to a plain one",
+            "the temporary folder's path has a space or a special character in it; set TMPDIR to a plain one",
         ));
     }
     Ok(text.replace(FOLDER, &home))

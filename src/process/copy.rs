@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::job::{Base, Job};
-use super::platform::files::{copy_link, create, has_run_bit, is_native, remove_folder};
+use super::platform::files::{create, has_run_bit, is_native, make_link, remove_folder};
+use super::relocate::Original;
 use crate::text::{Blob, RealPath};
 
-/// Gives a scratch folder what the job starts with.
-pub fn furnish(folder: &Path, job: &Job) -> io::Result<()> {
-    if let Base::CopyOf(source) = &job.base {
-        copy_folder(source, folder, u64::MAX)?;
+/// Gives a scratch folder what the job starts with. The program knows that folder as `home`.
+pub fn fill_scratch(folder: &Path, home: &Path, job: &Job) -> io::Result<()> {
+    if let Base::CopyOf(original) = &job.base {
+        copy_original(original, folder, home, u64::MAX)?;
     }
     for name in &job.folders {
         make_folder(folder, name)?;
@@ -62,9 +63,29 @@ pub fn put_file(root: &Path, name: &Path, bytes: &Blob) -> io::Result<()> {
 
 /// Copies into the empty folder `to`, with the dates that `make` goes by, and with no link that
 /// leads out. Over `most` bytes, it fails with [`ErrorKind::FileTooLarge`].
-pub fn copy_folder(from: &Path, to: &Path, mut most: u64) -> io::Result<()> {
-    let mut links = Vec::new();
+pub fn copy_folder(from: &Path, to: &Path, most: u64) -> io::Result<()> {
+    copy_original(&Original::plain(from), to, to, most)
+}
+
+/// As [`copy_folder`], for a folder that its build knew as `home`. A link into it by that path is kept.
+pub fn keep_build(from: &Path, home: &Path, to: &Path, most: u64) -> io::Result<()> {
     for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        if entry.file_type().is_symlink()
+            && let Ok(inside) = fs::read_link(entry.path())?.strip_prefix(home)
+        {
+            let up = entry.relative_path().iter().skip(1).map(|_| "..");
+            let target = Path::new(".").join(PathBuf::from_iter(up)).join(inside);
+            fs::remove_file(entry.path())?;
+            make_link(&target, entry.path())?;
+        }
+    }
+    copy_folder(from, to, most)
+}
+
+fn copy_original(original: &Original, to: &Path, home: &Path, mut most: u64) -> io::Result<()> {
+    let mut links = Vec::new();
+    for entry in WalkDir::new(&original.folder).min_depth(1) {
         let entry = entry?;
         let (target, file) = (
             to.join(entry.relative_path()),
@@ -73,7 +94,7 @@ pub fn copy_folder(from: &Path, to: &Path, mut most: u64) -> io::Result<()> {
         if file.is_dir() {
             fs::create_dir(target)?;
         } else if file.is_symlink() {
-            copy_link(entry.path(), &target)?;
+            make_link(&fs::read_link(entry.path())?, &target)?;
             links.push(target);
         } else if file.is_file() {
             most = most
@@ -81,6 +102,7 @@ pub fn copy_folder(from: &Path, to: &Path, mut most: u64) -> io::Result<()> {
                 .ok_or(ErrorKind::FileTooLarge)?;
             create(&target, has_run_bit(&file), |copy| {
                 io::copy(&mut File::open(entry.path())?, copy)?;
+                original.relocate(entry.relative_path(), copy, home)?;
                 copy.set_modified(file.modified()?)
             })?;
         }

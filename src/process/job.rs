@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::relocate::Original;
 use crate::text::Blob;
 
 pub const MAX_PROCESSES: usize = 128;
@@ -63,7 +64,7 @@ pub enum Pace {
 #[derive(Clone, PartialEq)]
 pub enum Base {
     Empty,
-    CopyOf(PathBuf),
+    CopyOf(Arc<Original>),
     /// What the runner's last job left.
     AsLeft,
 }

@@ -13,11 +13,12 @@ mod left;
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod platform;
+mod relocate;
 mod stderr;
 mod suspension;
 mod talk;
 
-pub use copy::{copy_folder, put_file};
+pub use copy::{copy_folder, keep_build, put_file};
 pub use dialogue::{Party, converse};
 pub use execution::{Cause, Dialogue, End, Execution, Isolation, Stop, Turn};
 pub use job::{
@@ -25,5 +26,6 @@ pub use job::{
     Program,
 };
 pub use platform::{Runner, interrupt, os, set_up};
+pub use relocate::Original;
 pub use stderr::Stderr;
 pub use suspension::{SuspensionWatch, unsuspended};

@@ -311,3 +311,41 @@ fn one_wrong_student_does_not_stop_the_grading() {
     let runs = &lab.json("grades/report.json")["runs"];
     assert_eq!([&runs[0]["score"], &runs[1]["score"]], [1.0, 0.0]);
 }
+
+#[test]
+fn a_build_may_record_its_own_folder() {
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    let lab = Lab::new();
+    lab.case("1", "", "one\none\nwhole")
+        .case("2", "", "one\none\nwhole")
+        .write("work/data", "one\n");
+    let build = "mkdir sub; ln -s $PWD/data sub/link; printf 'PK\\3\\4%s' $PWD > a.jar; cksum a.jar > sum; \
+        echo \"cat $PWD/data sub/link; cksum a.jar | cmp - sum && echo whole\" > start";
+    let settings = format!("build = '''{build}'''\nrun = 'sh start'");
+    lab.write("harness.toml", settings);
+    // The second run takes the build from the cache, and the third has a longer scratch path.
+    lab.judge("-s work -j2").verdicts("AC AC");
+    lab.judge("-s work -j2").verdicts("AC AC");
+    lab.write("../tmp/longer/x", "");
+    let mut moved = lab.command("-s work");
+    lab.judge_with(moved.env("TMPDIR", lab.path("../tmp/longer")))
+        .verdicts("AC AC");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_program_finds_the_shared_library_that_was_built_with_it() {
+    let lab = Lab::new();
+    lab.case("1", "", "7").case("2", "", "7");
+    lab.write("work/seven.c", "int seven(void) { return 7; }");
+    let main = "#include <stdio.h>\nint seven(void);\nint main(void) { printf(\"%d\", seven()); }";
+    lab.write("work/main.c", main);
+    let build =
+        "cc -shared -fPIC -o libseven.so seven.c && cc -o a main.c -L. -lseven -Wl,-rpath,$PWD";
+    lab.write("harness.toml", format!("build = '{build}'\nrun = './a'"));
+    for _ in 0..2 {
+        lab.judge("-s work").verdicts("AC AC");
+    }
+}

@@ -138,6 +138,8 @@ def load(source: bytes, path: str, mode: str) -> Any:
     if MODE == "sample":
         import threading
 
+        # A start-up file may have imported it, and `state_of` asks whether the solver did.
+        sys.modules.pop("random", None)
         sys.setswitchinterval(0.001)
         threading.Thread(target=sample, args=[path], daemon=True).start()
     tree = with_checks(source, path) if MODE == "check" else source

@@ -42,8 +42,8 @@ pub fn has_run_bit(file: &Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0
 }
 
-pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
-    symlink(fs::read_link(from)?, to)
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    symlink(target, link)
 }
 
 pub fn remove_folder(path: &Path) -> io::Result<()> {

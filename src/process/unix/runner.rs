@@ -290,7 +290,7 @@ impl Link {
 
     pub fn begin(&mut self, job: &Job, caps: Caps, stdio: [BorrowedFd; 3]) -> io::Result<()> {
         self.stale = job.base != Base::Empty || !job.files.is_empty() || !job.folders.is_empty();
-        copy::furnish(&self.folder(), job)?;
+        copy::fill_scratch(&self.folder(), &self.home, job)?;
         let last = self.last_program.replace(job.program.clone());
         let same = last.is_some_and(|last| self.warm.is_some() || Arc::ptr_eq(&last, &job.program));
         let mut program = (!same).then(|| Program::clone(&job.program));

@@ -21,8 +21,8 @@ pub fn has_run_bit(_file: &Metadata) -> bool {
     false
 }
 
-pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
-    std::os::windows::fs::symlink_file(fs::read_link(from)?, to)
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_file(target, link)
 }
 
 pub fn remove_folder(path: &Path) -> io::Result<()> {

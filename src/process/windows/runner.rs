@@ -101,7 +101,7 @@ impl Runner {
             self.jobs += 1;
             fs::create_dir(&folder)?;
         }
-        copy::furnish(&folder, job)?;
+        copy::fill_scratch(&folder, &folder, job)?;
         let mut command = Command::new(self.executable(job)?);
         let system = SYSTEM_VARIABLES
             .iter()
