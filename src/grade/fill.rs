@@ -57,7 +57,7 @@ impl Fill<'_> {
         let stale: Vec<_> = stale.map(|run| run.name.as_str()).collect();
         if !stale.is_empty() {
             bail!(
-                "nothing was filled: the overrides of {} were written for another assignment; settle that with `harness grade` first",
+                "nothing was filled: the overrides of {} were written for another assignment or for older files; run `harness grade` to see what to do",
                 brief(stale.join(", "), 200)
             );
         }
@@ -68,7 +68,7 @@ impl Fill<'_> {
         {
             if let Some(students) = fail_alike(report, &suite.name) {
                 bail!(
-                    "nothing was filled: nobody passes a case of {}, and {students} programs fail alike, so the fault may be in the cases or the provided files. Name a right `solver` in harness.toml and check it with `harness`, or give --force",
+                    "nothing was filled: nobody passes a case of {}, and {students} programs fail alike, so the fault may be in the cases or the provided files. Set `solver` in harness.toml to your own solution and check it with `harness`, or give --force",
                     show(&suite.name)
                 );
             }

@@ -29,6 +29,9 @@ pub struct Override {
     pub marks: BTreeMap<String, Points>,
     /// Of each row, as it was typed.
     pub rows: Vec<Fingerprint>,
+    /// The rows in which a person put a number on the files that they saw.
+    #[serde(skip)]
+    pub rows_with_points: Vec<Fingerprint>,
     #[serde(skip)]
     pub cells: Vec<OverrideRow>,
 }
@@ -115,13 +118,19 @@ fn given_score(cell: &str) -> Result<GivenScore> {
 }
 
 impl Override {
+    /// How many scores and marks the rows have given so far.
+    pub(super) fn points_given(&self) -> usize {
+        let has_score = self.score.is_some_and(|it| it != GivenScore::Automatic);
+        usize::from(has_score) + self.marks.len()
+    }
+
     /// Adds a row's cells, apart from those that name files. `cell` gives one by its heading, if it is filled.
     pub(super) fn add_cells(&mut self, cell: impl Fn(&str) -> Option<String>) -> Result<()> {
         if let Some(score) = cell("score")
             && self.score.replace(given_score(&score)?).is_some()
         {
             bail!(
-                "`score` sets the score, once; to add or take away points, use the column `adjust`"
+                "this student has a `score` in an earlier row too; keep one of them. To add or take away points, use the column `adjust`"
             );
         }
         if let Some(adjust) = cell("adjust") {

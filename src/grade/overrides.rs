@@ -111,7 +111,7 @@ impl OverridesReader<'_> {
         match (self.cell(row, "student"), self.cell(row, "id")) {
             (Some(name), Some(id)) => names.find_by_both(&name, &id),
             (Some(one), None) | (None, Some(one)) => names.find(&one),
-            (None, None) => bail!("it names no student"),
+            (None, None) => bail!("it names no student; fill in its `student` or `id`"),
         }
     }
 
@@ -130,7 +130,9 @@ impl OverridesReader<'_> {
             [student] if class.submissions[student].student.on_roster => {
                 Ok(Some((student, holder)))
             }
-            _ => bail!("`submission` goes with the name or the id of one student on the roster"),
+            _ => bail!(
+                "a row with `submission` needs the name or the id of one student on the roster"
+            ),
         }
     }
 
@@ -153,10 +155,16 @@ impl OverridesReader<'_> {
                 own.files
                     .push(file_choice(&file, suite.clone(), class, student)?);
             } else if suite.is_some() {
-                bail!("`suite` goes with `file`; a score is for the whole assignment");
+                bail!(
+                    "a row with `suite` needs a `file` too; a score is always for the whole assignment"
+                );
             }
+            let points_before = own.points_given();
             own.add_cells(|heading| self.cell(row, heading))?;
             own.add_marks(row, &self.marks)?;
+            if own.points_given() > points_before {
+                own.rows_with_points.push(self.fingerprint(row));
+            }
             own.rows.push(self.fingerprint(row));
             own.cells.push(self.file.cells_of(row));
         }

@@ -12,8 +12,8 @@ use super::score_sum::add_up;
 use super::submission::Submission;
 use crate::config::Deduction;
 use crate::model::{
-    CaseResult, LateCost, Outcome, Points, ProgramInfo, Run, ScoreBasis, Status, Student,
-    SuiteInfo, manual_parts,
+    CaseResult, GivenScore, LateCost, Outcome, Points, ProgramInfo, Run, ScoreBasis, Status,
+    Student, SuiteInfo, manual_parts,
 };
 use crate::text::{brief, show};
 
@@ -57,12 +57,19 @@ impl Scorer<'_> {
             typed_marks: self.own.marks.clone(),
             edit_penalty: self.submission.edits.iter().map(|it| it.penalty).sum(),
             lateness: self.late_cost(maximum),
-            given: self.own.score,
+            given: self.trusted_score(),
             adjust: self.own.adjust,
             maximum,
             total: self.policy.total,
         });
         add_up(run, &parts, &BTreeMap::new());
+    }
+
+    fn trusted_score(&self) -> Option<GivenScore> {
+        match self.submission.override_doubt {
+            Some(_) => None,
+            None => self.own.score,
+        }
     }
 
     fn settle_status(&self, run: &mut Run) {
@@ -73,7 +80,10 @@ impl Scorer<'_> {
         let fault = fault.map(|case| format!("{}: {}", show(&case.id), case.message));
         let has_program = !run.programs.is_empty();
         let student = student(run);
-        if self.own.excused {
+        if let Some(doubt) = self.submission.override_doubt {
+            student.status = Status::Ambiguous;
+            student.reason = doubt.into();
+        } else if self.own.excused {
             student.status = Status::Excused;
         } else if student.status != Status::Graded {
             // The reason is known already.
@@ -130,7 +140,8 @@ impl Scorer<'_> {
             return None;
         }
         if !self.is_class_matched && ProvenScore::of_absent(self.submission, true).is_some() {
-            student(run).reason = "nothing has their name, but a submission is not matched".into();
+            student(run).reason =
+                "no submission has their name, but one that is not matched may be theirs".into();
         }
         ProvenScore::of_absent(self.submission, self.is_class_matched)
     }

@@ -11,6 +11,7 @@ use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::suite::Selection;
 
 const SUBJECT: &str = "what each override is for";
+const FOR_ANOTHER_ASSIGNMENT: &str = "their override was written for other cases or submissions; remove the row, or confirm it with --overrides";
 
 /// What an assignment was when an override was first seen. All are short fingerprints.
 #[derive(Clone, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ pub struct AssignmentMarks {
     case_ids: BTreeSet<String>,
     cases: BTreeSet<String>,
     submissions: BTreeSet<String>,
+    /// Of the keys of those submissions.
+    #[serde(default)]
+    owners: BTreeSet<String>,
     /// Each submission's mark, by its key.
     #[serde(skip)]
     by_key: BTreeMap<String, String>,
@@ -27,7 +31,9 @@ pub struct AssignmentMarks {
 #[derive(Default)]
 pub struct StaleOverrides {
     pub for_another_assignment: Vec<String>,
-    /// They have handed in again since a row set their score or chose their file.
+    /// They have replaced the files to which a row gave points. The row applies, but must not be uploaded unseen.
+    pub with_old_points: Vec<String>,
+    /// They have handed in files since their row was written, and the row still applies.
     pub for_older_files: Vec<String>,
 }
 
@@ -43,6 +49,10 @@ struct OverrideHistory {
 
 fn short(fingerprint: Fingerprint) -> String {
     format!("{fingerprint:.12}")
+}
+
+fn owner_mark(key: &str) -> String {
+    short(Fingerprint::of("owner").add("key", key).finish())
 }
 
 /// Whether most of the smaller set is not in the other. So more or fewer of the same is no change.
@@ -63,6 +73,7 @@ impl AssignmentMarks {
                 .map(|case| short(case.content_fingerprint()))
                 .collect(),
             submissions: by_key.values().cloned().collect(),
+            owners: by_key.keys().map(|key| owner_mark(key)).collect(),
             by_key,
         }
     }
@@ -87,7 +98,7 @@ pub struct StalenessCheck<'a> {
 }
 
 impl StalenessCheck<'_> {
-    /// Marks the students whose overrides were written for another assignment.
+    /// Marks the students whose overrides are stale. One whose overrides are for another assignment has no score.
     pub fn run(self, class: &mut Class, journal: &mut Journal) -> Result<StaleOverrides> {
         let history: Option<OverrideHistory> = journal.get(SUBJECT);
         let mut before = history.unwrap_or_default();
@@ -110,13 +121,19 @@ impl StalenessCheck<'_> {
             };
             let rows = &own.rows;
             let mut has_new_files = false;
+            let mut has_old_points = false;
             one.student.stale_override = is_all_stale && !rows.is_empty();
             for row in rows.iter().filter(|_| !is_all_stale) {
                 let known = before.written_for.get(&short(*row)).copied();
                 let known = known.filter(|&place| place < differs.len());
                 one.student.stale_override |= known.is_some_and(|place| differs[place]);
-                if let (Some(place), Some(mark)) = (known, self.now.by_key.get(&one.key)) {
-                    has_new_files |= !before.assignments[place].submissions.contains(mark);
+                if let (Some(place), Some(mark)) = (known, self.now.by_key.get(&one.key))
+                    && !before.assignments[place].submissions.contains(mark)
+                {
+                    has_new_files = true;
+                    let owners = &before.assignments[place].owners;
+                    has_old_points |= own.rows_with_points.contains(row)
+                        && owners.contains(&owner_mark(&one.key));
                 }
                 let place = *new_places.entry(known).or_insert_with(|| {
                     let assignment = known.map_or(&self.now, |place| &before.assignments[place]);
@@ -126,7 +143,11 @@ impl StalenessCheck<'_> {
                 after.written_for.insert(short(*row), place);
             }
             if one.student.stale_override {
+                one.override_doubt = Some(FOR_ANOTHER_ASSIGNMENT);
                 stale.for_another_assignment.push(one.name.clone());
+            } else if has_old_points {
+                one.student.stale_override = true;
+                stale.with_old_points.push(one.name.clone());
             } else if has_new_files && (own.score.is_some() || !own.files.is_empty()) {
                 stale.for_older_files.push(one.name.clone());
             }

@@ -27,6 +27,8 @@ pub struct Submission {
     /// What the roster says that the student handed in.
     pub(super) hand_in: HandInStatus,
     pub(super) edits: Vec<AppliedEdit>,
+    /// Why the student's overrides may not be meant for this submission.
+    pub(super) override_doubt: Option<&'static str>,
 }
 
 /// A staged file that holds the grader's text.

@@ -101,15 +101,40 @@ fn a_file_with_one_id_and_two_names_is_asked_about() {
 }
 
 #[test]
-fn a_score_that_is_older_than_the_submission_is_pointed_out() {
-    let lab = class(&["kim/essay.pdf"], "name\nkim\n");
+fn a_score_for_older_files_is_not_filled_in_until_it_is_confirmed() {
+    let lab = class(&["kim/essay.pdf"], "name,HW\nkim,\n");
+    let fill = format!("{FILL} HW");
     lab.write("out/overrides.csv", "student,score\nkim,0\n");
     lab.run(GRADE).never("new files");
-    lab.write("in/kim/a.sh", "cat")
-        .run(GRADE)
-        .warns("kim has handed in new files");
+    lab.write("in/kim/a.sh", "cat");
+    // Neither time nor another row confirms it.
+    for rows in ["kim,0,", "kim,0,", "kim,0,\nkim,,yes"] {
+        lab.write(
+            "out/overrides.csv",
+            format!("student,score,extension\n{rows}\n"),
+        );
+        lab.run(GRADE)
+            .exits(0)
+            .warns("to kim, who handed in new files");
+        lab.run(&fill).exits(2).warns("add a note to it");
+        lab.run("report out --roster r.csv --fill HW").exits(2);
+        assert_eq!(lab.read("r.csv"), "name,HW\nkim,\n");
+    }
     lab.write("out/overrides.csv", "student,score,note\nkim,0,too late\n");
-    lab.run(GRADE).never("new files");
+    lab.run(&fill).exits(0).never("new files");
+    assert_eq!(lab.read("r.csv"), "name,HW\nkim,0\n");
+}
+
+#[test]
+fn a_row_that_put_no_number_on_older_files_outlasts_new_ones() {
+    let lab = class(&["kim/a.sh"], "name,HW\nkim,\nlee,\n");
+    let rows = "student,file,score,adjust\nkim,a.sh,auto,-1\nlee,,4,\n";
+    lab.write("out/overrides.csv", rows).run(GRADE).exits(0);
+    lab.write("in/kim/a.sh", "cat").write("in/lee/a.sh", "cat");
+    lab.run(&format!("{FILL} HW"))
+        .exits(0)
+        .warns("lee has handed in new files");
+    assert_eq!(lab.read("r.csv"), "name,HW\nkim,9\nlee,4\n");
 }
 
 #[test]
@@ -238,6 +263,7 @@ fn overrides_stop_a_fill_only_when_the_assignment_is_another() {
         lab.write("o.csv", "student,note,score\na,,1\nc,,2\n");
         lab.run(&fill).exits(2).warns("has rows for a;");
         lab.run("grade --out out").exits(0).warns("has rows for a;");
+        assert_eq!([score(&lab, "a"), score(&lab, "c")], ["", "2"]);
         lab.run("report out --roster r.csv --fill HW")
             .exits(2)
             .warns("another assignment");
@@ -246,6 +272,7 @@ fn overrides_stop_a_fill_only_when_the_assignment_is_another() {
         lab.run("grade --out out --fill HW")
             .exits(0)
             .never("was written for other");
+        assert_eq!(score(&lab, "a"), "1");
     }
 }
 

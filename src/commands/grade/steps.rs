@@ -40,7 +40,7 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Selection> {
         .find(|folder| !folder.exists())
     {
         bail!(
-            "`provide` names {}, which does not exist",
+            "`provide` names {}, which does not exist; correct that path",
             show_path(folder)
         );
     }
@@ -50,7 +50,7 @@ fn suites_to_grade(project: &Project, console: &Console) -> Result<Selection> {
         .any(|suite| !suite.settings.allowed.write.is_empty())
     {
         console.warn(
-            "through `allow-write`, one student's program can leave a hidden input for another's",
+            "through `allow-write`, one student's program can leave a hidden input for another's; remove `allow-write` to prevent that",
         );
     }
     Ok(selection)
@@ -301,16 +301,23 @@ impl Grading<'_> {
                 "{name} has handed in new files since their row in {path} was written, and the row still applies; remove it, or edit it to confirm it"
             ));
         }
+        let mut doubts = Vec::new();
+        if !stale.with_old_points.is_empty() {
+            let names = brief(stale.with_old_points.join(", "), 200);
+            doubts.push(format!(
+                "{path} gives points to {names}, who handed in new files since; remove each such row, or add a note to it to keep it"
+            ));
+        }
         if !stale.for_another_assignment.is_empty() {
             let names = brief(stale.for_another_assignment.join(", "), 200);
-            let warning = format!(
-                "{path} was written for other cases or submissions, and has rows for {names}; remove those rows, or confirm them by running again with --overrides {path}"
-            );
-            if self.args.class_outputs.fill.is_some() {
-                bail!("{warning}");
-            }
-            self.console.warn(&warning);
+            doubts.push(format!(
+                "{path} was written for other cases or submissions, and has rows for {names}; they have no score until you remove these rows, or confirm them by running again with --overrides {path}"
+            ));
         }
+        if self.args.class_outputs.fill.is_some() && !doubts.is_empty() {
+            bail!("nothing was filled: {}", doubts.join("\n"));
+        }
+        self.console.warn_all(&doubts);
         Ok(overrides)
     }
 
@@ -320,7 +327,7 @@ impl Grading<'_> {
             class.write_sources(&folder, &selection.suites, &self.project.languages)?;
         if !is_written {
             self.console.warn(&format!(
-                "{} is not ours, so the students' sources are not put there",
+                "{} was not written by the harness, so the students' sources are not copied there; move it away",
                 show_path(&folder)
             ));
         }

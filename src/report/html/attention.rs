@@ -35,7 +35,8 @@ pub fn needs(run: &Run) -> Kinds {
         needs.insert("unmatched".into(), doubt.clone());
     }
     if student.stale_override {
-        let text = "their rows in the overrides were written for another assignment";
+        let text =
+            "their rows in the overrides were written for another assignment or for older files";
         needs.insert("stale".into(), text.into());
     }
     needs
