@@ -102,8 +102,9 @@ pub fn shortened(command: Command) -> Command {
     } else {
         format!(" {name}")
     };
+    let has_shared = SharedOptions::are_in(&command);
     let command = command.mut_args(|option| {
-        let is_shared = shared.iter().any(|one| one.get_id() == option.get_id());
+        let is_shared = has_shared && shared.iter().any(|one| one.get_id() == option.get_id());
         let is_hidden = option.is_hide_set() || is_shared && !common.contains(&option);
         option.hide(is_hidden).help_heading(None)
     });

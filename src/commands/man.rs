@@ -28,7 +28,9 @@ fn section(command: &Command, shared: &[Arg]) -> Result<String> {
     let name = command.get_name().to_uppercase();
     let about = command.get_about().unwrap_or_default();
     let without_shared = command.clone().disable_help_flag(true).mut_args(|option| {
-        if shared.iter().any(|one| one.get_id() == option.get_id()) {
+        if SharedOptions::are_in(command)
+            && shared.iter().any(|one| one.get_id() == option.get_id())
+        {
             option.hide(true)
         } else {
             option

@@ -7,13 +7,14 @@ use anyhow::{Result, bail};
 
 use super::ambiguity::{Ambiguity, OpenChoice};
 use super::contest::{self, Contest};
+use super::finder::Problem;
 use super::linked_folders;
 use super::named_files::input_opened_by;
 use super::project::Project;
 use super::roots::subfolders;
 use super::solver::candidates_in;
 use super::source::stem;
-use super::suites::{Problem, cases_at};
+use super::suites::cases_at;
 use crate::config::ProblemId;
 use crate::model::Reason;
 use crate::suite::{is_package, kept_by_tools};

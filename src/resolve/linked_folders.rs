@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::finder::Problem;
 use super::project::Project;
 use super::roots::{CASE_FOLDERS, subfolders};
 use super::solver::{candidates_in, named_helpers};
 use super::source::{has_helper_name, paths_in};
-use super::suites::{Problem, cases_at};
+use super::suites::cases_at;
 use crate::build::FOREIGN;
 use crate::config::{Config, LEETCODE, PROGRAMMERS, ProblemId};
 use crate::model::Reason;

@@ -11,6 +11,7 @@ mod candidates;
 mod comparison;
 mod contest;
 mod fetch;
+mod finder;
 #[cfg(test)]
 mod folders;
 mod git;

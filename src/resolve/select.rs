@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::archive::Archive;
+use super::finder::{Problem, named_solver};
 use super::link_to_problem::Links;
 use super::project::Project;
-use super::suites::{self, Problem};
+use super::suites;
 use super::{comparison, jury_files, learner_folder, named_files, roots, solver, stress_helpers};
 use crate::config::{InputSource, Settings};
 use crate::model::Topic;
@@ -155,7 +156,9 @@ fn class_suites(project: &Project) -> Result<Selection> {
         .suites
         .retain(|suite| suite.settings.skip.is_none());
     if selection.suites.is_empty() {
-        bail!("every suite is marked `skip`, so there is nothing to grade on");
+        bail!(
+            "every suite is marked `skip`, so there is nothing to grade on; remove a `skip` from harness.toml"
+        );
     }
     refuse_nested_suites(project, &selection.suites)?;
     for suite in &mut selection.suites {
@@ -239,7 +242,7 @@ fn suite_without_cases(project: &Project, name: &str) -> Result<Selection> {
     suite.jury = Jury::default().under(&project.flags.clone().over(&below));
     suite
         .choices
-        .extend(suites::named_solver(&project.flags, &suite.settings));
+        .extend(named_solver(&project.flags, &suite.settings));
     let mut selection = Selection::default();
     selection.suites.push(suite);
     selection.guarded.extend(config.cases_folder().real_path());

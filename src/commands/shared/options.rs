@@ -39,6 +39,11 @@ impl SharedOptions {
         let command = Self::augment_args(clap::Command::new(""));
         command.get_arguments().cloned().collect()
     }
+
+    /// Whether `command` takes them. One that does not may have options of its own with their names.
+    pub fn are_in(command: &clap::Command) -> bool {
+        command.get_arguments().any(|it| it.get_id() == "config")
+    }
 }
 
 /// Some of the shared options. Make one with `group!`.
