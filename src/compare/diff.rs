@@ -3,14 +3,12 @@
 use std::io;
 use std::ops::Range;
 
-use similar::{Algorithm, capture_diff_slices};
-
 use super::sentence::{into_token, line_number, line_start};
 use super::whole::{Mismatch, is_blank, mismatch};
 use super::words;
 use crate::config::Equality;
 use crate::model::{Diff, Row, Side, Span};
-use crate::text::{Blob, count, is_space};
+use crate::text::{Blob, count, diff, is_space};
 
 const BEFORE: usize = 2;
 /// Lines read from each side, and the rows after which no new difference is begun.
@@ -175,8 +173,9 @@ fn align(expected: &Text, got: &Text) -> io::Result<Vec<(Option<usize>, Option<u
     if expected.total + got.first == got.total + expected.first {
         return Ok(facing(0..expected.lines.len(), 0..got.lines.len()).collect());
     }
-    let steps = capture_diff_slices(Algorithm::Myers, &expected.keys()?, &got.keys()?);
-    Ok(steps
+    let keys = [expected.keys()?, got.keys()?];
+    let [old, new] = [0, 1].map(|side| Vec::from_iter(keys[side].iter().map(Vec::as_slice)));
+    Ok(diff::steps(&old, &new)
         .iter()
         .flat_map(|step| facing(step.old_range(), step.new_range()))
         .collect())

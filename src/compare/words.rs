@@ -2,11 +2,10 @@
 
 use std::io;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::whole::{Mismatch, is_by_lines, same_token};
 use crate::config::Equality;
 use crate::model::Span;
+use crate::text::diff::{self, DiffTag};
 use crate::text::{Blob, is_space, show, spell_out};
 
 /// The bytes shown of a long line, and how many of them come before the difference.
@@ -130,7 +129,7 @@ pub fn marked(
         old_marks[paired..].fill(!got.after);
         new_marks[paired..].fill(!expected.after);
     } else {
-        for step in capture_diff_slices(Algorithm::Myers, &old_runs, &new_runs)
+        for step in diff::steps(&old_runs, &new_runs)
             .iter()
             .filter(|step| step.tag() == DiffTag::Equal)
         {

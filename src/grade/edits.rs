@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
 use anyhow::{Context, Result};
-use similar::{ChangeTag, TextDiff};
 
 use super::class::Class;
 use super::marking::{Edit, MARKING, same_file};
@@ -12,6 +11,7 @@ use super::submission::{AppliedEdit, StagedFiles, Submission};
 use crate::fingerprint::{FileHashes, Fingerprint};
 use crate::model::{ShownEdit, SubmissionVersion};
 use crate::resolve::HandedFile;
+use crate::text::diff::{self, DiffTag};
 use crate::text::{Excerpt, decode, show, with_newlines};
 
 pub const FILES_CHANGED: &str =
@@ -136,14 +136,20 @@ fn shown_edit(file: &str, original: &str, edited: &str) -> ShownEdit {
         removed: Vec::new(),
         added: Vec::new(),
     };
-    for change in TextDiff::from_lines(&before, &after).iter_all_changes() {
-        let (lines, index) = match change.tag() {
-            ChangeTag::Equal => continue,
-            ChangeTag::Delete => (&mut shown.removed, change.old_index()),
-            ChangeTag::Insert => (&mut shown.added, change.new_index()),
-        };
-        let number = index.unwrap_or_default() as u32 + 1;
-        lines.push((number, Excerpt::whole(change.value()).lines.concat()));
+    let [old, new] = [&before, &after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let [old_bytes, new_bytes] =
+        [&old, &new].map(|lines| Vec::from_iter(lines.iter().map(|it| it.as_bytes())));
+    let numbered =
+        |lines: &[&str], nth: usize| (nth as u32 + 1, Excerpt::whole(lines[nth]).lines.concat());
+    for step in diff::steps(&old_bytes, &new_bytes) {
+        if step.tag() != DiffTag::Equal {
+            shown
+                .removed
+                .extend(step.old_range().map(|nth| numbered(&old, nth)));
+            shown
+                .added
+                .extend(step.new_range().map(|nth| numbered(&new, nth)));
+        }
     }
     shown
 }

@@ -118,13 +118,14 @@ impl Marking {
                 bytes => decode(&bytes?).0,
             };
             let advice = "it is damaged; correct that place, or restore a copy of the file";
-            let Stored::<()> { format, .. } = serde_json::from_str(&text).context(advice)?;
+            let Stored::<()> { format, .. } =
+                serde_json::from_slice(text.as_bytes()).context(advice)?;
             if format != FORMAT {
                 bail!(
                     "it is in format {format}, and this harness reads format {FORMAT}; use the harness that wrote it, or a newer one"
                 );
             }
-            let marking: Self = serde_json::from_str(&text).context(advice)?;
+            let marking: Self = serde_json::from_slice(text.as_bytes()).context(advice)?;
             marking.check()?;
             Ok(marking)
         };

@@ -55,8 +55,7 @@ impl Pool {
         os::lift_soft_limits();
         let confinement = Confinement::Sandbox.if_sandboxed(sandboxed);
         // For the test that compares the two kinds of start.
-        let is_always_warm =
-            cfg!(debug_assertions) && std::env::var_os("HARNESS_ALWAYS_WARM").is_some();
+        let is_always_warm = std::env::var_os("HARNESS_ALWAYS_WARM").is_some();
         let worker = |_| {
             let mut worker = Worker {
                 solver: Runner::new(confinement),

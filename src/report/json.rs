@@ -22,14 +22,15 @@ pub fn read(path: &Path) -> Result<Report> {
     let parse = || {
         // PowerShell's `>` would have saved it as UTF-16.
         let text = decode(&std::fs::read(path)?).0;
+        // `from_str` would compile a second copy of the whole report's reader.
         let advice = "it is not a whole report; write one with --json";
-        let Version { format } = serde_json::from_str(&text).context(advice)?;
+        let Version { format } = serde_json::from_slice(text.as_bytes()).context(advice)?;
         if format != FORMAT {
             bail!(
                 "it is in format {format}, and this harness reads format {FORMAT}; use the harness that wrote it, or a newer one"
             );
         }
-        serde_json::from_str(&text).context(advice)
+        serde_json::from_slice(text.as_bytes()).context(advice)
     };
     parse().with_context(|| format!("can't read {}", show_path(path)))
 }

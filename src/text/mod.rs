@@ -3,6 +3,7 @@
 mod blob;
 mod clean;
 mod decode;
+pub mod diff;
 mod excerpt;
 mod file_names;
 mod mentions;

@@ -1,4 +1,4 @@
-//! The pages of commands and of options are made from their definitions. `INSTA_UPDATE=always` writes them.
+//! The pages of commands and of options are made from their definitions. `HARNESS_ACCEPT=1` writes them.
 
 use std::fmt::Write;
 use std::fs;
@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::support::*;
 
-/// Each struct in `config/options.rs`, its heading, where its keys go, and a table to try them in.
+/// Each struct in `config/options/`, its heading, where its keys go, and a table to try them in.
 #[rustfmt::skip]
 const SECTIONS: [(&str, &str, &str, &str); 4] = [
     ("SuiteOptions", "For a suite", "These go at the top of the file, or in `[suite.NAME]` for one suite.", "[suite.a]"),
@@ -35,7 +35,8 @@ struct Key {
 }
 
 fn keys_of(name: &str) -> Vec<Key> {
-    let source = fs::read_to_string(format!("{REPO}/src/config/options.rs")).unwrap();
+    let paths = files(&Path::new(REPO).join("src/config/options"));
+    let source = String::from_iter(paths.iter().map(|path| fs::read_to_string(path).unwrap()));
     let body = source
         .split_once(&format!("pub struct {name} {{\n"))
         .unwrap()
@@ -81,22 +82,10 @@ fn keys_of(name: &str) -> Vec<Key> {
     keys
 }
 
-#[track_caller]
-fn assert_current(name: &str, text: &str) {
-    let path = Path::new(REPO).join("docs").join(name);
-    if std::env::var("INSTA_UPDATE").is_ok_and(|value| value == "always") {
-        fs::write(&path, text).unwrap();
-    }
-    assert!(
-        fs::read_to_string(path).unwrap() == text,
-        "{name} is out of date; run this test with INSTA_UPDATE=always"
-    );
-}
-
 #[test]
 fn the_page_of_options_is_current() {
     let mut page = String::from(
-        "# Options and keys\n\n<!-- Generated from src/config/options.rs by tests/cli/generated_pages.rs. -->\n\n\
+        "# Options and keys\n\n<!-- Generated from src/config/options/ by tests/cli/generated_pages.rs. -->\n\n\
          Each of these is a key of `harness.toml`, and most are also a flag. A suite is one problem, with its test cases.\n\
          A solver is the program that is judged. [The reference](reference.md) says which setting wins.\n",
     );
@@ -117,7 +106,7 @@ fn the_page_of_options_is_current() {
             );
         }
     }
-    assert_current("options.md", &page);
+    assert_current("docs/options.md", &page);
 }
 
 #[test]
@@ -163,5 +152,14 @@ fn each_short_help_fits_a_screen_and_the_page_of_commands_is_current() {
         assert!(!undescribed.is_match(&text), "{text}");
         _ = write!(page, "\n## `{command}`\n\n```text\n{text}```\n");
     }
-    assert_current("commands.md", &page);
+    assert_current("docs/commands.md", &page);
+}
+
+#[test]
+fn a_commands_own_option_is_shown_though_a_shared_one_has_its_name() {
+    let lab = Lab::new();
+    lab.run("solve -h").says("  <ENGINE>  ");
+    lab.run("gen -h").says("--count").says("--seed");
+    lab.run("init -h").says("--engine").says("--generator");
+    lab.run("man").says("Write this many cases");
 }

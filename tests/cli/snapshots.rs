@@ -1,9 +1,14 @@
-//! What users read, pinned whole. `cargo insta review` shows a change, and accepts it.
+//! What users read, pinned whole. `HARNESS_ACCEPT=1` accepts a change.
 
-use insta::assert_snapshot;
 use regex::Regex;
 
 use crate::support::*;
+
+#[track_caller]
+fn assert_snapshot(name: &str, text: String) {
+    let text = format!("{}\n", text.trim_end());
+    assert_current(&format!("tests/cli/snapshots/{name}.txt"), &text);
+}
 
 /// With all that varies from run to run taken out.
 fn steady(text: &str) -> String {
@@ -53,11 +58,11 @@ fn problem() -> Lab {
 fn a_run_in_the_terminal() {
     let lab = problem();
     lab.write("cases/sum/open/5-unanswered.in", "echo 7\n");
-    assert_snapshot!("run", steady(&lab.run("-s sh").stdout));
-    assert_snapshot!("run_quiet", steady(&lab.run("-s sh -q").stdout));
-    assert_snapshot!(
+    assert_snapshot("run", steady(&lab.run("-s sh").stdout));
+    assert_snapshot("run_quiet", steady(&lab.run("-s sh -q").stdout));
+    assert_snapshot(
         "run_side_by_side",
-        steady(&lab.run("-s sh --side-by-side --filter 2-*").stdout)
+        steady(&lab.run("-s sh --side-by-side --filter 2-*").stdout),
     );
 }
 
@@ -70,21 +75,21 @@ fn each_report_of_a_run() {
             .env("GITHUB_ACTIONS", "true")
             .env("GITHUB_STEP_SUMMARY", "summary.md"),
     );
-    assert_snapshot!("json", steady(&format!("{:#}", ran.report)));
-    assert_snapshot!("junit", steady(&lab.read("r.xml")));
-    assert_snapshot!("html", steady(&lab.read("r.html")));
+    assert_snapshot("json", steady(&format!("{:#}", ran.report)));
+    assert_snapshot("junit", steady(&lab.read("r.xml")));
+    assert_snapshot("html", steady(&lab.read("r.html")));
     let annotations: Vec<_> = ran
         .stdout
         .lines()
         .filter(|line| line.starts_with("::"))
         .collect();
-    assert_snapshot!(
+    assert_snapshot(
         "github",
         steady(&format!(
             "{}\n\n{}",
             annotations.join("\n"),
             lab.read("summary.md")
-        ))
+        )),
     );
 }
 
@@ -95,18 +100,18 @@ fn each_report_of_a_class() {
         "roster.csv",
         "Student,ID,Sum (1)\nPoints Possible,,100\nkim,1,\nlee,2,EX\npark,3,\n",
     );
-    assert_snapshot!(
+    assert_snapshot(
         "grade",
         steady(
             &lab.run("grade in --out out --roster roster.csv --fill Sum")
-                .stdout
-        )
+                .stdout,
+        ),
     );
-    assert_snapshot!("gradebook", steady(&lab.read("out/gradebook.csv")));
-    assert_snapshot!("feedback", steady(&lab.read("out/feedback/kim.html")));
+    assert_snapshot("gradebook", steady(&lab.read("out/gradebook.csv")));
+    assert_snapshot("feedback", steady(&lab.read("out/feedback/kim.html")));
     lab.run("grade in/kim.sh --out one --gradescope results.json")
         .exits(0);
-    assert_snapshot!("gradescope", lab.read("results.json"));
+    assert_snapshot("gradescope", lab.read("results.json"));
 }
 
 #[test]
@@ -139,5 +144,5 @@ fn error_messages() {
             .run(args);
         all += &format!("$ harness {args}\n{}\n", ran.exits(2).stderr);
     }
-    assert_snapshot!(all);
+    assert_snapshot("error_messages", all);
 }

@@ -391,6 +391,21 @@ pub fn eventually_within(seconds: u32, what: &str, mut holds: impl FnMut() -> bo
     assert!(held, "it never happened that {what}");
 }
 
+/// The repository's file `name` must hold `text`. With `HARNESS_ACCEPT=1`, it is written instead.
+#[track_caller]
+pub fn assert_current(name: &str, text: &str) {
+    let path = Path::new(REPO).join(name);
+    if std::env::var_os("HARNESS_ACCEPT").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    let advice = format!("{name} is out of date; HARNESS_ACCEPT=1 accepts the change");
+    for (stored, now) in stored.lines().zip(text.lines()) {
+        assert_eq!(stored, now, "{advice}");
+    }
+    assert!(stored == text, "{advice}");
+}
+
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(folder)
         .sort_by_file_name()

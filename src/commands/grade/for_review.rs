@@ -38,7 +38,7 @@ pub enum Request {
 }
 
 pub fn answer(grading: &Grading, last: &Remembered, policy: Policy) -> Result<()> {
-    let request = serde_json::from_reader(io::stdin().lock())?;
+    let request = serde_json::from_slice(io::read_to_string(io::stdin())?.as_bytes())?;
     let out = &grading.args.out;
     let (mut staged, mut journal) = grading.stage()?;
     let last_report = json::read(&out.join(REPORT))?;
@@ -149,7 +149,7 @@ fn check_same_settings(
 /// Another compiler, or none, would change scores that the grader has not touched.
 fn check_same_tools(last: &Report, now: &Report) -> Result<()> {
     if !now.complete {
-        bail!("the grading was interrupted");
+        bail!("the grading was interrupted; try again");
     }
     let last_statuses = last.runs.iter().map(|run| (&run.name, class::status(run)));
     let last_statuses: HashMap<_, _> = last_statuses.collect();

@@ -54,7 +54,7 @@ fn run_on_each_change(
     interrupt::catch()?;
     let console = Console::default();
     let mut state = WatchState {
-        watcher: Watcher::new(first.languages.clone())?,
+        watcher: Watcher::new(first.languages.clone()),
         failed: HashSet::new(),
     };
     let mut project = Ok(first);
@@ -68,7 +68,7 @@ fn run_on_each_change(
             print_error(&error);
         }
         console.note("watching for changes; Ctrl-C stops");
-        state.watcher.wait()?;
+        state.watcher.wait();
         if interrupt::requested() {
             return Ok(Outcome::Unjudged);
         }

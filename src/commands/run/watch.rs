@@ -1,14 +1,12 @@
-//! `--watch`. It uses the polling watcher, since no events come from a Windows drive under WSL or
+//! `--watch`. It polls, since no events come from a Windows drive under WSL or
 //! from a network share.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::Result;
-use notify::{Event, PollWatcher, RecursiveMode, Watcher as _};
+use walkdir::WalkDir;
 
 use crate::build::{BuildPlan, FOREIGN, Role};
 use crate::commands::project::Project;
@@ -21,10 +19,24 @@ use crate::unpack::is_clutter;
 
 const POLL: Duration = Duration::from_millis(100);
 
+/// Each file's size and date. A folder has none, since its date changes with any file in it.
+type Listing = HashMap<PathBuf, Option<(u64, SystemTime)>>;
+
+fn list(folder: &Path, depth: usize) -> Listing {
+    let entries = WalkDir::new(folder).follow_links(true).max_depth(depth);
+    let mut listing = Listing::new();
+    for entry in entries.into_iter().flatten() {
+        let file = entry.path().metadata().ok().filter(|it| it.is_file());
+        let stamp = file.and_then(|file| Some((file.len(), file.modified().ok()?)));
+        listing.insert(entry.into_path(), stamp);
+    }
+    listing
+}
+
 /// Waits for a change to any file that a run depends on.
 pub struct Watcher {
-    poller: PollWatcher,
-    events: Receiver<notify::Result<Event>>,
+    /// Each folder, how deep it is listed, and its last listing.
+    polled: Vec<(PathBuf, usize, Listing)>,
     files: HashSet<PathBuf>,
     /// Any case, code or settings below these counts.
     folders: BTreeSet<PathBuf>,
@@ -35,18 +47,15 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(languages: Arc<Languages>) -> Result<Self> {
-        let (sender, events) = channel();
-        let poller = PollWatcher::new(sender, notify::Config::default().with_manual_polling())?;
-        Ok(Self {
-            poller,
-            events,
+    pub fn new(languages: Arc<Languages>) -> Self {
+        Self {
+            polled: Vec::new(),
             files: HashSet::new(),
             folders: BTreeSet::new(),
             parents: HashSet::new(),
             patterns: Vec::new(),
             languages,
-        })
+        }
     }
 
     pub fn add_project(&mut self, project: &Project) {
@@ -107,7 +116,8 @@ impl Watcher {
         };
         let covered = path.ancestors().any(|above| self.folders.contains(above));
         if path.is_dir() {
-            if !covered && self.poller.watch(&path, RecursiveMode::Recursive).is_ok() {
+            if !covered {
+                self.poll(&path, usize::MAX);
                 self.folders.insert(path);
             }
             return;
@@ -116,9 +126,29 @@ impl Watcher {
             && !covered
             && self.parents.insert(parent.into())
         {
-            _ = self.poller.watch(parent, RecursiveMode::NonRecursive);
+            self.poll(parent, 1);
         }
         self.files.insert(path);
+    }
+
+    fn poll(&mut self, folder: &Path, depth: usize) {
+        self.polled
+            .push((folder.into(), depth, list(folder, depth)));
+    }
+
+    /// The paths that have come, gone or changed since the last listing.
+    fn changes(&mut self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        for (folder, depth, last) in &mut self.polled {
+            let mut before = std::mem::replace(last, list(folder, *depth));
+            for (path, stamp) in last {
+                if before.remove(path) != Some(*stamp) {
+                    changed.push(path.clone());
+                }
+            }
+            changed.extend(before.into_keys());
+        }
+        changed
     }
 
     fn matters(&self, path: &Path) -> bool {
@@ -155,24 +185,16 @@ impl Watcher {
     }
 
     /// Returns once something has changed and then nothing moves, since a save may be several steps.
-    pub fn wait(&self) -> Result<()> {
+    pub fn wait(&mut self) {
         let mut changed = false;
         while !interrupt::requested() {
             let began = Instant::now();
-            self.poller.poll_blocking()?;
-            let paths: Vec<_> = self
-                .events
-                .try_iter()
-                .flatten()
-                .flat_map(|event| event.paths)
-                .collect();
-            let moving = paths.iter().any(|path| self.matters(path));
+            let moving = self.changes().iter().any(|path| self.matters(path));
             if changed && !moving {
                 break;
             }
             changed |= moving;
             std::thread::sleep((began.elapsed() * 10).clamp(POLL, 10 * POLL));
         }
-        Ok(())
     }
 }

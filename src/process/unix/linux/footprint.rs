@@ -2,8 +2,8 @@
 
 use std::fs;
 
-/// Smaller pieces cost milliseconds at each start. A debug build needs them, since its code is more scattered.
-const PIECE: usize = if cfg!(debug_assertions) { 8 } else { 16 } << 10;
+/// Smaller pieces cost milliseconds at each start.
+const PIECE: usize = 16 << 10;
 
 /// A page fault maps the whole cached folio around it, which can be megabytes of our code, but
 /// never reaches past its own mapping. So the code's mappings are cut into small ones, by marking
