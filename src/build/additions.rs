@@ -52,7 +52,7 @@ impl Sources {
         let call = language::choose_call(support, &code, function, site)?;
         let Some(patch) = support.function_driver(&call, &self.outline()) else {
             bail!(
-                "`function` works with Python, JavaScript, Java and C++, and the solver is in {}",
+                "`function` works with Python, JavaScript, Java and C++, and the solver is in {}; remove `function`, and read the input from stdin",
                 self.language.name
             );
         };

@@ -99,11 +99,14 @@ impl<'a> ProgramSource<'a> {
         let mut words = match spec.base.join(&spec.text).exists() {
             true => vec![spec.text.clone()],
             false => crate::text::split_words(&spec.text).with_context(|| {
-                format!("a quotation mark is not closed in `{}`", show(&spec.text))
+                format!(
+                    "a quotation mark is not closed in `{}`; add the closing one",
+                    show(&spec.text)
+                )
             })?,
         };
         if words.first().is_none_or(String::is_empty) {
-            bail!("the command is empty");
+            bail!("the command is empty; name a source file or a program");
         }
         Ok(Self {
             first: words.remove(0),

@@ -101,7 +101,7 @@ pub fn compile(
     if let Some(failure) = &failure
         && let Some(trouble) = &failure.trouble
     {
-        bail!("the compiler could not do its work: {trouble}");
+        bail!("the compiler failed because of this machine, not the source: {trouble}");
     }
     Ok(failure)
 }

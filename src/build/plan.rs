@@ -129,7 +129,7 @@ impl BuildPlan {
         let language = &sources.language.name;
         if !languages.is_empty() && !languages.contains(language) {
             return Some(show(format!(
-                "the problem takes no {language}, only {}",
+                "this problem does not accept {language}; it accepts {}",
                 languages.join(", ")
             )));
         }

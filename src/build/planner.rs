@@ -125,7 +125,7 @@ impl Planner {
             let path = which(&source.first, &spec.base).with_context(|| {
                 let folder = std::path::absolute(spec.base.join(".")).unwrap_or_default();
                 let (name, folder) = (show(&source.first), show_path(&folder));
-                format!("can't find `{name}`: it is no file in {folder} and no program in PATH")
+                format!("can't find `{name}`: it is not a file in {folder} or a program in PATH; check its spelling")
             })?;
             self.of_executable(path, alone, allowed)?
         };
@@ -276,7 +276,7 @@ impl Planner {
                 .with_context(|| format!("`{key}` names {shown}"))?;
             if self.secrets.guarded.contains(&real) {
                 bail!(
-                    "`{key}` names {shown}, which holds cases or results; name the files that are needed"
+                    "`{key}` names {shown}, which holds cases or results that a solver must not read; name only the files that it needs"
                 );
             }
             parts.extend(self.secrets.unguarded_parts(&real));

@@ -58,9 +58,12 @@ pub fn files_below(
     for entry in walk {
         let path = entry?.into_path();
         if let Some(file) = path.metadata().ok().filter(|file| file.is_file()) {
-            budget
-                .spend(file.len())
-                .with_context(|| format!("{} is too large to be one program", show_path(folder)))?;
+            budget.spend(file.len()).with_context(|| {
+                format!(
+                    "{} is too large to be one program; remove its data files and build products",
+                    show_path(folder)
+                )
+            })?;
             files.push((name_below(folder, &path), path));
         }
     }

@@ -176,7 +176,7 @@ impl Sources {
         let language = paths
             .first()
             .and_then(|main| languages.of(main))
-            .context("no language has its extension")?;
+            .context("no known language has its extension; `harness doctor` lists the languages")?;
         let own = paths.iter().filter(|path| {
             languages
                 .of(path)
@@ -310,7 +310,7 @@ impl Sources {
             }
             if self.files.len() > MOST_FILES || bytes > MOST_BYTES {
                 bail!(
-                    "{} has over {MOST_FILES} source files or 32 MiB of them",
+                    "{} has over {MOST_FILES} source files or 32 MiB of them; name a folder that holds only the program",
                     show_path(&self.files[0].path)
                 );
             }

@@ -47,7 +47,7 @@ pub enum Command {
     Grade(grade::Arguments),
     /// Mark, comment and settle a graded class in the browser
     Review(review::Arguments),
-    /// Write what students need to check their own work
+    /// Write what students need to check their own solutions
     Kit(kit::Arguments),
     /// Find a failing input, and shrink it
     Stress(stress::Arguments),

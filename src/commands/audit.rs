@@ -202,7 +202,7 @@ impl Findings {
         self.cases.show(
             &mut page,
             "case",
-            "readable, with something to judge by:",
+            "can be read, and have an expected output:",
             "unusable:",
         );
         self.inputs.show(&mut page, "input", "valid:", "not valid:");

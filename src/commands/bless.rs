@@ -44,7 +44,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
         project.complete(selection, &console, crate::jury::Purpose::Judging)?;
     if let Some((zip, _)) = selection.unpacked.first() {
         bail!(
-            "answers can't be written into {}; unpack it first",
+            "expected outputs can't be written into {}; unpack it first",
             show_path(zip)
         );
     }
@@ -117,7 +117,7 @@ fn bless(
     let ours = |error| (Outcome::Unjudged, error);
     if suite.settings.interactor.is_some() {
         return Err(ours(anyhow!(
-            "an interactive problem has no answer to write"
+            "an interactive problem has no expected output to write"
         )));
     }
     let data = case
@@ -125,7 +125,7 @@ fn bless(
         .map_err(ours)?;
     if case.rules.matching == Matching::Marks {
         return Err(ours(anyhow!(
-            "its marks judge it, and an answer would let `#1 0` pass"
+            "it is judged by its `#k MARK` lines, and a saved output would let `#1 0` pass"
         )));
     }
     match crate::jury::answer_of(judge, worker, solver, suite, &case.rules, data.clone()) {
@@ -141,7 +141,7 @@ fn write(suite: &Suite, case: &Case, old: Option<&Blob>, answer: &Blob) -> Resul
     let Some((path, old)) = case.answer_path().zip(old) else {
         let path = suite
             .answer_path(case)
-            .context("its answer's name is not known; set `answer-pattern`")?;
+            .context("the name for its expected output is not known; set `answer-pattern`")?;
         return write_new(&path, answer).map(|()| Some(path));
     };
     if compare::agrees(Equality::Exact, old, &answer.clone().into())? {

@@ -81,7 +81,8 @@ fn gaps_page(isolation: &Isolation) -> Page {
     if isolation.gaps.is_empty() {
         return Page::default();
     }
-    let title = "known gaps of this sandbox; a program that meets one and then fails gets JE";
+    let title =
+        "known gaps of this sandbox; a program that needs one of these and then fails gets JE";
     let mut page = Page::of(Tone::Strong, title);
     for gap in &isolation.gaps {
         page.line(Tone::Plain, format!("  {gap}"));

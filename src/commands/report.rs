@@ -23,7 +23,7 @@ pub struct Arguments {
     /// If the run was split with --shard, give each part exactly once.
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Write the gradebook, the reports and the feedback pages in this folder.
+    /// Write the gradebook, the reports and the feedback pages in this folder. [default: none]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ pub fn main(args: &Arguments) -> Result<Outcome> {
     }
     if args.class_outputs.for_service().is_some() && report.runs.len() != 1 {
         bail!(
-            "--gradescope and --classroom50 take the report of one submission, and this one has {}",
+            "--gradescope and --classroom50 take the report of one submission, and this one has {}; grade each submission by itself",
             report.runs.len()
         );
     }

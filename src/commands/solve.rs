@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Print one line for each step, to compare with your own debug prints.
     #[arg(long)]
     plain: bool,
-    /// Show only these steps, such as 3, 3-8 or 3-.
+    /// Show only these steps, such as 3, 3-8 or 3-. [default: all]
     #[arg(long, value_name = "RANGE", value_parser = parse_steps)]
     steps: Option<RangeInclusive<usize>>,
     /// Choose when to use colour. [default: auto]
@@ -92,6 +92,6 @@ fn draw_steps(input: &dyn Instance, args: &Arguments, console: &Console) {
         has_drawn = true;
     });
     if !has_drawn {
-        console.note("the run ends before those steps");
+        console.note("the run ends before these steps; give lower numbers to --steps");
     }
 }

@@ -53,7 +53,7 @@ pub struct Arguments {
     /// Try this many inputs.
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Save the failing input and its expected output as a new case in this folder.
+    /// Save the failing input and its expected output as a new case in this folder. [default: not saved]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -98,7 +98,7 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
     let has_judge_program = settings.checker.is_some() || settings.interactor.is_some();
     if settings.engine.is_none() && jury.reference.is_none() && !has_judge_program {
         console
-            .note("with no --against, only a crash or a limit can be found, and no wrong answer");
+            .note("with no --against, only a crash or a limit can be found, and no wrong answer; to find one, put brute.py beside the solver");
     }
     let solver = solver.clone();
     let (selection, judge, _) = project.complete(selection, &console, Purpose::Judging)?;
@@ -167,7 +167,7 @@ pub fn main(args: &Arguments, rerun_options: &str) -> Result<Outcome> {
             let input = save_case(&failure, folder)?;
             saved_page(&input, suite, &project, rerun_options)
         }
-        None => Page::of(Tone::Plain, "--save DIR keeps it as a case"),
+        None => Page::of(Tone::Plain, "add --save DIR to keep this input as a case"),
     };
     console.show(Page::default().gap().append(2, ending));
     Ok(Outcome::Failed)

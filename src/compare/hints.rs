@@ -104,7 +104,7 @@ fn for_prompts(answer: &[u8], output: &[u8]) -> Option<Hint> {
         return None;
     };
     Some(Hint::new(
-        "the output is right but for prompts or other words",
+        "the output is right except for prompts or other words",
         format!(": --compare {mode} would pass"),
     ))
 }

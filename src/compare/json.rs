@@ -17,7 +17,7 @@ const DEEPEST: usize = 64;
 pub fn difference(answer: &[u8], output: &[u8], tolerance: f64) -> io::Result<Option<String>> {
     let expected: &RawValue = serde_json::from_slice(answer).map_err(|error| {
         io::Error::other(format!(
-            "its answer is not one JSON value ({error}); write text in double quotation marks"
+            "its expected output is not one JSON value ({error}); write text in double quotation marks"
         ))
     })?;
     let Ok(got) = serde_json::from_slice::<&RawValue>(output) else {

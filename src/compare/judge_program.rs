@@ -193,11 +193,11 @@ impl JudgeProgram {
         };
         let ruling = match (execution.stop, &execution.end) {
             (Some(Stop::Cpu | Stop::Wall), _) => Err(format!(
-                "took over {}; see `checker-time-limit`",
+                "took over {}; if it needs more, raise `checker-time-limit`",
                 units::time(self.limits.time)
             )),
             (Some(Stop::Memory), _) => Err(format!(
-                "used over {}; see `checker-memory-limit`",
+                "used over {}; if it needs more, raise `checker-memory-limit`",
                 units::size(self.limits.memory)
             )),
             (Some(Stop::Asked), _) => Err("hangs: it did not end when its input did".into()),

@@ -127,10 +127,10 @@ pub fn read(protocol: Protocol, said: &Said, full: f64) -> Result<CaseResult, St
             "exited with {code}, but a CMS checker must exit with 0"
         )),
         (Protocol::Testlib, code @ (42 | 43)) => Err(format!(
-            "exited with {code}, as ICPC's do; give --protocol icpc"
+            "exited with {code}, as ICPC's validators do; give --protocol icpc"
         )),
         (Protocol::Testlib, code) => Err(format!(
-            "exited with {code}, which means nothing in testlib; see --protocol"
+            "exited with {code}, which means nothing in testlib; if it is not a testlib program, give its --protocol"
         )),
     }
 }

@@ -34,7 +34,7 @@ pub fn read(report: &Blob, known: &HashSet<String>) -> TestReport {
     TestReport {
         tests,
         fault: is_spoilt.then(|| {
-            format!("the results.json can't be read ({json}); write it to the file, and not to stdout, where the work prints too")
+            format!("the results.json can't be read ({json}); write it to the file, and not to stdout, where the student's code prints too")
         }),
         ..TestReport::default()
     }

@@ -21,11 +21,11 @@ pub fn why_vacuous(matching: Matching, answer: &[u8]) -> Option<&'static str> {
     let is_blank = answer.trim_ascii().is_empty();
     match matching {
         Matching::Contains | Matching::Substring if is_blank => Some(
-            "the answer is empty, so any output would contain it; write the answer, or compare this case exactly",
+            "the expected output is empty, so any output would contain it; write the expected output, or compare this case exactly",
         ),
         // An empty answer does say something: that no number is printed.
         Matching::Numbers(_) if !is_blank && loose::numbers(answer).next().is_none() => Some(
-            "the answer has no numbers, so an empty output would pass; compare this case by `contains` or `lines`",
+            "the expected output has no numbers, so an empty output would pass; compare this case by `contains` or `lines`",
         ),
         Matching::Regex | Matching::JavaScriptRegex if matches_anything(answer, matching) => Some(
             r"the answer's pattern matches any output; make it stricter, or write \A\z for no output",

@@ -39,7 +39,8 @@ impl Config {
         if let Some(path) = named {
             return Self::load(path);
         }
-        let here = std::env::current_dir().context("can't tell the current folder")?;
+        let here = std::env::current_dir()
+            .context("can't read the current folder; change to a folder that exists")?;
         Ok(Self::nearest(&here)?.unwrap_or(Self {
             folder: here,
             ..Self::default()

@@ -36,7 +36,7 @@ impl IcpcFlags {
                     flags.relative = flags.absolute;
                 }
                 _ => bail!(
-                    "`{}` is not a flag of ICPC's default comparison; those are case_sensitive, \
+                    "`{}` is not a flag of ICPC's default comparison; the flags are case_sensitive, \
                      space_change_sensitive, float_tolerance, float_absolute_tolerance and float_relative_tolerance",
                     show(word)
                 ),

@@ -276,7 +276,7 @@ fn group_info(name: &str, group: &GroupOptions, suite: &SuiteOptions) -> Result<
     for other in group.requires.iter().flatten() {
         if !suite.group.contains_key(other) {
             bail!(
-                "the group {} requires {}, which is no group; correct its name",
+                "the group {} requires {}, which is not a group; correct its name",
                 show(name),
                 show(other)
             );
@@ -306,7 +306,10 @@ fn allowed(options: &SuiteOptions) -> Result<Allowed> {
     for folder in &options.include {
         let real = folder.real_path().ok().filter(|real| real.is_dir());
         folders.push(real.with_context(|| {
-            format!("`include` names {}, which is no folder", show_path(folder))
+            format!(
+                "`include` names {}, which is not a folder; correct that path",
+                show_path(folder)
+            )
         })?);
     }
     let list = std::env::join_paths(&folders)?;
@@ -343,7 +346,7 @@ fn check(options: &SuiteOptions) -> Result<()> {
         bail!("`tolerance` compares tokens; remove `compare` or set it to tokens or numbers");
     }
     if options.checker.is_some() && options.compares() {
-        bail!("a checker decides by itself; remove either `checker` or `compare` and `tolerance`");
+        bail!("a checker decides by itself; remove either `checker`, or `compare` and `tolerance`");
     }
     if options.answer_pattern.is_some() && options.input_pattern.is_none() {
         bail!("`answer-pattern` needs an `input-pattern` too");
@@ -354,7 +357,7 @@ fn check(options: &SuiteOptions) -> Result<()> {
             Some(Protocol::Cms | Protocol::Oj | Protocol::Cph)
         )
     {
-        bail!("an interactor needs the protocol testlib or icpc");
+        bail!("an interactor needs the protocol testlib or icpc; set `protocol` to one of them");
     }
     if options.interactor.is_some()
         && (options.named_input().is_some() || options.output_file.is_some())

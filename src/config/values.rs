@@ -190,7 +190,8 @@ fn shard(text: &str) -> Result<Shard, String> {
 }
 
 fn split(text: &str) -> Result<Vec<String>, String> {
-    crate::text::split_words(text).ok_or_else(|| "a quotation mark is not closed".into())
+    crate::text::split_words(text)
+        .ok_or_else(|| "a quotation mark is not closed; add the closing one".into())
 }
 
 fn glob(text: &str) -> Result<globset::GlobMatcher, String> {

@@ -123,7 +123,7 @@ fn of_run(run: FailedRun) -> Vec<Hint> {
         hints.extend(about_files(build, execution, settings, silent));
     }
     if sandboxed && says(DENIALS) {
-        let advice = "; allow-read and allow-write grant paths, and --sandbox off lifts it";
+        let advice = "; allow a path with --allow-read or --allow-write, or give --sandbox off";
         hints.push(Hint::new(
             "the sandbox probably denied it a file or the network",
             advice,
@@ -141,7 +141,7 @@ fn of_run(run: FailedRun) -> Vec<Hint> {
     }
     if execution.stop == Some(Stop::Memory) {
         hints.push(Hint::for_anyone(
-            "the stack counts too, so endless recursion ends this way",
+            "the stack counts as memory, so look for endless recursion too",
         ));
     }
     let is_cpython = build
@@ -163,14 +163,14 @@ fn of_run(run: FailedRun) -> Vec<Hint> {
             || says(&["StackOverflow", "call stack size", "overflowed its stack"]))
     {
         hints.push(Hint::for_anyone(format!(
-            "the stack is limited to {}, which deep recursion or a large local array passes",
+            "the stack is limited to {}, which deep recursion or a large local array can exceed",
             units::size(stack)
         )));
     }
     if silent && settings.build_options.function.is_none() && has_solution(build) {
         hints.push(Hint::new(
             "it prints nothing, and has a function named solution",
-            "; --function solution calls that",
+            "; give --function solution to have it called",
         ));
     }
     if matches!(execution.end, End::Exit(1..)) && has_void_main(build) {
@@ -180,7 +180,7 @@ fn of_run(run: FailedRun) -> Vec<Hint> {
     }
     if says(&["RecursionError"]) {
         hints.push(Hint::for_anyone(
-            "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that",
+            "Python stops at 1000 nested calls unless you raise its limit with sys.setrecursionlimit",
         ));
     }
     hints
@@ -273,7 +273,7 @@ fn about_files(
     );
     if let Some(name) = input_outside_folder(build) {
         hints.push(Hint::for_anyone(format!(
-            "it seems to open {}, which lies outside the folder that it runs in; remove that line, since the case comes on stdin",
+            "it seems to open {}, which is outside the folder that it runs in; remove that line, since the case comes on stdin",
             brief(name, 80)
         )));
     } else if settings.input_file().is_none()
@@ -284,7 +284,7 @@ fn about_files(
         hints.push(Hint::new(finding, format!(", or give --input-file {name}")));
     } else if says(ABSENCES) {
         hints.push(Hint::for_anyone(
-            "it runs in an empty scratch folder, so a relative path finds nothing",
+            "the solver runs in an empty temporary folder, so a relative path finds nothing",
         ));
     }
     if silent && let Some(name) = &settings.output_file {

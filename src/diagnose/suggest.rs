@@ -111,7 +111,7 @@ impl<'a> Suggester<'a> {
             cases
                 .iter()
                 .all(|(_, case, result)| case.part.is_none() && is_judged(result)),
-            "every case must have an answer, and be able to run by itself"
+            "every case must have an expected output, and be able to run by itself"
         );
         let unseen = cases.extract_if(.., |(prepared, case, _)| is_hidden(prepared.suite, case));
         let unseen = unseen.map(|(prepared, case, _)| (prepared, case)).collect();

@@ -91,7 +91,7 @@ impl Class {
             read.with_context(|| format!("can't read the submissions in {shown}"))?;
         if exported.is_empty() {
             bail!(
-                "{shown} holds no submissions; it needs a file, a folder or an archive for each student"
+                "{shown} holds no submissions; put a file, a folder or an archive there for each student"
             );
         }
         let mut class = Self {
@@ -203,7 +203,7 @@ impl Class {
         for one in self.submissions.iter().filter(|one| seen.insert(one.place)) {
             if let Some(doubt) = &one.student.unmatched {
                 warnings.push(format!(
-                    "{} {doubt}. It is graded, and no zeros are given",
+                    "{} {doubt}. It is graded, and no zeros are given until the overrides say whose it is",
                     one.key
                 ));
             }
@@ -214,7 +214,7 @@ impl Class {
         let is_late = |timing: &Timing| timing.days_late(policy.due).is_ok_and(|days| days > 0.0);
         if policy.due.is_some() && !has_times {
             warnings.push(
-                "`due` is not used, since neither the download nor the roster has times".into(),
+                "`due` is not used, since neither the download nor the roster has times; give each late student's `late` in the overrides".into(),
             );
         } else if policy.due.is_none() && policy.late_penalty.is_some() && has_attempts {
             warnings.push("nobody is late without a deadline; set one in harness.toml, such as due = \"2026-09-14 23:59\"".into());

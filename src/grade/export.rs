@@ -50,7 +50,7 @@ pub struct NamingClues<'a> {
 pub fn list(export: &Path, single: bool, ours: &[PathBuf]) -> Result<(Vec<Entry>, Container)> {
     let root = export.real_path()?;
     if !root.is_dir() && !single {
-        bail!("it is neither a folder nor a zip");
+        bail!("it is neither a folder nor a zip; unpack it, and name the folder");
     }
     let base = if root.is_dir() {
         &root

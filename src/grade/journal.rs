@@ -121,7 +121,7 @@ impl Journal {
                     format,
                     fingerprints,
                 } = serde_json::from_slice(&line)
-                    .context("it is not a grading state; move it away to grade afresh")?;
+                    .context("it is not a file that `harness grade` wrote; move it away to grade from the start")?;
                 self.has_old_keys = !fingerprints;
                 if format != FORMAT {
                     bail!(
@@ -221,7 +221,7 @@ impl Journal {
         }
         written.with_context(|| {
             format!(
-                "can't write {}; make room, and the same command goes on from here",
+                "can't write {}; free some space, and run the same command to continue",
                 show_path(&self.path)
             )
         })?;

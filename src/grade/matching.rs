@@ -25,7 +25,7 @@ impl fmt::Display for Doubt {
         formatter.write_str(match self {
             Self::Unmatched => "does not fit exactly one row of the roster",
             Self::UnknownMembers => {
-                "may be a group's work, and the roster does not name its other members"
+                "may be a group's submission, and the roster does not name its other members"
             }
         })
     }

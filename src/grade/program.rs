@@ -21,7 +21,7 @@ impl Obstacle {
                 return Self {
                     status: Status::Ambiguous,
                     reason: format!(
-                        "the override chooses {file}, but the build finds its files by name; say which one it stands for"
+                        "the override chooses {file}, but the build finds its files by name; write `{file} as NAME`, with the name that the build expects"
                     ),
                     choices: vec![format!("{file} as NAME")],
                 };

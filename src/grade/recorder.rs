@@ -42,7 +42,7 @@ impl<'a> Recorder<'a> {
         let began = Instant::now();
         if let Some(path) = self.hashes.changed() {
             bail!(
-                "{} changed during the grading, so no scores are given; the same command goes on from here",
+                "{} changed during the grading, so no scores are given; run the same command to continue",
                 show_path(&path)
             );
         }

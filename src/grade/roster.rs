@@ -31,7 +31,7 @@ impl Roster {
         let is_header = |row: &CsvRow, below: &[CsvRow]| {
             person::is_header(row) || site_of(row, below).is_some()
         };
-        let advice = "it has no header row; head one column `id` and another `name`";
+        let advice = "it has no header row; add a first row with the headings `id` and `name`";
         let table = Table::read(path, &is_header, advice)?;
         let site = site_of(&table.header, &table.rows).unwrap_or(sites::PLAIN);
         let people = site.people(&table);

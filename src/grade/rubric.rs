@@ -98,7 +98,7 @@ impl Marking {
         }
         (!stale.is_empty()).then(|| {
             format!(
-                "the files of {} have changed since they were marked, so what {MARKING} has for them does not count; `harness review` can carry it over",
+                "the files of {} have changed since they were marked, so their marks in {MARKING} do not count; run `harness review` to carry the marks over",
                 brief(stale.join(", "), 200)
             )
         })

@@ -101,11 +101,11 @@ fn cause(end: &End) -> Option<String> {
                 "it aborted, as on a failed assert, an uncaught exception or a damaged heap"
             }
             Cause::Arithmetic => "an integer division or remainder by zero",
-            Cause::WildPointer => "a bad memory access, such as through a wild pointer",
+            Cause::WildPointer => "a bad memory access, such as through a bad pointer",
             Cause::Trap => {
                 "a trap for undefined behaviour, such as a missing return, a null pointer or a division by zero"
             }
-            Cause::Killed => "it ended itself, or something kept ending it",
+            Cause::Killed => "it killed itself, or another program killed it on each run",
             Cause::ClosedPipe => "it wrote to a pipe that was closed",
             Cause::FileTooLarge | Cause::Other => return None,
         },

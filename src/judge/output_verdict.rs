@@ -78,7 +78,7 @@ fn in_doubt(mut result: CaseResult, doubt: Option<&str>) -> CaseResult {
 fn without_answer(input: &Blob, output: &Blob) -> io::Result<CaseResult> {
     let mut result = CaseResult::new(
         Verdict::Na,
-        "there is no answer to judge by; add one, or have a solver that you trust write it with `harness bless -s`",
+        "there is no expected output; add one, or have a solver that you trust write it with `harness bless -s`",
     );
     if compare::marks::could_judge(input, output)? {
         let hint = "if a driver prints these `#k MARK` lines, --compare marks judges by them";

@@ -126,7 +126,7 @@ impl Judge {
             (Some(built), _) => built.into(),
             (None, Some(engine)) if suite.settings.interactor.is_none() => Solver::Engine(engine),
             (None, _) => Solver::Unavailable(Fault::new(format!(
-                "nothing solves the cases in {}; give a solver with -s, or a built-in engine with --engine",
+                "there is no solver for the cases in {}; give a solver with -s, or a built-in engine with --engine",
                 show_path(&suite.folder)
             ))),
         };

@@ -89,8 +89,12 @@ fn usable<'b>(role: &str, built: &'b Built) -> Result<(&'b Arc<Build>, &'b Runna
 /// How a program ended badly, with its last words.
 fn how(execution: &Execution) -> String {
     let end = match execution.stop {
-        Some(Stop::Cpu | Stop::Wall) => "it took too long; see `checker-time-limit`".into(),
-        Some(Stop::Memory) => "it used too much memory; see `checker-memory-limit`".into(),
+        Some(Stop::Cpu | Stop::Wall) => {
+            "it took too long; if it needs more time, raise `checker-time-limit`".into()
+        }
+        Some(Stop::Memory) => {
+            "it used too much memory; if it needs more, raise `checker-memory-limit`".into()
+        }
         Some(_) => "it wrote too much or started too many processes".into(),
         None => execution.end.to_string(),
     };
@@ -241,7 +245,7 @@ impl<'a> Helpers<'a> {
         rules: &Rules,
         interactor: Option<&JudgeProgram>,
     ) -> Result<Blob> {
-        let built = self.reference.as_ref().context("the case has no answer, and there is no reference to give one; name one with `against`")?;
+        let built = self.reference.as_ref().context("the case has no expected output, and there is no reference solution to make one; name one with `against`")?;
         let build = usable("reference", built)?.0;
         let solver = Solver::Program(build.clone());
         // A reference is often a brute force, so it has the checker's limits.

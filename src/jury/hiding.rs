@@ -29,12 +29,12 @@ pub fn hide_files(
     if let Some(first) = needy.first() {
         suite.notes.push(format!(
             "students see only the verdicts of {}, such as {first}, which can't be run without the hidden files ({names}); \
-             keep what is hidden in files of its own",
+             move the hidden tests and data into separate files",
             count(needy.len(), "public case")
         ));
     } else if !matches!(lister, Some(Lister::Reference(_) | Lister::Own(_))) {
         suite.notes.push(format!(
-            "public cases are run without {names}; a `solver` would show that they need none of that"
+            "public cases are run without {names}; set `solver` to your own solution, to check that they don't need these files"
         ));
     }
     suite.teacher.need_hidden.extend(needy);

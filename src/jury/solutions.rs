@@ -26,7 +26,7 @@ pub fn unusable_cases(judge: &Judge, suite: &Suite) -> Vec<String> {
         let why = match case.load(settings.raw, &judge.conversions) {
             Err(error) => show(format!("{error:#}")),
             Ok(data) if needs_answer && data.is_pair(settings) && data.answer().is_none() => {
-                "it has no answer; `harness bless -s` writes one".into()
+                "it has no expected output; write one with `harness bless -s`".into()
             }
             Ok(_) => return None,
         };

@@ -216,7 +216,7 @@ fn unfit_type(method: &Method, support: &dyn Support, style: Style) -> Option<St
     }
     if style == Style::Method && method.returns.is_empty() && !method.returns_value {
         return Some(format!(
-            "{name} returns nothing; add its `return`, or put back the site's type that says so"
+            "{name} returns nothing; add its `return`, or restore the return type that the site gave you"
         ));
     }
     let has_types = method.parameters.iter().any(|it| !it.kind.is_empty());
@@ -228,7 +228,7 @@ fn unfit_type(method: &Method, support: &dyn Support, style: Style) -> Option<St
         .iter()
         .any(|it| it.name.starts_with("root") || it.name.starts_with("head"));
     (style == Style::Method && !has_types && (takes_nodes || follows_nodes && method.mentions.iter().any(|it| it == "val")))
-        .then(|| format!("{name} seems to take nodes, and does not give its parameters' types; put the site's back"))
+        .then(|| format!("{name} seems to take nodes, and does not give its parameters' types; restore the signature that the site gave you"))
 }
 
 /// How the examples' values fail to fit the method. Then the site does more than pass them on.
@@ -306,10 +306,10 @@ mod tests {
             ("py", "class Solution:\n  def old(self, a): return 1\nclass Solution:\n  def new(self, a): return 1", "a", r#"{"new":[[""],""]}"#),
             ("py", "class Solution:\n  def slow(self, a): return 1\n  def twoSum(self, a): return 1", "a", r#"{"twoSum":[[""],""]}"#),
             ("py", "class Solution:\n  def one(self, a): return 1\n  def two(self, a): return 1", "a", "both one and two could be the answer; name one, as in --function one"),
-            ("py", "class Solution:\n  def f(self, root): return root.val", "root[]", "f seems to take nodes, and does not give its parameters' types; put the site's back"),
+            ("py", "class Solution:\n  def f(self, root): return root.val", "root[]", "f seems to take nodes, and does not give its parameters' types; restore the signature that the site gave you"),
             ("py", "class Solution:\n  def f(self, node: 'Node') -> int: return 1", "node[]", "f takes a Node, which can't be made from a case"),
             ("py", "class Solution:\n  def f(self, num: int): return 0\n  def unused(self, n): return 6", "n", "both f and unused could be the answer; name one, as in --function f"),
-            ("py", "class Solution:\n  def f(self, a): a.sort()", "a[]", "f returns nothing; add its `return`, or put back the site's type that says so"),
+            ("py", "class Solution:\n  def f(self, a): a.sort()", "a[]", "f returns nothing; add its `return`, or restore the return type that the site gave you"),
             ("py", "class Solution:\n  def f(self, a: ListNode, n=0): return 1", "a[] pos", "the examples give (a, pos), and f takes (a, n)"),
             ("py", "class Solution(object):\n  def f(self, a):\n    ':rtype: int'\n    print a\n    return 1", "a", "it uses Python 2's print statement, which only LeetCode provides"),
             ("py", "class Solution(object):\n  def f(self, a):\n    ':rtype: int'\n    print (a)\n    return 1", "a", r#"{"f":[[""],""]}"#),

@@ -102,15 +102,15 @@ impl fmt::Display for Choice {
             Reason::NoSource => "there is no source file to judge",
             Reason::Assignment => "the assignment names no solver",
             Reason::Provided => "it is the teacher's driver",
-            Reason::Driver => "it uses the named file, which has no start of its own",
+            Reason::Driver => "it uses the named file, which is not a program by itself",
             Reason::Linked => "it alone defines a name that the program lacks",
             Reason::Unused => "the program does not use it, and does not compile with it",
             Reason::CargoPackage => "the source does not compile without its package",
             Reason::Opened => "the source opens it",
             Reason::Redirected => "the source sends stdout to it",
             Reason::MarksDriver => "the driver prints marks, and there is no expected output",
-            Reason::LinkedFolder => "it lies in the folder of a linked problem",
-            Reason::HelperName => "it lies beside the solver, and has that helper's name",
+            Reason::LinkedFolder => "it is in the folder of a linked problem",
+            Reason::HelperName => "it is beside the solver, and has that helper's name",
             Reason::TeachersPart => "the teacher's own tests or build settings are used",
         };
         write!(formatter, "{topic}: {}, because {reason}", self.chosen)

@@ -101,7 +101,7 @@ impl Protection {
     pub fn risk(self) -> &'static str {
         match self {
             Self::Files => {
-                "read the answers and other students' work, and change or delete your files"
+                "read the answers and other students' submissions, and change or delete your files"
             }
             Self::Network => "use the network",
             Self::Processes => "stop your other programs",
@@ -239,7 +239,7 @@ impl Run {
             }
             // A checker's crash may quote the answer.
             if case.verdict.outcome() == Outcome::Unjudged {
-                case.message = "not judged, through a fault on the grader's side".into();
+                case.message = "not judged, because of a problem on the grader's side".into();
                 case.detail = None;
             }
         }

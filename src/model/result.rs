@@ -152,7 +152,7 @@ impl CaseResult {
             Verdict::Je | Verdict::Skip => return self,
             Verdict::Ac => "",
             Verdict::Ce => "it does not build with the hidden tests",
-            _ => "it was run with hidden material, so only its verdict is shown",
+            _ => "it was run with hidden files or inputs, so only its verdict is shown",
         };
         let mut lines = vec![std::mem::replace(&mut self.message, message.into())];
         if let Some(detail) = self.detail.take() {

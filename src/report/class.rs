@@ -112,7 +112,7 @@ pub fn page(report: &Report, everyone: bool) -> Page {
     if !report.complete {
         page.line(
             Tone::Warning,
-            "interrupted: the same command goes on from here",
+            "interrupted: run the same command to continue",
         );
     }
     page

@@ -12,7 +12,9 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report> {
     parts.sort_by_key(|(_, report)| report.shard.map(|shard| shard.index));
     check(&parts)?;
     let mut parts = parts.into_iter();
-    let (_, mut whole) = parts.next().context("there is no report to merge")?;
+    let (_, mut whole) = parts
+        .next()
+        .context("there is no report to merge; name the files that --json wrote")?;
     let by_cases = whole.shard.take().is_some() && whole.class.is_none();
     let mut names: HashSet<_> = whole.runs.iter().map(|run| run.name.clone()).collect();
     for (name, part) in parts {

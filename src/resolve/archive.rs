@@ -66,7 +66,7 @@ impl Archive {
             fetch(&place.text, &ids).with_context(context)?
         } else {
             bail!(
-                "the archive {} is neither a folder nor a git URL",
+                "the archive {} is neither a folder nor a git URL; correct --archive or HARNESS_ARCHIVE",
                 show_path(&folder)
             );
         };

@@ -100,7 +100,7 @@ pub fn drop_own_outputs(
             && written.contains(&path)
         {
             warnings.push(format!(
-                "{} is what {} writes, so it is not taken for the answer",
+                "{} is what {} writes, so it is not used as the expected output",
                 show_path(&path),
                 show_path(source)
             ));

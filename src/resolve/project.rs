@@ -60,7 +60,8 @@ impl Project {
             paths.extend(own_suite);
         }
         Ok(Self {
-            here: std::env::current_dir().context("can't tell the current folder")?,
+            here: std::env::current_dir()
+                .context("can't read the current folder; change to a folder that exists")?,
             options,
             config,
             languages: Arc::new(languages),

@@ -362,7 +362,7 @@ impl CasesRoot {
                     .real_path()
                     .is_ok_and(|target| real.starts_with(target))
             {
-                warnings.push(format!("{}, and is passed over", oddity(&folder)));
+                warnings.push(format!("{}, and is ignored", oddity(&folder)));
             } else if !folder.join("CACHEDIR.TAG").exists() {
                 suite_folders.push(below(folder, false));
             }

@@ -76,7 +76,7 @@ pub fn choose(project: &Project, suite: &mut Suite) -> Result<()> {
                 Ok(Some(Spec::of_file(only)))
             }
             [one, other, ..] => bail!(
-                "both {} and {} could serve; name one, as in {option}{}",
+                "both {} and {} could be meant; name one, as in {option}{}",
                 show_path(one),
                 show_path(other),
                 as_word(one)

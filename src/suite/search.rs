@@ -65,7 +65,7 @@ impl Found {
         let number = count(self.orphans.len(), "answer");
         (!names.is_empty()).then(|| {
             format!(
-                "{number} with no input: {}{more}; add the input or remove the answer",
+                "{number} with no input: {}{more}; add the input, or remove the expected output",
                 names.join(", ")
             )
         })
@@ -146,7 +146,7 @@ impl Search<'_> {
         } else {
             for pair in doubtful {
                 found.warnings.push(format!(
-                    "{} has no answer, and is not taken for a case",
+                    "{} has no expected output, so it is not used as a case",
                     show_path(&pair.input)
                 ));
             }
@@ -209,7 +209,7 @@ impl Search<'_> {
                 }
                 None => found
                     .warnings
-                    .push(format!("{}, and is passed over", oddity(&path))),
+                    .push(format!("{}, and is ignored", oddity(&path))),
             }
             if files.len() > 2 * MOST_CASES {
                 bail!(
@@ -244,7 +244,7 @@ fn pair(inputs: &[&Named], answers: &[&Named]) -> Pair {
             .iter()
             .find(|file| file.path.ends_with("a.out") && is_program(&file.path))?;
         Some(format!(
-            "{} is a compiled program, not an answer; restore the answer",
+            "{} is a compiled program, not an expected output; restore the expected output",
             show_path(&file.path)
         ))
     };

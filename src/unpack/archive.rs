@@ -52,7 +52,7 @@ impl Container {
             let zip = Zip::open(path)?;
             return Ok(Some((zip.entries.clone(), Self::Zip(zip))));
         } else if has_extension(path, &ARCHIVES) {
-            bail!(damaged("it does not start like one"));
+            bail!(damaged("it does not start as such an archive does"));
         } else {
             return Ok(None);
         }

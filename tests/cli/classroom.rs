@@ -156,7 +156,7 @@ fn points_that_are_no_number_are_an_error() {
     );
     lab.run("")
         .exits(2)
-        .warns(r#"test 1: its `points` is "n/a", which is no number"#);
+        .warns(r#"test 1: its `points` is "n/a", which is not a number"#);
     lab.write(
         "autograding.json",
         r#"{"tests": [{"run": "true", "points": ""}]}"#,

@@ -25,7 +25,8 @@ fn a_canvas_id_decides_whatever_the_name() {
     // These are groups, so whoever else has no file may be a member.
     let roster = format!("{CANVAS}\"Smith, Robert\",11,{{|100}}\n\"Lee, Bob\",12,\n");
     for group in ["teamsmith", "smithlee", "smithandlee", "leebob"] {
-        fills(&[&format!("{group}_11_901_full.sh")], &roster, "HW").says("may be a group's work");
+        fills(&[&format!("{group}_11_901_full.sh")], &roster, "HW")
+            .says("may be a group's submission");
     }
 
     // Somebody who left the course has neither a namesake's row, nor that of an equal SIS id.

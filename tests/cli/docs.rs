@@ -161,6 +161,7 @@ fn each_link_leads_somewhere() {
         for found in link.captures_iter(&page) {
             let target = fs::read(path.with_file_name(&found[1])).expect(&found[0]);
             let target = String::from_utf8_lossy(&target).to_lowercase();
+            let target = target.replace('-', " ");
             let heading = found
                 .get(2)
                 .map(|anchor| format!("# {}\n", anchor.as_str().replace('-', " ")));

@@ -147,7 +147,7 @@ fn canvas_groups_anonymous_work_texts_and_links_get_their_own_rows() {
         &format!("{CANVAS}Kim A,11,\nLee B,12,\nPark C,13,\nYun D,501,\n"),
     );
     lab.run(&format!("{FILL} HW"))
-        .says("teamone may be a group's work")
+        .says("teamone may be a group's submission")
         .says("not matched: anon_Ab3dE");
     assert_eq!(
         lab.read("r.csv"),

@@ -269,7 +269,7 @@ fn an_interrupt_or_a_full_disk_gives_no_false_score() {
     let lab = larger_class();
     finish(&mut lab.shell("ulimit -f 8; harness grade in --out out"))
         .exits(2)
-        .warns("the same command goes on");
+        .warns("run the same command to continue");
     let (before, running) = (
         lab.read("out/state/journal").len(),
         Running::piped(lab.command(GRADE).arg("-j1")),

@@ -69,7 +69,7 @@ fn a_choice_is_asked_about_and_helpers_are_no_choice() {
     lab.write("test/3.in", "1 1")
         .run("bless")
         .exits(2)
-        .warns("nothing solves");
+        .warns("there is no solver for");
     lab.run("bless one.sh").exits(0).says("test/3.out");
 }
 

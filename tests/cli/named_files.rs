@@ -95,7 +95,7 @@ fn a_name_outside_its_folder_is_explained() {
         .write("a.rs", READS.replace("input", "../input"));
     lab.judge("")
         .verdicts("RE")
-        .says("../input.txt, which lies outside");
+        .says("../input.txt, which is outside");
 }
 
 #[test]

@@ -395,12 +395,12 @@ fn audit_says_what_it_checked_and_what_it_is_doing() {
     lab.case("1", "1\n", "1\n")
         .run("audit")
         .exits(0)
-        .says("with something to judge by: all of 1 case")
+        .says("have an expected output: all of 1 case")
         .never("--engine");
     lab.write("cases/2.in", "2\n")
         .run("audit")
         .exits(1)
-        .says("2: it has no answer");
+        .says("2: it has no expected output");
     let lab = cms(SUBTASKS);
     lab.run("audit t")
         .warns("checking the inputs: 0 of 4")

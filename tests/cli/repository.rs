@@ -62,12 +62,12 @@ fn a_solver_for_one_of_several_suites_gets_the_narrower_command() {
     lab.case("echo/1", "1", "1")
         .case("other/1", "1", "2")
         .case("other/2", "1", "2");
-    finish(&mut lab.shell(lab.run("-s cat").exits(1).after("the others alone: ")))
+    finish(&mut lab.shell(lab.run("-s cat").exits(1).after("the other suites only: ")))
         .exits(0)
         .says("1 of 1 passed");
     let lab = Lab::new();
     lab.case("1", "1", "1").case("other/1", "1", "2");
-    finish(&mut lab.shell(lab.run("-s cat").after("the others alone: ")))
+    finish(&mut lab.shell(lab.run("-s cat").after("the other suites only: ")))
         .exits(0)
         .says("1 of 1 passed");
 }

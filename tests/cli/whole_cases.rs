@@ -219,7 +219,7 @@ fn the_forgiving_modes_find_the_answer_among_prompts() {
     let prompting = |answer| lab("echo 'Enter a: 17'", &[("1.in", ""), ("1.out", answer)]);
     prompting("17")
         .judge("tool.sh")
-        .says("right but for prompts or other words: --compare contains would pass");
+        .says("right except for prompts or other words: --compare contains would pass");
     prompting("7").judge("tool.sh").never("would pass");
     prompting("[")
         .run("tool.sh --compare regex")

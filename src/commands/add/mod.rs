@@ -29,10 +29,10 @@ pub const OPTIONS: OptionSet = OptionSet::Only(&[BASIC]);
 pub struct Arguments {
     /// Save the case in this folder. [default: cases/]
     dir: Option<PathBuf>,
-    /// Take the input from this file.
+    /// Take the input from this file. [default: what you paste]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Take the expected output from this file.
+    /// Take the expected output from this file. [default: what you paste]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     #[command(flatten)]
@@ -142,7 +142,7 @@ fn name_function(console: &Console, options: &SharedOptions, lines: &[String]) -
     match &project.config.file {
         _ if is_named => {}
         Some(file) => console.note(&format!(
-            "to call the function, add {setting} to {}",
+            "to have your function called, add {setting} to {}",
             show_path(file)
         )),
         None => {

@@ -27,17 +27,17 @@ pub struct Arguments {
     /// Later runs remember it.
     #[arg(long, value_name = "FILE")]
     pub(super) overrides: Option<PathBuf>,
-    /// Scale the scores to this maximum.
+    /// Scale the scores to this maximum. [default: the points of the cases]
     ///
     /// Later runs remember it.
     #[arg(long, value_name = "N")]
     pub(super) total: Option<Factor>,
-    /// Take this much off for each day of lateness, as points or as 10%.
+    /// Take this much off for each day of lateness, as points or as 10%. [default: none]
     ///
     /// Later runs remember it.
     #[arg(long, value_name = "COST")]
     pub(super) late_penalty: Option<Penalty>,
-    /// Judge one student again, by name or id, and show every result.
+    /// Judge one student again, by name or id, and show every result. [default: everyone]
     #[arg(long, value_name = "ID", conflicts_with = "shard")]
     pub(super) student: Option<String>,
     /// `harness review` starts this command, and writes a `Request` to its stdin.

@@ -38,7 +38,9 @@ pub fn main(given: &Arguments, typed: &TypedOptions) -> Result<Outcome> {
     let args = &given.or_remembered(&last);
     let Some(submissions) = &args.submissions else {
         let out = show_path(&args.out);
-        bail!("{out} remembers no submissions; name their folder or zip");
+        bail!(
+            "{out} remembers no submissions; name their folder or zip, as in: harness grade submissions.zip --out {out}"
+        );
     };
     let project = &load_project(args)?;
     let scale = Scale::new(

@@ -34,7 +34,7 @@ pub fn page(report: &Report, out: &Path, overrides_file: &Path) -> Page {
         }
     }
     if report.runs.len() > 2 && nothing_compiles(report) {
-        page.line(Tone::Warning, "nobody's work builds; name a right `solver` in harness.toml, which shows whether the fault is yours");
+        page.line(Tone::Warning, "no submission compiles; set `solver` in harness.toml to your own solution, to see whether your files are at fault");
     }
     page
 }

@@ -38,7 +38,7 @@ pub fn find(
     match (&found[..], remembered) {
         ([], None) => Ok(None),
         ([], Some(gone)) => bail!(
-            "the overrides in {} are gone; name the file with --overrides, or one with only a header to drop them",
+            "the overrides in {} are gone; give their new place with --overrides. To drop them, give a file that has only a header",
             show_path(&gone)
         ),
         ([only], _) => {

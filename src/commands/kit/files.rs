@@ -67,7 +67,7 @@ fn path_in_kit(path: &Path, root: &Path) -> Result<PathBuf> {
     match path.strip_prefix(root) {
         Ok(name) if !name.iter().any(|part| part == "..") => Ok(name.into()),
         _ => bail!(
-            "{} lies outside the project; move it into {}",
+            "{} is outside the project; move it into {}",
             show_path(path),
             show_path(root)
         ),

@@ -58,7 +58,7 @@ pub fn main(args: &Arguments) -> Result<()> {
         if let Some(case) = needy.find(|case| suite.teacher.need_hidden.contains(&case.id)) {
             let hidden = Vec::from_iter(suite.teacher.hidden.keys().map(show));
             bail!(
-                "the public case {} needs what is hidden ({}); keep that in files of its own",
+                "the public case {} needs what is hidden ({}); move the hidden tests and data into separate files",
                 show(&case.id),
                 brief(hidden.join(", "), 200)
             );
@@ -66,7 +66,7 @@ pub fn main(args: &Arguments) -> Result<()> {
     }
     suites.retain(|suite| suite.settings.skip.is_none() && public(suite).next().is_some());
     if suites.is_empty() {
-        bail!("every case is hidden, so there is nothing to check against");
+        bail!("every case is hidden, so students would have nothing to run; make one case public");
     }
     let files = kit_files(&project, &suites, &judge)?;
     write_files(&args.out, &files).with_context(|| format!("can't write in {out}"))?;
@@ -76,11 +76,11 @@ pub fn main(args: &Arguments) -> Result<()> {
         .any(|suite| !suite.settings.allowed.read.is_empty())
     {
         console
-            .warn("the files under `allow-read` are not copied; `provide` gives students a file");
+            .warn("the files under `allow-read` are not copied; to give students a file, put it in a folder under `provide`");
     }
     let cases = suites.iter().flat_map(|suite| public(suite)).count();
     console.say(format!(
-        "wrote {} in {out}; students put their work there and run `harness`",
+        "wrote {} in {out}; students put their files there and run `harness`",
         count(cases, "public case")
     ));
     Ok(())

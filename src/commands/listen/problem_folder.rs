@@ -122,7 +122,7 @@ fn folder_for(problem: &Posted, heading: &str) -> Result<PathBuf> {
     }
     if parent.is_symlink() {
         bail!(
-            "{} is a link, and could lead out of this folder",
+            "{} is a link, and could lead out of this folder; remove the link",
             show_path(&parent)
         );
     }
@@ -144,7 +144,7 @@ fn folder_for(problem: &Posted, heading: &str) -> Result<PathBuf> {
             return Ok(folder);
         }
     }
-    bail!("no name is free for its folder")
+    bail!("every name for its folder is taken; remove some of its older folders")
 }
 
 /// Letters and digits of any script, joined by `-`.

@@ -45,7 +45,9 @@ impl OpenFolder {
         }
         let mut report = json::read(&path.join(REPORT))?;
         if report.class.is_none() {
-            bail!("the report in {shown} is not a class's; write one with `harness grade`");
+            bail!(
+                "the report in {shown} is not the report of a class; write one with `harness grade`"
+            );
         }
         let marking = Marking::read(path)?;
         let has_new_marks = !marking.apply(&mut report).is_empty();

@@ -66,7 +66,7 @@ impl PreparedRun<'_> {
         }
         let command = self.command(&selectors, rerun_options);
         Some(format!(
-            "it fails every case of some suites; to judge it on the others alone: {command}"
+            "the solver fails every case of some suites; to judge it on the other suites only: {command}"
         ))
     }
 
@@ -85,7 +85,7 @@ impl PreparedRun<'_> {
             && !self.project.options.shrink
             && self.case_to_shrink(run).is_some()
         {
-            return Some("--shrink cuts a failing input down to a small one".into());
+            return Some("add --shrink to get a smaller input that fails".into());
         }
         None
     }

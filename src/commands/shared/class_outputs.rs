@@ -14,12 +14,12 @@ use crate::text::show_path;
 
 #[derive(Args, Clone)]
 pub struct ClassOutputs {
-    /// Read the students' names and ids from this CSV or .xlsx file.
+    /// Read the students' names and ids from this CSV or .xlsx file. [default: none]
     ///
     /// A course site's export of grades works as it is. Students who handed in nothing are listed too.
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
-    /// Write the scores into this column of the roster file.
+    /// Write the scores into this column of the roster file. [default: none]
     ///
     /// The scores are scaled to the column's maximum, if the roster gives one.
     #[arg(long, value_name = "COLUMN", conflicts_with = "shard")]
@@ -29,12 +29,12 @@ pub struct ClassOutputs {
     /// It also lets --fill go on when the whole class fails in the same way.
     #[arg(long, requires = "fill")]
     force: bool,
-    /// Write Gradescope's results.json to this file.
+    /// Write Gradescope's results.json to this file. [default: none]
     ///
     /// All of SUBMISSIONS then counts as one student's submission.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard"])]
     gradescope: Option<PathBuf>,
-    /// Write Classroom 50's result.json to this file.
+    /// Write Classroom 50's result.json to this file. [default: none]
     ///
     /// All of SUBMISSIONS then counts as one student's submission.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["roster", "shard", "gradescope"])]
@@ -169,7 +169,7 @@ fn write_for_service(report: &Report, path: &Path, is_gradescope: bool) -> Resul
         if path.is_file() {
             std::fs::remove_file(path)?;
         }
-        bail!("{shown} was not written, since there is no true score");
+        bail!("{shown} was not written, because the submission could not be scored");
     }
     let write = if is_gradescope {
         autograder::gradescope

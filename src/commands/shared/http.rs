@@ -18,7 +18,9 @@ pub type Response = oxhttp::model::Response<Body>;
 pub struct Refusal(pub StatusCode, pub String);
 
 fn cannot_listen(port: u16) -> String {
-    format!("can't listen on port {port}; stop what has it, or give another with --port")
+    format!(
+        "can't listen on port {port}; stop the program that is using it, or give another with --port"
+    )
 }
 
 /// For port 0 it finds a free one, which the server has no way to tell us.

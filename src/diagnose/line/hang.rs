@@ -136,7 +136,7 @@ fn waiting(failure: FailedCase, code: &Code, line: Line) -> &'static str {
     if !reads_input(code, line) {
         "it sleeps or waits here"
     } else if failure.prepared.suite.settings.interactor.is_some() {
-        "it waits here for input that never comes; was the last output flushed, and is a reply due?"
+        "it waits here for input that never comes; check that the last output was flushed, and that the interactor should reply now"
     } else {
         "it waits here for input that never comes"
     }

@@ -54,7 +54,7 @@ pub fn finding(failure: FailedCase, output: &Blob, worker: &mut Worker) -> Optio
         .any(|parts| passes_alone(parts, wrong) && passes_alone(parts, wrong - 1));
     is_left.then(|| {
         Finding::new(format!(
-            "sub-case {} is wrong here and right by itself, so something is left over from those before it: a variable or an array that is not reset, or input that is not read",
+            "sub-case {} is wrong here and right by itself, so something is left over from an earlier sub-case: a variable or an array that is not reset, or input that is not read",
             wrong + 1
         ))
     })

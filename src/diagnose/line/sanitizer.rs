@@ -152,9 +152,9 @@ fn of_memory(name: &str, report: &str) -> String {
         "attempting" => "it frees memory twice, or memory that it did not allocate".into(),
         "SEGV" if report.contains("zero page") => format!("it {verb} through a null pointer"),
         "SEGV" | "BUS" => {
-            format!("it {verb} memory that is not its own, by a wild index or pointer")
+            format!("it {verb} memory that is not its own, through a bad index or pointer")
         }
-        "FPE" => "it makes a division that the processor refuses".into(),
+        "FPE" => "it divides by zero, or divides the smallest integer by -1".into(),
         "requested" | "allocator" => NO_MEMORY.into(),
         _ => format!(
             "the address sanitizer reports {}",

@@ -77,7 +77,7 @@ pub fn low_limits(memory: u64, disk: u64) -> Vec<String> {
         (
             free < disk,
             format!(
-                "the temporary folder has {} free; make room or set TMPDIR",
+                "the temporary folder has {} free; free some space or set TMPDIR",
                 size(free)
             ),
         ),
@@ -114,7 +114,7 @@ pub fn shortage(execution: &Execution, caps: &Caps) -> Option<String> {
     if execution.stop != Some(Stop::Disk)
         && (execution.free_disk < MIB || execution.free_disk < caps.disk && says(NO_DISK))
     {
-        return Some("the temporary folder is full; make room or set TMPDIR".into());
+        return Some("the temporary folder is full; free some space or set TMPDIR".into());
     }
     if hard(Resource::Fsize) < caps.disk
         && (cause == Some(Cause::FileTooLarge) || says(&["File too large"]))

@@ -4,7 +4,7 @@ use windows_sys::Win32::Foundation as status;
 
 use crate::process::{Cause, End};
 
-const UNLOADED: &str = "a DLL that is missing or unfit";
+const UNLOADED: &str = "a DLL that is missing or of the wrong kind";
 
 pub fn end(code: i32) -> End {
     let (cause, words) = match code {

@@ -194,5 +194,5 @@ pub fn shortage(execution: &Execution, _caps: &Caps) -> Option<String> {
         return Some(format!("Windows could not load it; {advice}"));
     }
     let is_full = execution.stop != Some(Stop::Disk) && execution.free_disk < MIB;
-    is_full.then(|| "the temporary folder is full; make room or set TMP".into())
+    is_full.then(|| "the temporary folder is full; free some space or set TMP".into())
 }

@@ -122,7 +122,7 @@ pub fn meaning(verdict: &Verdict) -> &'static str {
         Verdict::Re => "Crashed",
         Verdict::Ce => "Did not compile",
         Verdict::Je => "Not judged",
-        Verdict::Na => "No answer to judge by",
+        Verdict::Na => "No expected output",
         Verdict::Skip => "Not run",
     }
 }

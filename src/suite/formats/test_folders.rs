@@ -64,7 +64,7 @@ fn case(folder: &Path, tests: &Path) -> Result<DraftCase> {
     let script = file(SCRIPT).unwrap_or(tests.with_file_name(SCRIPT));
     let text = read_text(&script).with_context(|| {
         format!(
-            "{} has no {SCRIPT}, and none lies above it",
+            "{} has no {SCRIPT}, and no folder above it has one; add that script",
             show_path(folder)
         )
     })?;

@@ -46,7 +46,7 @@ impl Gap {
                 "before Landlock version 9, a program can't listen on a Unix socket, \
                  as Python 3.14's multiprocessing does"
             }
-            Self::UnusualSocket => "a Unix socket can't be for datagrams, or lie in /tmp",
+            Self::UnusualSocket => "a Unix socket can't be for datagrams, or be in /tmp",
             Self::Sockets32 => "a 32-bit program can't listen on a socket, or make a pair of them",
             Self::SystemVIpc => {
                 "without user namespaces, a program can't use System V's shared memory, \

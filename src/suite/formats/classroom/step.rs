@@ -54,7 +54,7 @@ fn number(value: &Value, key: &str) -> Result<Option<f64>> {
     match value.as_f64().or_else(|| text?.parse().ok()) {
         Some(number) if number.is_finite() => Ok(Some(number)),
         _ => bail!(
-            "its {key} is {}, which is no number; write one such as 5 or 2.5",
+            "its {key} is {}, which is not a number; write one such as 5 or 2.5",
             brief(value.to_string(), 40)
         ),
     }

@@ -124,7 +124,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
             {
                 InputOrigin::Copy(value.into())
             }
-            "COPY" => bail!("{place}: {} lies outside the task", show(value)),
+            "COPY" => bail!("{place}: {} is outside the task", show(value)),
             "ST" => {
                 let points = value
                     .split_whitespace()
@@ -166,7 +166,7 @@ fn parse(text: &str) -> Result<Vec<Subtask>> {
         .flat_map(|subtask| &subtask.needs)
         .find(|name| *name != "*" && !names.contains(name))
     {
-        bail!("#STDEP names {}, which is no #STNAME", show(name));
+        bail!("#STDEP names {}, which no #STNAME line defines", show(name));
     }
     Ok(subtasks)
 }

@@ -21,7 +21,7 @@ fn verdicts(names: &[&str]) -> Result<Vec<Verdict>> {
             "WA" => &[Wa, Ole],
             "TLE" => &[Tle, Ole],
             "RTE" => &[Re, Mle, Ole],
-            _ => bail!("{} is no verdict; write AC, WA, TLE or RTE", show(name)),
+            _ => bail!("{} is not a verdict; write AC, WA, TLE or RTE", show(name)),
         });
     }
     Ok(all)

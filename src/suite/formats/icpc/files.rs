@@ -211,7 +211,7 @@ impl ProblemYaml {
         {
             Some("a custom grader, in graders/, is".into())
         } else if self.scoring["objective"] == "min" {
-            Some("a score that is to be as low as it can is".into())
+            Some("a score that must be minimised is".into())
         } else {
             None
         }

@@ -101,12 +101,12 @@ impl<'a> Programs<'a> {
             .any(|kind| problem.is(kind));
         let refusal = match &programs_in(&legacy)[..] {
             [] if is_called_for => {
-                format!("it calls for a validator, but {shown} holds none; restore it")
+                format!("it asks for an output validator, but {shown} holds none; restore it")
             }
             [] => return Ok(Ok(None)),
             _ if !is_called_for && problem.is("default") => return Ok(Ok(None)),
             _ if !is_called_for && problem.is_legacy() => format!(
-                "it does not call for the validator in {shown}; add `validation: custom` to use it, or `validation: default` to go without"
+                "it does not ask for the validator in {shown}; add `validation: custom` to use it, or `validation: default` to go without"
             ),
             [only] => return Ok(Ok(Some(self.program(only, None)?))),
             _ => format!(
