@@ -9,6 +9,7 @@ use super::person::{HandInStatus, Person};
 use super::roster::Roster;
 use super::sites::Owner;
 use super::submission::Submission;
+use super::table::key;
 use crate::model::{Status, Student, SubmissionName};
 use crate::text::{natural, show, show_name};
 
@@ -112,10 +113,24 @@ pub fn identify(students: &mut Vec<Submission>, roster: &Roster) {
         download.student.unmatched = doubt.as_ref().map(Doubt::to_string);
     }
     let names = roster.names();
+    // By group, a member who has a submission. It may be meant for all of them.
+    let mut handed_in_by = HashMap::new();
+    for ((person, name), place) in roster.people().iter().zip(&names).zip(&matches.places) {
+        if place.is_some() && !key(&person.group).is_empty() {
+            handed_in_by.entry(key(&person.group)).or_insert(name);
+        }
+    }
     for ((person, name), place) in roster.people().iter().zip(&names).zip(&matches.places) {
         let mut student = enrolled(person, name);
         if let Some(place) = *place {
             student.take_submission(&downloads[place]);
+        } else if person.hand_in == HandInStatus::NothingKnown
+            && let Some(mate) = handed_in_by.get(&key(&person.group))
+        {
+            student.hand_in = HandInStatus::MaybeByGroup;
+            student.student.reason = format!(
+                "{mate} of their group has handed in; give them that `submission` in the overrides, or a `score` of 0"
+            );
         }
         students.push(student);
     }

@@ -151,6 +151,10 @@ impl Names {
         exact.unwrap_or_else(|| {
             let mut all: [Students; 4] = Default::default();
             all[3] = self.others.all(&loosely(wanted));
+            if all[3].is_empty() {
+                // Canvas writes the group `Team 1` as `team1`.
+                all[2] = self.submissions.all(&table::key(wanted));
+            }
             all
         })
     }

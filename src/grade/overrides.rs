@@ -163,17 +163,23 @@ impl OverridesReader<'_> {
             own.add_cells(|heading| self.cell(row, heading))?;
             own.add_marks(row, &self.marks)?;
             if own.points_given() > points_before {
-                own.rows_with_points.push(self.fingerprint(row));
+                // Only new points or a new note vouch for them, and an extension does not.
+                let points = self.fingerprint(row, &["student", "id", "score", "note"]);
+                own.rows_with_points.push(points);
+                own.rows.push(points);
             }
-            own.rows.push(self.fingerprint(row));
+            own.rows.push(self.fingerprint(row, &COLUMNS));
             own.cells.push(self.file.cells_of(row));
         }
         Ok(())
     }
 
-    /// It stays the same when columns are added or moved, or the file is saved in another format.
-    fn fingerprint(&self, row: &CsvRow) -> Fingerprint {
-        let known = self.columns.iter().flatten();
+    /// Of the marks and the cells under `headings`. It stays the same when columns are added or moved, or the file is
+    /// saved in another format.
+    fn fingerprint(&self, row: &CsvRow, headings: &[&str]) -> Fingerprint {
+        let all = COLUMNS.iter().zip(&self.columns);
+        let wanted = all.filter(|(heading, _)| headings.contains(heading));
+        let known = wanted.filter_map(|(_, column)| column.as_ref());
         let columns = known.chain(self.marks.iter().map(|mark| &mark.column));
         let mut fields = Fingerprint::of("row");
         for &column in columns.filter(|&&column| !row.cell(column).is_empty()) {

@@ -32,6 +32,8 @@ pub enum HandInStatus {
     NothingKnown,
     /// Nothing yet, and an extension has not run out.
     StillToCome,
+    /// Nothing, but a member of their group has handed in under their own name.
+    MaybeByGroup,
     Draft,
     Submitted,
 }

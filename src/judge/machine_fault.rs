@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{Trial, Worker};
 use crate::build::{Build, Runnable, is_script, missing_tool, not_installed, provided_scripts};
 use crate::process::{Caps, End, Execution, Job, Program};
-use crate::text::Blob;
+use crate::text::{Blob, show, slashed};
 
 /// So much of a case's file is searched.
 const HEAD: u64 = 64 << 10;
@@ -45,6 +45,15 @@ pub fn unmet_need(
     Ok(missing_tool(&log, || {
         teachers_scripts(script, build, trial)
     }))
+}
+
+/// A case runs in a copy of the build's folder, which such a program can't find.
+pub fn unmovable_build(runnable: &Runnable) -> Option<String> {
+    let program = runnable.folder.as_ref()?.original.unmovable.as_ref()?;
+    Some(format!(
+        "the build compiled its folder's path into {}, and each case runs in another folder (have `build` pass `.` in place of that path)",
+        show(slashed(program))
+    ))
 }
 
 /// A Python module that LeetCode or Programmers has, which the solver asked for in vain.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::machine_fault::unmet_need;
+use super::machine_fault::{unmet_need, unmovable_build};
 use super::setup::{self, SetUp};
 use super::{Trial, Worker, exit_verdict, interactive, named_files, output_verdict, solver_job};
 use crate::build::{Build, Runnable};
@@ -120,7 +120,7 @@ fn one_pass(
             Some(shortage) => Some(shortage),
             None => unmet_need(worker, build, runnable, trial, &ran.execution, caps)?,
         };
-        if let Some(fact) = fact {
+        if let Some(fact) = fact.or_else(|| unmovable_build(runnable)) {
             ran.blame_machine(&fact);
         }
     }

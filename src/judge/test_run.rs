@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use super::machine_fault::unmet_need;
+use super::machine_fault::{unmet_need, unmovable_build};
 use super::one_run::Ran;
 use super::retry::run_with_retries;
 use super::test_follower::{FollowedRun, TestFollower};
@@ -162,6 +162,7 @@ impl TestRunner<'_> {
         if shortage.is_none() && seen.began == 0 {
             shortage = unmet_need(worker, self.build, self.runnable, trial, &execution, caps)?;
         }
+        let shortage = shortage.or_else(|| unmovable_build(self.runnable));
         let mut ran = Ran {
             result,
             execution,

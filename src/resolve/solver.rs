@@ -76,7 +76,7 @@ pub fn choose(project: &Project, selection: &mut Selection) -> Result<()> {
     if !selection.suites.iter().any(is_open) {
         return Ok(());
     }
-    let search = SolverSearch::new(project, &selection.suites, is_open);
+    let search = SolverSearch::new(project, &selection.suites);
     for suite in selection.suites.iter_mut().filter(|suite| is_open(suite)) {
         let (paths, place) = search.candidates(suite);
         match Ambiguity::check(OpenChoice::Solver, paths) {
@@ -177,7 +177,7 @@ struct SolverSearch<'a> {
 }
 
 impl<'a> SolverSearch<'a> {
-    fn new(project: &'a Project, suites: &[Suite], is_open: impl Fn(&Suite) -> bool) -> Self {
+    fn new(project: &'a Project, suites: &[Suite]) -> Self {
         let mut at_top = candidates_in(project, &project.here);
         if at_top.is_empty() && project.here != project.config.folder {
             at_top = candidates_in(project, &project.config.folder);
@@ -187,7 +187,9 @@ impl<'a> SolverSearch<'a> {
             are_letters: at_top.iter().all(|path| contest::is_letter(&stem(path))),
             is_alone: suites.len() == 1,
             has_namesakes: suites.iter().any(|it| !namesakes(&at_top, it).is_empty()),
-            some_suite_has_a_solver: !suites.iter().all(|it| is_open(it) || it.is_refused),
+            some_suite_has_a_solver: suites
+                .iter()
+                .any(|it| it.settings.solver.is_some() && !it.is_refused),
             at_top,
         }
     }

@@ -349,3 +349,23 @@ fn a_program_finds_the_shared_library_that_was_built_with_it() {
         lab.judge("-s work").verdicts("AC AC");
     }
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_path_that_was_compiled_in_pieces_is_never_the_students_failure() {
+    let lab = Lab::new();
+    lab.case("1", "", "7").write("work/k.txt", "7");
+    // The copy from an array's initialiser is made by instructions that each hold eight bytes.
+    let main = "#include <stdio.h>\nint main(void) { char path[256] = DATA \"/k.txt\"; FILE *file = fopen(path, \"r\"); putchar(file ? fgetc(file) : 'x'); }";
+    lab.write("work/main.c", main);
+    let settings =
+        |data: &str| format!("build = 'cc -g -DDATA=\\\"{data}\\\" -o a main.c'\nrun = './a'");
+    lab.write("harness.toml", settings("$PWD")).run("-s work");
+    // This run takes the build from the cache, so its scratch folder is another.
+    let ran = lab.judge("-s work");
+    ran.verdicts("JE").says("compiled its folder's path into a");
+    lab.write("harness.toml", settings("."));
+    lab.judge("-s work").verdicts("AC");
+    // Debug information holds the path too, and excuses nothing.
+    lab.write("work/k.txt", "8").judge("-s work").verdicts("WA");
+}

@@ -157,3 +157,18 @@ fn a_java_class_that_is_used_joins_though_it_has_a_main() {
         );
     lab.judge("Main.java -t 20").verdicts("AC");
 }
+
+#[test]
+fn a_skipped_suite_does_not_take_the_program_from_the_others() {
+    let lab = Lab::new();
+    lab.case("one/1", "1", "1").case("two/1", "1", "2");
+    lab.write("main.sh", "cat");
+    lab.write("harness.toml", format!("{SH}[suite.two]\nskip = 'later'"));
+    lab.judge("").exits(0).verdicts("AC SKIP");
+    // A suite with a solver of its own does: the program at the top may be that one's helper.
+    lab.write(
+        "harness.toml",
+        format!("{SH}[suite.two]\nsolver = 'echo 2'"),
+    );
+    lab.judge("").verdicts("JE AC");
+}

@@ -203,3 +203,23 @@ fn gradescope_gets_no_score_for_ambiguous_work() {
                 .contains("a.sh, full.sh")
     );
 }
+
+#[test]
+fn a_rosters_group_shares_only_what_has_its_name_and_gets_no_zero_by_guess() {
+    let roster = "name,group,HW\nAnn,Team 1,{|10}\nBob,Team 1,{|10}\nCy,Team 2,{|0}\nDi,,{|0}\n";
+    fills(&["Team 1/full.sh"], roster, "HW");
+    let roster =
+        "name,group,HW\nAnn,Team 1,{|10}\nBob,Team 1,\nCy,Team 2,{|0}\nDi,,{|0}\nEd,,{|10}\n";
+    fills(&["Ann/full.sh", "Ed/full.sh"], roster, "HW").says("Ann of their group has handed in");
+
+    let lab = class(
+        &["team1_11_555_full.sh"],
+        "name,id,group,HW\nAnn,11,Team 1,\nBob,12,Team 1,\n",
+    );
+    lab.write("out/overrides.csv", "student,score\nTeam 1,4\n");
+    lab.run(&format!("{FILL} HW")).exits(0);
+    assert!(
+        lab.read("r.csv")
+            .ends_with("Ann,11,Team 1,4\nBob,12,Team 1,4\n")
+    );
+}

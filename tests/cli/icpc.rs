@@ -521,7 +521,7 @@ fn included_files_languages_and_the_code_limit_apply() {
     lab.write("p/problem.yaml", "languages: c")
         .judge("p a.py")
         .verdicts("CE CE")
-        .says("takes no python");
+        .says("does not accept python");
 }
 
 #[test]

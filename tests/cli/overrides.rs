@@ -107,8 +107,8 @@ fn a_score_for_older_files_is_not_filled_in_until_it_is_confirmed() {
     lab.write("out/overrides.csv", "student,score\nkim,0\n");
     lab.run(GRADE).never("new files");
     lab.write("in/kim/a.sh", "cat");
-    // Neither time nor another row confirms it.
-    for rows in ["kim,0,", "kim,0,", "kim,0,\nkim,,yes"] {
+    // Neither time nor an extension confirms it.
+    for rows in ["kim,0,", "kim,0,", "kim,0,\nkim,,yes", "kim,0,1"] {
         lab.write(
             "out/overrides.csv",
             format!("student,score,extension\n{rows}\n"),

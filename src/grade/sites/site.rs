@@ -110,7 +110,10 @@ pub trait Site: Sync {
 
     /// With `ids_agree`, the roster has this download's ids, so another id means somebody else.
     fn claim(&self, submission: &SubmissionName, roster: &Directory, _ids_agree: bool) -> Claim {
-        Claim::of(only(&roster.by_label(&submission.name)))
+        match only(&roster.by_label(&submission.name)) {
+            None => Claim::of_group(&submission.name, None, roster),
+            owner => Claim::of(owner),
+        }
     }
 
     /// Our file for the site's bulk upload of feedback, if it has one.
