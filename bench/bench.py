@@ -434,10 +434,10 @@ def generated(folder: Path) -> None:
     warm = ours("--problem boj/1 --archive . -s sum", "100 of 100 passed", "generated, from the cache")
     cold, peak = warm.measure(folder)
     made = Path(WORK.name).glob("cache/builds/*/answer")
-    write(folder / "cases", [(path.with_name("input").read_text(), path.read_text()) for path in made])
-    race(
-        "100 generated cases", folder, ours("-s sum", "100 of 100 passed", "saved as pairs"), warm, rounds=21
-    )
+    # Not in `cases/`, which --problem would judge too.
+    write(folder / "saved", [(path.with_name("input").read_text(), path.read_text()) for path in made])
+    saved = ours("saved -s sum", "100 of 100 passed", "saved as pairs")
+    race("100 generated cases", folder, saved, warm, rounds=21)
     row("", "generated, with nothing cached", cold, "", peak)
 
 
